@@ -1,0 +1,65 @@
+import { resolve } from "node:path";
+import { type Context, type Env, errorCode, PeaksError } from "@peaks/runtime-fs";
+
+/** Where git runs, and with what environment. Any `Context` is one. */
+export type Repo = Pick<Context, "root" | "env">;
+
+export interface GitOptions {
+  /** The folder to run in, if not the root. */
+  cwd?: string;
+  input?: string;
+}
+
+function gitEnv(env: Env): Env {
+  return {
+    ...env,
+    // A git hook exports these, and they would point every call at the hook's repository.
+    GIT_DIR: undefined,
+    GIT_WORK_TREE: undefined,
+    GIT_INDEX_FILE: undefined,
+    // Without this, `git status` rewrites the index.
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_TERMINAL_PROMPT: "0",
+  };
+}
+
+/** Git's output, or the `GIT_FAILED` error that quotes its complaint. */
+function run(repo: Repo, args: readonly string[], options: GitOptions): string | PeaksError {
+  // Loading this module takes milliseconds that a command which never runs git should not pay.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const result = spawnSync("git", ["-C", resolve(repo.root, options.cwd ?? "."), ...args], {
+    env: gitEnv(repo.env),
+    input: options.input,
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+    windowsHide: true,
+  });
+  if (errorCode(result.error) === "ENOENT") {
+    throw new PeaksError("GIT_REQUIRED", "git is not installed, or is not on the PATH.");
+  }
+  if (result.status === 0) return result.stdout;
+  const complaint = (result.stderr || result.stdout || String(result.error)).trim();
+  return new PeaksError("GIT_FAILED", `git failed: ${complaint.slice(0, 600)}`);
+}
+
+/** Runs git without a shell and gives its output. A failure is `GIT_FAILED`. */
+export function git(repo: Repo, args: readonly string[], options: GitOptions = {}): string {
+  const output = run(repo, args, options);
+  if (output instanceof PeaksError) throw output;
+  return output;
+}
+
+/** Asks git a question to which "no" is an answer: the trimmed output, or `undefined`. */
+export function askGit(
+  repo: Repo,
+  args: readonly string[],
+  options: GitOptions = {},
+): string | undefined {
+  const output = run(repo, args, options);
+  return output instanceof PeaksError ? undefined : output.trimEnd();
+}
+
+/** The commit that a user's ref names, if any. The ref cannot become an option. */
+export function resolveCommit(repo: Repo, ref: string): string | undefined {
+  return askGit(repo, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+}

@@ -1,0 +1,35 @@
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { exists, fileInfo, listFolders, readText } from "./read.js";
+import { findWorkTree } from "./root.js";
+
+// These read git's own pointer files, as starting git would cost more than most commands do.
+
+/** The git folder that all of a repository's worktrees share. */
+function commonGitFolder(top: string): string | undefined {
+  if (fileInfo(top, ".git")?.isDirectory()) return join(top, ".git");
+  const pointer = /^gitdir: (.+)/.exec(readText(top, ".git") ?? "")?.[1];
+  if (!pointer) return undefined;
+  const own = resolve(top, pointer.trim());
+  return resolve(own, readText(own, "commondir")?.trim() ?? ".");
+}
+
+/** This project's root in the repository's main checkout; `root` itself outside a linked worktree. */
+export function mainCheckout(root: string): string {
+  const top = findWorkTree(root);
+  const common = top && commonGitFolder(top);
+  if (!common || basename(common) !== ".git") return root;
+  return join(dirname(common), relative(top, root));
+}
+
+/** This project's root in each other checkout of the repository that is still on disk. */
+export function otherCheckouts(root: string): string[] {
+  const top = findWorkTree(root);
+  const common = top && commonGitFolder(top);
+  if (!common) return [];
+  const linked = listFolders(common, "worktrees").flatMap((name) => {
+    const pointer = readText(common, `worktrees/${name}/gitdir`)?.trim();
+    if (!pointer) return [];
+    return join(dirname(resolve(common, "worktrees", name, pointer)), relative(top, root));
+  });
+  return [mainCheckout(root), ...linked].filter((other) => other !== root && exists(other, "."));
+}

@@ -1,0 +1,24 @@
+import { findRoot } from "./root.js";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** The world as a library sees it. */
+export interface Context {
+  /** The absolute project root. Every other path is relative to it and written with `/`. */
+  root: string;
+  env: Env;
+  now(): Date;
+  /** Told about long work while it runs. */
+  progress?(line: string): void;
+}
+
+export interface ContextOptions {
+  /** The project, or any folder inside it. */
+  project: string;
+  env?: Env;
+  now?: () => Date;
+}
+
+export function createContext({ project, env, now }: ContextOptions): Context {
+  return { root: findRoot(project), env: env ?? process.env, now: now ?? (() => new Date()) };
+}

@@ -1,0 +1,15 @@
+export { mainCheckout, otherCheckouts } from "./checkouts.js";
+export { commandLine, quote } from "./command-line.js";
+export { resolveInside } from "./contain.js";
+export { type Context, type ContextOptions, createContext, type Env } from "./context.js";
+export { attempt, damagedFile, errorCode, errorMessage, PeaksError } from "./errors.js";
+export { fileStem, hashText, isId, parseId, refuseCaseClash, slugify } from "./ids.js";
+export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";
+export { layout, rootMarkers } from "./layout.js";
+export { isAbandoned, withLock } from "./lock.js";
+export { exists, fileInfo, listFiles, listFolders, MAX_DOCUMENT_BYTES, readText } from "./read.js";
+export { hasSecret, redact } from "./redact.js";
+export { count, cut, nameSome, type Report } from "./report.js";
+export { findRoot, findWorkTree, hasWorkflowFolder, relativePath } from "./root.js";
+export { editText, type TextChange, updateJson, updateText } from "./update.js";
+export { isTempFile, makeFolder, move, remove, writeJson, writeText } from "./write.js";

@@ -1,0 +1,16 @@
+/** Where things live, relative to the project root. */
+export const layout = {
+  home: ".peaks",
+  config: ".peaks/config.json",
+  memory: ".peaks/memory",
+  timeline: ".peaks/PROJECT.md",
+  runtime: ".peaks/_runtime",
+  binding: ".peaks/_runtime/session.json",
+  presence: ".peaks/_runtime/active-skill.json",
+  cache: ".peaks/_runtime/cache",
+  work: ".work",
+  sprint: ".gse",
+} as const;
+
+/** The folders that make a folder a project root. */
+export const rootMarkers: readonly string[] = [layout.home, layout.work, layout.sprint];

@@ -1,0 +1,96 @@
+import {
+  closeSync,
+  existsSync,
+  fchmodSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
+import { resolveInside } from "./contain.js";
+import { PeaksError, writing } from "./errors.js";
+import { formatJson } from "./json.js";
+import { layout } from "./layout.js";
+import { exists, MAX_DOCUMENT_BYTES } from "./read.js";
+
+/** Whether a file name is that of a write that never finished. */
+export function isTempFile(name: string): boolean {
+  return /^\.peaks-\w+\.tmp$/.test(name);
+}
+
+function replace(target: string, content: string | Uint8Array): void {
+  const temp = join(dirname(target), `.peaks-${Math.random().toString(36).slice(2)}.tmp`);
+  const mode = statSync(target, { throwIfNoEntry: false })?.mode;
+  const file = openSync(temp, "wx");
+  try {
+    try {
+      if (mode !== undefined) fchmodSync(file, mode);
+      writeFileSync(file, content);
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(temp, target);
+  } catch (error) {
+    rmSync(temp, { force: true });
+    throw error;
+  }
+}
+
+/** Makes a folder inside the project and gives its real path. The runtime folder ignores itself. */
+export function makeFolder(root: string, folder: string): string {
+  return writing(folder, () => {
+    const target = resolveInside(root, folder);
+    mkdirSync(target, { recursive: true });
+    const ignore = `${layout.runtime}/.gitignore`;
+    if (`${folder}/`.startsWith(`${layout.runtime}/`) && !exists(root, ignore)) {
+      replace(resolveInside(root, ignore), "*\n");
+    }
+    return target;
+  });
+}
+
+/**
+ * Replaces a file in one step, so that a crash leaves the old content or the new. It takes no
+ * lock: use `updateText`, or hold `withLock`, when the content depends on something read earlier.
+ */
+export function writeText(root: string, path: string, content: string | Uint8Array): void {
+  writing(path, () => {
+    // What could not be read back must not be written.
+    if (Buffer.byteLength(content) > MAX_DOCUMENT_BYTES && !path.startsWith(layout.cache)) {
+      throw new PeaksError("FILE_TOO_LARGE", `${path} would pass the 5 MB limit for a document.`);
+    }
+    const target = resolveInside(root, path);
+    makeFolder(root, posix.dirname(path));
+    replace(target, content);
+  });
+}
+
+export function writeJson(root: string, path: string, value: unknown): void {
+  writeText(root, path, formatJson(value));
+}
+
+/** The real place of a directory entry itself, without following it if it is a link. */
+function entry(root: string, path: string): string {
+  return join(resolveInside(root, dirname(path)), basename(path));
+}
+
+/** Deletes a file or a folder. A link is removed, never followed. */
+export function remove(root: string, path: string): void {
+  writing(path, () => rmSync(entry(root, path), { recursive: true, force: true }));
+}
+
+/** Moves a file or a folder in one step. Gives `false`, and does nothing, if `to` exists. */
+export function move(root: string, from: string, to: string): boolean {
+  return writing(to, () => {
+    const [source, target] = [entry(root, from), entry(root, to)];
+    if (existsSync(target)) return false;
+    makeFolder(root, posix.dirname(to));
+    renameSync(source, target);
+    return true;
+  });
+}

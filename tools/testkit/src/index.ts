@@ -1,0 +1,2 @@
+export { type Envelope, type Files, folder, Project, repository } from "./project.js";
+export { cleanEnv, peaksBin, type Run, run, workspaceRoot } from "./run.js";
