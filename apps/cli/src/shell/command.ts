@@ -1,0 +1,71 @@
+import type { Context, Report } from "@peaks/runtime-fs";
+
+/** One flag or positional argument. Its key is camelCase, and its flag the same in kebab-case. */
+export interface Option {
+  /** A `list` is given by repeating its flag. A `count` is a whole number, zero or more. */
+  type: "string" | "boolean" | "count" | "list";
+  describe: string;
+  required?: true;
+  /** Positional arguments are taken in the order of their keys. */
+  positional?: true;
+  choices?: readonly string[];
+  /** The value is an id, and anything else is `INVALID_ID`. */
+  id?: true;
+}
+
+export type Options = Readonly<Record<string, Option>>;
+
+type Text<O> = O extends { choices: readonly (infer Choice)[] } ? Choice : string;
+type Scalar<O> = O extends { type: "count" } ? number : Text<O>;
+type Value<O> = O extends { type: "boolean" }
+  ? boolean
+  : O extends { type: "list" }
+    ? Text<O>[]
+    : Scalar<O> | (O extends { required: true } ? never : undefined);
+
+export type Args<O extends Options> = { -readonly [Key in keyof O]: Value<O[Key]> };
+
+export interface CliContext extends Context {
+  /** Where the user stands, for paths that they type. */
+  cwd: string;
+}
+
+/** A handler's result. Text and JSON are two views of it. */
+export interface Reply extends Report {
+  /** The lines for a person. The shell adds the failure, the warnings and unmentioned next actions. */
+  text(): string[];
+}
+
+export type Handler<A> = (ctx: CliContext, args: A) => Reply | Promise<Reply>;
+
+interface Definition<O extends Options, A> {
+  /** The words after `peaks`. */
+  name: string;
+  summary: string;
+  /** A whole command line that parses. */
+  example: string;
+  options: O;
+  load(): Promise<Handler<A>>;
+}
+
+export type Command = Definition<Options, Record<string, unknown>>;
+
+/** Makes a row of the command table, checking that the handler takes what the options give. */
+export function command<const O extends Options>(
+  definition: Definition<O, NoInfer<Args<O>>>,
+): Command {
+  // `checkArguments` builds the handler's arguments from these same options.
+  return definition as unknown as Command;
+}
+
+/** Adds the text view to a library's report. */
+export function reply<Data extends object>(
+  report: Report<Data>,
+  text: (data: Data) => (string | false | null | undefined)[],
+): Reply {
+  return { ...report, text: () => text(report.data).filter((line) => typeof line === "string") };
+}
+
+export function flagName(key: string): string {
+  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}

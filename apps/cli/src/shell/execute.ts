@@ -1,0 +1,54 @@
+import { resolve } from "node:path";
+import { createContext, errorMessage, findRoot, PeaksError } from "@peaks/runtime-fs";
+import { checkArguments } from "./arguments.js";
+import type { Command, Reply } from "./command.js";
+import { findCommand } from "./fast-parser.js";
+import { print, stdoutIsTerminal } from "./output.js";
+import { parse } from "./parse.js";
+import { pinProject } from "./pin-project.js";
+import { render } from "./render.js";
+
+function failed(error: unknown): Reply {
+  const known =
+    error instanceof PeaksError ? error : new PeaksError("INTERNAL_ERROR", errorMessage(error));
+  const { code, message, data, warnings, nextActions } = known;
+  return { failure: { code, message }, data, warnings, nextActions, text: () => [] };
+}
+
+async function runHandler(command: Command, args: Record<string, unknown>): Promise<Reply> {
+  const cwd = process.cwd();
+  const project = resolve(cwd, String(args.project ?? "."));
+  const progress = (line: string): void => print(2, `${line}\n`);
+  const ctx = { ...createContext({ project, env: process.env }), cwd, progress };
+  const reply = await command
+    .load()
+    .then((handler) => handler(ctx, args))
+    .catch(failed);
+  if (project !== cwd && findRoot(cwd) !== ctx.root) pinProject(reply, ctx.root);
+  return reply;
+}
+
+/** Runs one command line, prints its result and gives the exit status. */
+export async function execute(table: readonly Command[], argv: string[]): Promise<number> {
+  let name = findCommand(table, argv)?.name ?? "usage";
+  let json = argv.includes("--json") || argv.includes("--json=true");
+  let reply: Reply;
+  try {
+    const parsed = await parse(table, argv);
+    if (typeof parsed === "string") {
+      reply = { data: { text: parsed }, text: () => parsed.split("\n") };
+      if (name === "usage") name = "help";
+    } else {
+      name = parsed.command.name;
+      const args = checkArguments(parsed);
+      json = args.json === true;
+      reply = await runHandler(parsed.command, args);
+    }
+  } catch (error) {
+    reply = failed(error);
+  }
+  const terminal = stdoutIsTerminal();
+  print(1, render(name, reply, { json, terminal, colour: terminal && !process.env.NO_COLOR }));
+  if (!reply.failure) return 0;
+  return reply.failure.code === "USAGE" ? 2 : 1;
+}

@@ -1,0 +1,22 @@
+import { fstatSync, writeSync } from "node:fs";
+import { errorCode } from "@peaks/runtime-fs";
+
+/** Asks without touching `process.stdout`, whose set-up takes longer than a small command. */
+export function stdoutIsTerminal(): boolean {
+  return fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
+}
+
+/** Writes to stdout (1) or stderr (2). A reader that has gone away is no error. */
+export function print(stream: 1 | 2, text: string): void {
+  const bytes = Buffer.from(text);
+  const slowWay = (): NodeJS.WriteStream => (stream === 1 ? process.stdout : process.stderr);
+  // The Windows console needs the stream to translate UTF-8.
+  if (process.platform === "win32") return void slowWay().write(bytes);
+  let written = 0;
+  try {
+    while (written < bytes.length) written += writeSync(stream, bytes, written);
+  } catch (error) {
+    if (errorCode(error) === "EAGAIN") slowWay().write(bytes.subarray(written));
+    else if (errorCode(error) !== "EPIPE") throw error;
+  }
+}

@@ -1,0 +1,81 @@
+import yargs, { type Argv } from "yargs";
+import manifest from "../../package.json" with { type: "json" };
+import { optionsOf, type Parsed, usageError } from "./arguments.js";
+import { type Command, flagName, type Option } from "./command.js";
+import { globalOptions } from "./options.js";
+
+function describe({ describe, choices, required, type }: Option): string {
+  const notes = [choices?.join(", "), type === "list" && "repeatable", required && "required"];
+  const note = notes.filter(Boolean).join("; ");
+  return note ? `${describe} (${note})` : describe;
+}
+
+/** yargs only splits the line. `checkArguments` judges the values, as it does for the fast path. */
+function declare(parser: Argv, command: Command): Argv {
+  for (const [key, option] of optionsOf(command)) {
+    const [name, text] = [flagName(key), describe(option)];
+    if (option.positional) parser.positional(name, { type: "string", describe: text });
+    else if (option.type === "boolean") parser.option(name, { type: "boolean", describe: text });
+    else parser.option(name, { type: "string", requiresArg: true, describe: text });
+  }
+  return parser.example(command.example, "");
+}
+
+/** Registers the commands below `prefix`, and a group for each word that leads to more. */
+function register(
+  parser: Argv,
+  table: readonly Command[],
+  prefix: string[],
+  found: (parsed: Parsed) => void,
+): Argv {
+  const wordOf = (command: Command): string => command.name.split(" ")[prefix.length] ?? "";
+  for (const word of new Set(table.map(wordOf))) {
+    const path = [...prefix, word];
+    const members = table.filter((command) => wordOf(command) === word);
+    const own = members.find((command) => command.name === path.join(" "));
+    const below = members.filter((command) => command !== own);
+    const slots = own ? optionsOf(own).filter(([, option]) => option.positional) : [];
+    const usage = [word, ...slots.map(([key]) => `[${flagName(key)}]`)].join(" ");
+    const verbs = new Set(below.map((command) => command.name.split(" ")[path.length]));
+    parser.command(
+      usage,
+      own?.summary ?? [...verbs].join(", "),
+      (inner) => {
+        register(inner, below, path, found);
+        return own ? declare(inner, own) : inner.demandCommand(1, "Name a subcommand.");
+      },
+      (values) => own && found({ command: own, values }),
+    );
+  }
+  return parser.recommendCommands();
+}
+
+/** Parses any command line. Help, the version and completions come back as text. */
+export async function parseWithYargs(
+  table: readonly Command[],
+  argv: string[],
+  name?: string,
+): Promise<Parsed | string> {
+  let parsed: Parsed | undefined;
+  const parser = yargs()
+    .scriptName("peaks")
+    .usage("$0 <command>\n\nStart with `peaks resume`: it says where the work stands.")
+    .locale("en")
+    .version(manifest.version)
+    .alias("help", "h")
+    .parserConfiguration({ "dot-notation": false, "parse-positional-numbers": false })
+    .options(globalOptions)
+    .strict()
+    .demandCommand(1, "Name a command.")
+    .wrap(Math.min(100, process.stdout.columns ?? 100));
+  register(parser, table, [], (result) => {
+    parsed = result;
+  }).completion("completion", "Print the completion script for bash or zsh");
+  const output = await new Promise<string>((resolve, reject) => {
+    parser.parse(argv, {}, (error, _values, text) => {
+      if (error) reject(usageError(error.message, name));
+      else resolve(text);
+    });
+  });
+  return parsed ?? output;
+}

@@ -1,0 +1,47 @@
+import {
+  attempt,
+  type Context,
+  exists,
+  FORMAT_VERSION,
+  layout,
+  PeaksError,
+  parseId,
+  readJson,
+  writeJson,
+} from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { findSession, newSession, type Session } from "./sessions.js";
+
+export const OLDER_BINDING: string = `${layout.home}/.session.json`;
+
+const Binding = v.object({ sessionId: v.string() });
+
+export function bindingPath(root: string): string {
+  return !exists(root, layout.binding) && exists(root, OLDER_BINDING)
+    ? OLDER_BINDING
+    : layout.binding;
+}
+
+/** The session that the project is bound to. A damaged binding is an error, never "no session". */
+export function boundSession(root: string): Session | undefined {
+  const path = bindingPath(root);
+  const id = attempt(() => {
+    const binding = readJson(root, path, Binding);
+    return binding && parseId(binding.sessionId, `session id in ${path}`);
+  });
+  if (id instanceof PeaksError) {
+    if (id.code !== "UNSUPPORTED_VERSION") id.nextActions.push("peaks workspace reconcile --apply");
+    throw id;
+  }
+  return id === undefined ? undefined : (findSession(root, id) ?? newSession(id));
+}
+
+/** The caller holds the lock on `layout.binding`. */
+export function bind(ctx: Context, session: Session): void {
+  writeJson(ctx.root, layout.binding, {
+    version: FORMAT_VERSION,
+    sessionId: session.id,
+    createdAt: ctx.now().toISOString(),
+    projectRoot: ctx.root,
+  });
+}

@@ -1,0 +1,59 @@
+import { attempt, type Context, PeaksError, parseId } from "@peaks/runtime-fs";
+import { boundSession } from "./binding.js";
+import { readRecord, type SessionRecord } from "./record.js";
+import { findSession, listSessions, type Session } from "./sessions.js";
+import { windowId } from "./window.js";
+
+/** Every session that names this window as its owner, the most recently active first. */
+export function sessionsOwned(ctx: Context): Session[] {
+  const window = windowId(ctx.env);
+  return listSessions(ctx.root)
+    .flatMap((session) => {
+      // Another session's damaged file must not stop this window. `resume` reports it.
+      const record = attempt(() => readRecord(ctx.root, session));
+      if (record instanceof PeaksError || record.outerSessionId !== window) return [];
+      return { session, at: record.lastActivity ?? "" };
+    })
+    .sort((a, b) => (a.at < b.at ? 1 : -1))
+    .map(({ session }) => session);
+}
+
+export function ownedBy(ctx: Context, record: SessionRecord): boolean {
+  return (record.outerSessionId ?? null) === windowId(ctx.env);
+}
+
+/** The session that this window owns, whatever the binding says. */
+export function ownSession(ctx: Context): Session | undefined {
+  const bound = boundSession(ctx.root);
+  return bound && ownedBy(ctx, readRecord(ctx.root, bound)) ? bound : sessionsOwned(ctx)[0];
+}
+
+/** The session with this id, or `SESSION_NOT_FOUND`. */
+export function namedSession(root: string, id: string): Session {
+  const session = findSession(root, parseId(id, "session id"));
+  if (session) return session;
+  throw new PeaksError("SESSION_NOT_FOUND", `There is no session ${id}.`, {
+    nextActions: ["peaks session list"],
+  });
+}
+
+/** The session that a command means: the one named, else this window's, else the bound one. */
+export function currentSession(ctx: Context, id?: string): Session | undefined {
+  if (id !== undefined) return namedSession(ctx.root, id);
+  return ownSession(ctx) ?? boundSession(ctx.root);
+}
+
+/** `currentSession`, or `NO_ACTIVE_SESSION`. */
+export function requireSession(ctx: Context, id?: string): Session {
+  const session = currentSession(ctx, id);
+  if (session) return session;
+  throw new PeaksError("NO_ACTIVE_SESSION", "This project has no active session.", {
+    nextActions: ["peaks workspace init"],
+  });
+}
+
+/** The mode that this window chose. Another window's never applies. */
+export function currentMode(ctx: Context): string | null {
+  const session = ownSession(ctx);
+  return (session && readRecord(ctx.root, session).mode) ?? null;
+}

@@ -1,0 +1,53 @@
+import { attempt, type Context, cut, PeaksError, type Report } from "@peaks/runtime-fs";
+import { currentSession, ownedBy, requireSession } from "./current.js";
+import { readRecord, type SessionRecord } from "./record.js";
+import { listSessions, type Session } from "./sessions.js";
+
+export interface SessionSummary {
+  sessionId: string;
+  sessionRoot: string;
+  createdAt?: string;
+  lastActivity?: string;
+  outerSessionId: string | null;
+  /** Only when this window chose it. */
+  mode: string | null;
+  paused: boolean;
+}
+
+function summarize(ctx: Context, session: Session, record: SessionRecord): SessionSummary {
+  return {
+    sessionId: session.id,
+    sessionRoot: session.dir,
+    createdAt: record.createdAt,
+    lastActivity: record.lastActivity,
+    outerSessionId: record.outerSessionId ?? null,
+    mode: (ownedBy(ctx, record) && record.mode) || null,
+    paused: record.pause !== undefined,
+  };
+}
+
+export function describeSession(ctx: Context, id?: string): Report<SessionSummary> {
+  const session = requireSession(ctx, id);
+  return { data: summarize(ctx, session, readRecord(ctx.root, session)) };
+}
+
+export interface SessionList {
+  sessions: (SessionSummary & { active: boolean })[];
+  omitted: number;
+}
+
+/** The sessions, most recently active first. */
+export function describeSessions(ctx: Context, options: { all?: boolean }): Report<SessionList> {
+  const warnings = new Set<string>();
+  const orWarn = <T>(value: T | PeaksError): T | undefined =>
+    value instanceof PeaksError ? void warnings.add(value.message) : value;
+  const current = orWarn(attempt(() => currentSession(ctx)));
+  const sessions = listSessions(ctx.root)
+    .map((session) => ({
+      ...summarize(ctx, session, orWarn(attempt(() => readRecord(ctx.root, session))) ?? {}),
+      active: session.dir === current?.dir,
+    }))
+    .sort((a, b) => ((a.lastActivity ?? "") < (b.lastActivity ?? "") ? 1 : -1));
+  const { items, omitted } = cut(sessions, options.all ? sessions.length : 20);
+  return { data: { sessions: items, omitted }, warnings: [...warnings] };
+}

@@ -1,0 +1,51 @@
+import { type Context, exists, FORMAT_VERSION, readJson, updateJson } from "@peaks/runtime-fs";
+import * as v from "valibot";
+import type { Session } from "./sessions.js";
+
+const text = v.optional(v.string());
+
+const Record = v.looseObject({
+  sessionId: text,
+  createdAt: text,
+  lastActivity: text,
+  /** The window that owns the session. `null` is the window with no id; absent is no owner. */
+  outerSessionId: v.nullish(v.string()),
+  // What the owner chose. None of it survives a change of owner.
+  skill: v.nullish(v.string()),
+  mode: v.nullish(v.string()),
+  gate: v.nullish(v.string()),
+  /** When the owner's hooks last reported, unless it has ended since. */
+  lastHook: text,
+  pause: v.optional(v.object({ checkpoint: v.string(), at: v.string() })),
+  /** The request states at the last accepted resume, and how many in a row found them unchanged. */
+  stall: v.optional(v.object({ states: v.string(), count: v.number() })),
+});
+
+export type SessionRecord = v.InferOutput<typeof Record>;
+
+function recordPath(root: string, { dir }: Session): string {
+  const [current, older] = [`${dir}/session.json`, `${dir}/.session.json`];
+  return !exists(root, current) && exists(root, older) ? older : current;
+}
+
+/** A session's own file. One that has none gives an empty record. */
+export function readRecord(root: string, session: Session): SessionRecord {
+  return readJson(root, recordPath(root, session), Record) ?? {};
+}
+
+/** Merges fields into a session's file, making it if need be. An `undefined` field is removed. */
+export async function updateRecord(
+  ctx: Context,
+  session: Session,
+  change: (record: SessionRecord) => SessionRecord,
+): Promise<void> {
+  const now = ctx.now().toISOString();
+  await updateJson(ctx.root, recordPath(ctx.root, session), Record, (record = {}) => ({
+    version: FORMAT_VERSION,
+    sessionId: session.id,
+    createdAt: now,
+    ...record,
+    lastActivity: now,
+    ...change(record),
+  }));
+}

@@ -1,0 +1,53 @@
+import { exists, fileStem, isId, layout, listFolders } from "@peaks/runtime-fs";
+
+export interface Session {
+  id: string;
+  /** Its folder, relative to the root. */
+  dir: string;
+}
+
+/** A folder that holds one of these is a session, whatever its name. */
+const marks = [
+  "session.json",
+  ".session.json",
+  "prd",
+  "rd",
+  "qa",
+  "ui",
+  "sc",
+  "txt",
+  "checkpoints",
+];
+
+const reserved = new Set([
+  ...["memory", "cache", "sop-state", "playwright-sessions", "playwright-userdata"],
+  ...["session.json", "active-skill.json"],
+]);
+
+/** Whether peaks uses this name for something other than a session. */
+export function isReserved(id: string): boolean {
+  return reserved.has(id.toLowerCase()) || id.endsWith(".lock");
+}
+
+function isSession(root: string, { id, dir }: Session): boolean {
+  return isId(id) && !isReserved(id) && marks.some((mark) => exists(root, `${dir}/${mark}`));
+}
+
+/** Where a new session with this id goes. */
+export function newSession(id: string): Session {
+  return { id, dir: `${layout.runtime}/${fileStem(id)}` };
+}
+
+/** Every session, those in the older place directly under `.peaks/` last. */
+export function listSessions(root: string): Session[] {
+  return [layout.runtime, layout.home].flatMap((parent) =>
+    listFolders(root, parent)
+      .map((id) => ({ id, dir: `${parent}/${id}` }))
+      .filter((session) => isSession(root, session)),
+  );
+}
+
+export function findSession(root: string, id: string): Session | undefined {
+  const places = [newSession(id), { id, dir: `${layout.home}/${id}` }];
+  return places.find((session) => isSession(root, session));
+}
