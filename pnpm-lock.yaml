@@ -70,6 +70,38 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
 
+  packages/checks:
+    dependencies:
+      '@peaks/config':
+        specifier: workspace:^
+        version: link:../config
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/config:
+    dependencies:
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+      '@valibot/to-json-schema':
+        specifier: 1.5.0
+        version: 1.5.0(valibot@1.6.0(typescript@5.9.3))
+
   packages/git:
     dependencies:
       '@peaks/runtime-fs':
@@ -755,6 +787,11 @@ packages:
 
   '@types/yargs@17.0.35':
     resolution: {integrity: sha512-qUHkeCyQFxMXg79wQfTtfndEC+N9ZZg76HJftDJp+qH2tV7Gj4OJi7l+PiWwJ+pWtW8GwSmqsDj/oymhrTWXjg==}
+
+  '@valibot/to-json-schema@1.5.0':
+    resolution: {integrity: sha512-GE7DmSr1C2UCWPiV0upRH6mv0cCPsqYGs819fb6srCS1tWhyXrkGGe+zxUiwzn/L1BOfADH4sNjY/YHCuP8phQ==}
+    peerDependencies:
+      valibot: ^1.2.0
 
   '@vitest/expect@4.1.12':
     resolution: {integrity: sha512-vFlTt+YEu9WBpNjdGayNmlMVzrWPi1+sv853/7t2FU7hpO5gAFBKHzQmkCq5Xjpr+evegF2994LQT3hF3mRlqQ==}
@@ -2082,6 +2119,10 @@ snapshots:
   '@types/yargs@17.0.35':
     dependencies:
       '@types/yargs-parser': 21.0.3
+
+  '@valibot/to-json-schema@1.5.0(valibot@1.6.0(typescript@5.9.3))':
+    dependencies:
+      valibot: 1.6.0(typescript@5.9.3)
 
   '@vitest/expect@4.1.12':
     dependencies:

@@ -1,0 +1,69 @@
+import * as v from "valibot";
+
+const described = <S extends v.GenericSchema>(schema: S, text: string) =>
+  v.pipe(schema, v.description(text));
+const commandLine = (text: string) => v.optional(described(v.string(), text));
+const globs = v.optional(v.array(v.pipe(v.string(), v.nonEmpty())));
+
+export const FileClasses = v.strictObject({
+  docs: globs,
+  test: globs,
+  config: globs,
+  lockfile: globs,
+  source: globs,
+});
+
+export const Checks = v.strictObject(
+  {
+    typecheck: commandLine("The type checker."),
+    lint: commandLine("The linter."),
+    test: commandLine("The full test suite."),
+    testChanged: commandLine("The tests that the change affects. {base} is its base commit."),
+    coverage: commandLine("Writes an lcov report or an Istanbul summary."),
+  },
+  "checks holds typecheck, lint, test, testChanged and coverage, each a command line",
+);
+
+export const Config = v.object({
+  checks: v.optional(
+    described(Checks, "The project's checks. Without this key they are detected."),
+  ),
+  checkTimeoutSeconds: v.optional(
+    described(v.pipe(v.number(), v.minValue(0.1), v.maxValue(86_400)), "How long a check may run."),
+    1800,
+  ),
+  maxRepairCycles: v.optional(
+    described(v.pipe(v.number(), v.integer(), v.minValue(0)), "How often QA may return a request."),
+    3,
+  ),
+  refactorCoverage: v.optional(
+    described(
+      v.pipe(v.number(), v.minValue(0), v.maxValue(100)),
+      "The line coverage, in percent, that a refactor needs before it starts.",
+    ),
+    95,
+  ),
+  fileClasses: v.optional(
+    described(FileClasses, "Globs that take precedence over the built-in file classes."),
+    {},
+  ),
+  archetype: v.optional(
+    described(
+      v.picklist([
+        "greenfield",
+        "legacy-fullstack",
+        "frontend-monorepo",
+        "legacy-frontend",
+        "backend",
+        "library",
+        "unknown",
+      ]),
+      "Overrides the scan's archetype.",
+    ),
+  ),
+  frontendOnly: v.optional(described(v.boolean(), "Overrides the scan's frontendOnly.")),
+});
+
+export type Config = v.InferOutput<typeof Config>;
+export type Checks = v.InferOutput<typeof Checks>;
+export type FileClasses = v.InferOutput<typeof FileClasses>;
