@@ -1,5 +1,25 @@
-export { currentMode, currentSession, ownSession, requireSession } from "./current.js";
+export { boundSession } from "./binding.js";
+export {
+  currentMode,
+  currentSession,
+  namedSession,
+  ownSession,
+  requireSession,
+} from "./current.js";
 export { describeSession, describeSessions } from "./describe.js";
+export { actingMode, isUnattended, type Mode, modes } from "./modes.js";
+export { type Opened, type OpenOptions, openSession } from "./open.js";
+export { isLive, takeSession } from "./ownership.js";
+export {
+  checkPresence,
+  clearPresence,
+  readPresence,
+  setPresence,
+  writePresence,
+} from "./presence.js";
+export type { Presence } from "./presence-file.js";
+export { olderLayout, reconcile } from "./reconcile.js";
 export { readRecord, type SessionRecord, updateRecord } from "./record.js";
 export { listSessions, type Session } from "./sessions.js";
+export { shouldPause } from "./should-pause.js";
 export { windowId } from "./window.js";
