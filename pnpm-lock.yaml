@@ -150,6 +150,22 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
 
+  packages/worktrees:
+    dependencies:
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
   tools/testkit: {}
 
 packages:
