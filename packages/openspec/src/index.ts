@@ -1,0 +1,11 @@
+export { type Archived, type ArchiveOptions, archiveChange, type Unfinished } from "./archive.js";
+export { initOpenSpec, type Scaffold } from "./init.js";
+export { describeIssue, type Issue } from "./issue.js";
+export { type ChangeList, type ChangeSummary, listChanges } from "./list.js";
+export { type OptIn, type OptInChoice, optIn, shouldAskOptIn } from "./opt-in.js";
+export type { Proposal } from "./proposal.js";
+export { type Rendered, type RenderOptions, renderChange } from "./render.js";
+export { type ChangeDetail, type DeltaSummary, showChange } from "./show.js";
+export type { CommitBoundary, Progress } from "./tasks.js";
+export { changeToRd, type RdInput } from "./to-rd.js";
+export { type ValidateOptions, type Validation, validateChange } from "./validate.js";

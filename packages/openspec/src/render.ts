@@ -1,0 +1,95 @@
+import {
+  type Context,
+  commandLine,
+  exists,
+  PeaksError,
+  type Report,
+  refuseCaseClash,
+  relativePath,
+  withLock,
+} from "@peaks/runtime-fs";
+import { capabilityOf, parseChange, readDocuments } from "./change.js";
+import { missingScaffold } from "./init.js";
+import { conflictsOf, inspect } from "./inspect.js";
+import { describeIssue, isError } from "./issue.js";
+import { localDate } from "./local-date.js";
+import { changeFolder, changeIds, paths } from "./paths.js";
+import { readRequest } from "./request.js";
+import { renderDocuments } from "./templates.js";
+import { type Edit, editAll } from "./transaction.js";
+
+export interface RenderOptions {
+  /** The JSON file that describes the change. */
+  request: string;
+  apply?: boolean;
+  overwrite?: boolean;
+}
+
+export interface Rendered {
+  changeId: string;
+  path: string;
+  applied: boolean;
+  files: string[];
+  /** The tasks, design and deltas of the overwritten change that the new one does not have. */
+  removed: string[];
+}
+
+/** Writes a change from a JSON description. One that OpenSpec would reject is not written. */
+export async function renderChange(
+  ctx: Context,
+  options: RenderOptions,
+): Promise<Report<Rendered>> {
+  const { root } = ctx;
+  const { apply = false, overwrite = false } = options;
+  const request = readRequest(root, relativePath(root, options.request));
+  const { changeId } = request;
+  const folder = changeFolder(changeId);
+  const again = (...flags: (string | false)[]): string[] => [
+    commandLine("peaks", "openspec", "render", "--request", options.request, "--apply", ...flags),
+  ];
+  const refuseExisting = (): void => {
+    refuseCaseClash(changeId, changeIds(root));
+    if (overwrite || !exists(root, folder)) return;
+    const message = `${folder} exists. Overwriting replaces its proposal, tasks, design and deltas.`;
+    throw new PeaksError("OPENSPEC_CHANGE_EXISTS", message, { nextActions: again("--overwrite") });
+  };
+  refuseExisting();
+
+  const documents = renderDocuments(request, localDate(ctx.now()));
+  const leftovers = [...readDocuments(root, folder)].filter(([name]) => name.startsWith("specs/"));
+  const kept = leftovers.filter(([name]) => !capabilityOf(name));
+  const change = parseChange(changeId, folder, new Map([...kept, ...documents]));
+  const { issues, updates } = inspect(root, change);
+  const errors = issues.filter(isError).map(describeIssue);
+  if (errors.length > 0) {
+    const message = `The change would not be valid. ${errors.join(" ")}`;
+    throw new PeaksError("OPENSPEC_INVALID", message, { data: { issues } });
+  }
+
+  const oldDeltas = leftovers.map(([name]) => name).filter(capabilityOf);
+  const removed = ["design.md", "tasks.md", ...oldDeltas]
+    .filter((name) => !documents.has(name) && exists(root, `${folder}/${name}`))
+    .map((name) => `${folder}/${name}`);
+  const writes = [
+    ...(exists(root, paths.home) ? [] : missingScaffold(root)),
+    ...[...documents].map(([name, text]): Edit => [`${folder}/${name}`, text]),
+  ];
+  if (apply) {
+    await withLock(root, paths.changes, () => {
+      refuseExisting();
+      editAll(root, paths.changes, [...writes, ...removed.map((path): Edit => [path, undefined])]);
+    });
+  }
+  const start = commandLine(
+    "peaks",
+    "start",
+    changeId.replaceAll("-", " "),
+    "--change-id",
+    changeId,
+  );
+  return {
+    data: { changeId, path: folder, applied: apply, files: writes.map(([path]) => path), removed },
+    warnings: [...issues, ...conflictsOf(updates)].map(describeIssue),
+    nextActions: apply ? [start] : again(overwrite && "--overwrite"),
+  };
+}

@@ -1,0 +1,116 @@
+import type { Line } from "@peaks/markdown";
+import { repeats } from "./delta-rules.js";
+import { type Block, blocks, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
+import { parseRequirements, REQUIREMENT, type Requirement } from "./requirement.js";
+
+/** A main spec: its requirements, and the text around them that a merge keeps. */
+export interface Spec {
+  before: Line[];
+  header: string;
+  preamble: Line[];
+  requirements: Requirement[];
+  after: Line[];
+}
+
+export function parseSpec(document: string): Spec {
+  const lines = specLines(document);
+  const before = upTo(lines, /^##\s+Requirements\s*$/i);
+  const body = upTo(lines.slice(before.length + 1), SECTION);
+  return {
+    before,
+    header: lines[before.length]?.raw ?? "## Requirements",
+    preamble: upTo(body, REQUIREMENT),
+    requirements: parseRequirements(body),
+    after: lines.slice(before.length + 1 + body.length),
+  };
+}
+
+/** The text of a spec, with one blank line between its parts and no more anywhere outside a fence. */
+export function printSpec({ before, header, preamble, requirements, after }: Spec): string {
+  const parts = [source(before), header, source(preamble)];
+  const all = [...parts, ...requirements.map((each) => each.source), source(after)];
+  const lines = specLines(all.filter(Boolean).join("\n\n"));
+  const kept = lines.filter(({ raw, fenced }, at) => raw || fenced || lines[at - 1]?.raw !== "");
+  return `${source(kept)}\n`;
+}
+
+/** Why a merge could lose or miss part of this spec. */
+export function layoutFaults({ before, requirements, after }: Spec): string[] {
+  const misplaced =
+    /^###\s+Requirement:.|^##\s+(?:ADDED|MODIFIED|REMOVED|RENAMED)\s+Requirements\s*$/i;
+  return [
+    ...[...before, ...after]
+      .filter(({ text }) => misplaced.test(text))
+      .map(
+        ({ text }) => `"${text.trim()}" is out of place: requirements go under "## Requirements"`,
+      ),
+    ...repeats(requirements).map(({ name }) => `"${name}" is there twice`),
+  ];
+}
+
+const HEADING = /^#{1,6}\s./;
+const depth = ({ text }: Line): number => text.search(/[^#]/);
+
+/** The outermost sections in these lines, whatever their level. */
+function subsections(lines: readonly Line[]): Block[] {
+  const found: Block[] = [];
+  for (const line of lines) {
+    const open = found.at(-1);
+    if (HEADING.test(line.text) && (!open || depth(line) <= depth(open.head))) {
+      found.push({ head: line, body: [] });
+    } else open?.body.push(line);
+  }
+  return found;
+}
+
+function bodyOf(lines: readonly Line[], title: string): Line[] {
+  const start = lines.findIndex((line) => HEADING.test(line.text) && titleOf(line) === title);
+  return (start < 0 ? undefined : subsections(lines.slice(start))[0]?.body) ?? [];
+}
+
+export function hasPurpose(document: string): boolean {
+  return source(bodyOf(specLines(document), "purpose")) !== "";
+}
+
+/** Why OpenSpec would not accept this as a main spec. */
+export function specFaults(document: string): string[] {
+  const spec = parseSpec(document);
+  const entries = subsections(bodyOf(specLines(document), "requirements"));
+  return [
+    ...(hasPurpose(document) ? [] : ['there is no text under "## Purpose"']),
+    ...layoutFaults(spec),
+    ...(entries.length > 0 ? [] : ['there is nothing under "## Requirements"']),
+    ...entries
+      .filter(({ body }) => !subsections(body).some((scenario) => source(scenario.body)))
+      .map(({ head }) => `"${head.text.trim()}" has no scenario`),
+    ...spec.requirements.flatMap(({ name, statement }) =>
+      statement ? [] : `"${name}" has no text`,
+    ),
+  ];
+}
+
+/** The first line after a scenario's steps that is not one of them. */
+function afterSteps(body: readonly Line[]): Line | undefined {
+  const step = /^\s*(?:[-*+]|\d{1,9}[.)])\s/;
+  const first = body.findIndex(({ text }) => text.trim());
+  const gap = body.findIndex(({ raw }, at) => at > first && !raw.trim());
+  if (first >= 0 && !step.test(body[first]?.text ?? "")) return body[first];
+  return gap < 0 ? undefined : body.slice(gap).find(({ text }) => text.trim());
+}
+
+/** Text that is no title, purpose or requirement, and that deleting the spec would take with it. */
+export function notesIn({ before, preamble, requirements, after }: Spec): string[] {
+  const sections = blocks(before, /^##?\s/);
+  const other = sections.flatMap(({ head, body }, index) => {
+    if (titleOf(head) === "purpose") return [];
+    return index === 0 && depth(head) === 1 ? body : [head];
+  });
+  const inside = requirements.flatMap((requirement) => [
+    ...specLines(requirement.source).filter(
+      ({ text }, at) => at > 0 && /^#{1,3}\s|^\s*[|<]/.test(text),
+    ),
+    ...requirement.scenarios.flatMap(({ body }) => afterSteps(body) ?? []),
+  ]);
+  const lines = [...upTo(before, /^##?\s/), ...other, ...preamble, ...inside, ...after];
+  return lines.flatMap(({ raw }) => raw.trim() || []);
+}

@@ -1,0 +1,42 @@
+import { oneLine, parseItem, parseLines } from "@peaks/markdown";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { type Change, readChange } from "./change.js";
+import { source } from "./outline.js";
+import { type Proposal, parseProposal } from "./proposal.js";
+import type { Scenario } from "./requirement.js";
+import { type CommitBoundary, commitBoundaries } from "./tasks.js";
+
+/** What development needs from a change. */
+export interface RdInput extends Omit<Proposal, "acceptanceCriteria"> {
+  changeId: string;
+  /** The proposal's criteria or, if it has none, the deltas' scenarios. */
+  acceptance: string[];
+  commitBoundaries: CommitBoundary[];
+}
+
+/** A scenario on one line: `Expiry: WHEN a day passes THEN the session ends`. */
+function criterion({ name, body }: Scenario): string[] {
+  const steps = parseLines(source(body)).map((line) => parseItem(line)?.text ?? line.text);
+  const text = oneLine(steps.join(" ").replace(/\*\*([A-Z]+:?)\*\*/g, "$1"));
+  return text ? [`${name}: ${text}`] : [];
+}
+
+export function rdInput({ id, documents, deltas }: Change): RdInput {
+  const { acceptanceCriteria, ...proposal } = parseProposal(documents.get("proposal.md") ?? "");
+  const scenarios = deltas
+    .flatMap(({ delta }) => [...delta.added, ...delta.modified])
+    .flatMap((requirement) => requirement.scenarios);
+  return {
+    changeId: id,
+    ...proposal,
+    acceptance: acceptanceCriteria.length > 0 ? acceptanceCriteria : scenarios.flatMap(criterion),
+    commitBoundaries: commitBoundaries(documents.get("tasks.md")),
+  };
+}
+
+export function changeToRd({ root }: Context, id: string): Report<RdInput> {
+  const change = readChange(root, id);
+  const data = rdInput(change);
+  const advice = `There is nothing to accept the work by. Add "## Acceptance Criteria" to ${change.folder}/proposal.md.`;
+  return { data, warnings: data.acceptance.length > 0 ? [] : [advice] };
+}

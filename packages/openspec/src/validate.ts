@@ -1,0 +1,48 @@
+import { type Context, count, cut, type Report } from "@peaks/runtime-fs";
+import { readChange } from "./change.js";
+import { conflictsOf, inspect } from "./inspect.js";
+import { describeIssue, type Issue, isError } from "./issue.js";
+import { taskProgress } from "./tasks.js";
+
+export interface Validation {
+  changeId: string;
+  valid: boolean;
+  /** Errors first. */
+  issues: Issue[];
+  omitted: number;
+}
+
+export interface ValidateOptions {
+  /** Warnings make the change invalid too. */
+  strict?: boolean;
+  all?: boolean;
+}
+
+/** Gives the verdict of `openspec validate`, and warns of what an archive would refuse. */
+export function validateChange(
+  { root }: Context,
+  changeId: string,
+  { strict, all }: ValidateOptions = {},
+): Report<Validation> {
+  const change = readChange(root, changeId);
+  const { issues, updates } = inspect(root, change);
+  const errors = issues.filter(isError);
+  const fatal = strict ? issues : errors;
+  const conflicts = conflictsOf(updates).map((issue) => ({
+    ...issue,
+    message: `Archive would refuse this: ${issue.message}`,
+  }));
+  const limit = all ? Infinity : 30;
+  const shown = cut([...errors, ...issues.filter((issue) => !isError(issue)), ...conflicts], limit);
+  const { completedTasks, totalTasks } = taskProgress(change.documents.get("tasks.md"));
+  const open = totalTasks - completedTasks;
+  const message = `${changeId} is not valid: ${count(fatal.length, "issue")} to fix.`;
+  return {
+    data: { changeId, valid: fatal.length === 0, issues: shown.items, omitted: shown.omitted },
+    warnings: [
+      ...conflicts.slice(0, limit).map(describeIssue),
+      ...(open > 0 ? [`Archive would refuse ${count(open, "open task")}.`] : []),
+    ],
+    failure: fatal.length > 0 ? { code: "OPENSPEC_INVALID", message } : undefined,
+  };
+}
