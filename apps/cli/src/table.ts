@@ -1,3 +1,5 @@
+import { openspecCommands } from "./commands/openspec/table.js";
+import { playwrightCommands } from "./commands/playwright/table.js";
 import { sessionCommands } from "./commands/session/table.js";
 import type { Command } from "./shell/command.js";
 
@@ -5,4 +7,6 @@ import type { Command } from "./shell/command.js";
 export const table: readonly Command[] = [
   // In the order that help lists them.
   ...sessionCommands,
+  ...openspecCommands,
+  ...playwrightCommands,
 ];

@@ -1,0 +1,144 @@
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, closeSync, openSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type Context,
+  errorMessage,
+  exists,
+  makeFolder,
+  PeaksError,
+  readText,
+  redact,
+  remove,
+} from "@peaks/runtime-fs";
+import { endFamily, family, listProcesses } from "./processes.js";
+import { type Launcher, PINNED_SERVER } from "./programs.js";
+import {
+  HOST,
+  isServer,
+  outputFolder,
+  profileFolder,
+  recordPath,
+  type ServerRecord,
+  writeRecord,
+} from "./records.js";
+
+/** Long enough for a first download on a slow line. */
+const READY_WITHIN_MS = 180_000;
+
+export type Seat = Omit<ServerRecord, "pid">;
+
+/** A server that has been spawned and recorded, and may not be listening yet. */
+export interface Launch {
+  /** Waits until it listens. Gives `undefined` if another process took the port first. */
+  ready(): Promise<ServerRecord | undefined>;
+}
+
+const logPath = ({ terminalId }: Seat): string => `${outputFolder(terminalId)}/server.log`;
+
+async function spawnServer(
+  { root, env }: Context,
+  launcher: Launcher,
+  seat: Seat,
+): Promise<ChildProcess> {
+  const { terminalId, port, userDataDir } = seat;
+  for (const folder of ownFolders(seat)) chmodSync(makeFolder(root, folder), 0o700);
+  const output = join(root, outputFolder(terminalId));
+  const args = [
+    ...launcher.args,
+    ...["--port", `${port}`, "--host", HOST],
+    // Some versions accept only the name `localhost` unless told otherwise.
+    ...["--allowed-hosts", `${HOST}:${port},localhost:${port}`],
+    ...["--user-data-dir", resolve(root, userDataDir), "--output-dir", output],
+  ];
+  remove(root, logPath(seat));
+  // A pipe would break when peaks exits, so the server writes to a file.
+  const log = openSync(join(root, logPath(seat)), "ax");
+  const child = process.getBuiltinModule("node:child_process").spawn(launcher.program, args, {
+    // Screenshots given a relative name land in the working folder.
+    cwd: output,
+    // With npm's default retries, being offline takes minutes to show.
+    env: { npm_config_fetch_retries: "0", ...env },
+    stdio: ["ignore", log, log],
+    detached: true,
+    windowsHide: true,
+  });
+  closeSync(log);
+  child.unref();
+  await once(child, "spawn");
+  return child;
+}
+
+function ownFolders({ terminalId, userDataDir }: Seat): string[] {
+  const profile = profileFolder(terminalId);
+  return [outputFolder(terminalId), ...(userDataDir === profile ? [profile] : [])];
+}
+
+const hasEnded = (child: ChildProcess): boolean => (child.exitCode ?? child.signalCode) !== null;
+
+function startFailure(cause: string, log: string, { downloads }: Launcher): PeaksError {
+  const output = redact(log).trim().slice(-1500);
+  const hint = downloads
+    ? ` It comes through npx, whose first fetch of ${PINNED_SERVER} needs the network.`
+    : "";
+  const message = `The Playwright server ${cause}.${hint}${output && ` It said:\n${output}`}`;
+  return new PeaksError("PLAYWRIGHT_START_FAILED", message);
+}
+
+/**
+ * Spawns a server and records it at once, so that it can be stopped even if peaks is killed while
+ * waiting. A start that fails leaves no process, record or new folder.
+ */
+export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Promise<Launch> {
+  const { root } = ctx;
+  const created = ownFolders(seat).filter((folder) => !exists(root, folder));
+  let child: ChildProcess | undefined;
+  const abandon = async (): Promise<undefined> => {
+    if (child?.pid && !hasEnded(child)) await endFamily(child.pid);
+    for (const path of [recordPath(seat.terminalId), logPath(seat), ...created]) remove(root, path);
+  };
+  const fail = async (error: unknown): Promise<never> => {
+    await abandon();
+    throw error instanceof PeaksError
+      ? error
+      : startFailure("could not be run", errorMessage(error), launcher);
+  };
+
+  async function listening(
+    server: ChildProcess,
+    record: ServerRecord,
+  ): Promise<ServerRecord | undefined> {
+    for (const deadline = Date.now() + READY_WITHIN_MS; ; await sleep(20)) {
+      const ended = hasEnded(server);
+      const log = readText(root, logPath(seat)) ?? "";
+      if (ended && log.includes("EADDRINUSE")) return abandon();
+      if (ended)
+        throw startFailure(
+          `ended at start (${server.signalCode ?? `status ${server.exitCode}`})`,
+          log,
+          launcher,
+        );
+      if (log.includes("Listening on")) break;
+      if (Date.now() > deadline) throw startFailure("did not listen in time", log, launcher);
+    }
+    // Under `npx` the server is a grandchild, and the wrappers end when it does.
+    const own = family(listProcesses(), record.pid).findLast((each) =>
+      isServer(root, record, each),
+    );
+    const settled = { ...record, pid: own?.pid ?? record.pid };
+    if (settled.pid !== record.pid) writeRecord(root, settled);
+    return settled;
+  }
+
+  try {
+    const server = await spawnServer(ctx, launcher, seat);
+    child = server;
+    const record = { ...seat, pid: Number(server.pid) };
+    writeRecord(root, record);
+    return { ready: () => listening(server, record).catch(fail) };
+  } catch (error) {
+    return fail(error);
+  }
+}

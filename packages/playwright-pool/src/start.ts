@@ -1,0 +1,139 @@
+import { resolve } from "node:path";
+import {
+  type Context,
+  commandLine,
+  PeaksError,
+  type Report,
+  relativePath,
+  withLock,
+} from "@peaks/runtime-fs";
+import { launch, type Seat } from "./launch.js";
+import { isFree, portRange } from "./ports.js";
+import { type Browser, chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
+import {
+  isRunning,
+  profileFolder,
+  RECORDS,
+  readPool,
+  readRecord,
+  recordPath,
+  type Server,
+  type ServerRecord,
+  withUrl,
+} from "./records.js";
+import { stopCommand } from "./stop.js";
+import { terminalId } from "./terminal.js";
+
+export interface StartOptions {
+  /** The first port to try. */
+  port?: number;
+  browser?: Browser;
+  userDataDir?: string;
+  executablePath?: string;
+  /** Gives back this terminal's running server instead of refusing. */
+  reuse?: boolean;
+  terminal?: string;
+}
+
+export interface Started extends Server {
+  reused: boolean;
+  /** Ready for an MCP client's settings. */
+  mcpServers: { playwright: { type: "http"; url: string } };
+}
+
+function describe(record: ServerRecord, reused: boolean): Started {
+  const server = withUrl(record);
+  return { ...server, reused, mcpServers: { playwright: { type: "http", url: server.url } } };
+}
+
+function running(root: string, id: string): ServerRecord | undefined {
+  const record = readRecord(root, id);
+  return record && isRunning(root, record) ? record : undefined;
+}
+
+function conflict(record: ServerRecord): PeaksError {
+  const { terminalId: id, port } = record;
+  return new PeaksError("CONFLICT", `The terminal ${id} already has a server, on port ${port}.`, {
+    data: withUrl(record),
+    nextActions: [
+      commandLine("peaks", "playwright", "start", "--reuse", `--terminal=${id}`),
+      stopCommand(id),
+    ],
+  });
+}
+
+function storedPath(root: string, path: string): string {
+  const inside = relativePath(root, path);
+  return inside.split("/")[0] === ".." ? resolve(root, path) : inside;
+}
+
+/** Whether a seat is free. A browser profile serves one server, so sharing one is refused. */
+async function isVacant(root: string, seat: Seat): Promise<boolean> {
+  const others = readPool(root).running;
+  if (others.some(({ port, terminalId }) => port === seat.port || terminalId === seat.terminalId))
+    return false;
+  const owner = others.find(({ userDataDir }) => userDataDir === seat.userDataDir);
+  if (!owner) return isFree(seat.port);
+  const message = `The profile ${seat.userDataDir} is in use by the server on port ${owner.port}.`;
+  throw new PeaksError("CONFLICT", message, { nextActions: [stopCommand(owner.terminalId)] });
+}
+
+async function startOnFreePort(
+  ctx: Context,
+  ports: number[],
+  options: StartOptions,
+  nameFor: (port: number) => string,
+): Promise<Report<Started>> {
+  const { root } = ctx;
+  const { browser = "chromium", userDataDir } = options;
+  const { args, warnings } = chooseBrowser(ctx, browser, options.executablePath);
+  const found = findLauncher(ctx);
+  const launcher = { ...found, args: [...found.args, ...args] };
+  if (launcher.downloads) ctx.progress?.(`Starting ${PINNED_SERVER} through npx`);
+  for (const port of ports) {
+    const seat: Seat = {
+      terminalId: nameFor(port),
+      port,
+      browser,
+      userDataDir: storedPath(root, userDataDir ?? profileFolder(nameFor(port))),
+      startedAt: ctx.now().toISOString(),
+    };
+    // The lock spares this project's terminals a race. Between projects, the loser of a bind moves on.
+    const launched = await withLock(root, RECORDS, async () =>
+      (await isVacant(root, seat)) ? launch(ctx, launcher, seat) : undefined,
+    );
+    const record = await launched?.ready();
+    if (record) return { data: describe(record, false), warnings };
+  }
+  const range =
+    ports.length > 1 ? `Ports ${ports[0]} to ${ports.at(-1)} are` : `Port ${ports[0]} is`;
+  throw new PeaksError(
+    "PORT_EXHAUSTED",
+    `${range} in use. Stop a server, or give another --port.`,
+    {
+      nextActions: ["peaks playwright ls"],
+    },
+  );
+}
+
+/** Starts this terminal's server, and returns once it is listening. */
+export async function startServer(
+  ctx: Context,
+  options: StartOptions = {},
+): Promise<Report<Started>> {
+  const { root } = ctx;
+  const ports = portRange(options.port);
+  const id = terminalId(ctx.env, options.terminal);
+  return withLock(root, recordPath(id), () => {
+    const first = running(root, id);
+    const second = first !== undefined && (options.port ?? first.port) !== first.port;
+    const existing = second ? running(root, `${id}-${options.port}`) : first;
+    if (existing && !options.reuse) throw conflict(existing);
+    if (existing) {
+      const differs = (options.browser ?? existing.browser) !== existing.browser;
+      const warnings = differs ? [`It runs ${existing.browser}, not ${options.browser}.`] : [];
+      return { data: describe(existing, true), warnings };
+    }
+    return startOnFreePort(ctx, ports, options, (port) => (second ? `${id}-${port}` : id));
+  });
+}
