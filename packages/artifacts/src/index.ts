@@ -1,0 +1,36 @@
+export { type Note, parseDocument, type RequestDocument } from "./document.js";
+export { type DocumentEdit, editDocument } from "./edit-document.js";
+export { evidenceFaults, whyMissing } from "./evidence.js";
+export {
+  type EvidenceId,
+  type EvidenceSpec,
+  evidenceFor,
+  evidencePath,
+  evidenceTable,
+  handoffSpec,
+} from "./evidence-table.js";
+export { type LintFinding, lint } from "./lint.js";
+export { type AcceptanceItem, acceptanceItems, prdFaults, statements } from "./prd.js";
+export {
+  acceptanceResults,
+  type Finding,
+  openFindings,
+  type Severity,
+  severities,
+  statedVerdict,
+  type Verdict,
+  verdicts,
+} from "./review.js";
+export { documentSkeleton, evidenceSkeleton, type PrdContent } from "./skeletons.js";
+export { wording } from "./text.js";
+export {
+  isLight,
+  isParked,
+  type RequestType,
+  type Role,
+  requestTypes,
+  roleStates,
+  roles,
+  type State,
+  statesOf,
+} from "./vocabulary.js";

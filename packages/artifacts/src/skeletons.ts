@@ -1,0 +1,142 @@
+import { oneLine } from "@peaks/markdown";
+import { redact } from "@peaks/runtime-fs";
+import type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
+import { escapePlaceholders } from "./lint.js";
+import { type AcceptanceItem, splitLabel } from "./prd.js";
+import { isLight, type RequestType, type Role } from "./vocabulary.js";
+
+/** A PRD's parts, where they are known beforehand. */
+export interface PrdContent {
+  goals?: readonly string[];
+  acceptance?: readonly string[];
+}
+
+export interface NewDocument extends PrdContent {
+  role: Role;
+  id: string;
+  sessionId: string;
+  type: RequestType;
+  title?: string;
+  at: string;
+}
+
+const safe = (text: string): string => escapePlaceholders(oneLine(redact(text)));
+
+/** A bullet whose text cannot open a code fence. */
+const bullet = (text: string): string => `- ${safe(text).replace(/^(```|~~~)/, "\\$1")}`;
+
+function prdParts({ type, title, id, goals = [], acceptance = [] }: NewDocument): string[] {
+  const part = (heading: string, given: readonly string[], blank: string[]): string[] => [
+    `## ${heading}`,
+    "",
+    ...(given.length > 0 ? given.map(bullet) : blank),
+    "",
+  ];
+  const items = acceptance.map((text, index) => `A${index + 1}: ${splitLabel(text).rest}`);
+  const goal = part(
+    "Goals",
+    goals,
+    isLight(type) ? [bullet(title ?? id)] : ["- <what changes for the user, and why>"],
+  );
+  if (isLight(type) && items.length === 0) return goal;
+  return [
+    ...goal,
+    ...(type === "refactor"
+      ? part("Preserved behavior", [], ["- <what must work exactly as before>"])
+      : []),
+    ...part("Acceptance criteria", items, [
+      "<!-- One outcome a line that QA can try, failure cases too: A1, A2, and so on. -->",
+      "- A1: <given this, that happens>",
+    ]),
+    "<!-- Add Non-goals, Risks and open questions, or Frontend delta sections if they help. -->",
+    "",
+  ];
+}
+
+/** The text of a new request document. */
+export function documentSkeleton(document: NewDocument): string {
+  const { role, id, sessionId, type, title, at } = document;
+  return [
+    `# ${role.toUpperCase()} Request ${id}`,
+    "",
+    `- session: ${sessionId}`,
+    `- type: ${type}`,
+    ...(title ? [`- title: ${oneLine(redact(title))}`] : []),
+    "",
+    ...(role === "prd" ? prdParts(document) : []),
+    "## Status",
+    "",
+    `- created: ${at}`,
+    `- last update: ${at}`,
+    "- state: draft",
+    "",
+  ].join("\n");
+}
+
+const review = (question: string) => (): string[] => [
+  `<!-- ${question}`,
+  "A finding is `- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW).",
+  "End it with (fixed) once it is. An open CRITICAL or HIGH finding does not pass. -->",
+  "",
+  "<what you examined and what you found>",
+  "",
+  "verdict: <pass, warn or block>",
+];
+
+const perItem = (items: readonly AcceptanceItem[], gap: string): string[] =>
+  items.flatMap(({ id, text }) => [
+    `<!-- ${text.replaceAll("-->", "->").slice(0, 160)} -->`,
+    `- ${id}: ${gap}`,
+  ]);
+
+const bodies: Record<EvidenceId, (items: readonly AcceptanceItem[]) => string[]> = {
+  plan: () => [
+    "## Approach",
+    "",
+    "<how it will work, and why this way>",
+    "",
+    "## Scope",
+    "",
+    "- <each file or folder that will change>",
+  ],
+  "bug-analysis": () => [
+    "## Root cause",
+    "",
+    "<why it happens, not only where>",
+    "",
+    "## Fix approach",
+    "",
+    "<the smallest change that removes the cause, and the test that fails without it>",
+  ],
+  "test-cases": (items) => perItem(items, "<the input, the action and the expected result>"),
+  "code-review": review(
+    "Read the diff as a stranger: is it correct, tested, and no more than was asked?",
+  ),
+  "security-review": review(
+    "Follow outside input through the diff: injection, access, secrets, dependencies.",
+  ),
+  "perf-baseline": review(
+    "What does the change cost on large input? Measure, or say why it cannot matter.",
+  ),
+  "test-report": (items) => [
+    "<!-- Try each item for real. Only what you saw work is a pass. -->",
+    "",
+    ...perItem(items, "<pass, fail, blocked or unverified> <what you ran and saw>"),
+    "",
+    "verdict: <pass, return-to-rd or blocked>",
+  ],
+  "security-findings": review("Give the running code bad and hostile input."),
+  "performance-findings": review(
+    "Run the changed code on realistic input and compare with before.",
+  ),
+  handoff: () => ["<where the work stands>"],
+};
+
+/** The text of a piece of evidence that is still to be written. It counts as missing as it is. */
+export function evidenceSkeleton(
+  spec: EvidenceSpec,
+  requestId: string,
+  items: readonly AcceptanceItem[],
+): string {
+  return [`# ${spec.title} ${requestId}`, "", ...bodies[spec.id](items), ""].join("\n");
+}

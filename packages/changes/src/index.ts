@@ -1,0 +1,3 @@
+export { classifier, classify, type FileClass, fileClasses, globMatcher } from "./classes.js";
+export { isRootImage, strayHome } from "./strays.js";
+export { type Change, openTree, type Tree } from "./tree.js";

@@ -1,0 +1,95 @@
+import type { FileClasses } from "@peaks/config";
+import {
+  comparer,
+  type Difference,
+  type Repo,
+  readStatus,
+  requireWorkTree,
+  type Snapshot,
+  type Status,
+  takeSnapshot,
+} from "@peaks/git";
+import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { isByproduct, madeByRun, readByproducts, recordByproducts } from "./byproducts.js";
+import { classifier, type FileClass } from "./classes.js";
+import { isExcluded } from "./exclusions.js";
+
+export interface Change {
+  path: string;
+  class: FileClass;
+  status: "added" | "modified" | "deleted";
+}
+
+/** The working tree at one moment. It is read when first asked about, and only once. */
+export interface Tree {
+  status(): Status;
+  snapshot(): Snapshot;
+  /** The files that differ from an earlier snapshot. */
+  since(earlier: Snapshot): Change[];
+  /**
+   * Reads the tree again after a check has run. The files that the run `made` stay out of every
+   * later comparison; any other difference is in `altered`.
+   */
+  afterRun(): Promise<{ tree: Tree; made: string[]; altered: string[] }>;
+}
+
+export interface TreeOptions {
+  fileClasses?: FileClasses;
+  /** Paths to read even if git takes them for unchanged. */
+  distrust?: readonly string[];
+}
+
+/** Stands in for the differences from a commit that git no longer has. Nothing can be ruled out. */
+const unknownHistory: Change = {
+  path: "(a commit that git no longer has)",
+  class: "source",
+  status: "modified",
+};
+
+function once<T>(compute: () => T): () => T {
+  let known: { value: T } | undefined;
+  return () => {
+    known ??= { value: compute() };
+    return known.value;
+  };
+}
+
+function statusOf({ before, after }: Difference): Change["status"] {
+  return before === null ? "added" : after === null ? "deleted" : "modified";
+}
+
+export async function openTree(repo: Repo, options: TreeOptions = {}): Promise<Tree> {
+  const classOf = await classifier(options.fileClasses ?? {});
+  const compare = comparer(repo);
+  const byproducts = once(() => readByproducts(repo.root));
+  const status = once(() => {
+    requireWorkTree(repo);
+    return readStatus(repo);
+  });
+  const snapshot = once(() =>
+    takeSnapshot(repo, { status: status(), skip: isExcluded, distrust: options.distrust }),
+  );
+  const differences = (from: Snapshot, to: Snapshot): Difference[] =>
+    compare(from, to).filter(({ path, tracked }) => !isExcluded(path, tracked));
+  return {
+    status,
+    snapshot,
+    since(earlier) {
+      const now = snapshot();
+      const found = attempt(() => differences(earlier, now));
+      if (found instanceof PeaksError) return [unknownHistory];
+      return found
+        .filter((each) => !isByproduct(each, byproducts()))
+        .map((each) => ({ path: each.path, class: classOf(each.path), status: statusOf(each) }));
+    },
+    async afterRun() {
+      const tree = await openTree(repo, options);
+      const all = differences(snapshot(), tree.snapshot());
+      const made = new Set(all.filter((each) => madeByRun(each, byproducts())));
+      if (made.size > 0) await recordByproducts(repo.root, [...made]);
+      const paths = (wanted: boolean): string[] =>
+        all.filter((each) => made.has(each) === wanted).map(({ path }) => path);
+      return { tree, made: paths(true), altered: paths(false) };
+    },
+  };
+}
