@@ -24,8 +24,8 @@ export interface Change {
 export interface Tree {
   status(): Status;
   snapshot(): Snapshot;
-  /** The files that differ from an earlier snapshot. */
-  since(earlier: Snapshot): Change[];
+  /** The files that differ between two snapshots. */
+  between(earlier: Snapshot, later: Snapshot): Change[];
   /**
    * Reads the tree again after a check has run. The files that the run `made` stay out of every
    * later comparison; any other difference is in `altered`.
@@ -71,16 +71,23 @@ export async function openTree(repo: Repo, options: TreeOptions = {}): Promise<T
   );
   const differences = (from: Snapshot, to: Snapshot): Difference[] =>
     compare(from, to).filter(({ path, tracked }) => !isExcluded(path, tracked));
+  const changesBetween = (earlier: Snapshot, later: Snapshot): Change[] => {
+    const found = attempt(() => differences(earlier, later));
+    if (found instanceof PeaksError) return [unknownHistory];
+    return found
+      .filter((each) => !isByproduct(each, byproducts()))
+      .map((each) => ({ path: each.path, class: classOf(each.path), status: statusOf(each) }));
+  };
+  const answers = new WeakMap<Snapshot, { later: Snapshot; changes: Change[] }>();
   return {
     status,
     snapshot,
-    since(earlier) {
-      const now = snapshot();
-      const found = attempt(() => differences(earlier, now));
-      if (found instanceof PeaksError) return [unknownHistory];
-      return found
-        .filter((each) => !isByproduct(each, byproducts()))
-        .map((each) => ({ path: each.path, class: classOf(each.path), status: statusOf(each) }));
+    between(earlier, later) {
+      const known = answers.get(earlier);
+      if (known?.later === later) return known.changes;
+      const changes = changesBetween(earlier, later);
+      answers.set(earlier, { later, changes });
+      return changes;
     },
     async afterRun() {
       const tree = await openTree(repo, options);

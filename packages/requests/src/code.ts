@@ -1,0 +1,70 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { type Change, openTree, type Tree } from "@peaks/changes";
+import { parseConfig } from "@peaks/config";
+import type { Code } from "@peaks/gates";
+import { askGit, type Repo, type Snapshot } from "@peaks/git";
+import { damagedFile, exists, findWorkTree, layout } from "@peaks/runtime-fs";
+import { proofPath } from "./proof-file.js";
+import type { Request } from "./request.js";
+
+/** A request's view of the working tree. */
+export interface Workbench {
+  tree: Tree;
+  /** The code as it stood when the request began, if that is known. */
+  base: Snapshot | undefined;
+}
+
+/** A request that peaks did not begin started from the last commit before it was created. */
+function inferBase(repo: Repo, { createdAt }: Request): Snapshot | undefined {
+  if (!createdAt || !findWorkTree(repo.root)) return undefined;
+  const commit = askGit(repo, [
+    "rev-list",
+    "-1",
+    `--before=${new Date(createdAt).toISOString()}`,
+    "HEAD",
+  ]);
+  return commit ? { commit, files: {} } : undefined;
+}
+
+/** A file's text in a commit. */
+export function committedText(repo: Repo, commit: string, path: string): string | undefined {
+  return askGit(repo, ["cat-file", "blob", `${commit}:./${path}`]);
+}
+
+/**
+ * Git compares change times by the second, so it can miss an edit that restores the modification
+ * time. The sealed files are therefore read again whenever anything has touched them.
+ */
+function touchedSinceSeal(root: string, { proof: { sealed } }: Request): string[] {
+  const touched = (path: string): boolean =>
+    exists(root, path) && lstatSync(join(root, path)).ctimeMs > (sealed?.at ?? 0) - 20;
+  return sealed?.files.filter(touched) ?? [];
+}
+
+export async function openWorkbench(repo: Repo, request: Request): Promise<Workbench> {
+  const { proof } = request;
+  const base = proof.base ? proof.trees[proof.base] : inferBase(repo, request);
+  const configAtBase = (): string | undefined =>
+    base?.commit ? committedText(repo, base.commit, layout.config) : undefined;
+  const { fileClasses } = proof.policy ?? parseConfig(configAtBase());
+  return {
+    base,
+    tree: await openTree(repo, { fileClasses, distrust: touchedSinceSeal(repo.root, request) }),
+  };
+}
+
+/** The code as the rules ask about it. */
+export function codeOf(request: Request, { tree, base }: Workbench): Code {
+  const recorded = (id: string): Snapshot => {
+    const snapshot = request.proof.trees[id];
+    if (!snapshot) throw damagedFile(proofPath(request), `it lacks the snapshot ${id}.`);
+    return snapshot;
+  };
+  const { closed } = request.proof;
+  return {
+    changes: (): Change[] | undefined =>
+      base && tree.between(base, closed?.tree ? recorded(closed.tree) : tree.snapshot()),
+    since: (id) => tree.between(recorded(id), tree.snapshot()),
+  };
+}

@@ -1,0 +1,77 @@
+import { type EvidenceSpec, evidencePath, handoffSpec, whyMissing } from "@peaks/artifacts";
+import type { Evidence } from "@peaks/gates";
+import { headings, type Line, parseLines } from "@peaks/markdown";
+import { readText } from "@peaks/runtime-fs";
+import { allRequests, type RequestRef, requestsIn } from "./list.js";
+import { readSummary } from "./summary.js";
+
+/** Marks a generated handoff, which counts whatever users' text it quotes. */
+export const GENERATED_MARK = "<!-- Written by peaks when the request closed. -->";
+
+const genericWords =
+  /^(code|reviews?|security|perf|performance|baseline|audit|plan|tech|doc|bug|analysis|tests?|cases|report|findings|handoff|qa|rd|for|of|karpathy)$/i;
+
+/** The words of a document's first heading that could be a request id. */
+function headingWords(lines: readonly Line[]): string[] {
+  const words = headings(lines)[0]?.title.split(/[\s:：,，()（）[\]`*"'—–/]+/) ?? [];
+  return words.map((word) => word.replace(/\.+$/, "")).filter(Boolean);
+}
+
+/**
+ * The request that a document's first heading names. A file under a request's own name is taken
+ * for another's only if the heading ends in that id, as a copied one does.
+ */
+export function namedRequest(
+  root: string,
+  ref: RequestRef,
+  lines: readonly Line[],
+  own: boolean,
+): string | undefined {
+  const words = headingWords(lines);
+  const candidates = (own ? words.slice(-1) : words).filter(
+    (word, index) => !genericWords.test(word) || (!own && index > 1),
+  );
+  if (own ? words.includes(ref.id) : candidates.includes(ref.id)) return ref.id;
+  if (candidates.length === 0) return undefined;
+  const ids = new Set(allRequests(root).map(({ id }) => id));
+  return candidates.findLast((word) => ids.has(word));
+}
+
+function oldestNeeding(root: string, ref: RequestRef, spec: EvidenceSpec): string | undefined {
+  const siblings = requestsIn(root, ref.session);
+  if (siblings.length <= 1) return ref.id;
+  return siblings
+    .map((sibling) => readSummary(root, sibling))
+    .filter(({ type }) => spec.types.includes(type) || spec.optionalFor?.includes(type))
+    .sort((a, b) => a.createdAt - b.createdAt || (a.id < b.id ? -1 : 1))[0]?.id;
+}
+
+type Found = Pick<Evidence, "path" | "lines" | "missing">;
+
+/** The first of a piece of evidence's files that belongs to this request and is not missing. */
+export function findEvidence(root: string, ref: RequestRef, spec: EvidenceSpec): Found {
+  const ownPath = `${ref.session.dir}/${evidencePath(spec, ref.id)}`;
+  let missing = "does not exist";
+  for (const path of [ownPath, ...spec.shared.map((name) => `${ref.session.dir}/${name}`)]) {
+    const own = path === ownPath;
+    const text = readText(root, path);
+    if (text === undefined) continue;
+    if (own && spec === handoffSpec && text.includes(GENERATED_MARK)) return { path, lines: [] };
+    const lines = parseLines(text);
+    let reason = whyMissing(lines);
+    if (!reason) {
+      const owner =
+        namedRequest(root, ref, lines, own) ?? (own ? ref.id : oldestNeeding(root, ref, spec));
+      if (owner === ref.id) return { path, lines };
+      reason = `is about ${owner}, by its heading`;
+    }
+    if (own) missing = reason;
+  }
+  return { path: ownPath, lines: [], missing };
+}
+
+/** The path of a request's handoff, if it has one. */
+export function findHandoff(root: string, ref: RequestRef): string | undefined {
+  const { path, missing } = findEvidence(root, ref, handoffSpec);
+  return missing ? undefined : path;
+}

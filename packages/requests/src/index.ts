@@ -1,0 +1,22 @@
+export { codeOf, committedText, openWorkbench, type Workbench } from "./code.js";
+export { findHandoff, GENERATED_MARK } from "./evidence-files.js";
+export {
+  findRequest,
+  hasEnded,
+  openAmong,
+  openRequests,
+  requestNotFound,
+  requireRequest,
+  type Target,
+} from "./find.js";
+export { allRequests, documentPath, type RequestRef, requestsIn } from "./list.js";
+export {
+  keepTree,
+  type Policy,
+  type ProofFile,
+  proofPath,
+  readProof,
+  writeProof,
+} from "./proof-file.js";
+export { type Request, readRequest } from "./request.js";
+export { isAbandoned, readSummary, type Summary } from "./summary.js";

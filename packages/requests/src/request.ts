@@ -1,0 +1,69 @@
+import { acceptanceItems, evidenceFor, isLight, whyMissing } from "@peaks/artifacts";
+import { type Config, readConfig } from "@peaks/config";
+import type { RequestFacts } from "@peaks/gates";
+import { parseLines } from "@peaks/markdown";
+import { readJson, readText } from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { findEvidence, namedRequest } from "./evidence-files.js";
+import type { RequestRef } from "./list.js";
+import { type ProofFile, readProof } from "./proof-file.js";
+import { readSummary, type Summary } from "./summary.js";
+
+/** A request with everything that is written down about it. */
+export interface Request extends Summary, RequestFacts {
+  proof: ProofFile;
+  config: Config;
+}
+
+const MutationReport = v.object({
+  passed: v.boolean(),
+  violations: v.optional(
+    v.array(v.object({ kind: v.string(), actual: v.number(), threshold: v.number() })),
+  ),
+});
+
+/** The two optional sources of a verdict. They have one name for a whole session. */
+function optionalSources(root: string, ref: RequestRef): Pick<Request, "karpathy" | "mutation"> {
+  const [path, reportPath] = [
+    `${ref.session.dir}/rd/karpathy-review.md`,
+    `${ref.session.dir}/mut/mut-report.json`,
+  ];
+  const lines = parseLines(readText(root, path) ?? "");
+  const counts = !whyMissing(lines) && (namedRequest(root, ref, lines, false) ?? ref.id) === ref.id;
+  const mutation = readJson(root, reportPath, MutationReport);
+  return {
+    karpathy: counts ? { path, lines } : undefined,
+    mutation: mutation && { ...mutation, reportPath },
+  };
+}
+
+/** Reads a request whole. A damaged file among its own is an error. */
+export function readRequest(
+  root: string,
+  ref: RequestRef | Summary,
+  config: Config = readConfig(root),
+): Request {
+  const summary = "documents" in ref ? ref : readSummary(root, ref);
+  if (summary.damage[0]) throw summary.damage[0];
+  const proof = readProof(root, ref);
+  // A type line edited by hand changes nothing: only `retype` does.
+  const type = proof.type ?? summary.type;
+  return {
+    ...summary,
+    type,
+    dir: ref.session.dir,
+    acceptance: acceptanceItems(summary.documents.prd?.lines ?? []),
+    evidence: evidenceFor(type).map((spec) => ({
+      spec,
+      required: spec.types.includes(type),
+      ...findEvidence(root, ref, spec),
+    })),
+    ...(isLight(type) ? {} : optionalSources(root, ref)),
+    proof,
+    config,
+    cycleLimit: Math.min(
+      config.maxRepairCycles,
+      proof.policy?.maxRepairCycles ?? Number.POSITIVE_INFINITY,
+    ),
+  };
+}
