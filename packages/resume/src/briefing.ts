@@ -1,0 +1,66 @@
+import { posix } from "node:path";
+import { age, layoutBriefing, type Row } from "@peaks/briefing";
+import { steps, stepsFor } from "@peaks/gates";
+import { count } from "@peaks/runtime-fs";
+import { describeVerdict } from "@peaks/worktrees";
+import type { Resume } from "./detect.js";
+import { surroundingRows } from "./surroundings.js";
+
+function title({ kind, requestId, title, type, outcome }: Resume): string {
+  if (kind === "fresh") return "No request is open.";
+  const name = title === requestId ? `${requestId} (${type})` : `${title} (${requestId}, ${type})`;
+  if (kind === "complete") return `Complete, ${outcome}: ${name}`;
+  return kind === "damaged" ? `Damaged: ${name}` : name;
+}
+
+function progressRows({ type, step, state, gate, point, repairCycle }: Resume): Row[] {
+  if (!type || !step || step === "done") return [];
+  const passed = stepsFor(type).filter((each) => steps.indexOf(each) < steps.indexOf(step));
+  const place = gate ? `gate ${gate}, ${point}` : `in flight, ${state}`;
+  return [
+    ["Done", passed.join(", ") || "nothing yet"],
+    ["Next", `${step} (${place})${repairCycle ? `, repair cycle ${repairCycle}` : ""}`],
+  ];
+}
+
+function rows(resume: Resume, now: Date): Row[] {
+  const { checkpoint, stoppedAt, changedFiles, omitted, stalledResumes } = resume;
+  const names = (paths: string[]): string =>
+    paths.map((path) => path.split("/").slice(3).join("/") || posix.basename(path)).join(", ");
+  const others = resume.others.map(
+    ({ requestId, kind, worktree }) =>
+      `${requestId} (${kind}${worktree ? `, in ${worktree}` : ""})`,
+  );
+  return [
+    [resume.paused ? "Paused" : "Stopped", stoppedAt && age(new Date(stoppedAt), now)],
+    ["Note", checkpoint?.note],
+    ["Plan", checkpoint?.currentPlan],
+    ["Todo", checkpoint?.todoState],
+    ["Questions", checkpoint?.openQuestions],
+    ["Decided", checkpoint?.recentDecisions],
+    ...progressRows(resume),
+    ["Missing", names(resume.missingArtifacts)],
+    ["Outdated", names(resume.staleArtifacts)],
+    [
+      "Changed",
+      changedFiles.length > 0 &&
+        `${count(changedFiles.length + (omitted?.changedFiles ?? 0), "file")}: ${changedFiles.join(", ")}`,
+    ],
+    ["Git", resume.worktrees.map(describeVerdict)],
+    ["Bypassed", resume.bypasses],
+    ["Stalled", stalledResumes ? `No progress in the last ${stalledResumes} resumes.` : null],
+    ["Also open", others.join(", ") + (omitted?.others ? ` and ${omitted.others} more` : "")],
+    ...surroundingRows(resume),
+  ];
+}
+
+/** The briefing for a person: 80 columns wide, and at most `maxLines` long. */
+export function briefing(resume: Resume, now: Date, maxLines?: number): string[] {
+  const lines = layoutBriefing(
+    { title: title(resume), rows: rows(resume, now), options: resume.options },
+    maxLines,
+  );
+  return resume.kind === "fresh" && lines.length === 1
+    ? ['fresh: no open work. Begin with `peaks start "<title>"`.']
+    : lines;
+}

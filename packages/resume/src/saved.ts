@@ -1,0 +1,96 @@
+import { posix } from "node:path";
+import type { Option } from "@peaks/briefing";
+import { type Checkpoint, checkpointFolder, newestCheckpoint } from "@peaks/checkpoints";
+import type { Status } from "@peaks/git";
+import { attempt, type Context, commandLine, exists, PeaksError } from "@peaks/runtime-fs";
+import { readRecord, type Session, type SessionRecord } from "@peaks/session";
+import { verifyWorktrees, type WorktreeVerdict } from "@peaks/worktrees";
+
+/** What the briefing shows of a checkpoint. `session resume` prints the rest. */
+export type CheckpointSummary = Pick<Checkpoint, "path" | "createdAt" | "reason"> &
+  Partial<
+    Pick<Checkpoint, "note" | "currentPlan" | "openQuestions" | "recentDecisions" | "todoState">
+  >;
+
+export interface Saved {
+  record: SessionRecord;
+  checkpoint: CheckpointSummary | null;
+  worktrees: WorktreeVerdict[];
+  options: Option[];
+}
+
+const shorten = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+function summarize(checkpoint: Checkpoint, whole: boolean): CheckpointSummary {
+  const text = (value: string): string | undefined =>
+    (whole ? value : shorten(value, 300)) || undefined;
+  const list = (items: string[]): string[] | undefined => {
+    if (whole || items.length === 0) return items.length > 0 ? items : undefined;
+    const more = items.length > 4 ? [`and ${items.length - 3} more`] : [];
+    return [...items.slice(0, 4 - more.length).map((item) => shorten(item, 100)), ...more];
+  };
+  const { path, createdAt, reason } = checkpoint;
+  return {
+    ...{ path, createdAt, reason },
+    note: text(checkpoint.note),
+    currentPlan: text(checkpoint.currentPlan),
+    openQuestions: list(checkpoint.openQuestions),
+    recentDecisions: list(checkpoint.recentDecisions),
+    todoState: list(checkpoint.todoState),
+  };
+}
+
+function brokenPauseOptions(session: Session, latest: Checkpoint | undefined): Option[] {
+  const option = (id: string, label: string, ...words: string[]): Option => {
+    return { id, label, command: commandLine("peaks", ...words), recommended: false };
+  };
+  return [
+    ...(latest
+      ? [
+          option(
+            "latest",
+            "Use the latest checkpoint",
+            "resume",
+            "--checkpoint",
+            posix.basename(latest.path),
+          ),
+        ]
+      : []),
+    option("clear-pause", "Clear the pause", "pause", "--clear", "--session-id", session.id),
+  ];
+}
+
+export interface SavedQuery {
+  requestId?: string;
+  picked?: Checkpoint;
+  status?: Status;
+  whole?: boolean;
+}
+
+/** What a session saved, and what has become of its worktrees since. */
+export function readSaved(
+  ctx: Context,
+  session: Session,
+  query: SavedQuery,
+  warnings: string[],
+): Saved {
+  const orWarn = <T>(value: T | PeaksError): T | undefined =>
+    value instanceof PeaksError ? void warnings.push(value.message) : value;
+  const record = orWarn(attempt(() => readRecord(ctx.root, session))) ?? {};
+  const belongs = ({ requestId }: Checkpoint): boolean =>
+    !query.requestId || !requestId || requestId === query.requestId;
+  const checkpoint = query.picked ?? newestCheckpoint(ctx.root, session, warnings, belongs);
+  const named = record.pause?.checkpoint;
+  const broken =
+    named !== undefined &&
+    !exists(ctx.root, `${checkpointFolder(session)}/${posix.basename(named)}`);
+  if (broken) warnings.push(`The pause names the checkpoint ${named}, which is gone.`);
+  return {
+    record,
+    checkpoint: checkpoint ? summarize(checkpoint, query.whole ?? false) : null,
+    worktrees:
+      orWarn(attempt(() => verifyWorktrees(ctx, checkpoint?.worktrees ?? [], query.status))) ?? [],
+    options: broken && !query.picked ? brokenPauseOptions(session, checkpoint) : [],
+  };
+}
