@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 
 /**
@@ -15,6 +14,7 @@ for file in $(grep -ls "$2" /proc/[0-9]*/environ); do pid=\${file#/proc/}; kill 
  * closes when this process dies, so the tree does not outlive even a `kill -9`.
  */
 export function guardTree(pid: number, mark: string): () => Promise<unknown> {
+  const { spawn } = process.getBuiltinModule("node:child_process");
   if (process.platform === "win32") {
     return () =>
       once(spawn("taskkill", ["/pid", `${pid}`, "/T", "/F"], { stdio: "ignore" }), "exit");

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
@@ -49,6 +48,7 @@ export async function runCheck(
   const seconds = (): number => Math.round((performance.now() - started) / 100) / 10;
   const mark = `PEAKS_CHECK_${Math.random().toString(36).slice(2)}`;
   ctx.progress?.(`running ${redact(command)}`);
+  const { spawn } = process.getBuiltinModule("node:child_process");
   const child = spawn(command, {
     cwd: ctx.root,
     env: { ...ctx.env, ...unattended, [mark]: "1" },

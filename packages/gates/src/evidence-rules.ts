@@ -57,6 +57,13 @@ export function contentProblems(
   }));
 }
 
+/** The optional Karpathy review has to be readable if it is there. */
+export function unreadableKarpathy({ karpathy }: RequestFacts): Problem[] {
+  if (!karpathy || statedVerdict(karpathy.lines)) return [];
+  const message = 'The Karpathy review has no line "gateAction: pass", "warn" or "block".';
+  return [{ code: "PREREQUISITES_MISSING", path: karpathy.path, key: "content:karpathy", message }];
+}
+
 /** An RD review passes only if it does not say block and holds no open CRITICAL or HIGH finding. */
 export function blockingProblems({ spec, path, lines }: Evidence): Problem[] {
   if (spec.step !== "review") return [];
@@ -87,17 +94,24 @@ export function acceptanceHash({ acceptance }: RequestFacts): string {
 }
 
 /** What has changed under a sealed document that still has the text it was sealed with. */
-export function outdatedBy(evidence: Evidence, request: RequestFacts, code: Code): string[] {
+export function outdatedBy(
+  evidence: Evidence,
+  request: RequestFacts,
+  code: Code,
+): { files: string[]; criteria: boolean } {
   const { id, step } = evidence.spec;
-  const seals = request.proof.seals.filter((seal) => seal.evidence === id);
-  if (evidence.missing || seals.length === 0 || request.proof.closed) return [];
-  const current = evidenceHash(evidence);
+  const seals = request.proof.closed
+    ? []
+    : request.proof.seals.filter((seal) => seal.evidence === id);
+  const current = !evidence.missing && seals.length > 0 && evidenceHash(evidence);
   const seal = seals.findLast(({ hash }) => hash === current);
-  if (!seal) return [];
+  if (!seal) return { files: [], criteria: false };
   const harmless = step === "qa" ? ["docs"] : ["docs", "test"];
-  const files = code.since(seal.tree).filter((change) => !harmless.includes(change.class));
-  const criteria = seal.acceptance !== undefined && seal.acceptance !== acceptanceHash(request);
-  return [...(criteria ? ["the acceptance criteria"] : []), ...files.map(({ path }) => path)];
+  const changes = code.since(seal.tree).filter((change) => !harmless.includes(change.class));
+  return {
+    files: changes.map(({ path }) => path),
+    criteria: seal.acceptance !== undefined && seal.acceptance !== acceptanceHash(request),
+  };
 }
 
 export function staleProblem(
@@ -105,7 +119,8 @@ export function staleProblem(
   request: RequestFacts,
   code: Code,
 ): Problem | undefined {
-  const changed = outdatedBy(evidence, request, code);
+  const { files, criteria } = outdatedBy(evidence, request, code);
+  const changed = criteria ? ["the acceptance criteria", ...files] : files;
   if (changed.length === 0) return undefined;
   const { spec, path } = evidence;
   return {

@@ -6,7 +6,13 @@ export {
   type SourceReport,
   type VerdictInput,
 } from "./aggregate.js";
-export { contentProblems, missingProblem, outdatedBy, prdPath } from "./evidence-rules.js";
+export {
+  contentProblems,
+  missingProblem,
+  outdatedBy,
+  prdPath,
+  unreadableKarpathy,
+} from "./evidence-rules.js";
 export {
   type Code,
   type Documents,
@@ -32,7 +38,7 @@ export { afterPassing, issue, waive } from "./record.js";
 export { cycleNote, type RepairStatus, repairStatus } from "./repair.js";
 export { type RouteStep, route } from "./route.js";
 export { strayProblems } from "./rules/change.js";
-export { checkProblem } from "./rules/checks.js";
+export { needsConfirmation } from "./rules/confirmation.js";
 export {
   acceptedOutcome,
   currentStep,

@@ -11,6 +11,7 @@ export {
 } from "./find.js";
 export { allRequests, documentPath, type RequestRef, requestsIn } from "./list.js";
 export {
+  emptyProof,
   keepTree,
   type Policy,
   type ProofFile,

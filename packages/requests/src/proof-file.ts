@@ -32,9 +32,13 @@ export function proofPath({ id, session }: Pick<RequestRef, "id" | "session">): 
   return `${session.dir}/proof/${fileStem(id)}.json`;
 }
 
+export function emptyProof(): ProofFile {
+  return v.parse(ProofFile, {});
+}
+
 /** A request's proof. One with no file has an empty proof. */
 export function readProof(root: string, ref: RequestRef): ProofFile {
-  return readJson(root, proofPath(ref), ProofFile) ?? v.parse(ProofFile, {});
+  return readJson(root, proofPath(ref), ProofFile) ?? emptyProof();
 }
 
 /** Adds a snapshot to a proof and gives its id. */

@@ -26,8 +26,11 @@ function summarize(ctx: Context, session: Session, record: SessionRecord): Sessi
   };
 }
 
-export function describeSession(ctx: Context, id?: string): Report<SessionSummary> {
-  const session = requireSession(ctx, id);
+export function describeSession(
+  ctx: Context,
+  options: { sessionId?: string } = {},
+): Report<SessionSummary> {
+  const session = requireSession(ctx, options.sessionId);
   return { data: summarize(ctx, session, readRecord(ctx.root, session)) };
 }
 

@@ -8,7 +8,7 @@ export {
 } from "./current.js";
 export { describeSession, describeSessions } from "./describe.js";
 export { actingMode, isUnattended, type Mode, modes } from "./modes.js";
-export { type Opened, type OpenOptions, openSession } from "./open.js";
+export { initWorkspace, type Opened, type OpenOptions, openSession } from "./open.js";
 export { isLive, takeSession } from "./ownership.js";
 export {
   checkPresence,

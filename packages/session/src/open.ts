@@ -3,6 +3,7 @@ import {
   layout,
   PeaksError,
   parseId,
+  type Report,
   refuseCaseClash,
   withLock,
 } from "@peaks/runtime-fs";
@@ -62,4 +63,12 @@ export async function openSession(ctx: Context, options: OpenOptions = {}): Prom
     if (kept || !bound) return { session };
     return { session, rotation: { previousSessionId: bound.id, reason: "outer-session-mismatch" } };
   });
+}
+
+export async function initWorkspace(
+  ctx: Context,
+  options: OpenOptions,
+): Promise<Report<{ sessionId: string; sessionRoot: string } & Pick<Opened, "rotation">>> {
+  const { session, rotation } = await openSession(ctx, options);
+  return { data: { sessionId: session.id, sessionRoot: session.dir, rotation } };
 }

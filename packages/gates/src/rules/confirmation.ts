@@ -34,13 +34,22 @@ export function weakenings({ request, gate, observed }: Trial): string[] {
   ];
 }
 
+/** What the user has to agree to at this gate, because of the mode or the type. */
+function subjectOf({ request, gate, asks }: Trial): string | undefined {
+  if (atLeast(gate, "spec-locked") && awaitsApproval(request))
+    return "the refactor's scope and risks";
+  return (
+    asks && (boundaryCrossed(request, gate) ?? (asks === "all" ? "this step's work" : undefined))
+  );
+}
+
+export function needsConfirmation(trial: Trial): boolean {
+  return subjectOf(trial) !== undefined;
+}
+
 export const userConfirmed: Rule = (trial) => {
-  const { request, gate, asks, confirm } = trial;
-  if (confirm) return [];
-  const refactor = atLeast(gate, "spec-locked") && awaitsApproval(request);
-  const subject = refactor
-    ? "the refactor's scope and risks"
-    : asks && (boundaryCrossed(request, gate) ?? (asks === "all" && "this step's work"));
+  if (trial.confirm) return [];
+  const subject = subjectOf(trial);
   return [
     ...weakenings(trial).map((change) => `${change} Undo that, or ask the user and add --confirm.`),
     ...(subject ? [`Show the user ${subject}, and add --confirm once they agree.`] : []),

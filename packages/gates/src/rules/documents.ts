@@ -1,10 +1,11 @@
-import { type EvidenceSpec, isLight, statedVerdict } from "@peaks/artifacts";
+import { type EvidenceSpec, isLight } from "@peaks/artifacts";
 import {
   blockingProblems,
   contentProblems,
   missingProblem,
   prdProblems,
   staleProblem,
+  unreadableKarpathy,
 } from "../evidence-rules.js";
 import { atLeast, type Gate } from "../gates.js";
 import { transitionCommand } from "../problems.js";
@@ -30,12 +31,8 @@ export const evidenceHolds: Rule = ({ request, code, gate, by, reaffirm }) =>
     ])
     .filter((problem) => problem !== undefined);
 
-/** An optional review that is there has to be readable. */
-export const karpathyReadable: Rule = ({ request: { karpathy }, gate }) => {
-  if (!karpathy || !atLeast(gate, "verdict-issued") || statedVerdict(karpathy.lines)) return [];
-  const message = 'The Karpathy review has no line "gateAction: pass", "warn" or "block".';
-  return [{ code: "PREREQUISITES_MISSING", path: karpathy.path, key: "content:karpathy", message }];
-};
+export const karpathyReadable: Rule = ({ request, gate }) =>
+  atLeast(gate, "verdict-issued") ? unreadableKarpathy(request) : [];
 
 /** QA documents that were never sealed may be older than a change that qa-handoff has not seen. */
 export const handedOffThisCode: Rule = ({ request, code, gate, reaffirm }) => {

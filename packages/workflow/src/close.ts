@@ -1,0 +1,80 @@
+import { evidencePath, handoffSpec } from "@peaks/artifacts";
+import {
+  addToTimeline,
+  handoffText,
+  recordBoundary,
+  recordImpact,
+  recordRetention,
+} from "@peaks/change-control";
+import { newestCheckpoint } from "@peaks/checkpoints";
+import type { Moves, Proof } from "@peaks/gates";
+import { appendLines } from "@peaks/markdown";
+import { findHandoff, keepTree } from "@peaks/requests";
+import { type Context, editText } from "@peaks/runtime-fs";
+import { currentMode } from "@peaks/session";
+import { askLinks } from "./links/index.js";
+import { type Loaded, onBench, reread } from "./load.js";
+import { applyMoves } from "./moves.js";
+
+type Closed = NonNullable<Proof["closed"]>;
+
+/**
+ * Fixes a request's outcome and runs change control. The handoff comes last: until it exists the
+ * request is open, and `advance` finishes what a crash cut short. The caller holds the lock.
+ */
+export async function close(
+  ctx: Context,
+  loaded: Loaded,
+  outcome: Closed["outcome"],
+  moves: Moves = {},
+  note?: string,
+): Promise<void> {
+  const { root } = ctx;
+  const { proof } = loaded.request;
+  const { bench } = loaded;
+  const closed = proof.closed ?? {
+    outcome,
+    at: ctx.now().toISOString(),
+    tree: keepTree(proof, bench.tree.snapshot()),
+  };
+  proof.closed = closed;
+  applyMoves(
+    ctx,
+    loaded.request,
+    { ...moves, rd: closed.outcome === "blocked" ? "blocked" : "handed-off", sc: "handed-off" },
+    note,
+  );
+
+  const { request, code } = onBench(reread(ctx, loaded.request), bench);
+  const changes = code.changes() ?? [];
+  const impact = recordImpact(root, request, changes);
+  const boundary = recordBoundary(root, request, changes, bench.base?.commit ?? null);
+  await recordRetention(root, request);
+  await addToTimeline(root, request, closed);
+  if (findHandoff(root, request)) return;
+
+  const appendix = (await askLinks((link) => link.handoff?.(ctx, { request, code }))).flat();
+  const last = newestCheckpoint(
+    root,
+    request.session,
+    [],
+    ({ requestId }) => requestId === request.id,
+  );
+  const mode = currentMode(ctx) ?? "assisted";
+  const facts = {
+    request,
+    outcome: closed.outcome,
+    mode,
+    changes,
+    impact,
+    boundary,
+    appendix,
+    openQuestions: last?.openQuestions ?? [],
+  };
+  // A handoff that someone began and left unfinished is kept above the generated one.
+  editText(root, `${request.dir}/${evidencePath(handoffSpec, request.id)}`, (begun) =>
+    begun?.trim()
+      ? appendLines(begun, ["", ...handoffText(facts).split("\n")])
+      : handoffText(facts),
+  );
+}

@@ -1,0 +1,55 @@
+import { hasEnded, isAbandoned, openRequests, type Target } from "@peaks/requests";
+import { progressMark, selectRequest } from "@peaks/resume";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { type Session, takeSession, updateRecord, writePresence } from "@peaks/session";
+import { withAdditions } from "../additions.js";
+import { revive } from "./abandon.js";
+import { type Next, nextOf } from "./next.js";
+
+export type Accepted = (Next | { requestId: null; step: null }) & {
+  sessionId: string | null;
+  mode: string | null;
+  /** How many accepted resumes in a row have found no progress. */
+  stalledResumes: number;
+};
+
+/** Clears the pause, and counts this resume as a stall if no request has moved since the last. */
+async function markResumed(ctx: Context, session: Session): Promise<number> {
+  const states = progressMark(openRequests(ctx.root, [session]), session);
+  let count = 0;
+  await updateRecord(ctx, session, ({ stall }) => {
+    count = states !== "" && stall?.states === states ? stall.count + 1 : 0;
+    return { pause: undefined, stall: { states, count } };
+  });
+  return count;
+}
+
+/** The user's yes to `resume`: this window takes the work over, and is told its step. */
+export async function acceptResume(
+  ctx: Context,
+  options: Target & { mode?: string },
+): Promise<Report<Accepted>> {
+  const { primary, current } = selectRequest(ctx, options);
+  const session = primary?.session ?? current;
+  const nothing = { data: { requestId: null, step: null }, warnings: ["No request is open."] };
+  if (!session)
+    return {
+      ...nothing,
+      data: { ...nothing.data, sessionId: null, mode: null, stalledResumes: 0 },
+    };
+  if (primary?.damage[0]) throw primary.damage[0];
+
+  await takeSession(ctx, session);
+  if (primary && isAbandoned(primary, true) && !hasEnded(ctx.root, primary))
+    await revive(ctx, primary);
+  const presence = await writePresence(ctx, session, { mode: options.mode });
+  const stalledResumes = await markResumed(ctx, session);
+  const found = primary
+    ? await nextOf(ctx, { id: primary.id, session, paths: primary.paths })
+    : nothing;
+  const stalled = stalledResumes >= 2 ? [`No progress in the last ${stalledResumes} resumes.`] : [];
+  const data = { ...found.data, sessionId: session.id, mode: presence.data.mode, stalledResumes };
+  return withAdditions({ data }, [
+    { warnings: [...(found.warnings ?? []), ...(presence.warnings ?? []), ...stalled] },
+  ]);
+}

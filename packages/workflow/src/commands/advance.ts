@@ -1,0 +1,147 @@
+import { isLight, isParked, roles } from "@peaks/artifacts";
+import {
+  acceptedOutcome,
+  currentStep,
+  type Gate,
+  hasReached,
+  issuedVerdict,
+  type Moves,
+  type OpenStep,
+  type Problem,
+  pendingRuling,
+  type Ruling,
+  stepGates,
+  strayProblems,
+} from "@peaks/gates";
+import { codeOf, findHandoff, type Request, requireRequest } from "@peaks/requests";
+import { type Context, commandLine, type Report } from "@peaks/runtime-fs";
+import { withAdditions } from "../additions.js";
+import { afterGate } from "../aftermath.js";
+import { adoptVerdict, startCycle } from "../cycle.js";
+import type { Attempt } from "../gate/observe.js";
+import { attemptOf, type GateOptions, retryCommand } from "../gate/options.js";
+import { passGate } from "../gate/pass.js";
+import { refusal } from "../gate/refusal.js";
+import { type Loaded, load, onBench, reread, withRequest } from "../load.js";
+import { applyMoves } from "../moves.js";
+import { doneStep, gateAt, openStep, type StepData, writeSkeletons } from "../step.js";
+import { refuseAbandoned } from "./abandon.js";
+
+const close: typeof import("../close.js").close = async (...args) =>
+  (await import("../close.js")).close(...args);
+
+/** The states that passing a step records. A step done again moves no role back. */
+function movesAt(request: Request, step: OpenStep): Moves {
+  const moves: Moves = isLight(request.type) ? {} : { ...stepGates[step].moves };
+  const firstHandover = step === "review" && !hasReached(request, "rd", "qa-handoff");
+  for (const role of roles) {
+    const [target, current] = [moves[role], request.documents[role]?.state];
+    if (!target || !hasReached(request, role, target) || (role === "qa" && firstHandover)) continue;
+    moves[role] = isParked(current) ? request.proof.parked[role] : current;
+  }
+  return moves;
+}
+
+/** Records a passed step, and acts on the verdict if it gave one. It runs under the lock. */
+async function commitStep(
+  ctx: Context,
+  current: Loaded,
+  step: OpenStep,
+  note: string | undefined,
+): Promise<void> {
+  const { request, code, bench } = current;
+  const moves = movesAt(request, step);
+  const gate = gateAt(request, step);
+  const found = pendingRuling({ request, code, gate, by: "advance" });
+  if (gate === "close" || found?.decision === "accept")
+    return close(ctx, current, acceptedOutcome(request), moves, note);
+  if (found?.decision === "block") return close(ctx, current, "blocked", moves, note);
+  applyMoves(ctx, request, moves, note);
+  const moved = onBench(reread(ctx, request), bench);
+  if (found) startCycle(ctx, moved.request, found);
+  else writeSkeletons(ctx, moved.request, currentStep(moved.request, moved.code));
+}
+
+/** A verdict against the work that is still to be acted on. */
+function standing(request: Request): Ruling | undefined {
+  const found = request.proof.closed ? undefined : issuedVerdict(request);
+  return found?.decision === "accept" ? undefined : found;
+}
+
+/** Acts on a verdict that was issued earlier, or finishes a close that was cut short. */
+async function settle(
+  ctx: Context,
+  loaded: Loaded,
+  attempt: Omit<Attempt, "gate">,
+  retry: string,
+): Promise<void> {
+  const blocking = standing(loaded.request)?.decision === "block";
+  const unconfirmed: Problem = {
+    code: "CONFIRMATION_REQUIRED",
+    message: "Show the user the verdict, and add --confirm once they agree.",
+  };
+  const problems = [
+    ...(blocking ? strayProblems(loaded.request, loaded.code) : []),
+    ...(attempt.asks === "all" && !attempt.confirm ? [unconfirmed] : []),
+  ];
+  if (problems.length > 0) throw refusal(`${loaded.request.id} cannot go on`, problems, retry);
+  await withRequest(ctx, loaded.request, async (request) => {
+    const found = standing(request);
+    if (found?.decision === "repair") return startCycle(ctx, request, found);
+    if (found) adoptVerdict(request, found);
+    if (found || request.proof.closed) await close(ctx, onBench(request, loaded.bench), "blocked");
+  });
+}
+
+function overtaken({ id }: Request): Error {
+  const message = "Another call moved the request on meanwhile.";
+  return refusal(`${id} was not advanced`, [
+    { code: "OUT_OF_ORDER", message, fix: commandLine("peaks", "next", "--rid", id) },
+  ]);
+}
+
+async function report(ctx: Context, loaded: Loaded): Promise<Report<StepData>> {
+  const step =
+    (loaded.request.proof.closed && doneStep(ctx, loaded)) || (await openStep(ctx, loaded));
+  const extract =
+    step.handoff &&
+    commandLine("peaks", "memory", "extract", "--artifact", step.handoff, "--apply");
+  return { data: { requestId: loaded.request.id, step }, nextActions: extract ? [extract] : [] };
+}
+
+/** Tries the current step's gate. If it passes, records that and says what comes next. */
+export async function advance(ctx: Context, options: GateOptions): Promise<Report<StepData>> {
+  const attempt = attemptOf(ctx, "advance", options);
+  const loaded = await load(ctx, requireRequest(ctx, options));
+  const { request, code } = loaded;
+  if (request.proof.closed && findHandoff(ctx.root, request)) return report(ctx, loaded);
+  refuseAbandoned(request);
+  const retry = retryCommand(commandLine("peaks", "advance", "--rid", request.id), options);
+
+  let gate: Gate | undefined;
+  let passed = { bench: loaded.bench, warnings: [] as string[] };
+  if (request.proof.closed || standing(request)) await settle(ctx, loaded, attempt, retry);
+  else {
+    const step = currentStep(request, code);
+    gate = gateAt(request, step);
+    passed = await passGate(ctx, loaded, {
+      attempt: { ...attempt, gate },
+      options,
+      retry,
+      guard(current) {
+        refuseAbandoned(current.request);
+        const moved = current.request.proof.closed || standing(current.request);
+        if (moved || currentStep(current.request, codeOf(current.request, loaded.bench)) !== step)
+          throw overtaken(request);
+      },
+      commit: (current, note) => commitStep(ctx, current, step, note),
+    });
+  }
+
+  const after = onBench(reread(ctx, request), passed.bench);
+  const result = await report(ctx, after);
+  return withAdditions(result, [
+    { warnings: passed.warnings },
+    ...(await afterGate(ctx, after, gate, result.data.step.id)),
+  ]);
+}

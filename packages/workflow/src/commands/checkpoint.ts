@@ -1,0 +1,105 @@
+import { posix } from "node:path";
+import {
+  type Checkpoint,
+  type CheckpointInput,
+  parseReason,
+  saveCheckpoint,
+} from "@peaks/checkpoints";
+import { currentStep } from "@peaks/gates";
+import { readStatus } from "@peaks/git";
+import { openRequests } from "@peaks/requests";
+import { byPriority } from "@peaks/resume";
+import {
+  attempt,
+  type Context,
+  errorMessage,
+  findWorkTree,
+  PeaksError,
+  type Report,
+  redact,
+} from "@peaks/runtime-fs";
+import { requireSession, type Session, updateRecord } from "@peaks/session";
+import { commitDirty, recordWorktrees } from "@peaks/worktrees";
+import { load } from "../load.js";
+
+type Saved = Pick<Checkpoint, "path" | "sessionId" | "reason" | "createdAt" | "requestId" | "step">;
+
+/** Checkpoints a session with its open request and step. A damaged request does not stop that. */
+export async function checkpointSession(
+  ctx: Context,
+  session: Session,
+  input: CheckpointInput,
+): Promise<Report<Saved>> {
+  const [open] = byPriority(openRequests(ctx.root, [session]), session);
+  const position: Parameters<typeof saveCheckpoint>[3] = {
+    requestId: open?.id ?? null,
+    step: null,
+  };
+  const faults: string[] = [];
+  try {
+    const loaded = open && (await load(ctx, open));
+    position.step = loaded ? currentStep(loaded.request, loaded.code) : null;
+    position.status = findWorkTree(ctx.root) ? loaded?.bench.tree.status() : undefined;
+  } catch (error) {
+    faults.push(errorMessage(error));
+  }
+  const { data, warnings = [] } = await saveCheckpoint(ctx, session, input, position);
+  const { path, sessionId, reason, createdAt, requestId, step } = data;
+  return {
+    data: { path, sessionId, reason, createdAt, requestId, step },
+    warnings: [...faults, ...warnings],
+  };
+}
+
+export function checkpoint(
+  ctx: Context,
+  options: CheckpointInput & { sessionId?: string },
+): Promise<Report<Saved>> {
+  parseReason(options.reason);
+  return checkpointSession(ctx, requireSession(ctx, options.sessionId), options);
+}
+
+export interface Paused extends Partial<Saved> {
+  paused: boolean;
+  /** The checkouts whose changes `--commit` committed. */
+  committed: string[];
+}
+
+/** Checkpoints the session and marks it paused. It commits only when told to. */
+export async function pause(
+  ctx: Context,
+  options: { note?: string; commit?: boolean; clear?: boolean; sessionId?: string },
+): Promise<Report<Paused>> {
+  const session = requireSession(ctx, options.sessionId);
+  if (options.clear) {
+    await updateRecord(ctx, session, () => ({ pause: undefined }));
+    return { data: { paused: false, sessionId: session.id, committed: [] } };
+  }
+  const dirty =
+    options.commit && findWorkTree(ctx.root)
+      ? recordWorktrees(ctx, readStatus(ctx)).filter(({ clean }) => !clean)
+      : [];
+  const message = `peaks pause: ${redact(options.note ?? "work in progress").replace(/\s+/g, " ")}`;
+  const attempts = dirty.map(({ path }) => ({
+    path,
+    result: attempt(() => commitDirty(ctx, path, message)),
+  }));
+  const faults = attempts.flatMap(({ path, result }) =>
+    result instanceof PeaksError ? `${path} was not committed: ${result.message}` : [],
+  );
+  const committed = attempts
+    .filter(({ result }) => !(result instanceof PeaksError))
+    .map(({ path }) => path);
+  const { data, warnings = [] } = await checkpointSession(ctx, session, {
+    reason: "user-pause",
+    note: options.note,
+  });
+  await updateRecord(ctx, session, () => ({
+    pause: { checkpoint: posix.basename(data.path), at: data.createdAt },
+  }));
+  return {
+    data: { paused: true, ...data, committed },
+    warnings: [...faults, ...warnings],
+    nextActions: ["peaks resume"],
+  };
+}

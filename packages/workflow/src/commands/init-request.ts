@@ -1,0 +1,121 @@
+import { documentSkeleton, type RequestType, type Role } from "@peaks/artifacts";
+import {
+  documentPath,
+  findRequest,
+  proofPath,
+  type RequestRef,
+  readProof,
+  readSummary,
+} from "@peaks/requests";
+import {
+  type Context,
+  commandLine,
+  editText,
+  errorCode,
+  findWorkTree,
+  layout,
+  type Report,
+  withLock,
+} from "@peaks/runtime-fs";
+import { currentSession, listSessions, openSession } from "@peaks/session";
+import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
+
+export interface InitOptions {
+  role: Role;
+  id: string;
+  type?: RequestType;
+  apply?: boolean;
+  sessionId?: string;
+}
+
+export interface Initialized {
+  requestId: string;
+  role: Role;
+  requestType: RequestType;
+  path: string;
+  applied: boolean;
+  /** Whether the document was there already. */
+  existed: boolean;
+}
+
+async function addRole(
+  ctx: Context,
+  ref: RequestRef,
+  { role, type, apply = false }: InitOptions,
+): Promise<Report<Initialized>> {
+  const requestType = readProof(ctx.root, ref).type ?? readSummary(ctx.root, ref).type;
+  const [path, existed] = [documentPath(ref, role), ref.paths[role] !== undefined];
+  if (apply && !existed) {
+    const skeleton = documentSkeleton({
+      role,
+      id: ref.id,
+      type: requestType,
+      sessionId: ref.session.id,
+      at: ctx.now().toISOString(),
+    });
+    await withLock(ctx.root, proofPath(ref), () =>
+      editText(ctx.root, path, (text) => text ?? skeleton),
+    );
+  }
+  const differs = type !== undefined && type !== requestType;
+  return {
+    data: { requestId: ref.id, role, requestType, path, applied: apply, existed },
+    warnings: differs
+      ? [`${ref.id} is a ${requestType} and stays one. \`peaks request retype\` changes that.`]
+      : [],
+  };
+}
+
+async function begin(
+  ctx: Context,
+  options: InitOptions,
+  sessionExists: boolean,
+): Promise<Report<Initialized>> {
+  const { id, role, type = "feature", apply = false, sessionId } = options;
+  refuseTakenId(ctx.root, id);
+  const current = sessionExists ? currentSession(ctx, sessionId) : undefined;
+  const session =
+    current ??
+    (apply ? (await openSession(ctx, { sessionId })).session : previewSession(sessionId));
+  if (apply) await createRequest(ctx, session, { id, type, role });
+  const path = documentPath({ id, session, paths: {} }, role);
+  const data = { requestId: id, role, requestType: type, path, applied: apply, existed: false };
+  return { data, warnings: findWorkTree(ctx.root) ? [] : [NO_GIT] };
+}
+
+function previewSession(id = "<new session>"): RequestRef["session"] {
+  return { id, dir: `${layout.runtime}/${id}` };
+}
+
+/** Makes one role's document of a request, and the request itself if it is new. Safe to repeat. */
+export async function initRequest(
+  ctx: Context,
+  options: InitOptions,
+): Promise<Report<Initialized>> {
+  const { id, role, type, sessionId } = options;
+  const sessionExists =
+    sessionId === undefined || listSessions(ctx.root).some((session) => session.id === sessionId);
+  const find = (): RequestRef | undefined =>
+    (sessionExists ? findRequest(ctx, id, sessionId) : undefined) ?? findRequest(ctx, id);
+  const ref = find();
+  const report = await (ref
+    ? addRole(ctx, ref, options)
+    : begin(ctx, options, sessionExists)
+  ).catch((error: unknown) => {
+    // Another call made the request at the same moment.
+    const raced = errorCode(error) === "REQUEST_EXISTS" && find();
+    if (!raced) throw error;
+    return addRole(ctx, raced, options);
+  });
+  if (report.data.applied || report.data.existed) return report;
+  const flags = [
+    ...(type ? ["--type", type] : []),
+    ...(sessionId ? ["--session-id", sessionId] : []),
+  ];
+  return {
+    ...report,
+    nextActions: [
+      commandLine("peaks", "request", "init", "--role", role, "--id", id, ...flags, "--apply"),
+    ],
+  };
+}

@@ -1,0 +1,38 @@
+import { issuedVerdict, judge } from "@peaks/gates";
+import { type RequestRef, requireRequest, type Target } from "@peaks/requests";
+import { attempt, type Context, PeaksError, type Report } from "@peaks/runtime-fs";
+import { type PrintedProblem, printed } from "../gate/refusal.js";
+import { load } from "../load.js";
+import { doneStep, openStep, type StepData, trialAt } from "../step.js";
+import { refuseAbandoned } from "./abandon.js";
+
+export interface Next extends StepData {
+  /** What `advance` would object to, short of running the checks. */
+  problems: PrintedProblem[];
+}
+
+export async function nextOf(ctx: Context, ref: RequestRef): Promise<Report<Next>> {
+  const loaded = await load(ctx, ref);
+  const done = doneStep(ctx, loaded);
+  if (done) return { data: { requestId: ref.id, step: done, problems: [] } };
+  refuseAbandoned(loaded.request);
+  const step = await openStep(ctx, loaded);
+  const gateless =
+    loaded.request.proof.closed ||
+    (issuedVerdict(loaded.request)?.decision ?? "accept") !== "accept";
+  const found = gateless
+    ? []
+    : attempt(() => judge({ ...trialAt(ctx, loaded, step.id), confirm: true }));
+  if (found instanceof PeaksError)
+    return { data: { requestId: ref.id, step, problems: [] }, warnings: [found.message] };
+  // That nothing has changed yet is the very point of the implement step.
+  const problems = found
+    .filter(({ code }) => code !== "NO_CHANGE" || step.id !== "implement")
+    .map(printed);
+  return { data: { requestId: ref.id, step, problems } };
+}
+
+/** Says what to do next. It writes nothing and runs none of the project's commands. */
+export function next(ctx: Context, target: Target): Promise<Report<Next>> {
+  return nextOf(ctx, requireRequest(ctx, target));
+}

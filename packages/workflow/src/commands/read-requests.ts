@@ -1,0 +1,140 @@
+import { type LintFinding, lint, type RequestType, type Role, type State } from "@peaks/artifacts";
+import { parseLines } from "@peaks/markdown";
+import {
+  allRequests,
+  hasEnded,
+  readProof,
+  readSummary,
+  requireRequest,
+  type Summary,
+} from "@peaks/requests";
+import {
+  attempt,
+  type Context,
+  commandLine,
+  count,
+  cut,
+  PeaksError,
+  type Report,
+  readText,
+} from "@peaks/runtime-fs";
+import { listSessions, namedSession } from "@peaks/session";
+
+interface DocumentTarget {
+  rid: string;
+  role: Role;
+  sessionId?: string;
+}
+
+function readDocument(
+  ctx: Context,
+  target: DocumentTarget,
+): { summary: Summary; path: string; content: string } {
+  const ref = requireRequest(ctx, target);
+  const path = ref.paths[target.role];
+  const content = path === undefined ? undefined : readText(ctx.root, path);
+  if (path !== undefined && content !== undefined)
+    return { summary: readSummary(ctx.root, ref), path, content };
+  throw new PeaksError("REQUEST_NOT_FOUND", `${ref.id} has no ${target.role} document.`, {
+    nextActions: [
+      commandLine("peaks", "request", "init", "--role", target.role, "--id", ref.id, "--apply"),
+    ],
+  });
+}
+
+export interface Shown {
+  requestId: string;
+  role: Role;
+  sessionId: string;
+  state: State | undefined;
+  requestType: RequestType;
+  path: string;
+  content: string;
+}
+
+export function showRequest(ctx: Context, target: DocumentTarget): Report<Shown> {
+  const { summary, path, content } = readDocument(ctx, target);
+  const damage = summary.damage.find(({ message }) => message.startsWith(path));
+  if (damage) throw damage;
+  const { role } = target;
+  const requestType = readProof(ctx.root, summary).type ?? summary.type;
+  return {
+    data: {
+      requestId: summary.id,
+      role,
+      sessionId: summary.session.id,
+      state: summary.documents[role]?.state,
+      requestType,
+      path,
+      content,
+    },
+  };
+}
+
+export interface Linted {
+  requestId: string;
+  path: string;
+  findings: LintFinding[];
+  omitted: number;
+}
+
+export function lintRequest(
+  ctx: Context,
+  target: DocumentTarget & { all?: boolean },
+): Report<Linted> {
+  const { summary, path, content } = readDocument(ctx, target);
+  const damage = summary.documents[target.role]?.damage;
+  const findings = [
+    ...(damage ? [{ ...damage, severity: "error" as const }] : []),
+    ...lint(parseLines(content)),
+  ];
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const { items, omitted } = cut(findings, target.all ? findings.length : 50);
+  return {
+    data: { requestId: summary.id, path, findings: items, omitted },
+    failure:
+      errors > 0
+        ? { code: "LINT_FAILED", message: `${path} has ${count(errors, "error")}.` }
+        : undefined,
+  };
+}
+
+export interface Listed {
+  requestId: string;
+  sessionId: string;
+  requestType: RequestType;
+  title: string;
+  states: Partial<Record<Role, State | "damaged">>;
+  complete: boolean;
+}
+
+/** The project's requests, the most recently updated first. */
+export function listRequests(
+  ctx: Context,
+  { sessionId, role, all }: { sessionId?: string; role?: Role; all?: boolean },
+): Report<{ requests: Listed[]; omitted: number }> {
+  const { root } = ctx;
+  const sessions = sessionId ? [namedSession(root, sessionId)] : listSessions(root);
+  const summaries = allRequests(root, sessions)
+    .filter(({ paths }) => !role || paths[role])
+    .map((ref) => readSummary(root, ref))
+    .sort((a, b) => b.updatedAt - a.updatedAt);
+  const { items, omitted } = cut(summaries, all ? summaries.length : 30);
+  const requests = items.map((summary): Listed => {
+    const proof = attempt(() => readProof(root, summary));
+    return {
+      requestId: summary.id,
+      sessionId: summary.session.id,
+      requestType: (proof instanceof PeaksError ? undefined : proof.type) ?? summary.type,
+      title: summary.title.slice(0, 100),
+      states: Object.fromEntries(
+        Object.values(summary.documents).map(({ role, state }) => [role, state ?? "damaged"]),
+      ),
+      complete: hasEnded(root, summary),
+    };
+  });
+  return {
+    data: { requests, omitted },
+    warnings: items.flatMap(({ damage }) => damage.map(({ message }) => message)),
+  };
+}

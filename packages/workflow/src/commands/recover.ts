@@ -1,0 +1,31 @@
+import { checkpointsOf, namedCheckpoint } from "@peaks/checkpoints";
+import { selectRequest } from "@peaks/resume";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { type Recovery, recoverWorktrees, type SavedWorktree } from "@peaks/worktrees";
+
+interface RecoverOptions {
+  path?: string;
+  checkpoint?: string;
+  sessionId?: string;
+}
+
+/** The worktrees of the checkpoint that `resume` shows or, for one path, its last record in any. */
+function sessionWorktrees(
+  ctx: Context,
+  { path, checkpoint, sessionId }: RecoverOptions,
+): SavedWorktree[] {
+  if (checkpoint !== undefined) return namedCheckpoint(ctx.root, checkpoint).checkpoint.worktrees;
+  const { primary, current } = selectRequest(ctx, { sessionId });
+  const session = primary?.session ?? current;
+  const all = session ? [...checkpointsOf(ctx.root, session)] : [];
+  return (path === undefined ? all.slice(0, 1) : all).flatMap(({ worktrees }) => worktrees);
+}
+
+/** Recreates the missing worktrees of the latest checkpoint. It overwrites and removes nothing. */
+export async function recover(ctx: Context, options: RecoverOptions): Promise<Report<Recovery>> {
+  const saved = sessionWorktrees(ctx, options);
+  const distinct = saved.filter(
+    ({ path }, index) => saved.findIndex((other) => other.path === path) === index,
+  );
+  return recoverWorktrees(ctx, distinct, options.path);
+}

@@ -1,0 +1,70 @@
+import { isLight, type PrdContent, type RequestType } from "@peaks/artifacts";
+import { readConfig } from "@peaks/config";
+import { openRequests } from "@peaks/requests";
+import {
+  type Context,
+  findWorkTree,
+  nameSome,
+  type Report,
+  redact,
+  slugify,
+} from "@peaks/runtime-fs";
+import { type Opened, type OpenOptions, openSession, writePresence } from "@peaks/session";
+import { withAdditions } from "../additions.js";
+import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
+import { askLinks, tellLinks } from "../links/index.js";
+import { load } from "../load.js";
+import { openStep, type StepData } from "../step.js";
+
+export interface StartOptions extends OpenOptions {
+  title: string;
+  id?: string;
+  type?: RequestType;
+  mode?: string;
+  /** The OpenSpec change to carry out, and the section of its tasks. */
+  changeId?: string;
+  section?: number;
+  prd?: PrdContent;
+}
+
+export interface Started extends StepData, Pick<Opened, "rotation"> {
+  sessionId: string;
+}
+
+/** Begins a request: workspace, presence and the PRD. Nothing is written if it is refused. */
+export async function start(ctx: Context, options: StartOptions): Promise<Report<Started>> {
+  const { title, type = "feature" } = options;
+  const id =
+    options.id ?? (slugify(redact(title)) || `request-${ctx.now().getTime().toString(36)}`);
+  refuseTakenId(ctx.root, id);
+  readConfig(ctx.root);
+  const [prepared] = await askLinks((link) => link.prepare?.(ctx, options));
+  const others = openRequests(ctx.root).map((other) => other.id);
+
+  const { session, rotation } = await openSession(ctx, options);
+  const state = isLight(type) ? "handed-off" : undefined;
+  const ref = await createRequest(ctx, session, {
+    id,
+    type,
+    title,
+    role: "prd",
+    state,
+    prd: options.prd,
+    ...prepared,
+  });
+  const presence = await writePresence(ctx, session, { mode: options.mode, gate: "startup" });
+  const loaded = await load(ctx, ref);
+  const additions = await tellLinks((link) => link.started?.(ctx, loaded));
+  const warnings = [
+    ...(presence.warnings ?? []),
+    ...(others.length > 0 ? [`Other open work shares this tree: ${nameSome(others)}.`] : []),
+    ...(findWorkTree(ctx.root) ? [] : [NO_GIT]),
+  ];
+  const data = {
+    requestId: id,
+    sessionId: session.id,
+    rotation,
+    step: await openStep(ctx, loaded),
+  };
+  return withAdditions({ data, warnings }, additions);
+}

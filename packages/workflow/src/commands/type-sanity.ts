@@ -1,0 +1,52 @@
+import type { RequestType } from "@peaks/artifacts";
+import { type Change, openTree } from "@peaks/changes";
+import { readConfig } from "@peaks/config";
+import { type TypeFit, typeFit } from "@peaks/gates";
+import { requireWorkTree, resolveCommit } from "@peaks/git";
+import { openRequests, type RequestRef, requireRequest, type Target } from "@peaks/requests";
+import { type Context, cut, PeaksError, type Report } from "@peaks/runtime-fs";
+import { currentSession } from "@peaks/session";
+import { load } from "../load.js";
+
+/** The request named, else the only one that is open in the current session. */
+export function impliedRequest(ctx: Context, target: Target): RequestRef | undefined {
+  if (target.rid !== undefined) return requireRequest(ctx, target);
+  const session = currentSession(ctx, target.sessionId);
+  const open = session ? openRequests(ctx.root, [session]) : [];
+  return open.length === 1 ? open[0] : undefined;
+}
+
+/** What differs from a commit, or from HEAD. */
+export async function changesSince(ctx: Context, ref?: string): Promise<Change[]> {
+  requireWorkTree(ctx);
+  const tree = await openTree(ctx, readConfig(ctx.root));
+  const commit = ref === undefined ? tree.status().head : resolveCommit(ctx, ref);
+  if (commit === undefined)
+    throw new PeaksError("INVALID_REF", `${ref} is not a commit in this repository.`);
+  return tree.between({ commit, files: {} }, tree.snapshot());
+}
+
+export interface TypeSanity extends Omit<TypeFit, "tooLight"> {
+  type: RequestType;
+  changedFiles: string[];
+  omitted: number;
+}
+
+/** Whether a type fits the changed files. */
+export async function typeSanity(
+  ctx: Context,
+  options: Target & { type: RequestType; baseRef?: string; all?: boolean },
+): Promise<Report<TypeSanity>> {
+  const { type, baseRef } = options;
+  const ref = baseRef === undefined ? impliedRequest(ctx, options) : undefined;
+  const changes =
+    (ref && (await load(ctx, ref)).code.changes()) ?? (await changesSince(ctx, baseRef));
+  const { tooLight: _, ...fit } = typeFit(type, changes);
+  const { items, omitted } = cut(changes, options.all ? changes.length : 20);
+  return {
+    data: { type, ...fit, changedFiles: items.map(({ path }) => path), omitted },
+    failure: fit.consistent
+      ? undefined
+      : { code: "TYPE_MISMATCH", message: `The change is no ${type}. ${fit.rationale}` },
+  };
+}

@@ -1,0 +1,82 @@
+import { statedVerdict } from "@peaks/artifacts";
+import {
+  type Aggregate,
+  contentProblems,
+  documentedVerdict,
+  gapsBefore,
+  isWaived,
+  missingProblem,
+  type RepairStatus,
+  repairStatus,
+  unreadableKarpathy,
+} from "@peaks/gates";
+import { readRequest, requireRequest, type Target } from "@peaks/requests";
+import { type Context, commandLine, cut, type Report } from "@peaks/runtime-fs";
+import { refusal } from "../gate/refusal.js";
+import { load } from "../load.js";
+
+export interface Aggregated extends Aggregate {
+  requestId: string;
+  omitted: number;
+  /** The optional sources that are absent. */
+  notRun: string[];
+}
+
+/** Adds up a request's reviews and reports. One that is needed and unreadable is an error, never a pass. */
+export async function aggregate(
+  ctx: Context,
+  target: Target & { all?: boolean },
+): Promise<Report<Aggregated>> {
+  const { request, code } = await load(ctx, requireRequest(ctx, target));
+  const { verdict, reasons } = documentedVerdict(request);
+  // A document that states a verdict against the work is readable, whatever else it lacks.
+  const lenient = verdict === "block" || verdict === "return-to-rd";
+  const problems = request.evidence
+    .filter(({ spec }) => spec.step !== "plan")
+    .flatMap((evidence) =>
+      [
+        missingProblem(evidence) ?? [],
+        lenient && statedVerdict(evidence.lines) ? [] : contentProblems(evidence, request),
+      ].flat(),
+    )
+    .concat(unreadableKarpathy(request))
+    .filter((problem) => !isWaived(problem, request, code));
+  if (problems.length > 0)
+    throw refusal(
+      `${request.id} has no verdict`,
+      problems,
+      commandLine("peaks", "next", "--rid", request.id),
+    );
+  const outdated = gapsBefore("handoff", request, code).filter(({ why }) => why === "outdated");
+  const { items, omitted } = cut(reasons, target.all ? reasons.length : 30);
+  const notRun = [
+    ...(request.karpathy ? [] : ["karpathy-reviewer"]),
+    ...(request.mutation ? [] : ["peaks-mut"]),
+  ];
+  return {
+    data: { requestId: request.id, verdict, reasons: items, omitted, notRun },
+    warnings: outdated.map(
+      ({ evidence }) => `${evidence.path} is outdated, and no gate will accept it.`,
+    ),
+  };
+}
+
+/** How many repair cycles a request has used. Having none left is a negative result. */
+export function repairs(
+  ctx: Context,
+  target: Target,
+): Report<RepairStatus & { requestId: string }> {
+  const request = readRequest(ctx.root, requireRequest(ctx, target));
+  const status = repairStatus(request);
+  const failure = {
+    code: "REPAIR_CAP_REACHED",
+    message: `${request.id} has used all ${status.maxCycles} repair cycles.`,
+  };
+  return {
+    data: { requestId: request.id, ...status },
+    ...(status.atCap && {
+      failure,
+      nextActions: [commandLine("peaks", "next", "--rid", request.id)],
+    }),
+  };
+}

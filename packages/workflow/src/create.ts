@@ -1,0 +1,107 @@
+import {
+  documentSkeleton,
+  editDocument,
+  type PrdContent,
+  type RequestType,
+  type Role,
+  type State,
+} from "@peaks/artifacts";
+import { openTree } from "@peaks/changes";
+import { workingFiles } from "@peaks/checks";
+import { readConfig } from "@peaks/config";
+import type { Snapshot } from "@peaks/git";
+import {
+  allRequests,
+  documentPath,
+  emptyProof,
+  keepTree,
+  type ProofFile,
+  proofPath,
+  type RequestRef,
+  writeProof,
+} from "@peaks/requests";
+import {
+  type Context,
+  commandLine,
+  findWorkTree,
+  layout,
+  PeaksError,
+  parseId,
+  refuseCaseClash,
+  withLock,
+  writeText,
+} from "@peaks/runtime-fs";
+import type { Session } from "@peaks/session";
+import { policyOf } from "./policy.js";
+
+export interface NewRequest {
+  id: string;
+  type: RequestType;
+  role: Role;
+  /** The first document's state, if not draft. */
+  state?: State;
+  title?: string;
+  prd?: PrdContent;
+  link?: ProofFile["link"];
+}
+
+export const NO_GIT =
+  "Proof needs git, and this project is not in a repository. Run `git init` before changing code.";
+
+/** Refuses an id that is invalid, taken, or a taken one in another case. */
+export function refuseTakenId(root: string, id: string): void {
+  const taken = allRequests(root).map((ref) => ref.id);
+  refuseCaseClash(parseId(id, "request id"), taken);
+  if (!taken.includes(id)) return;
+  throw new PeaksError(
+    "REQUEST_EXISTS",
+    `The request ${id} exists already. Go on with it, or choose another --id.`,
+    {
+      nextActions: [commandLine("peaks", "resume", "--rid", id)],
+    },
+  );
+}
+
+/** The code as it stands. Outside a repository nothing can be vouched for, so everything will count as changed. */
+export async function takeBase(ctx: Context): Promise<Snapshot> {
+  return findWorkTree(ctx.root) ? (await openTree(ctx)).snapshot() : { commit: null, files: {} };
+}
+
+/** Makes a request: first its proof, with the code and the rules that it starts from, then a document. */
+export async function createRequest(
+  ctx: Context,
+  session: Session,
+  fresh: NewRequest,
+): Promise<RequestRef> {
+  const { root } = ctx;
+  const { id, type, role, title, state, link } = fresh;
+  const policy = policyOf(workingFiles(root), readConfig(root));
+  const base = await takeBase(ctx);
+  const ref: RequestRef = { id, session, paths: {} };
+  ref.paths[role] = documentPath(ref, role);
+  await withLock(root, `${layout.runtime}/requests`, () =>
+    withLock(root, proofPath(ref), () => {
+      refuseTakenId(root, id);
+      const at = ctx.now().toISOString();
+      const proof: ProofFile = { ...emptyProof(), type, policy, link, reached: "none" };
+      proof.base = keepTree(proof, base);
+      proof.events.push({ at, kind: "transition", text: `${role} ${state ?? "draft"}` });
+      writeProof(root, ref, proof);
+      const text = documentSkeleton({
+        role,
+        id,
+        type,
+        title,
+        at,
+        sessionId: session.id,
+        ...fresh.prd,
+      });
+      writeText(
+        root,
+        documentPath(ref, role),
+        state ? editDocument(role, text, { at, state }) : text,
+      );
+    }),
+  );
+  return ref;
+}

@@ -1,0 +1,56 @@
+import type { Trial } from "@peaks/gates";
+import type { Target } from "@peaks/requests";
+import { type Context, commandLine, PeaksError } from "@peaks/runtime-fs";
+import { actingMode, currentMode, type Mode } from "@peaks/session";
+import type { Attempt } from "./observe.js";
+
+/** The flags that every command with a gate takes. */
+export interface GateOptions extends Target {
+  confirm?: boolean;
+  /** Why outdated documents still hold. */
+  reaffirm?: string;
+  allowIncomplete?: boolean;
+  reason?: string;
+}
+
+/** The mode that a gate acts in. With none recorded, `advance` is assisted and a transition just goes. */
+export function gateMode(ctx: Context, by: Trial["by"]): Mode {
+  return actingMode(currentMode(ctx) ?? (by === "advance" ? "assisted" : "full-auto"));
+}
+
+export function asksIn(mode: Mode): Trial["asks"] {
+  return mode === "strict" ? "all" : mode === "assisted" ? "main" : undefined;
+}
+
+/** Checks the flags against each other, and turns them into an attempt at any gate. */
+export function attemptOf(
+  ctx: Context,
+  by: Trial["by"],
+  options: GateOptions,
+): Omit<Attempt, "gate"> {
+  if (options.allowIncomplete && !options.reason?.trim()) {
+    throw new PeaksError("USAGE", "--allow-incomplete needs --reason, which stays on the record.");
+  }
+  if (options.reaffirm?.trim() === "")
+    throw new PeaksError("USAGE", "--reaffirm needs the reason why the documents still hold.");
+  const { confirm, reaffirm, allowIncomplete } = options;
+  return {
+    by,
+    asks: asksIn(gateMode(ctx, by)),
+    confirm,
+    reaffirm: reaffirm !== undefined,
+    thorough: allowIncomplete,
+  };
+}
+
+/** A command with the flags that should go with it again when it is retried. */
+export function retryCommand(
+  command: string,
+  { sessionId, reaffirm, confirm }: GateOptions,
+): string {
+  const flags = [
+    ...(sessionId ? ["--session-id", sessionId] : []),
+    ...(reaffirm ? [`--reaffirm=${reaffirm.replace(/\s+/g, " ")}`] : []),
+  ];
+  return `${command} ${commandLine(...flags, confirm && "--confirm")}`.trimEnd();
+}

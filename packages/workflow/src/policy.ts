@@ -1,0 +1,54 @@
+import { defineChecks, findChecks, type ProjectFiles, workingFiles } from "@peaks/checks";
+import { type Config, parseConfig } from "@peaks/config";
+import { committedText, type Policy } from "@peaks/requests";
+import { attempt, type Context, layout, PeaksError, redact } from "@peaks/runtime-fs";
+import type { Loaded } from "./load.js";
+
+/** The rules that a project's files lay down. */
+export function policyOf(files: ProjectFiles, config: Config): Policy {
+  // A request may be the very one that repairs a broken manifest.
+  const found = attempt(() => defineChecks(files, findChecks(files, config)));
+  const definitions = Object.entries(found instanceof PeaksError ? {} : found);
+  const { fileClasses, maxRepairCycles, refactorCoverage } = config;
+  const checks = Object.fromEntries(
+    definitions.map(([name, definition]) => [name, redact(definition)]),
+  );
+  return { checks, fileClasses, maxRepairCycles, refactorCoverage };
+}
+
+/** The rules that a request began under. One that peaks did not begin takes those of its base commit. */
+export function policyAtBase(ctx: Context, { request, bench }: Loaded): Policy | undefined {
+  const commit = bench.base?.commit;
+  if (request.proof.policy || !commit) return request.proof.policy;
+  const read = (path: string): string | undefined => committedText(ctx, commit, path);
+  return policyOf({ ...workingFiles(ctx.root), read }, parseConfig(read(layout.config)));
+}
+
+/** How the checks were changed or removed, a sentence each. Adding one is no alteration. */
+export function alterations(
+  before: Policy | undefined,
+  now: Policy,
+  isRefactor: boolean,
+): string[] {
+  if (!before) return [];
+  const differs = (name: string): boolean => before.checks[name] !== now.checks[name];
+  const matters = (name: string): boolean => {
+    // These two follow from the test script, and the full suite stands in for the first.
+    if (name === "testChanged") return !differs("test") && name in now.checks;
+    return name !== "coverage" || isRefactor;
+  };
+  const checks = Object.entries(before.checks)
+    .filter(([name]) => differs(name) && matters(name))
+    .map(([name, was]) =>
+      now.checks[name]
+        ? `The ${name} check changed from \`${was}\` to \`${now.checks[name]}\`.`
+        : `The ${name} check, \`${was}\`, was removed.`,
+    );
+  const lowered = isRefactor && now.refactorCoverage < before.refactorCoverage;
+  return lowered
+    ? [
+        ...checks,
+        `refactorCoverage was lowered from ${before.refactorCoverage} to ${now.refactorCoverage}.`,
+      ]
+    : checks;
+}
