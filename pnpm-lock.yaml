@@ -44,15 +44,27 @@ importers:
 
   apps/cli:
     devDependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../../packages/artifacts
       '@peaks/briefing':
         specifier: workspace:^
         version: link:../../packages/briefing
+      '@peaks/checkpoints':
+        specifier: workspace:^
+        version: link:../../packages/checkpoints
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../../packages/gates
       '@peaks/openspec':
         specifier: workspace:^
         version: link:../../packages/openspec
       '@peaks/playwright-pool':
         specifier: workspace:^
         version: link:../../packages/playwright-pool
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../../packages/resume
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../../packages/runtime-fs
@@ -62,6 +74,12 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../../packages/workflow
+      '@peaks/worktrees':
+        specifier: workspace:^
+        version: link:../../packages/worktrees
       '@types/yargs':
         specifier: 17.0.35
         version: 17.0.35
@@ -69,11 +87,105 @@ importers:
         specifier: 18.2.1
         version: 18.2.1
 
+  packages/artifacts:
+    dependencies:
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
   packages/briefing:
     dependencies:
       get-east-asian-width:
         specifier: 1.4.0
         version: 1.4.0
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/change-control:
+    dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
+      '@peaks/changes':
+        specifier: workspace:^
+        version: link:../changes
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/changes:
+    dependencies:
+      '@peaks/config':
+        specifier: workspace:^
+        version: link:../config
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      picomatch:
+        specifier: 4.0.3
+        version: 4.0.3
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+      '@types/picomatch':
+        specifier: 4.0.2
+        version: 4.0.2
+
+  packages/checkpoints:
+    dependencies:
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/worktrees':
+        specifier: workspace:^
+        version: link:../worktrees
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -110,6 +222,28 @@ importers:
       '@valibot/to-json-schema':
         specifier: 1.5.0
         version: 1.5.0(valibot@1.6.0(typescript@5.9.3))
+
+  packages/gates:
+    dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
+      '@peaks/changes':
+        specifier: workspace:^
+        version: link:../changes
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
 
   packages/git:
     dependencies:
@@ -174,6 +308,74 @@ importers:
         specifier: 0.0.88
         version: 0.0.88
 
+  packages/requests:
+    dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
+      '@peaks/changes':
+        specifier: workspace:^
+        version: link:../changes
+      '@peaks/config':
+        specifier: workspace:^
+        version: link:../config
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/resume:
+    dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
+      '@peaks/briefing':
+        specifier: workspace:^
+        version: link:../briefing
+      '@peaks/checkpoints':
+        specifier: workspace:^
+        version: link:../checkpoints
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/worktrees':
+        specifier: workspace:^
+        version: link:../worktrees
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
   packages/runtime-fs:
     dependencies:
       proper-lockfile:
@@ -198,6 +400,55 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/workflow:
+    dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
+      '@peaks/change-control':
+        specifier: workspace:^
+        version: link:../change-control
+      '@peaks/changes':
+        specifier: workspace:^
+        version: link:../changes
+      '@peaks/checkpoints':
+        specifier: workspace:^
+        version: link:../checkpoints
+      '@peaks/checks':
+        specifier: workspace:^
+        version: link:../checks
+      '@peaks/config':
+        specifier: workspace:^
+        version: link:../config
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../resume
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/worktrees':
+        specifier: workspace:^
+        version: link:../worktrees
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -1001,6 +1252,9 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
+  '@types/picomatch@4.0.2':
+    resolution: {integrity: sha512-qHHxQ+P9PysNEGbALT8f8YOSHW0KJu6l2xU8DYY0fu/EmGxXdVnuTLvFUvBgPJMSqXq29SYHveejeAha+4AYgA==}
+
   '@types/proper-lockfile@4.1.4':
     resolution: {integrity: sha512-uo2ABllncSqg9F1D4nugVl9v93RmjxF6LJzQLMLDdPaXCUIDPeOJ21Gbqi43xNKzBi/WQ0Q0dICqufzQbMjipQ==}
 
@@ -1566,6 +1820,10 @@ packages:
   picomatch@2.3.2:
     resolution: {integrity: sha512-V7+vQEJ06Z+c5tSye8S+nHUfI51xoXIXjHQ99cQtKUkQqqO1kO/KCJUfZXuB47h/YBlDhah2H3hdUGXn8ie0oA==}
     engines: {node: '>=8.6'}
+
+  picomatch@4.0.3:
+    resolution: {integrity: sha512-5gTmgEY/sqK6gFXLIsQNH19lWb4ebPDLA4SdLP7dsWkIXHWlG66oPuVvXSGFPppYZz8ZDZq0dYYrbHfBCVUb1Q==}
+    engines: {node: '>=12'}
 
   picomatch@4.0.7:
     resolution: {integrity: sha512-qcJu88Q2IWqJsDD529JKMdwGm/dvInW4HvQnRwiH9JtihJvzGOscDtHE3x1pBKeUOTysQ8kVmLnJ2kJu7yhcGA==}
@@ -2600,6 +2858,8 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
+  '@types/picomatch@4.0.2': {}
+
   '@types/proper-lockfile@4.1.4':
     dependencies:
       '@types/retry': 0.12.5
@@ -3091,6 +3351,8 @@ snapshots:
   picocolors@1.1.1: {}
 
   picomatch@2.3.2: {}
+
+  picomatch@4.0.3: {}
 
   picomatch@4.0.7: {}
 

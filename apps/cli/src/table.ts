@@ -1,12 +1,20 @@
+import { flowCommands } from "./commands/flow/table.js";
 import { openspecCommands } from "./commands/openspec/table.js";
 import { playwrightCommands } from "./commands/playwright/table.js";
+import { presenceCommands } from "./commands/presence/table.js";
+import { proofCommands } from "./commands/proof/table.js";
+import { requestCommands } from "./commands/request/table.js";
 import { sessionCommands } from "./commands/session/table.js";
 import type { Command } from "./shell/command.js";
 
 /** Every command. Parsing, help, completion and the reference page all come from this list. */
 export const table: readonly Command[] = [
   // In the order that help lists them.
+  ...flowCommands,
+  ...requestCommands,
+  ...proofCommands,
   ...sessionCommands,
   ...openspecCommands,
   ...playwrightCommands,
+  ...presenceCommands,
 ];

@@ -69,3 +69,16 @@ export function reply<Data extends object>(
 export function flagName(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
+
+/** A handler that calls one library function and adds the text view to its report. */
+export function handler<A, Data extends object>(
+  run: (ctx: CliContext, args: A) => Report<Data> | Promise<Report<Data>>,
+  text: (data: Data) => (string | false | null | undefined)[],
+): Handler<A> {
+  return async (ctx, args) => reply(await run(ctx, args), text);
+}
+
+/** The handler that takes a library function's own options as its arguments. */
+export type HandlerOf<Run extends (ctx: CliContext, args: never) => unknown> = Handler<
+  Parameters<Run>[1]
+>;

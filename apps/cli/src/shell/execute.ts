@@ -7,12 +7,20 @@ import { print, stdoutIsTerminal } from "./output.js";
 import { parse } from "./parse.js";
 import { pinProject } from "./pin-project.js";
 import { render } from "./render.js";
+import { problemLines } from "./text.js";
 
 function failed(error: unknown): Reply {
   const known =
     error instanceof PeaksError ? error : new PeaksError("INTERNAL_ERROR", errorMessage(error));
   const { code, message, data, warnings, nextActions } = known;
-  return { failure: { code, message }, data, warnings, nextActions, text: () => [] };
+  const problems = "problems" in data && Array.isArray(data.problems) ? data.problems : [];
+  return {
+    failure: { code, message },
+    data,
+    warnings,
+    nextActions,
+    text: () => problemLines(problems),
+  };
 }
 
 async function runHandler(command: Command, args: Record<string, unknown>): Promise<Reply> {

@@ -23,3 +23,38 @@ export const all = {
   type: "boolean",
   describe: "List everything, however long",
 } as const satisfies Option;
+
+export const rid = {
+  type: "string",
+  id: true,
+  describe: "The request (default: the one that is open in this window)",
+} as const satisfies Option;
+
+export const mode = {
+  type: "string",
+  describe: "full-auto, assisted, swarm or strict",
+} as const satisfies Option;
+
+export const reason = {
+  type: "string",
+  required: true,
+  describe: "Why; it stays on the record",
+} as const satisfies Option;
+
+export const confirm = {
+  type: "boolean",
+  describe: "The user has agreed",
+} as const satisfies Option;
+
+/** For commands that try a gate. */
+export const gate = {
+  confirm,
+  reaffirm: { type: "string", describe: "Why outdated documents still hold" },
+  allowIncomplete: { type: "boolean", describe: "Waive the problems present; needs --reason" },
+  reason: { type: "string", describe: reason.describe },
+} as const satisfies Options;
+
+export const noRotateOnOuterMismatch = {
+  type: "boolean",
+  describe: "Take over the session that another window bound",
+} as const satisfies Option;

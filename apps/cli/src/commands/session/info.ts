@@ -1,11 +1,25 @@
-import type { Context } from "@peaks/runtime-fs";
-import { describeSession } from "@peaks/session";
-import { type Reply, reply } from "../../shell/command.js";
+import { describeSession, describeSessions } from "@peaks/session";
+import { type HandlerOf, handler } from "../../shell/command.js";
+import { aligned, more } from "../../shell/text.js";
 
-export function info(ctx: Context, args: { sessionId?: string }): Reply {
-  return reply(describeSession(ctx, args.sessionId), (data) => [
-    data.sessionId,
-    `  folder  ${data.sessionRoot}`,
-    data.mode && `  mode    ${data.mode}`,
-  ]);
-}
+export const info: HandlerOf<typeof describeSession> = handler(describeSession, (data) => [
+  data.sessionId,
+  `  folder  ${data.sessionRoot}`,
+  data.mode && `  mode    ${data.mode}`,
+]);
+
+export const list: HandlerOf<typeof describeSessions> = handler(
+  describeSessions,
+  ({ sessions, omitted }) => [
+    sessions.length === 0 && "No sessions.",
+    ...aligned(
+      sessions.map(({ sessionId, lastActivity = "", active, paused }) => [
+        sessionId,
+        lastActivity,
+        active ? "active" : "",
+        paused ? "paused" : "",
+      ]),
+    ),
+    more(omitted),
+  ],
+);

@@ -1,0 +1,29 @@
+import { wrap } from "@peaks/briefing";
+import { describeReason, type Reason } from "@peaks/gates";
+import type { PrintedProblem, StepData } from "@peaks/workflow";
+import { problemLines } from "../../shell/text.js";
+
+export function rerunLines(reasons: readonly Reason[] = []): string[] {
+  return reasons.map((reason) => `re-run reason: ${JSON.stringify(reason)}`);
+}
+
+export function stepText({
+  requestId,
+  step,
+  problems = [],
+}: StepData & { problems?: PrintedProblem[] }): string[] {
+  const { id, outcome, repairCycle, reasons = [], notes = [] } = step;
+  const detail = outcome ?? (repairCycle && `repair cycle ${repairCycle}`);
+  const indent = (text: string): string[] => wrap(text, 78, 20).map((line) => `  ${line}`);
+  return [
+    ...(id === "implement" ? rerunLines(reasons) : []),
+    `${requestId}: ${id}${detail ? ` (${detail})` : ""}`,
+    ...indent(step.instruction),
+    ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
+    ...notes.flatMap(indent),
+    ...step.write.map(({ path, required }) => `  ${required ? "write" : "maybe"} ${path}`),
+    ...(step.handoff ? [`  handoff ${step.handoff}`] : []),
+    ...(problems.length > 0 ? ["advance would object:", ...problemLines(problems)] : []),
+    ...(step.command ? [`next: ${step.command}`] : []),
+  ];
+}

@@ -1,0 +1,15 @@
+import { describeReason } from "@peaks/gates";
+import { aggregate, repairs } from "@peaks/workflow";
+import { type HandlerOf, handler } from "../../shell/command.js";
+import { more } from "../../shell/text.js";
+
+export const verdict: HandlerOf<typeof aggregate> = handler(aggregate, (data) => [
+  `${data.requestId}: ${data.verdict}`,
+  ...data.reasons.map((reason) => `  - ${describeReason(reason)}`),
+  more(data.omitted),
+]);
+
+export const repairStatus: HandlerOf<typeof repairs> = handler(repairs, (data) => [
+  !data.atCap &&
+    `${data.requestId} has used ${data.cycleCount} of ${data.maxCycles} repair cycles.`,
+]);
