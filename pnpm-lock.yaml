@@ -68,9 +68,15 @@ importers:
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../../packages/runtime-fs
+      '@peaks/scan':
+        specifier: workspace:^
+        version: link:../../packages/scan
       '@peaks/session':
         specifier: workspace:^
         version: link:../../packages/session
+      '@peaks/standards':
+        specifier: workspace:^
+        version: link:../../packages/standards
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
@@ -392,6 +398,46 @@ importers:
         specifier: 4.1.4
         version: 4.1.4
 
+  packages/scan:
+    dependencies:
+      '@peaks/config':
+        specifier: workspace:^
+        version: link:../config
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      ignore:
+        specifier: 7.0.19
+        version: 7.0.19
+      picomatch:
+        specifier: 4.0.3
+        version: 4.0.3
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+      '@types/picomatch':
+        specifier: 4.0.2
+        version: 4.0.2
+
   packages/session:
     dependencies:
       '@peaks/runtime-fs':
@@ -400,6 +446,28 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/standards:
+    dependencies:
+      '@peaks/checks':
+        specifier: workspace:^
+        version: link:../checks
+      '@peaks/config':
+        specifier: workspace:^
+        version: link:../config
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/scan':
+        specifier: workspace:^
+        version: link:../scan
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -1569,6 +1637,10 @@ packages:
     resolution: {integrity: sha512-hsBTNUqQTDwkWtcdYI2i06Y/nUBEsNEDJKjWdigLvegy8kDuJAS8uRlpkkcQpyEXL0Z/pjDy5HBmMjRCJ2gq+g==}
     engines: {node: '>= 4'}
 
+  ignore@7.0.19:
+    resolution: {integrity: sha512-dCpERGuqnM2t8mqY1DeOi3McgAs3IgQvh/VR26Zlh6MAxw8xjhTt3P07W4jSxHltgraoTQ7cGosQpGmvB6by3A==}
+    engines: {node: '>= 4'}
+
   is-extglob@2.1.1:
     resolution: {integrity: sha512-SbKbANkN603Vi4jEZv49LeVJMn4yGwsbzZworEoyEiutsN3nJYdbO36zfhGJ6QEDpOZIFkDtnq5JRxmvl3jsoQ==}
     engines: {node: '>=0.10.0'}
@@ -1959,6 +2031,10 @@ packages:
   slash@3.0.0:
     resolution: {integrity: sha512-g9Q1haeby36OSStwb4ntCGGGaKsaVSjQ68fBxoQcutl5fS1vuY18H3wSt3jFyFtrkx+Kz0V1G85A4MyAdDMi2Q==}
     engines: {node: '>=8'}
+
+  smol-toml@1.9.1:
+    resolution: {integrity: sha512-j7WyPdf0CJoutMzMoPLF/bVXHtKZIT9Rb4eGeEbWw8X2t5oirjPgpL+OpaENZrILYaXqYwnVH+qgUwVbl+pUJQ==}
+    engines: {node: '>= 18'}
 
   source-map-js@1.3.0:
     resolution: {integrity: sha512-pdUVfIWcK0kCgK831ibqkZDcL7I9zljjOu0TQFnA+fiQ6y1CYqYB7RkTOHHO45FGMg5P/Mvk/+4ToQ7gAYAL5Q==}
@@ -3159,6 +3235,8 @@ snapshots:
 
   ignore@5.3.2: {}
 
+  ignore@7.0.19: {}
+
   is-extglob@2.1.1: {}
 
   is-glob@4.0.3:
@@ -3496,6 +3574,8 @@ snapshots:
   signal-exit@4.1.0: {}
 
   slash@3.0.0: {}
+
+  smol-toml@1.9.1: {}
 
   source-map-js@1.3.0: {}
 

@@ -4,7 +4,9 @@ import { playwrightCommands } from "./commands/playwright/table.js";
 import { presenceCommands } from "./commands/presence/table.js";
 import { proofCommands } from "./commands/proof/table.js";
 import { requestCommands } from "./commands/request/table.js";
+import { scanCommands } from "./commands/scan/table.js";
 import { sessionCommands } from "./commands/session/table.js";
+import { standardsCommands } from "./commands/standards/table.js";
 import type { Command } from "./shell/command.js";
 
 /** Every command. Parsing, help, completion and the reference page all come from this list. */
@@ -17,4 +19,6 @@ export const table: readonly Command[] = [
   ...openspecCommands,
   ...playwrightCommands,
   ...presenceCommands,
+  ...scanCommands,
+  ...standardsCommands,
 ];

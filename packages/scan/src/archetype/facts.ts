@@ -1,0 +1,82 @@
+import { languageOf } from "../files/languages.js";
+import { tally } from "../lists.js";
+import { type File, packageJsonOf, type Survey } from "../survey.js";
+import type { Evidence } from "./evidence.js";
+import { fileAgeDays, historyDays } from "./history.js";
+import { findServers } from "./server.js";
+import { findFrameworkUis, findPages } from "./ui.js";
+
+export const GREENFIELD_FILES = 20;
+
+/** Everything that the archetype is decided from. */
+export interface Facts {
+  isEmpty: boolean;
+  hasManifest: boolean;
+  hasPackageJson: boolean;
+  hasBrokenManifest: boolean;
+  srcFileCount: number;
+  /** Looked up only for a project small enough to be greenfield. */
+  historyDays: number | undefined;
+  lockfileAgeDays: number | null;
+  languages: string[];
+  ui: Evidence[];
+  /** Whether the UI is only a small viewer that comes with a command-line tool. */
+  isViewer: boolean;
+  servers: Evidence[];
+  monorepoConfigs: string[];
+  apiContracts: string[];
+}
+
+const lockfile =
+  /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.sum|(?:yarn|bun|Cargo|poetry|uv|Pipfile|Gemfile|composer|mix|pubspec)\.lock)$/;
+const monorepoConfig = /^(?:pnpm-workspace\.yaml|(?:lerna|nx|turbo|rush)\.json|go\.work)$/;
+const apiContract = /(?:^|[.-])(?:openapi|swagger)(?:[.-][\w.-]{1,40})?\.(?:json|ya?ml)$|\.proto$/i;
+const notable = new Set(["json", "yaml", "yml", "lock", "lockb", "sum", "work", "proto"]);
+
+function isApiContract({ path, name }: File): boolean {
+  const inFolder = /(?:^|\/)(?:openapi|swagger)\/[^/]+\.(?:json|ya?ml)$/.test(path);
+  return (inFolder || apiContract.test(name)) && !/fixtures|testdata|examples?\//.test(path);
+}
+
+function isViewer({ units, code }: Survey, ui: readonly Evidence[]): boolean {
+  if (ui.length === 0 || !units.some((unit) => packageJsonOf(unit)?.hasBin)) return false;
+  const uiFiles = [...new Set(ui.map(({ unit }) => unit))]
+    .flatMap(({ files }) => files)
+    .filter(({ role, extension }) => role === "source" && languageOf.has(extension));
+  const rootIsUi = ui.some(({ unit }) => unit.folder === "");
+  return !rootIsUi && uiFiles.length < code.length * 0.15;
+}
+
+export function gatherFacts(survey: Survey): Facts {
+  const { ctx, files, code, units } = survey;
+  const manifests = units.flatMap((unit) => unit.manifests);
+  const servers = findServers(survey);
+  const frameworks = findFrameworkUis(survey);
+  const ui = frameworks.length > 0 ? frameworks : findPages(survey, servers.length > 0);
+  const data = files.filter(({ extension }) => notable.has(extension));
+  const named = (pattern: RegExp): string[] =>
+    data
+      .filter(({ name, role }) => role === "source" && pattern.test(name))
+      .map(({ path }) => path)
+      .sort((a, b) => a.split("/").length - b.split("/").length);
+  const [lock] = named(lockfile);
+  return {
+    isEmpty: files.every(({ name }) => name.startsWith(".")),
+    hasManifest: manifests.length > 0,
+    hasPackageJson: units.some(packageJsonOf),
+    hasBrokenManifest: survey.broken.length > 0,
+    srcFileCount: code.length,
+    historyDays: code.length < GREENFIELD_FILES ? historyDays(ctx) : undefined,
+    lockfileAgeDays: lock === undefined ? null : fileAgeDays(ctx, lock),
+    languages: tally(code.map(({ extension }) => languageOf.get(extension))).map(([name]) => name),
+    ui,
+    isViewer: servers.length === 0 && isViewer(survey, ui),
+    servers,
+    monorepoConfigs: [
+      // pnpm keeps its settings in the workspace file of a single package, too.
+      ...named(monorepoConfig).filter((path) => units.length > 1 || !path.startsWith("pnpm-")),
+      ...manifests.filter(({ workspaces }) => workspaces?.length).map(({ path }) => path),
+    ],
+    apiContracts: data.filter(isApiContract).map(({ path }) => path),
+  };
+}

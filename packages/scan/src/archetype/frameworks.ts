@@ -1,0 +1,100 @@
+import type { Ecosystem } from "../manifests/manifest.js";
+
+/** Package names by ecosystem, in lower case. A `*` at the end stands for any ending. */
+type Packages = Partial<Record<Ecosystem, string>>;
+
+const servers: Packages = {
+  npm: `express koa fastify @nestjs/core @hapi/hapi hapi hono elysia egg @midwayjs/core restify
+    @adonisjs/core sails @feathersjs/feathers @loopback/core polka h3 nitropack @strapi/strapi
+    @apollo/server apollo-server* graphql-yoga @trpc/server @remix-run/node @react-router/node
+    @keystone-6/core payload socket.io firebase-functions serverless-http @vercel/node`,
+  go: `github.com/gin-gonic/gin github.com/labstack/echo* github.com/gofiber/fiber*
+    github.com/go-chi/chi* github.com/gorilla/mux github.com/julienschmidt/httprouter
+    github.com/beego/beego* github.com/astaxie/beego github.com/kataras/iris* github.com/gogf/gf*
+    github.com/zeromicro/go-zero github.com/go-kratos/kratos* github.com/cloudwego/hertz
+    github.com/emicklei/go-restful* github.com/99designs/gqlgen`,
+  cargo: "axum actix-web rocket warp poem tide salvo loco-rs",
+  pypi: `django flask fastapi starlette sanic tornado pyramid bottle falcon litestar quart cherrypy
+    streamlit gradio`,
+  maven: `org.springframework.boot:spring-boot-starter-web* org.springframework:spring-webmvc
+    io.quarkus:quarkus-rest* io.micronaut:micronaut-http-server* io.ktor:ktor-server*
+    io.dropwizard:dropwizard-core io.javalin:javalin io.vertx:vertx-web
+    javax.servlet:javax.servlet-api jakarta.servlet:jakarta.servlet-api`,
+  rubygems: "rails sinatra hanami grape roda",
+  composer: `laravel/framework laravel/lumen-framework symfony/framework-bundle slim/slim
+    cakephp/cakephp yiisoft/yii2 codeigniter4/framework topthink/framework drupal/core*`,
+  nuget: "microsoft.net.sdk.web microsoft.aspnetcore.app",
+  hex: "phoenix plug_cowboy bandit",
+  pub: "shelf dart_frog serverpod",
+};
+
+const interfaces: Packages = {
+  npm: `react react-dom react-native preact vue @angular/core angular svelte solid-js lit next nuxt
+    umi @umijs/max gatsby astro ember-source @builder.io/qwik @tarojs/taro alpinejs backbone jquery
+    @hotwired/stimulus`,
+  go: "fyne.io/fyne*",
+  cargo: "yew leptos dioxus eframe iced",
+  pypi: "streamlit gradio pyqt5 pyqt6 pyside6 kivy",
+  maven: "androidx.appcompat:appcompat androidx.compose.ui:ui org.openjfx:javafx-controls",
+  nuget: "microsoft.net.sdk.blazorwebassembly avalonia",
+  hex: "phoenix_live_view",
+  pub: "flutter",
+};
+
+function matcher(packages: Packages): (ecosystem: Ecosystem, name: string) => boolean {
+  const rows = Object.entries(packages).flatMap(([ecosystem, names]) =>
+    names.split(/\s+/).map((name) => `${ecosystem} ${name}`),
+  );
+  const exact = new Set(rows);
+  const prefixes = rows.filter((row) => row.endsWith("*")).map((row) => row.slice(0, -1));
+  return (ecosystem, name) => {
+    const key = `${ecosystem} ${name.toLowerCase()}`;
+    return exact.has(key) || prefixes.some((prefix) => key.startsWith(prefix));
+  };
+}
+
+export const isServerFramework = matcher(servers);
+export const isUiFramework = matcher(interfaces);
+
+/** Packages that use React to draw a terminal, a mail or a PDF. */
+export const otherRenderers = /^(?:ink|react-email|@react-email\/.+|@react-pdf\/renderer)$/;
+
+/** Server code that shows in a file's path, as seen from a package that depends on `needs`. */
+export const serverPaths: { name: string; needs?: string; path: RegExp }[] = [
+  {
+    name: "Next.js API routes",
+    needs: "next",
+    path: /^(?:src\/)?(?:pages\/api\/.+|app\/(?:.+\/)?route)\.[jt]sx?$/,
+  },
+  { name: "Nuxt server routes", needs: "nuxt", path: /^(?:src\/)?server\/(?:api|routes)\// },
+  { name: "SvelteKit endpoints", needs: "@sveltejs/kit", path: /\/\+(?:\w+\.)?server\.[jt]s$/ },
+  { name: "Astro endpoints", needs: "astro", path: /^src\/pages\/api\// },
+  { name: "serverless functions", path: /^(?:netlify|supabase)\/functions\/.+\.[cm]?[jt]s$/ },
+  { name: "PHP", path: /^(?:(?:public|public_html|htdocs|web|www)\/)?index\.php$/ },
+];
+
+const javascript = ["js", "mjs", "cjs", "ts", "mts"];
+
+/** Server code that shows only in a file's text: the standard library, or an undeclared framework. */
+export const serverCode: { name: string; extensions: string[]; code: RegExp }[] = [
+  {
+    name: "net/http",
+    extensions: ["go"],
+    code: /\bListenAndServe(?:TLS)?\((?!.{0,80}(?:6060|[pP]prof))|\bhttp\.Server\{/,
+  },
+  { name: "grpc", extensions: ["go"], code: /\bgrpc\.NewServer\(/ },
+  { name: "django", extensions: ["py"], code: /\bexecute_from_command_line\(|\bget_[aw]sgi_app/ },
+  { name: "flask", extensions: ["py"], code: /^from flask import .*\bFlask\b|\bflask\.Flask\(/m },
+  { name: "fastapi", extensions: ["py"], code: /^from fastapi import .*\bFastAPI\b/m },
+  { name: "aiohttp", extensions: ["py"], code: /^ *\w+ = web\.Application\(/m },
+  { name: "werkzeug", extensions: ["py"], code: /^from werkzeug\.(?:routing|serving) /m },
+  { name: "Spring", extensions: ["java", "kt"], code: /^@(?:Rest)?Controller\b/m },
+  {
+    name: "node:http",
+    extensions: javascript,
+    code: /^(?=[\s\S]*["'](?:node:)?http[s2]?["'])[\s\S]*(?<!function )\bcreateServer\((?!this\b)/,
+  },
+  { name: "Bun.serve", extensions: javascript, code: /\bBun\.serve\(/ },
+  { name: "Deno.serve", extensions: javascript, code: /\bDeno\.serve\(/ },
+  { name: "server actions", extensions: javascript, code: /^\s*["']use server["']/ },
+];

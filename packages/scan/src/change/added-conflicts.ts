@@ -1,0 +1,69 @@
+import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { nameOf, parentOf } from "../files/paths.js";
+import { isProductFolder } from "../files/roles.js";
+import { parsePackageJson } from "../manifests/json.js";
+import type { Declared, Dependency } from "../manifests/manifest.js";
+import { componentLibraries, dependencyOn, familiesOf } from "../stack/component-libraries.js";
+import { tailwind } from "../stack/tools.js";
+
+/** A file's text before and after a change. A side on which it does not exist is absent. */
+export interface ManifestChange {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+export interface AddedConflict {
+  path: string;
+  message: string;
+}
+
+/** Whether a change to this file could add a conflict. */
+export function isAppManifest(path: string): boolean {
+  return nameOf(path) === "package.json" && isProductFolder(parentOf(path));
+}
+
+/** A broken manifest gives `undefined`: the project's own checks are the ones to report it. */
+function parse(path: string, text = "{}"): Declared | undefined {
+  const declared = attempt(() => parsePackageJson(path, text));
+  return declared instanceof PeaksError ? undefined : declared;
+}
+
+function faults(before: Dependency[], after: Dependency[]): string[] {
+  const [had, has] = [
+    familiesOf(componentLibraries(before)),
+    familiesOf(componentLibraries(after)),
+  ];
+  const added = has.filter((family) => !had.includes(family));
+  const kept = has.filter((family) => had.includes(family));
+  const beside = kept.length > 0 ? ` beside ${kept.join(" and ")}` : "";
+  const addsTailwind = dependencyOn(tailwind, after) && !dependencyOn(tailwind, before);
+  return [
+    added.length > 0 && has.length > 1
+      ? `adds ${added.join(" and ")}${beside}. An app keeps to one component library.`
+      : [],
+    addsTailwind && kept.includes("antd")
+      ? "adds Tailwind to an app on antd, whose styles Tailwind's preflight resets."
+      : [],
+  ].flat();
+}
+
+/** The stack conflicts that a change brings in. Those that were there before are not its fault. */
+export function addedConflicts(changes: readonly ManifestChange[]): AddedConflict[] {
+  const manifests = changes.filter(({ path }) => isAppManifest(path));
+  const removed = manifests.flatMap(({ path, before, after }) =>
+    after === undefined ? (parse(path, before) ?? []) : [],
+  );
+  const installed = ({ dependencies }: Declared): Dependency[] =>
+    dependencies.filter(({ scope }) => scope !== "peerDependencies");
+  return manifests.flatMap(({ path, before, after }) => {
+    const now = parse(path, after);
+    const moved = before === undefined ? removed.find(({ name }) => name === now?.name) : undefined;
+    const then = moved ?? parse(path, before);
+    if (!now || !then) return [];
+    return faults(installed(then), installed(now)).map((fault) => ({
+      path,
+      message: `${path} ${fault}`,
+    }));
+  });
+}

@@ -1,0 +1,102 @@
+import { oneLine } from "@peaks/markdown";
+import { nameSome, redact } from "@peaks/runtime-fs";
+import { unique } from "../lists.js";
+import type { Profile } from "../stack/profile.js";
+import type { ExistingSystem } from "../system/scan.js";
+import { tokenKinds } from "../system/tokens.js";
+import { breakingNotes, describeItems, describeLibrary, frameworksAmong } from "./phrases.js";
+
+type Section = [title: string, items: (string | false)[]];
+
+function render(title: string, sections: Section[]): string {
+  const blocks = sections.map(([heading, items]) => {
+    const lines = items.flatMap((item) => (item ? `- ${oneLine(item)}` : []));
+    return `## ${heading}\n\n${lines.join("\n") || "- None found"}\n`;
+  });
+  return redact([`# ${title}\n`, ...blocks].join("\n"));
+}
+
+const labelled = (label: string, text: string | null): string | false =>
+  Boolean(text) && `${label}: ${text}`;
+
+export function renderProjectScan({ scan, libraries }: Profile): string {
+  const conflicts = (wanted: boolean): string[] =>
+    scan.conflicts
+      .filter(({ kind }) => (kind === "two-component-libraries") === wanted)
+      .map(({ path, message, advice }) => `Conflict in \`${path}\`: ${message} ${advice}`);
+  const runtime = libraries.filter(({ scope }) => scope === "dependencies");
+  const versions = unique([...frameworksAmong(libraries), ...runtime].map(describeLibrary));
+  return render("Project scan", [
+    [
+      "Archetype",
+      [
+        `Type: ${scan.archetype}`,
+        `Confidence: ${scan.confidence}`,
+        labelled("Languages", scan.detected.languages.join(", ")),
+        ...scan.signals.map(({ name, matched, detail }) => matched && `${name}: ${detail}`),
+      ],
+    ],
+    ["Project mode", [`Frontend-only: ${scan.frontendOnly}`, `Reason: ${scan.frontendOnlyReason}`]],
+    [
+      "Build tool",
+      [
+        describeItems(scan.buildTools),
+        scan.mixedBuild && "Mixed build: check which tool builds a file.",
+      ],
+    ],
+    ["Component library", [describeItems(scan.componentLibraries), ...conflicts(true)]],
+    ["CSS solution", [describeItems(scan.css), ...conflicts(false)]],
+    [
+      "State management",
+      [
+        labelled("State", describeItems(scan.state)),
+        labelled("Routing", describeItems(scan.routing)),
+        labelled("Data fetching", describeItems(scan.dataFetching)),
+      ],
+    ],
+    ["Library versions", [nameSome(versions, 25), ...breakingNotes(libraries)]],
+    ["Legacy constraints", scan.legacy.map(({ signal, count }) => `${signal}: ${count}`)],
+  ]);
+}
+
+/** A system's tokens, conventions and inconsistencies, as the items of three sections. */
+export function systemSections(system: ExistingSystem): Section[] {
+  const { visualTokens, conventions, inconsistencies, omitted } = system;
+  const list = (key: string, items: string[]): string =>
+    items.join(", ") + (omitted[key] ? ` and ${omitted[key]} more` : "");
+  const tokens = tokenKinds.map((kind) =>
+    labelled(
+      kind,
+      list(
+        kind,
+        visualTokens[kind].map(({ name, value }) => `${name}: ${value}`),
+      ),
+    ),
+  );
+  return [
+    ["Visual tokens", [...tokens, labelled("sources", list("sources", visualTokens.sources))]],
+    [
+      "Conventions",
+      [
+        labelled("file names", conventions.fileNaming),
+        labelled("component names", conventions.componentNaming),
+        labelled("components", list("componentFolders", conventions.componentFolders)),
+        labelled("services", list("serviceFolders", conventions.serviceFolders)),
+        labelled("hooks", list("hookFolders", conventions.hookFolders)),
+        labelled("tests", list("testFolders", conventions.testFolders)),
+        conventions.testsBesideCode && "most tests lie beside the code",
+      ],
+    ],
+    [
+      "Inconsistencies",
+      [
+        ...inconsistencies,
+        Boolean(omitted.inconsistencies) && `and ${omitted.inconsistencies} more`,
+      ],
+    ],
+  ];
+}
+
+export function renderExistingSystem(system: ExistingSystem): string {
+  return render("Existing system", systemSections(system));
+}

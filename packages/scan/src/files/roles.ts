@@ -1,0 +1,82 @@
+/**
+ * What a file is to its project. Only `source` decides what kind of project it is. A `script` is
+ * code that serves the developers, and `aside` covers mocks, fixtures, examples and docs sites.
+ */
+export type Role = "source" | "script" | "config" | "test" | "aside" | "skipped";
+
+const words = (text: string): Set<string> => new Set(text.split(/\s+/));
+
+const vendored = words(`node_modules bower_components jspm_packages vendor vendors vendored _vendor
+  third_party third-party thirdparty 3rdparty site-packages venv __pycache__ pods dist _build
+  storybook-static htmlcov staticfiles`);
+const output = words("build out output target obj coverage deps _site");
+const tests = words("test tests __tests__ spec specs e2e cypress testing");
+const doubles = words(`fixtures fixture __fixtures__ testdata test-data __snapshots__ mocks
+  __mocks__ _mock stories`);
+const showcases = words(`example examples _examples sample samples demo demos playground
+  playgrounds sandbox doc docs documentation storybook bench benches benchmark benchmarks`);
+const tooling = words("scripts script tools tooling hack ci contrib");
+/** Below one of these, `build`, `docs` or `example` is a name in the project's own code. */
+const codeFolders = words("src app pages internal pkg cmd components");
+const packageFolders = words("packages apps crates libs");
+
+const mockName = /^mock(?:[-_]?(?:server|api|backend|data)s?)?$|[-_]mocks?$|^(?:dev|fake)-server$/;
+const testSuffix = /[-_.](?:tests?|e2e)$/;
+
+function nameRole(name: string, parent: string, inCode: boolean): Role {
+  if (name.startsWith(".") || vendored.has(name)) return "skipped";
+  if (doubles.has(name) || mockName.test(name)) return "aside";
+  if (tests.has(name) || testSuffix.test(name)) return "test";
+  if (inCode) return "source";
+  if (output.has(name) && !packageFolders.has(parent)) return "skipped";
+  if (showcases.has(name) || /^(?:examples?|docs)[-_]|[-_](?:examples?|docs)$/.test(name))
+    return "aside";
+  return tooling.has(name) && parent === "" ? "script" : "source";
+}
+
+const weakestFirst: Role[] = ["source", "script", "test", "aside", "skipped"];
+
+/** The role that a folder's path gives to the files in it. The root is `""`. */
+export function folderRole(folder: string): Role {
+  let role: Role = "source";
+  let parent = "";
+  let inCode = false;
+  for (const name of folder.toLowerCase().split("/")) {
+    const own = nameRole(name, parent, inCode);
+    if (weakestFirst.indexOf(own) > weakestFirst.indexOf(role)) role = own;
+    inCode ||= codeFolders.has(name);
+    parent = name;
+  }
+  return role;
+}
+
+const fileNames: [Role, RegExp][] = [
+  // The agents' instructions are skipped so that writing the standards changes no scan.
+  ["skipped", /[.-](?:min|bundle|chunk)\.(?:js|css)$|^(?:CLAUDE|AGENTS)\.md$/],
+  ["skipped", /^(?:jquery|bootstrap)(?:[.-][\w.-]*\d)\.js$|^jquery\.js$|^bootstrap\.css$/],
+  ["aside", /\.(?:stories|story|mock)\.|^_?mock(?:[-_.A-Z]|s\.)|^(?:dev-?[sS]erver|setupProxy)\./],
+  ["test", /[._](?:test|spec|cy)\.\w+$|^(?:test_|tests?\.|conftest\.)|Tests?\.(?:java|kt|cs|php)$/],
+  ["config", /^\.|\.conf(?:ig)?\.(?:\w+\.)?[cm]?[jt]s$|^[gG](?:ulp|runt)file\.|^setup\.py$/],
+  ["config", /\.gradle\.kts$|-env\.d\.ts$/],
+];
+const anyFileName = new RegExp(fileNames.map(([, pattern]) => pattern.source).join("|"));
+
+/** The role of the file `name` in a folder whose role is `inherited`. */
+export function fileRole(name: string, inherited: Role): Role {
+  // Most names match no row, and one expression finds that out fastest.
+  if (inherited === "skipped" || !anyFileName.test(name)) return inherited;
+  const own = fileNames.find(([, pattern]) => pattern.test(name))?.[0] ?? inherited;
+  return own === "skipped" || inherited === "source" || inherited === "script" ? own : inherited;
+}
+
+const templates =
+  /(?:^|\/)(?:templates?(?:-[^/]+)?|starters?|boilerplates?|blueprints|stubs)(?:\/|$)/;
+
+export function isTemplateFolder(folder: string): boolean {
+  return templates.test(folder);
+}
+
+/** Whether a manifest here describes a part of the product, and not what a generator copies. */
+export function isProductFolder(folder: string): boolean {
+  return folderRole(folder) === "source" && !isTemplateFolder(folder);
+}

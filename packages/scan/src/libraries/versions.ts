@@ -1,0 +1,112 @@
+import {
+  attempt,
+  damagedFile,
+  exists,
+  PeaksError,
+  parseData,
+  readText,
+  redact,
+} from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { parse, YAMLParseError } from "yaml";
+import { parentOf, pathIn, upFrom } from "../files/paths.js";
+import { CatalogFields, catalogsOf } from "../manifests/json.js";
+import type { Catalogs, Dependency, Manifest } from "../manifests/manifest.js";
+import { readManifest } from "../manifests/read.js";
+
+export interface Version {
+  version: string;
+  /** `null` when neither the range nor an installed copy tells. */
+  major: number | null;
+}
+
+/** The lowest major that a range allows. A tag, a path, a URL or an upper bound has none. */
+export function majorOf(range: string): number | null {
+  const digits = /^(?:npm:@?[^@]+@)?[\s^~>=v[]*(\d+)(?![\w/])/.exec(range)?.[1];
+  return digits === undefined ? null : Number(digits);
+}
+
+const WorkspaceYaml = v.nullish(
+  v.object({ packages: v.nullish(v.array(v.string()), []), ...CatalogFields.entries }),
+  {},
+);
+
+interface Workspace {
+  packages: string[];
+  catalogs: Catalogs;
+}
+
+function readWorkspaceYaml(root: string, path: string): Workspace {
+  const text = readText(root, path) ?? "";
+  let data: unknown;
+  try {
+    // The failsafe schema keeps a version such as 5.10 as text, and makes an empty key "".
+    const options = { schema: "failsafe", logLevel: "error" } as const;
+    data = parse(text, (_key, value) => (value === "" ? null : value), options);
+  } catch (error) {
+    const line = error instanceof YAMLParseError ? error.linePos?.[0].line : undefined;
+    throw damagedFile(path, "it is not valid YAML.", line);
+  }
+  const yaml = parseData(path, WorkspaceYaml, data);
+  return { packages: yaml.packages, catalogs: catalogsOf(yaml) };
+}
+
+/** Resolves the versions that manifests give by reference. It reads each workspace file once. */
+export class Versions {
+  readonly warnings: string[] = [];
+  readonly #root: string;
+  readonly #manifests: readonly Manifest[];
+  readonly #workspaces = new Map<string, Workspace[]>();
+
+  /** `manifests` are those that `catalog:` and `workspace:` versions may point into. */
+  constructor(root: string, manifests: readonly Manifest[]) {
+    this.#root = root;
+    this.#manifests = manifests;
+  }
+
+  /** What the manifests and workspace files in this folder declare for its members. */
+  workspacesAt(folder: string): Workspace[] {
+    const known = this.#workspaces.get(folder);
+    if (known) return known;
+    const found = this.#manifests
+      .filter(({ path }) => parentOf(path) === folder)
+      .map(({ workspaces = [], catalogs = {} }) => ({ packages: workspaces, catalogs }));
+    for (const name of ["pnpm-workspace.yaml", ".yarnrc.yml"]) {
+      const path = pathIn(folder, name);
+      const read = exists(this.#root, path) && attempt(() => readWorkspaceYaml(this.#root, path));
+      if (read instanceof PeaksError) this.warnings.push(read.message);
+      else if (read) found.push(read);
+    }
+    this.#workspaces.set(folder, found);
+    return found;
+  }
+
+  #declared({ path }: Manifest, { name, version }: Dependency): string | undefined {
+    if (version.startsWith("catalog:")) {
+      const catalog = version.slice("catalog:".length).trim() || "default";
+      return upFrom(parentOf(path))
+        .flatMap((folder) => this.workspacesAt(folder))
+        .map(({ catalogs }) => catalogs[catalog]?.[name])
+        .find(Boolean);
+    }
+    if (!version.startsWith("workspace:") && version !== "*") return version;
+    const member = this.#manifests.find((manifest) => manifest.name === name);
+    return member?.version ?? version.replace("workspace:", "");
+  }
+
+  #installed({ path, ecosystem }: Manifest, name: string): string | undefined {
+    if (ecosystem !== "npm") return undefined;
+    const copy = upFrom(parentOf(path))
+      .map((folder) => pathIn(folder, `node_modules/${name}/package.json`))
+      .find((candidate) => exists(this.#root, candidate));
+    return copy && readManifest(this.#root, copy, []).version;
+  }
+
+  resolve(manifest: Manifest, dependency: Dependency): Version {
+    const version = this.#declared(manifest, dependency) ?? dependency.version;
+    // A range that spans majors says less than the copy that is installed.
+    const isOpen = majorOf(version) === null || /^\s*>|\|\|/.test(version);
+    const installed = isOpen ? this.#installed(manifest, dependency.name) : undefined;
+    return { version: redact(version), major: majorOf(installed ?? version) };
+  }
+}

@@ -1,0 +1,90 @@
+import * as v from "valibot";
+import { type Declared, type Dependency, declare, lenient, type Scope } from "./manifest.js";
+import { parseToml, VersionTable } from "./toml.js";
+
+const devName = /(?:^|[-_./])(?:dev(?:elop(?:ment)?)?|test(?:s|ing)?|lint|docs?|ci|local)\b/i;
+
+/** Requirement lines such as `Django[argon2]>=4.2,<5 ; python_version > "3.8"`. */
+function requirements(scope: Scope, lines: readonly unknown[] = []): Dependency[] {
+  return lines.flatMap((line) => {
+    const [, name, rest = ""] =
+      /^(\w[\w.-]*)\s*(?:\[[^\]]*\]\s*)?($|[(<>=!~;@#\\].*)/.exec(String(line).trim()) ?? [];
+    const version = rest.split(/[;@#\\]|--/)[0]?.replace(/[()\s]|^==/g, "");
+    return name ? { name, version: version || "*", scope } : [];
+  });
+}
+
+export function parseRequirements(path: string, text: string): Declared {
+  const isDev = devName.test(path.split("/").at(-1)?.replaceAll("_", "-") ?? "");
+  const scope = isDev ? "devDependencies" : "dependencies";
+  return { dependencies: requirements(scope, text.split("\n")) };
+}
+
+const list = v.array(v.unknown());
+const groups = v.optional(v.record(v.string(), list), {});
+const table = v.optional(VersionTable);
+
+const Pyproject = v.object({
+  project: v.optional(
+    v.object({
+      name: lenient(v.string()),
+      dependencies: v.optional(list),
+      "optional-dependencies": groups,
+    }),
+    {},
+  ),
+  "dependency-groups": groups,
+  tool: v.optional(
+    v.object({
+      uv: lenient(v.object({ "dev-dependencies": v.optional(list) })),
+      poetry: v.optional(
+        v.object({
+          dependencies: table,
+          "dev-dependencies": table,
+          group: v.optional(v.record(v.string(), v.object({ dependencies: table })), {}),
+        }),
+        {},
+      ),
+    }),
+    {},
+  ),
+});
+
+export function parsePyproject(path: string, text: string): Declared {
+  const { project, tool, "dependency-groups": devGroups } = parseToml(path, Pyproject, text);
+  const { poetry, uv } = tool;
+  const dependencies = [
+    ...requirements("dependencies", project.dependencies),
+    ...requirements("optionalDependencies", Object.values(project["optional-dependencies"]).flat()),
+    ...requirements("devDependencies", Object.values(devGroups).flat()),
+    ...requirements("devDependencies", uv?.["dev-dependencies"]),
+    ...declare("dependencies", poetry.dependencies),
+    ...declare("devDependencies", poetry["dev-dependencies"]),
+    ...Object.values(poetry.group).flatMap((each) => declare("devDependencies", each.dependencies)),
+  ];
+  return { name: project.name, dependencies: dependencies.filter(({ name }) => name !== "python") };
+}
+
+const Pipfile = v.object({ packages: table, "dev-packages": table });
+
+export function parsePipfile(path: string, text: string): Declared {
+  const toml = parseToml(path, Pipfile, text);
+  return {
+    dependencies: [
+      ...declare("dependencies", toml.packages),
+      ...declare("devDependencies", toml["dev-packages"]),
+    ],
+  };
+}
+
+/** `setup.py` is a program, so only a literal `install_requires` list can be read from it. */
+export function parseSetupPy(_path: string, text: string): Declared {
+  const body = /install_requires\s*=\s*\[((?:"[^"]*"|'[^']*'|[^\]"'])*)\]/.exec(text)?.[1] ?? "";
+  const lines = Array.from(body.matchAll(/"([^"]*)"|'([^']*)'/g), ([, a, b]) => a ?? b);
+  return { dependencies: requirements("dependencies", lines) };
+}
+
+export function parseSetupCfg(_path: string, text: string): Declared {
+  const body = /^install_requires *=(.*(?:\r?\n[ \t].*)*)/m.exec(text)?.[1] ?? "";
+  return { dependencies: requirements("dependencies", body.split("\n")) };
+}

@@ -1,0 +1,136 @@
+import { redact } from "@peaks/runtime-fs";
+import { below } from "../files/paths.js";
+import type { Versions } from "../libraries/versions.js";
+import { uniqueBy } from "../lists.js";
+import { npmDependencies, packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
+import { componentLibraries, dependencyOn, type Match } from "./component-libraries.js";
+import { inHouseKits } from "./kits.js";
+import { type Area, type Tool, tailwind, tools } from "./tools.js";
+
+export interface StackItem {
+  name: string;
+  package?: string;
+  version?: string;
+  major?: number;
+  /** Its config file. For an in-house kit its entry, and for a `custom` build the script. */
+  config?: string;
+}
+
+export type Stack = Record<Area, StackItem[]>;
+
+export interface Use extends Match {
+  config?: string;
+}
+
+/** What one package of the product uses. */
+export interface UnitStack extends Record<Area, Use[]> {
+  unit: Unit;
+}
+
+function usesOf(unit: Unit, rows: readonly Tool[], countDev: boolean): Use[] {
+  const dependencies = npmDependencies(unit).filter(
+    ({ scope }) => countDev || scope !== "devDependencies",
+  );
+  const depth = unit.folder.length + "/webpack".length;
+  const settings = unit.files.filter(({ folder }) => folder.length <= depth);
+  const source = sourceOf(unit);
+  return rows.flatMap((tool) => {
+    const dependency = dependencyOn(tool, dependencies);
+    const patterns = [tool.config ?? [], (dependency && tool.commonConfig) ?? []].flat();
+    const config = patterns
+      .map((pattern) => settings.find(({ path }) => pattern.test(below(unit.folder, path))))
+      .find(Boolean)?.path;
+    const { files } = tool;
+    const isUsed = dependency || config || (files && source.some(({ name }) => files.test(name)));
+    return isUsed ? { tool, dependency, config } : [];
+  });
+}
+
+/** Whether a build tool is only there for another tool to run: it has no config of its own. */
+function isWrapped({ tool, config }: Use, all: readonly Use[]): boolean {
+  return !config && all.some((other) => other.tool.wraps?.includes(tool.name));
+}
+
+function buildToolsOf(unit: Unit): Use[] {
+  const script = packageJsonOf(unit)?.buildScript ?? "";
+  const hasVitest = npmDependencies(unit).some(({ name }) => name === "vitest");
+  const found = usesOf(unit, tools.buildTools, true).filter(({ tool, config, dependency }) => {
+    if (config || script.includes(`${dependency?.name} `)) return true;
+    // A plugin names its bundler as a peer, and Vitest brings Vite along.
+    return dependency?.scope !== "peerDependencies" && !(tool.name === "Vite" && hasVitest);
+  });
+  // craco leaves Create React App's scripts and conventions in force, so both are worth naming.
+  return found.filter((use) => use.tool.name === "Create React App" || !isWrapped(use, found));
+}
+
+/** Each package's stack. Outside a UI, a library that is only for development is left out. */
+export function unitStacks({ units }: Survey, apps: readonly Unit[]): UnitStack[] {
+  const hasTailwind = units.some((unit) => dependencyOn(tailwind, npmDependencies(unit)));
+  return units.map((unit) => {
+    const isApp = apps.includes(unit);
+    const dependencies = npmDependencies(unit).filter(
+      ({ scope }) => isApp || scope !== "devDependencies",
+    );
+    return {
+      unit,
+      buildTools: buildToolsOf(unit),
+      componentLibraries: componentLibraries(dependencies, hasTailwind),
+      css: usesOf(unit, tools.css, true),
+      state: usesOf(unit, tools.state, isApp),
+      routing: usesOf(unit, tools.routing, isApp),
+      dataFetching: usesOf(unit, tools.dataFetching, isApp),
+    };
+  });
+}
+
+export function isMixedBuild(stacks: readonly UnitStack[]): boolean {
+  const independent = stacks.flatMap(({ buildTools }) =>
+    buildTools.filter((use) => !isWrapped(use, buildTools)).map(({ tool }) => tool.name),
+  );
+  return new Set(independent).size > 1;
+}
+
+function customBuild({ units }: Survey): StackItem[] {
+  const script = units.map((unit) => packageJsonOf(unit)?.buildScript).find(Boolean);
+  return script ? [{ name: "custom", config: redact(script).slice(0, 200) }] : [];
+}
+
+/** The whole project's stack: each tool once for each major in use. */
+export function mergeStacks(
+  survey: Survey,
+  stacks: readonly UnitStack[],
+  apps: readonly Unit[],
+  versions: Versions,
+): Stack {
+  const describe = (unit: Unit, { tool, dependency, config }: Use): StackItem => {
+    const manifest = packageJsonOf(unit);
+    const { version, major } =
+      (manifest && dependency && versions.resolve(manifest, dependency)) ?? {};
+    return {
+      name: tool.name,
+      package: dependency?.name,
+      version,
+      major: major ?? undefined,
+      config,
+    };
+  };
+  const merged = (area: Area): StackItem[] => {
+    const items = stacks.flatMap((stack) => stack[area].map((use) => describe(stack.unit, use)));
+    const versioned = new Set(items.filter((item) => item.package).map(({ name }) => name));
+    const configOf = (name: string) => items.find((it) => it.name === name && !it.package)?.config;
+    return uniqueBy(
+      items.filter((item) => item.package || !versioned.has(item.name)),
+      ({ name, major }) => `${name} ${major}`,
+    ).map((item) => ({ ...item, config: item.config ?? configOf(item.name) }));
+  };
+  const buildTools = merged("buildTools");
+  const kits = uniqueBy(inHouseKits(survey, apps, versions), (kit) => kit.package ?? "");
+  return {
+    buildTools: buildTools.length > 0 ? buildTools : customBuild(survey),
+    componentLibraries: [...merged("componentLibraries"), ...kits],
+    css: merged("css"),
+    state: merged("state"),
+    routing: merged("routing"),
+    dataFetching: merged("dataFetching"),
+  };
+}

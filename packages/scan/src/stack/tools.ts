@@ -1,0 +1,148 @@
+export const areas = [
+  "buildTools",
+  "componentLibraries",
+  "css",
+  "state",
+  "routing",
+  "dataFetching",
+] as const;
+export type Area = (typeof areas)[number];
+
+/** One thing to look for. Any of its packages, config files or source files shows that it is used. */
+export interface Tool {
+  name: string;
+  packages: string[];
+  /** Its config file, as seen from the package's folder. */
+  config?: RegExp;
+  /** A config file whose name is too common to show anything without the package. */
+  commonConfig?: RegExp;
+  /** The name of a source file written for it. */
+  files?: RegExp;
+  /** Build tools that it runs underneath, so that they make no second build. */
+  wraps?: string[];
+  /** Component libraries of one family are made to be used together. */
+  family?: string;
+  isCssInJs?: true;
+}
+
+function tool(name: string, packages = name, more: Partial<Tool> = {}): Tool {
+  return { name, packages: packages.split(" "), ...more };
+}
+
+const configOf = (stem: string): RegExp => new RegExp(`^${stem}\\.config\\.[cm]?[jt]s$`);
+
+export const tailwind: Tool = tool(
+  "Tailwind",
+  "tailwindcss @tailwindcss/vite @tailwindcss/postcss",
+  {
+    config: configOf("tailwind"),
+  },
+);
+
+export const tools: Record<Area, Tool[]> = {
+  buildTools: [
+    tool("Umi", "umi @umijs/max", {
+      config: /^\.umirc\.[jt]s$/,
+      commonConfig: /^config\/config\.[jt]s$/,
+      wraps: ["Webpack", "Vite"],
+    }),
+    tool("Next.js", "next", { config: configOf("next"), wraps: ["Webpack"] }),
+    tool("Nuxt", "nuxt", { config: configOf("nuxt"), wraps: ["Webpack", "Vite"] }),
+    tool("Astro", "astro", { config: configOf("astro"), wraps: ["Vite"] }),
+    tool("Angular", "@angular/cli @angular/build @angular-devkit/build-angular", {
+      config: /^angular\.json$/,
+      wraps: ["Webpack", "Vite"],
+    }),
+    tool("craco", "@craco/craco", {
+      config: configOf("craco"),
+      wraps: ["Create React App", "Webpack"],
+    }),
+    tool("Create React App", "react-scripts", { wraps: ["Webpack"] }),
+    tool("Vue CLI", "@vue/cli-service", { config: configOf("vue"), wraps: ["Webpack"] }),
+    tool("Vite", "vite", { config: configOf("vite"), wraps: ["Rollup"] }),
+    tool("Rsbuild", "@rsbuild/core", { config: configOf("rsbuild"), wraps: ["Rspack"] }),
+    tool("Rspack", "@rspack/core @rspack/cli", { config: configOf("rspack") }),
+    tool("Farm", "@farmfe/core @farmfe/cli", { config: configOf("farm") }),
+    tool("Webpack", "webpack", { config: /^(?:(?:config|webpack)\/)?webpack\.[\w.-]*[jt]s$/ }),
+    tool("Rollup", "rollup", { config: configOf("rollup") }),
+    tool("Parcel", "parcel parcel-bundler"),
+    tool("Gulp", "gulp", { config: /^gulpfile\.(?:\w+\.)?[cm]?[jt]s$/i }),
+  ],
+  componentLibraries: [
+    tool("antd"),
+    tool(
+      "Ant Design Pro",
+      ["components", "layout", "table", "form", "list", "card", "descriptions"]
+        .map((part) => `@ant-design/pro-${part}`)
+        .join(" "),
+      { family: "antd" },
+    ),
+    tool("antd-mobile"),
+    tool("ant-design-vue"),
+    tool("MUI", "@mui/material @material-ui/core"),
+    tool("Element UI", "element-ui"),
+    tool("Element Plus", "element-plus"),
+    tool("Arco Design", "@arco-design/web-react @arco-design/web-vue"),
+    tool("TDesign", "tdesign-react tdesign-vue-next tdesign-vue tdesign-mobile-vue"),
+    tool("Semi Design", "@douyinfe/semi-ui"),
+    tool("NextUI", "@nextui-org/react @nextui-org/system @heroui/react @heroui/system"),
+    tool("Chakra UI", "@chakra-ui/react"),
+    tool("Vant", "vant"),
+    tool("Naive UI", "naive-ui"),
+    tool("React Bootstrap", "react-bootstrap"),
+    tool("Reactstrap", "reactstrap"),
+    tool("Mantine", "@mantine/core"),
+    tool("Fluent UI", "@fluentui/react-components @fluentui/react"),
+    tool("Vuetify", "vuetify"),
+    tool("Quasar", "quasar"),
+    tool("Nuxt UI", "@nuxt/ui"),
+    tool("PrimeVue", "primevue"),
+    tool("PrimeReact", "primereact"),
+    tool("Angular Material", "@angular/material"),
+    tool("NG-ZORRO", "ng-zorro-antd"),
+  ],
+  css: [
+    tailwind,
+    tool("Less", "less", { files: /\.less$/ }),
+    tool("Sass", "sass sass-embedded node-sass", { files: /\.s[ac]ss$/ }),
+    { name: "CSS Modules", packages: [], files: /\.module\.(?:css|less|s[ac]ss)$/ },
+    tool("Emotion", "@emotion/react @emotion/styled @emotion/css @emotion/core", {
+      isCssInJs: true,
+    }),
+    tool("styled-components", "styled-components", { isCssInJs: true }),
+    tool("UnoCSS", "unocss"),
+  ],
+  state: [
+    tool("zustand"),
+    tool("jotai"),
+    tool("Redux Toolkit", "@reduxjs/toolkit"),
+    tool("Redux", "redux"),
+    tool("valtio"),
+    tool("MobX", "mobx"),
+    tool("hox"),
+    tool("dva"),
+    tool("Recoil", "recoil"),
+    tool("Vuex", "vuex"),
+    tool("Pinia", "pinia @pinia/nuxt"),
+    tool("NgRx", "@ngrx/store"),
+  ],
+  routing: [
+    tool("React Router", "react-router-dom react-router"),
+    tool("TanStack Router", "@tanstack/react-router"),
+    tool("Umi", "umi @umijs/max", { commonConfig: /^config\/routes\.[jt]s$/ }),
+    tool("Next.js file routes", "next"),
+    tool("Nuxt file routes", "nuxt"),
+    tool("SvelteKit file routes", "@sveltejs/kit"),
+    tool("vue-router"),
+    tool("Angular Router", "@angular/router"),
+  ],
+  dataFetching: [
+    tool("TanStack Query", "@tanstack/react-query @tanstack/vue-query react-query"),
+    tool("SWR", "swr"),
+    tool("ahooks"),
+    tool("umi-request"),
+    tool("axios"),
+    tool("Apollo Client", "@apollo/client"),
+    tool("tRPC", "@trpc/client"),
+  ],
+};
