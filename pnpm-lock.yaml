@@ -74,6 +74,9 @@ importers:
       '@peaks/session':
         specifier: workspace:^
         version: link:../../packages/session
+      '@peaks/sprint':
+        specifier: workspace:^
+        version: link:../../packages/sprint
       '@peaks/standards':
         specifier: workspace:^
         version: link:../../packages/standards
@@ -446,6 +449,34 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/sprint:
+    dependencies:
+      '@peaks/briefing':
+        specifier: workspace:^
+        version: link:../briefing
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/worktrees':
+        specifier: workspace:^
+        version: link:../worktrees
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^

@@ -6,6 +6,7 @@ import { proofCommands } from "./commands/proof/table.js";
 import { requestCommands } from "./commands/request/table.js";
 import { scanCommands } from "./commands/scan/table.js";
 import { sessionCommands } from "./commands/session/table.js";
+import { sprintCommands } from "./commands/sprint/table.js";
 import { standardsCommands } from "./commands/standards/table.js";
 import type { Command } from "./shell/command.js";
 
@@ -21,4 +22,5 @@ export const table: readonly Command[] = [
   ...presenceCommands,
   ...scanCommands,
   ...standardsCommands,
+  ...sprintCommands,
 ];

@@ -1,0 +1,62 @@
+import { type Context, editText, type Report, updateText, withLock } from "@peaks/runtime-fs";
+import { brief } from "./briefing.js";
+import { type Coherence, chooseCheckpoint, coherenceOf } from "./checkpoints.js";
+import { sessionsWithoutProgress, staleCounterNotes, stallNotes } from "./counters.js";
+import { editYaml } from "./edit.js";
+import { paths, readSprint, readSprintStatus, requireSprint } from "./files.js";
+import { type NextAction, nextAction, propose } from "./next.js";
+
+const unpaused = { session_paused: false, pause_checkpoint: "" };
+
+export interface Accepted {
+  checkpoint: string | null;
+  next: NextAction;
+  sessionsWithoutProgress: number;
+  countersStale: boolean;
+}
+
+/** The user's yes: clears the pause, and counts whether any task moved since the last resume. */
+export async function acceptSprint(ctx: Context, asked?: string): Promise<Report<Accepted>> {
+  const { root } = ctx;
+  requireSprint(root);
+  return withLock(root, paths.status, () => {
+    const sprint = readSprint(root);
+    const { status, backlog } = sprint;
+    const { checkpoint, warnings } = chooseCheckpoint(root, status, asked);
+    const sessions = sessionsWithoutProgress(status, backlog);
+    const snapshot = Object.fromEntries([
+      ...Object.keys(status.task_status_snapshot).map((id) => [id, undefined]),
+      ...backlog.map((task) => [task.id, task.status ?? ""]),
+    ]);
+    const changes = { sessions_without_progress: sessions, task_status_snapshot: snapshot };
+    editText(root, paths.status, (text = "") =>
+      editYaml(paths.status, text, { ...unpaused, ...changes }),
+    );
+    const counterNotes = staleCounterNotes(status);
+    return {
+      data: {
+        checkpoint: checkpoint?.file ?? null,
+        next: checkpoint ? nextAction(sprint, brief(sprint, checkpoint, ctx.now())) : propose("go"),
+        sessionsWithoutProgress: sessions,
+        countersStale: counterNotes.length > 0,
+      },
+      warnings: [...warnings, ...stallNotes(sessions, sprint.config), ...counterNotes],
+    };
+  });
+}
+
+/** Clears a pause whose checkpoint is gone. Any other state is left as it is. */
+export async function repairSprint({
+  root,
+}: Context): Promise<Report<{ repaired: boolean; coherence: Coherence; next?: NextAction }>> {
+  requireSprint(root);
+  const repaired = await updateText(root, paths.status, (text = "") =>
+    coherenceOf(root, readSprintStatus(root)) === "inconsistent"
+      ? editYaml(paths.status, text, unpaused)
+      : undefined,
+  );
+  const coherence = coherenceOf(root, readSprintStatus(root));
+  return coherence === "coherent"
+    ? { data: { repaired, coherence }, nextActions: ["peaks sprint resume"] }
+    : { data: { repaired, coherence, next: propose("go") } };
+}
