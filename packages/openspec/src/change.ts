@@ -47,10 +47,7 @@ export function parseChange(id: string, folder: string, documents: Documents): C
   return { id, folder, documents, deltas };
 }
 
-export function readChange(
-  root: string,
-  id: string,
-  folder: string = findChange(root, id),
-): Change {
+export function readChange(root: string, id: string): Change {
+  const folder = findChange(root, id);
   return parseChange(id, folder, readDocuments(root, folder));
 }

@@ -14,6 +14,9 @@ export interface RdInput extends Omit<Proposal, "acceptanceCriteria"> {
   commitBoundaries: CommitBoundary[];
 }
 
+export const NO_ACCEPTANCE =
+  'The change has no acceptance items. List them under "## Acceptance Criteria" in proposal.md.';
+
 /** A scenario on one line: `Expiry: WHEN a day passes THEN the session ends`. */
 function criterion({ name, body }: Scenario): string[] {
   const steps = parseLines(source(body)).map((line) => parseItem(line)?.text ?? line.text);
@@ -35,8 +38,6 @@ export function rdInput({ id, documents, deltas }: Change): RdInput {
 }
 
 export function changeToRd({ root }: Context, id: string): Report<RdInput> {
-  const change = readChange(root, id);
-  const data = rdInput(change);
-  const advice = `There is nothing to accept the work by. Add "## Acceptance Criteria" to ${change.folder}/proposal.md.`;
-  return { data, warnings: data.acceptance.length > 0 ? [] : [advice] };
+  const data = rdInput(readChange(root, id));
+  return { data, warnings: data.acceptance.length > 0 ? [] : [NO_ACCEPTANCE] };
 }

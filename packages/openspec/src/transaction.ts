@@ -1,6 +1,15 @@
 import { rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { editText, exists, readText, remove, resolveInside } from "@peaks/runtime-fs";
+import {
+  editText,
+  exists,
+  isAbandoned,
+  isTempFile,
+  listFiles,
+  readText,
+  remove,
+  resolveInside,
+} from "@peaks/runtime-fs";
 
 /** A file's new text, or `undefined` to delete it. */
 export type Edit = [path: string, text: string | undefined];
@@ -16,12 +25,20 @@ function prune(root: string, folder: string, keep: string): void {
   prune(root, posix.dirname(folder), keep);
 }
 
+/** Removes the unfinished writes of a killed run, which git would otherwise pick up. */
+function sweep(root: string, folder: string): void {
+  for (const name of listFiles(root, folder).filter(isTempFile)) {
+    if (isAbandoned(join(root, folder, name))) remove(root, `${folder}/${name}`);
+  }
+}
+
 /**
  * Makes the edits and then calls `finish`. If anything fails, the files are put back. A deletion
  * takes the folders that it empties with it, up to `keep`. The caller holds the lock.
  */
 export function editAll(root: string, keep: string, edits: Edit[], finish?: () => void): void {
   const make = ([path, text]: Edit): void => {
+    sweep(root, posix.dirname(path));
     if (text !== undefined) editText(root, path, () => text);
     else {
       remove(root, path);
