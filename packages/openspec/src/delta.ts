@@ -1,4 +1,4 @@
-import type { Line } from "@peaks/markdown";
+import { type Line, parseLines } from "@peaks/markdown";
 import { blocks, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
 import { cleanName, parseRequirements, REQUIREMENT, type Requirement } from "./requirement.js";
 
@@ -56,7 +56,11 @@ export function parseDelta(document: string): Delta {
   const under = (title: string): Line[][] =>
     sections.filter(({ head }) => titleOf(head) === title).map(({ body }) => body);
   const others = sections.filter(({ head }) => !DELTA_SECTION.test(titleOf(head)));
-  const [purpose = []] = under("purpose");
+  // The Purpose is the one place where OpenSpec heeds comments.
+  const visible = parseLines(document);
+  const purpose =
+    sections.find(({ head }) => titleOf(head) === "purpose" && visible[head.number - 1]?.text)
+      ?.body ?? [];
   return {
     purpose: purpose.some((line) => line.text.trim()) ? source(purpose).trim() : undefined,
     added: under("added requirements").flatMap(parseRequirements),

@@ -48,7 +48,7 @@ export function layoutFaults({ before, requirements, after }: Spec): string[] {
   ];
 }
 
-const HEADING = /^#{1,6}\s./;
+const HEADING = /^#{1,6}\s/;
 const depth = ({ text }: Line): number => text.search(/[^#]/);
 
 /** The outermost sections in these lines, whatever their level. */
@@ -81,7 +81,10 @@ export function specFaults(document: string): string[] {
     ...layoutFaults(spec),
     ...(entries.length > 0 ? [] : ['there is nothing under "## Requirements"']),
     ...entries
-      .filter(({ body }) => !subsections(body).some((scenario) => source(scenario.body)))
+      .filter(
+        ({ body }) =>
+          !subsections(body).some((scenario) => titleOf(scenario.head) && source(scenario.body)),
+      )
       .map(({ head }) => `"${head.text.trim()}" has no scenario`),
     ...spec.requirements.flatMap(({ name, statement }) =>
       statement ? [] : `"${name}" has no text`,
@@ -107,7 +110,7 @@ export function notesIn({ before, preamble, requirements, after }: Spec): string
   });
   const inside = requirements.flatMap((requirement) => [
     ...specLines(requirement.source).filter(
-      ({ text }, at) => at > 0 && /^#{1,3}\s|^\s*[|<]/.test(text),
+      ({ text }, at) => at > 0 && /^ {0,3}#{1,3}\s|^\s*[|<]/.test(text),
     ),
     ...requirement.scenarios.flatMap(({ body }) => afterSteps(body) ?? []),
   ]);

@@ -75,6 +75,7 @@ export const sound: Record<string, Sample> = {
   "added-already": { delta: section("ADDED", requirement("Login")) },
   "new-with-purpose": { spec: null, delta: PURPOSE + added },
   "new-without-purpose": { spec: null, delta: added },
+  "purpose-in-comment": { spec: null, delta: `<!--\n${PURPOSE}-->\n${added}` },
   "multi-line": {
     delta: section("ADDED", requirement("Reset", "**ID**: 7\nAfter a wait,\nit SHALL reset.")),
   },
@@ -134,5 +135,6 @@ export const unmergeable: Record<string, Sample> = {
   "near-miss": { delta: removed("login") },
   emptied: { delta: removed("Login", "Logout") },
   "spec-without-purpose": { spec: AUTH.replace(PURPOSE, ""), delta: added },
+  "retired-with-heading": { ...sound.retired, spec: AUTH.replace("do Login.", "$&\n  ## Aside") },
   "retired-with-notes": { ...sound.retired, spec: `${AUTH}\nA note to keep.\n` },
 };
