@@ -533,6 +533,9 @@ importers:
       '@peaks/markdown':
         specifier: workspace:^
         version: link:../markdown
+      '@peaks/openspec':
+        specifier: workspace:^
+        version: link:../openspec
       '@peaks/requests':
         specifier: workspace:^
         version: link:../requests

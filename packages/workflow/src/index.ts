@@ -2,6 +2,7 @@ export { abandon } from "./commands/abandon.js";
 export { acceptResume } from "./commands/accept.js";
 export { advance } from "./commands/advance.js";
 export { rebase, reopen, retype } from "./commands/amend.js";
+export { archiveLinkedChange } from "./commands/archive-change.js";
 export { boundary, impact, retention, validate } from "./commands/change-control.js";
 export { checkpoint, checkpointSession, pause } from "./commands/checkpoint.js";
 export { initRequest } from "./commands/init-request.js";

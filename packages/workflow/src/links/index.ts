@@ -1,9 +1,11 @@
 import { errorMessage } from "@peaks/runtime-fs";
 import type { Addition, Link } from "./link.js";
+import { openspec } from "./openspec.js";
 
 /** Each link is a small file that imports its feature only once it knows that the feature applies. */
 const links: Link[] = [
   // In the order in which they speak.
+  openspec,
 ];
 
 /** Asks every link in turn, and gives the answers of those that have one. */

@@ -1,4 +1,4 @@
-import { listChanges } from "@peaks/openspec";
+import { listChanges } from "@peaks/openspec/list";
 import { type Context, count } from "@peaks/runtime-fs";
 import { type Reply, reply } from "../../shell/command.js";
 

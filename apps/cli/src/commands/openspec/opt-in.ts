@@ -1,4 +1,4 @@
-import { type OptInChoice, optIn } from "@peaks/openspec";
+import { type OptInChoice, optIn } from "@peaks/openspec/opt-in";
 import type { Context } from "@peaks/runtime-fs";
 import { usageError } from "../../shell/arguments.js";
 import { type Reply, reply } from "../../shell/command.js";
