@@ -7,6 +7,20 @@ export default defineConfig({
   target: "node20",
   tsconfig: "../../tsconfig.base.json",
   splitting: true,
+  // This has rollup make the CommonJS. Otherwise sucrase does, and turns each `?.` and `??` into calls.
+  treeshake: true,
+  plugins: [
+    {
+      // rollup keeps `import()`, which would start Node's ES module loader.
+      name: "require-chunks",
+      renderChunk: (code) => ({
+        code: code.replace(
+          /\bimport\(("\.\/[^"]+")\)/g,
+          "Promise.resolve().then(() => require($1))",
+        ),
+      }),
+    },
+  ],
   noExternal: [/.*/],
   shims: true,
   // yargs mentions this, and it is a syntax error in CommonJS.
