@@ -56,6 +56,9 @@ importers:
       '@peaks/gates':
         specifier: workspace:^
         version: link:../../packages/gates
+      '@peaks/groups':
+        specifier: workspace:^
+        version: link:../../packages/groups
       '@peaks/openspec':
         specifier: workspace:^
         version: link:../../packages/openspec
@@ -83,6 +86,9 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../../packages/work
       '@peaks/workflow':
         specifier: workspace:^
         version: link:../../packages/workflow
@@ -262,6 +268,31 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/graph:
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/groups:
+    dependencies:
+      '@peaks/briefing':
+        specifier: workspace:^
+        version: link:../briefing
+      '@peaks/graph':
+        specifier: workspace:^
+        version: link:../graph
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../work
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -499,6 +530,28 @@ importers:
       '@peaks/scan':
         specifier: workspace:^
         version: link:../scan
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/work:
+    dependencies:
+      '@peaks/graph':
+        specifier: workspace:^
+        version: link:../graph
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^

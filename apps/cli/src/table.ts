@@ -8,6 +8,7 @@ import { scanCommands } from "./commands/scan/table.js";
 import { sessionCommands } from "./commands/session/table.js";
 import { sprintCommands } from "./commands/sprint/table.js";
 import { standardsCommands } from "./commands/standards/table.js";
+import { workCommands } from "./commands/work/table.js";
 import type { Command } from "./shell/command.js";
 
 /** Every command. Parsing, help, completion and the reference page all come from this list. */
@@ -17,6 +18,7 @@ export const table: readonly Command[] = [
   ...requestCommands,
   ...proofCommands,
   ...sessionCommands,
+  ...workCommands,
   ...openspecCommands,
   ...playwrightCommands,
   ...presenceCommands,

@@ -1,2 +1,3 @@
 export { type Envelope, type Files, folder, Project, repository } from "./project.js";
 export { cleanEnv, peaksBin, type Run, run, workspaceRoot } from "./run.js";
+export { workGroup } from "./work.js";

@@ -1,0 +1,40 @@
+import type { Context } from "@peaks/runtime-fs";
+import {
+  describeSummary,
+  drawGroup,
+  groupStatus,
+  type Readiness,
+  resolveGroup,
+  validateGroup,
+} from "@peaks/work";
+import { type Reply, reply } from "../../shell/command.js";
+
+type Args = { group: string };
+
+function statusLines({ group, summary, wds }: Readiness): string[] {
+  return [
+    `${group}: ${describeSummary(summary)}`,
+    ...wds.flatMap(({ id, status, title, blockers }) => [
+      `  ${id.padEnd(6)} ${status.padEnd(12)} ${title}`,
+      ...blockers.map((blocker) => `${" ".repeat(22)}${blocker}`),
+    ]),
+  ];
+}
+
+export async function status(ctx: Context, { group }: Args): Promise<Reply> {
+  return reply(await groupStatus(ctx, group), statusLines);
+}
+
+export async function resolve(ctx: Context, { group }: Args): Promise<Reply> {
+  return reply(await resolveGroup(ctx, group), statusLines);
+}
+
+export async function validate(ctx: Context, { group }: Args): Promise<Reply> {
+  return reply(await validateGroup(ctx, group), ({ valid, problems }) =>
+    valid ? [`${group} is valid.`] : problems.map(({ message }) => `  ${message}`),
+  );
+}
+
+export async function graph(ctx: Context, { group }: Args): Promise<Reply> {
+  return reply(await drawGroup(ctx, group), ({ mermaid }) => mermaid.split("\n"));
+}

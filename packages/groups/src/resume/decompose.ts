@@ -1,0 +1,78 @@
+import { resolve } from "node:path";
+import { commandLine, exists } from "@peaks/runtime-fs";
+import {
+  type Checkpoint,
+  definitionFiles,
+  type Group,
+  manifestIds,
+  workCommand,
+} from "@peaks/work";
+import { type Choice, draftDefinitions, kit, menu, type WorkOption } from "./menu.js";
+
+const ORPHAN_AFTER_MS = 7 * 24 * 60 * 60 * 1000;
+
+export interface Decomposition {
+  class: "corrupt" | "orphan" | "in-flight";
+  path: string;
+  phase?: string;
+  /** The later of its two times. */
+  at?: string;
+  wdCount: number;
+  options: WorkOption[];
+}
+
+function classify(
+  group: Group,
+  { targets, phaseA }: Checkpoint,
+  now: Date,
+): Decomposition["class"] {
+  const [rows, files] = [manifestIds(group), definitionFiles(group)];
+  const present = new Set(group.wds.map(({ id }) => id));
+  if (files.length < rows.length || rows.some((id) => !present.has(id))) return "corrupt";
+  const covered = group.wds.filter(({ id }) => targets.length === 0 || targets.includes(id));
+  const isOld = now.getTime() - Date.parse(phaseA ?? "") > ORPHAN_AFTER_MS;
+  return isOld || covered.some(({ stage }) => stage !== "DRAFT") ? "orphan" : "in-flight";
+}
+
+function choicesFor(group: Group, { draft }: Checkpoint): Record<Decomposition["class"], Choice[]> {
+  const { root, slug, dir } = group;
+  const finish = draftDefinitions(slug, "Finish the decomposition");
+  if (draft && exists(root, draft)) {
+    finish.command = workCommand("decompose", slug, "--from", resolve(root, draft));
+  }
+  const command = workCommand("decompose", slug, "--discard");
+  const discard = { id: "discard", label: "Delete the checkpoint and go on", command };
+  const restore = `Restore the missing WDs: ${commandLine("git", "restore", dir)}`;
+  const redo = "Drop the checkpoint and the bad rows, then decompose again";
+  return {
+    corrupt: [
+      { id: "restore", label: restore, command: null },
+      { id: "redo", label: redo, command, kitCommand: kit("work-decompose", slug) },
+    ],
+    orphan: [discard, { ...finish, label: "Treat it as in flight, and finish it" }],
+    "in-flight": [finish, discard],
+  };
+}
+
+/** What a decompose checkpoint means, and what can be done about it. */
+export function judgeCheckpoint(
+  group: Group,
+  checkpoint: Checkpoint,
+  now: Date,
+): { decompose: Decomposition; warnings: string[] } {
+  const { path, phase, phaseA, phaseB, damage } = checkpoint;
+  const found = classify(group, checkpoint, now);
+  const times = [phaseA, phaseB].filter((time) => time !== undefined).filter(Date.parse);
+  const unreadable = `${path} has no readable phase_a_complete_at, so it counts as recent.`;
+  return {
+    decompose: {
+      class: found,
+      path,
+      phase,
+      at: times.sort((a, b) => Date.parse(b) - Date.parse(a))[0],
+      wdCount: group.wds.length,
+      options: menu(choicesFor(group, checkpoint)[found]),
+    },
+    warnings: Date.parse(phaseA ?? "") ? [] : [damage?.message ?? unreadable],
+  };
+}

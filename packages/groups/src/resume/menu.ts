@@ -1,0 +1,49 @@
+import type { Option } from "@peaks/briefing";
+import { type Feature, featureSlug, type Wd, workCommand } from "@peaks/work";
+
+export interface WorkOption extends Option {
+  /** `null` where only writing a file helps. The label then names it. */
+  command: string | null;
+  /** The same choice as a slash command of the kit. */
+  kitCommand?: string;
+}
+
+export type Choice = Omit<WorkOption, "recommended">;
+
+export const MAX_OPTIONS = 4;
+
+/** Choices as options. The first is the recommended one, unless nothing can be recommended. */
+export function menu(choices: readonly Choice[], recommend = true): WorkOption[] {
+  return choices
+    .slice(0, MAX_OPTIONS)
+    .map((choice, index) => ({ ...choice, recommended: recommend && index === 0 }));
+}
+
+/** A slash command with its quoted arguments. */
+export function kit(name: string, ...words: string[]): string {
+  return [`/${name}`, ...words.map((word) => JSON.stringify(word))].join(" ");
+}
+
+export function showStatus(group: string, label = "Show every work definition"): Choice {
+  return { id: "status", label, command: workCommand("status", group) };
+}
+
+/** Carries on with a WD that is under way. One that the kit began gets its request first. */
+export function resumeFeature(group: string, wd: Wd, _feature: Feature): Choice {
+  const slug = featureSlug(group, wd.id);
+  return {
+    id: `resume-${wd.id}`,
+    label: `Carry on with ${wd.id}: ${wd.title}`,
+    command: workCommand(wd.stage === "SPECIFYING" ? "plan" : "start", group, wd.id),
+    kitCommand: kit("feature-resume", slug),
+  };
+}
+
+export function draftDefinitions(group: string, label: string): Choice {
+  return {
+    id: "decompose",
+    label,
+    command: workCommand("decompose", group, "--template"),
+    kitCommand: kit("work-decompose", group),
+  };
+}

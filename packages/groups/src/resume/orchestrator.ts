@@ -1,0 +1,63 @@
+import { PeaksError } from "@peaks/runtime-fs";
+import { type Place, type Run, type RunStatus, statusOf, workCommand } from "@peaks/work";
+import { type Choice, kit, menu, type WorkOption } from "./menu.js";
+
+type State = "corrupt" | "paused" | "in-flight" | "finished" | "queued";
+
+export interface Orchestration extends Partial<RunStatus> {
+  state: State;
+  options: WorkOption[];
+}
+
+function stateOf({ state, inFlight, queue, blocked }: Run): State {
+  if (state.paused) return "paused";
+  if (inFlight.size > 0) return "in-flight";
+  return queue.length + blocked.size === 0 ? "finished" : "queued";
+}
+
+function choicesFor(group: string): Record<State, Choice[]> {
+  const operation = (id: string, label: string): Choice => ({
+    id,
+    label,
+    command: workCommand("orchestrator", id, group),
+  });
+  const resume = (label: string): Choice => ({
+    id: "run",
+    label,
+    command: workCommand("run", group, "--resume"),
+    kitCommand: `${kit("work-run", group)} --resume`,
+  });
+  const clear = operation("clear", "Clear the run's records");
+  const keep = {
+    id: "keep",
+    label: "Keep them, and go on",
+    command: workCommand("resume", group, "--route"),
+  };
+  const requeue = {
+    id: "requeue",
+    label: "Their sub-agents are gone: hand them all out again",
+    command: workCommand("run", group, "--resume", "--requeue"),
+  };
+  return {
+    corrupt: [clear, keep],
+    paused: [
+      resume("Unblock everything and run on"),
+      operation("status", "Inspect what is blocked"),
+    ],
+    "in-flight": [
+      operation("hung", "Look for hung WDs"),
+      resume("Take in results and run on"),
+      requeue,
+    ],
+    finished: [clear, keep],
+    queued: [resume("Run what is queued"), clear],
+  };
+}
+
+/** The state of a group's run, or of the damaged one that this error is about. */
+export function judgeRun(place: Place, run: Run | PeaksError): Orchestration {
+  const choices = choicesFor(place.slug);
+  if (run instanceof PeaksError) return { state: "corrupt", options: menu(choices.corrupt) };
+  const state = stateOf(run);
+  return { state, ...statusOf(place, run), options: menu(choices[state]) };
+}

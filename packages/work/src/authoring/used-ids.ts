@@ -1,0 +1,67 @@
+import {
+  attempt,
+  FORMAT_VERSION,
+  layout,
+  listFiles,
+  listFolders,
+  readJson,
+  readText,
+  writeJson,
+} from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { CACHE } from "../cache.js";
+import { findFeatures } from "../features.js";
+import { wdIdOf, wdNumber } from "../format/ids.js";
+import { manifestIds } from "../manifest.js";
+import type { Place } from "../place.js";
+import type { Group } from "../read.js";
+
+const Issued = v.object({ ids: v.array(v.string()) });
+const issuedPath = ({ dir }: Place): string => `${dir}/_ids.json`;
+
+function issuedIds(place: Place): string[] {
+  return readJson(place.root, issuedPath(place), Issued)?.ids ?? [];
+}
+
+/** Notes ids for good, so that one is not given out again after its file is deleted. */
+export function recordIds(place: Place, added: readonly string[]): void {
+  const ids = [...new Set([...issuedIds(place), ...added])];
+  writeJson(place.root, issuedPath(place), { version: FORMAT_VERSION, ids });
+}
+
+function namesUnder(root: string, dir: string, depth: number): string[] {
+  const folders = depth > 0 ? listFolders(root, dir) : [];
+  const below = folders.flatMap((name) => namesUnder(root, `${dir}/${name}`, depth - 1));
+  return [...listFiles(root, dir), ...below];
+}
+
+/** Every id that peaks gave out in a group, or that anything still refers to. */
+export function usedIds(group: Group): Set<string> {
+  const { root, dir, slug, wds } = group;
+  const mentions = [
+    ...namesUnder(root, dir, 2),
+    ...namesUnder(root, `${layout.work}/_archive/${slug}`, 2),
+    ...listFolders(root, ".worktrees").filter((name) => name.startsWith(`${slug}--`)),
+    ...wds.flatMap(({ id, needs }) => [id, ...needs]),
+    attempt(() => readText(root, `${dir}/.orchestrator/queue.txt`)),
+    ...(String(attempt(() => readText(root, `${dir}/${CACHE}`))).match(/"id": ?"WD-\w+/g) ?? []),
+  ].join("\n");
+  const mentioned = (mentions.match(/\bwd-\d+[a-z]?\b/gi) ?? []).flatMap((id) => wdIdOf(id) ?? []);
+  return new Set([
+    ...issuedIds(group),
+    ...manifestIds(group),
+    ...findFeatures(group).keys(),
+    ...mentioned,
+  ]);
+}
+
+/** Gives one new id at each call: after all those `used`, and none of those `reserved`. */
+export function idSource(used: ReadonlySet<string>, reserved: readonly string[]): () => string {
+  let last = [...used].reduce((highest, id) => Math.max(highest, wdNumber(id)), 0);
+  const skipped = new Set(reserved.map(wdNumber));
+  return () => {
+    do last++;
+    while (skipped.has(last));
+    return `WD-${String(last).padStart(2, "0")}`;
+  };
+}

@@ -1,0 +1,62 @@
+import { attempt, fileInfo, formatJson, readText, writeText } from "@peaks/runtime-fs";
+import { type Status, timestamp } from "./format/lifecycle.js";
+import type { Group } from "./read.js";
+import { describeBlocker, type Summary, summarize } from "./readiness.js";
+
+/** The content of `_readiness.json`. peaks writes it for the kit, and never relies on it. */
+export interface Readiness {
+  group: string;
+  summary: Summary;
+  external_blocker: string | null;
+  wds: {
+    id: string;
+    title: string;
+    status: Status;
+    deps_count: number;
+    blockers: string[];
+    unblocks: string[];
+  }[];
+}
+
+export const CACHE = "_readiness.json";
+
+export function readinessOf({ slug, wds, externalBlockers }: Group): Readiness {
+  return {
+    group: slug,
+    summary: summarize(wds),
+    external_blocker: externalBlockers.map(describeBlocker).join("; ") || null,
+    wds: wds.map(({ id, title, status, depsCount, blockers, unblocks }) => ({
+      id,
+      title,
+      status,
+      deps_count: depsCount,
+      blockers: blockers.map(describeBlocker),
+      unblocks,
+    })),
+  };
+}
+
+function cacheText(group: Group, now: Date): string {
+  return formatJson({ schema_version: 1, generated_at: timestamp(now), ...readinessOf(group) });
+}
+
+export function writeCache(group: Group, now: Date): void {
+  writeText(group.root, `${group.dir}/${CACHE}`, cacheText(group, now));
+}
+
+/** The kit's test for a stale cache: a source is newer, or from the same second. */
+export function looksStale({ root, dir, wds }: Group): boolean {
+  const second = (file: string): number => Math.floor((fileInfo(root, file)?.mtimeMs ?? 0) / 1000);
+  const written = second(`${dir}/${CACHE}`);
+  return [`${dir}/work.md`, ...wds.map(({ path }) => path)].some((file) => second(file) >= written);
+}
+
+/** Rewrites the cache if it is wrong, or else if `anyway`. Tells whether it did. */
+export function refreshCache(group: Group, now: Date, anyway = false): boolean {
+  const [path, fresh] = [`${group.dir}/${CACHE}`, cacheText(group, now)];
+  const content = (text: string): string => text.slice(text.indexOf('"group"'));
+  const saved = attempt(() => readText(group.root, path));
+  if (!anyway && typeof saved === "string" && content(saved) === content(fresh)) return false;
+  // A read-only folder can still be resumed.
+  return attempt(() => writeText(group.root, path, fresh)) === undefined;
+}

@@ -1,0 +1,99 @@
+import { editLine, insertAfter, parseLines } from "@peaks/markdown";
+import {
+  type Context,
+  damagedFile,
+  editText,
+  PeaksError,
+  type Report,
+  readText,
+} from "@peaks/runtime-fs";
+import { parseDefinition } from "./format/definition.js";
+import { lifecycle, type Stage, stageOf } from "./format/lifecycle.js";
+import { type Place, requireGroup, withGroupLock } from "./place.js";
+import { readGroup, requireWd, workCommand } from "./read.js";
+import type { Wd } from "./readiness.js";
+import { resolveLocked } from "./resolve.js";
+
+const STATUS = /^([*`"']*status[*`"']* *[:：](?:\*\*)?)([\s*`"']*)([^#*`"']*)/i;
+
+/** A WD's text with a new status. Only that word changes; with no status line, one is added. */
+function withStatus(text: string, stage: Stage): string {
+  const lines = parseLines(text);
+  const [opening, closing] = lines.filter(({ raw }) => /^(---|\.\.\.)\s*$/.test(raw));
+  const header = lines.slice(opening?.number, closing?.number);
+  const line = header.find(({ raw }) => STATUS.test(raw));
+  if (!line) return insertAfter(text, (closing?.number ?? 2) - 1, [`status: ${stage}`]);
+  return editLine(text, line.number, (raw) =>
+    raw.replace(STATUS, (_, key: string, lead: string, old: string) => {
+      const gap = old === "" && raw.includes("#") ? " " : old.slice(old.trimEnd().length);
+      return `${key}${lead || " "}${stage}${gap}`;
+    }),
+  );
+}
+
+async function store(root: string, { path }: Wd, stage: Stage): Promise<void> {
+  const edited = withStatus(readText(root, path) ?? "", stage);
+  const reread = await parseDefinition(path, edited).catch(() => undefined);
+  if (reread?.stored !== stage) throw damagedFile(path, "its status is not on a line of its own.");
+  editText(root, path, () => edited);
+}
+
+/**
+ * Gives a WD the stage that `decide` picks from its state under the group's lock, and resolves the
+ * group. Tells whether it picked one.
+ */
+export function moveWd(
+  ctx: Context,
+  place: Place,
+  id: string,
+  decide: (wd: Wd) => Stage | undefined,
+): Promise<boolean> {
+  return withGroupLock(place, async () => {
+    const wd = requireWd(await readGroup(place), id);
+    const stage = decide(wd);
+    if (!stage) return false;
+    await store(place.root, wd, stage);
+    await resolveLocked(ctx, place);
+    return true;
+  });
+}
+
+export function claimConflict(slug: string, wd: Wd, expected: string): PeaksError {
+  const actual = wd.stored || "without a status";
+  return new PeaksError("CLAIM_CONFLICT", `${wd.id} is ${actual}, not ${expected}.`, {
+    data: { id: wd.id, expected, actual: wd.stored },
+    nextActions: [workCommand("resume", slug)],
+  });
+}
+
+function requireStage(word: string | undefined, label: string): Stage {
+  const stage = stageOf(word ?? "");
+  if (stage) return stage;
+  const hint = /^ready$/i.test(word ?? "") ? " A READY WD is claimed from DRAFT." : "";
+  throw new PeaksError("USAGE", `${label} is one of ${lifecycle.join(", ")}.${hint}`, {
+    nextActions: ["peaks work claim --help"],
+  });
+}
+
+export interface Claim {
+  group: string;
+  id: string;
+  /** Empty for a WD that has no status line. */
+  expected?: string;
+  new?: string;
+}
+
+/** Compare and swap of a WD's stored status. Of any number of simultaneous claims, one wins. */
+export async function claimWd(
+  ctx: Context,
+  claim: Claim,
+): Promise<Report<{ group: string; id: string; from: string; status: Stage }>> {
+  const from = claim.expected === "" ? "" : requireStage(claim.expected, "<expected>");
+  const status = requireStage(claim.new, "<new>");
+  const { group, id } = claim;
+  await moveWd(ctx, requireGroup(ctx.root, group), id, (wd) => {
+    if ((wd.stored && wd.stage) === from) return status;
+    throw claimConflict(group, wd, from || "without a status");
+  });
+  return { data: { group, id, from, status } };
+}

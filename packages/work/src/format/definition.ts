@@ -1,0 +1,110 @@
+import { oneLine, plain } from "@peaks/markdown";
+import { damagedFile, PeaksError, parseData, readText, redact } from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { Dependency, Product } from "./dependency.js";
+import { wdIdOf } from "./ids.js";
+import { type Stage, stageOf } from "./lifecycle.js";
+import { listOf, parseHeader, yamlText } from "./yaml.js";
+
+/** A work definition as its file states it. */
+export interface Definition {
+  id: string;
+  path: string;
+  title: string;
+  /** The stored status as typed, in upper case. Empty if there is none. */
+  stored: string;
+  stage: Stage;
+  /** The type of the request that carries it out. */
+  type?: string;
+  domains: string[];
+  deps: Dependency[];
+  produces: Dependency[];
+  body: string;
+  /** Why the file cannot be understood. Nothing else is known of such a WD. */
+  damage?: PeaksError;
+}
+
+const Header = v.object({
+  id: v.optional(v.string(), ""),
+  title: v.optional(v.string(), ""),
+  status: v.optional(v.string(), ""),
+  type: v.optional(v.string()),
+  domains: v.fallback(listOf(v.string()), []),
+  artifact_deps: listOf(Dependency),
+  produces: listOf(Product),
+});
+
+/** The WD in a file's text, or `undefined` if it has no `id`. */
+export async function parseDefinition(path: string, text: string): Promise<Definition | undefined> {
+  const { header, body } = await parseHeader(path, text);
+  const fields = parseData(path, Header, header);
+  const { title, status, type, domains } = fields;
+  if (fields.id === "") return undefined;
+  const id = wdIdOf(fields.id);
+  if (!id) throw damagedFile(path, "its id is not of the form WD-01.");
+  return {
+    id,
+    path,
+    title: title.replace(/\s+/g, " ").trim() || id,
+    stored: plain(status).toUpperCase(),
+    stage: stageOf(status) ?? "DRAFT",
+    type: type && plain(type).toLowerCase(),
+    domains,
+    deps: fields.artifact_deps,
+    produces: fields.produces.filter((product) => product !== undefined),
+    body,
+  };
+}
+
+/** Reads a WD's file. A damaged one still counts, under the id in its name, so its group stays open. */
+export async function readDefinition(root: string, path: string): Promise<Definition | undefined> {
+  try {
+    return await parseDefinition(path, readText(root, path) ?? "");
+  } catch (damage) {
+    if (!(damage instanceof PeaksError)) throw damage;
+    const name = path.slice(path.lastIndexOf("/") + 1, -".md".length);
+    const id = wdIdOf(/^wd-\d+[a-z]?\b/i.exec(name)?.[0] ?? "") ?? name;
+    const unknown = { stored: "", domains: [], deps: [], produces: [], body: "" };
+    return { ...unknown, id, path, title: "(damaged)", stage: "DRAFT", damage };
+  }
+}
+
+export interface NewDefinition {
+  id: string;
+  title: string;
+  summary?: string;
+  acceptance: readonly string[];
+  needs: readonly string[];
+  type?: string;
+}
+
+/** Users' text on one line, where it can open no heading, comment or code fence. */
+export function prose(text: string): string {
+  return oneLine(redact(text)).replace(/^(#|```|~~~)/, "\\$1");
+}
+
+/** The text of a new WD's file. */
+export function definitionText(group: string, wd: NewDefinition): string {
+  const deps = wd.needs.map((id) => `  - { type: wd, ref: "${id}", required_state: COMPLETE }`);
+  return [
+    "---",
+    `id: ${wd.id}`,
+    `title: ${yamlText(oneLine(redact(wd.title)))}`,
+    `group: ${yamlText(group)}`,
+    "status: DRAFT",
+    ...(wd.type ? [`type: ${wd.type}`] : []),
+    "domains: []",
+    ...(deps.length > 0 ? ["artifact_deps:", ...deps] : ["artifact_deps: []"]),
+    "produces: []",
+    "---",
+    "",
+    "## Summary",
+    "",
+    prose(wd.summary || wd.title),
+    "",
+    "## Acceptance Criteria",
+    "",
+    ...wd.acceptance.map((item) => `- ${prose(item)}`),
+    ...(wd.acceptance.length > 0 ? [""] : []),
+  ].join("\n");
+}

@@ -1,0 +1,57 @@
+import {
+  exists,
+  isId,
+  layout,
+  listFolders,
+  mainCheckout,
+  nameSome,
+  PeaksError,
+  parseId,
+  withLock,
+} from "@peaks/runtime-fs";
+
+/** Where a group is. */
+export interface Place {
+  /** The checkout that holds it: the main one if that has a copy, so that a claim is seen by all. */
+  root: string;
+  slug: string;
+  dir: string;
+}
+
+export function placeOf(root: string, slug: string): Place {
+  return { root, slug, dir: `${layout.work}/${slug}` };
+}
+
+/** Every group that this checkout can see, by slug. */
+export function listGroups(root: string): Place[] {
+  const places = [...new Set([root, mainCheckout(root)])].flatMap((checkout) =>
+    listFolders(checkout, layout.work)
+      .filter((slug) => isId(slug))
+      .map((slug) => placeOf(checkout, slug)),
+  );
+  const bySlug = new Map(places.map((place) => [place.slug, place]));
+  return [...bySlug.values()].sort((a, b) => (a.slug < b.slug ? -1 : 1));
+}
+
+export function findGroup(root: string, slug: string): Place | undefined {
+  parseId(slug, "group");
+  return listGroups(root).find((place) => place.slug === slug);
+}
+
+/** `findGroup`, or `GROUP_NOT_FOUND`. */
+export function requireGroup(root: string, slug: string): Place {
+  const place = findGroup(root, slug);
+  if (place) return place;
+  const groups = listGroups(root).map((other) => other.slug);
+  const archived = exists(root, `${layout.work}/_archive/${slug}`) ? " It is archived." : "";
+  const known = groups.length > 0 ? ` The groups are ${nameSome(groups)}.` : "";
+  throw new PeaksError("GROUP_NOT_FOUND", `There is no group ${slug}.${archived}${known}`, {
+    data: { groups },
+    nextActions: ["peaks work resume --list"],
+  });
+}
+
+/** Guards every file of a group. The kit's `.work-resolve.lock` is a file, and is left to the kit. */
+export function withGroupLock<T>({ root, dir }: Place, work: () => T | Promise<T>): Promise<T> {
+  return withLock(root, `${dir}/.peaks-group`, work);
+}

@@ -1,0 +1,80 @@
+import type { Fault } from "@peaks/graph";
+import { commandLine, PeaksError } from "@peaks/runtime-fs";
+import { parseWdId } from "./format/ids.js";
+import { type Charter, readCharter, readDefinitions } from "./group.js";
+import { type Blocker, checkFiles, checkGroup } from "./outside.js";
+import type { Place } from "./place.js";
+import { computeReadiness, isWaiting, type Wd } from "./readiness.js";
+
+/** A group as its files stand. */
+export interface Group extends Place, Charter {
+  wds: Wd[];
+  faults: Fault[];
+  externalBlockers: Blocker[];
+  warnings: string[];
+}
+
+const MAX_WARNINGS = 3;
+
+async function externalBlockers({ root, dir }: Place, charter: Charter): Promise<Blocker[]> {
+  const { damage, externalDeps } = charter;
+  if (damage) return [{ type: "file", ref: `${dir}/work.md`, reason: damage.message }];
+  const blockers: Blocker[] = [];
+  for (const dependency of externalDeps) {
+    const unmet = await checkGroup(root, dependency);
+    if (unmet) blockers.push({ ...dependency, ...unmet, external: true });
+  }
+  return blockers;
+}
+
+/** Reads a group and computes its readiness. The cache plays no part, so nothing can be stale. */
+export async function readGroup(place: Place): Promise<Group> {
+  const { root, slug, dir } = place;
+  const charter = await readCharter(place);
+  const { definitions, warnings } = await readDefinitions(place);
+  const wanted = definitions.filter(isWaiting).flatMap(({ deps }) => deps);
+  const outside = {
+    files: await checkFiles(
+      root,
+      wanted.filter(({ type }) => type !== "wd"),
+    ),
+    groups: await externalBlockers(place, charter),
+  };
+  if (charter.damage) warnings.unshift(charter.damage.message);
+  return {
+    ...{ root, slug, dir, ...charter },
+    ...computeReadiness(definitions, outside),
+    externalBlockers: outside.groups,
+    warnings,
+  };
+}
+
+/** A group's first few warnings, for output that has to stay short. */
+export function someWarnings({ slug, warnings }: Group): string[] {
+  if (warnings.length <= MAX_WARNINGS) return warnings;
+  const rest = `\`${workCommand("validate", slug)}\` lists ${warnings.length - 2} more.`;
+  return [...warnings.slice(0, 2), rest];
+}
+
+/** A `peaks work …` command line. */
+export function workCommand(...words: (string | false | undefined)[]): string {
+  return commandLine("peaks", "work", ...words);
+}
+
+/** The one sound WD with this id. */
+export function requireWd({ slug, wds }: Group, typed: string): Wd {
+  const id = parseWdId(typed);
+  const [wd, twin] = wds.filter((each) => each.id === id);
+  if (!wd) {
+    throw new PeaksError("WD_NOT_FOUND", `Group ${slug} has no ${id}.`, {
+      nextActions: [workCommand("status", slug)],
+    });
+  }
+  if (twin) {
+    throw new PeaksError("INVALID_GROUP", `${wd.path} and ${twin.path} both have the id ${id}.`, {
+      nextActions: [workCommand("validate", slug)],
+    });
+  }
+  if (wd.damage) throw wd.damage;
+  return wd;
+}

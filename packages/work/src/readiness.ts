@@ -1,0 +1,113 @@
+import { analyze, type Fault, type GraphNode } from "@peaks/graph";
+import type { Definition } from "./format/definition.js";
+import { type Dependency, dependencyKey } from "./format/dependency.js";
+import { hasReached, type Status, stageOf } from "./format/lifecycle.js";
+import { type Blocker, demandKey, type Unmet } from "./outside.js";
+
+/** A WD with its computed status. */
+export interface Wd extends Definition, GraphNode {
+  status: Status;
+  depsCount: number;
+  /** Empty unless it is BLOCKED. */
+  blockers: Blocker[];
+  /** The WDs that depend on it, or on something it produces. */
+  unblocks: string[];
+}
+
+/** What is unmet outside the group's own WDs. */
+export interface Outside {
+  files: ReadonlyMap<string, Blocker>;
+  groups: readonly Blocker[];
+}
+
+/** Whether a WD's dependencies still decide its status. */
+export function isWaiting({ stage }: Definition): boolean {
+  return stage === "DRAFT" || stage === "SPECIFIED";
+}
+
+function push<Value>(index: Map<string, Value[]>, key: string, value: Value): void {
+  if (!index.get(key)?.push(value)) index.set(key, [value]);
+}
+
+function checkWd({ state = "COMPLETE" }: Dependency, targets: readonly Wd[]): Unmet {
+  const [target, stage] = [targets[0], stageOf(state)];
+  if (!target) return { reason: "no such WD in this group" };
+  if (targets.length > 1) return { cause: "duplicate", reason: "several files have this id" };
+  if (!stage) return { reason: `${state} is not a status that can be required` };
+  if (hasReached(target.status, stage)) return undefined;
+  const cause = target.status === "BLOCKED" ? "blocked" : "unfinished";
+  return { cause, reason: `is ${target.status}, needs ${stage}` };
+}
+
+/** Computes every WD's status, in dependency order so that one may need a later-numbered one. */
+export function computeReadiness(
+  definitions: readonly Definition[],
+  outside: Outside,
+): { wds: Wd[]; faults: Fault[] } {
+  const dependents = new Map<string, string[]>();
+  for (const { id, deps } of definitions) {
+    for (const dep of deps) push(dependents, dependencyKey(dep), id);
+  }
+  const wds = definitions.map((definition): Wd => {
+    const { id, stage, deps, produces } = definition;
+    const offered = [`wd:${id}`, ...produces.map(dependencyKey)];
+    const unblocks = new Set(offered.flatMap((key) => dependents.get(key) ?? []));
+    unblocks.delete(id);
+    return {
+      ...definition,
+      needs: deps.filter(({ type }) => type === "wd").map(({ ref }) => ref),
+      status: stage === "DRAFT" ? "READY" : stage,
+      depsCount: isWaiting(definition) ? deps.length : 0,
+      blockers: [],
+      unblocks: [...unblocks],
+    };
+  });
+  const withId = new Map<string, Wd[]>();
+  for (const wd of wds) push(withId, wd.id, wd);
+  const { order, faults } = analyze(wds);
+  const flaws = new Map<string, Blocker[]>();
+  for (const { kind: cause, ids, message: reason } of faults) {
+    if (cause === "unknown") continue;
+    for (const id of ids) push(flaws, id, { type: "wd", ref: id, cause, reason });
+  }
+  // Members of a cycle have no order, so none of them may be seen as anything but BLOCKED.
+  for (const wd of wds) if (isWaiting(wd) && flaws.has(wd.id)) wd.status = "BLOCKED";
+  const unmet = (wd: Wd, dep: Dependency): Blocker | undefined => {
+    if (dep.type === "wd") {
+      const why = checkWd(dep, withId.get(dep.ref) ?? []);
+      return why && { ...dep, ...why };
+    }
+    // Specs, decisions and research feed the planning, which a SPECIFIED WD has behind it.
+    const matters = wd.stage === "DRAFT" || dep.type === "group";
+    return matters ? outside.files.get(demandKey(dep)) : undefined;
+  };
+  for (const wd of order.flatMap((id) => withId.get(id) ?? []).filter(isWaiting)) {
+    wd.blockers = [
+      ...(wd.damage ? [{ type: "file", ref: wd.path, reason: wd.damage.message }] : []),
+      ...(flaws.get(wd.id) ?? []),
+      ...wd.deps.flatMap((dep) => unmet(wd, dep) ?? []),
+      ...outside.groups,
+    ];
+    if (wd.blockers.length > 0) wd.status = "BLOCKED";
+  }
+  return { wds, faults };
+}
+
+export function describeBlocker(blocker: Blocker): string {
+  return `${blocker.external ? "external " : ""}${dependencyKey(blocker)} — ${blocker.reason}`;
+}
+
+export type Summary = Record<"total" | Lowercase<Status>, number>;
+
+export function summarize(wds: readonly Pick<Wd, "status">[]): Summary {
+  const having = (wanted: Status): number => wds.filter(({ status }) => status === wanted).length;
+  return {
+    total: wds.length,
+    ready: having("READY"),
+    blocked: having("BLOCKED"),
+    specifying: having("SPECIFYING"),
+    specified: having("SPECIFIED"),
+    implementing: having("IMPLEMENTING"),
+    complete: having("COMPLETE"),
+  };
+}
