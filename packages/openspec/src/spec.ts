@@ -105,7 +105,7 @@ function afterSteps(body: readonly Line[]): Line | undefined {
 export function notesIn({ before, preamble, requirements, after }: Spec): string[] {
   const sections = blocks(before, /^##?\s/);
   const other = sections.flatMap(({ head, body }, index) => {
-    if (titleOf(head) === "purpose") return [];
+    if (titleOf(head) === "purpose") return body.filter(({ text }) => /^ {1,3}##?\s/.test(text));
     return index === 0 && depth(head) === 1 ? body : [head];
   });
   const inside = requirements.flatMap((requirement) => [

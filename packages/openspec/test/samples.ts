@@ -136,5 +136,6 @@ export const unmergeable: Record<string, Sample> = {
   emptied: { delta: removed("Login", "Logout") },
   "spec-without-purpose": { spec: AUTH.replace(PURPOSE, ""), delta: added },
   "retired-with-heading": { ...sound.retired, spec: AUTH.replace("do Login.", "$&\n  ## Aside") },
+  "retired-with-section": { ...sound.retired, spec: AUTH.replace("out.\n", "$&  ## Aside\n") },
   "retired-with-notes": { ...sound.retired, spec: `${AUTH}\nA note to keep.\n` },
 };
