@@ -14,10 +14,10 @@ export default defineConfig({
       // rollup keeps `import()`, which would start Node's ES module loader.
       name: "require-chunks",
       renderChunk: (code) => ({
-        code: code.replace(
-          /\bimport\(("\.\/[^"]+")\)/g,
-          "Promise.resolve().then(() => require($1))",
-        ),
+        code: code
+          .replace(/\bimport\(("\.\/[^"]+")\)/g, "Promise.resolve().then(() => require($1))")
+          // rollup would unwrap a lone default export, but its importer still asks for `default`.
+          .replace(/^export default (?=require_\w+\(\);$)/m, "exports.default = "),
       }),
     },
   ],
