@@ -2,7 +2,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 
 /** One flag or positional argument. Its key is camelCase, and its flag the same in kebab-case. */
 export interface Option {
-  /** A `list` is given by repeating its flag. A `count` is a whole number, zero or more. */
+  /** A `list` takes several values, or its flag again. A `count` is a whole number, zero or more. */
   type: "string" | "boolean" | "count" | "list";
   describe: string;
   required?: true;

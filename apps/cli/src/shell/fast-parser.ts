@@ -28,6 +28,21 @@ export function joinDashValues(command: Command, argv: string[]): string[] {
   return joined;
 }
 
+/** Rewrites `--file a b` as `--file a --file b`, where `b` cannot be a positional argument. */
+export function repeatListFlags(command: Command, argv: string[]): string[] {
+  const options = optionsOf(command);
+  if (options.some(([, option]) => option.positional)) return argv;
+  const lists = options
+    .filter(([, { type }]) => type === "list")
+    .map(([key]) => `--${flagName(key)}`);
+  let open: string | undefined;
+  return argv.flatMap((word, at) => {
+    if (word.startsWith("-")) open = lists.find((flag) => flag === word.split("=")[0]);
+    else if (open && argv[at - 1] !== open) return [open, word];
+    return word;
+  });
+}
+
 /** Parses a plainly written command line with Node's own parser. Anything else is left to yargs. */
 export function parseFast(command: Command, argv: string[]): Parsed | undefined {
   const all = optionsOf(command);
