@@ -59,6 +59,9 @@ importers:
       '@peaks/groups':
         specifier: workspace:^
         version: link:../../packages/groups
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../../packages/memory
       '@peaks/openspec':
         specifier: workspace:^
         version: link:../../packages/openspec
@@ -299,6 +302,28 @@ importers:
         version: link:../../tools/testkit
 
   packages/markdown:
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/memory:
+    dependencies:
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -1888,6 +1913,9 @@ packages:
     resolution: {integrity: sha512-VP79XUPxV2CigYP3jWwAUFSku2aKqBH7uTAapFWCBqutsbmDo96KY5o8uh6U+/YSIn5OxJnXp73beVkpqMIGhA==}
     engines: {node: '>=18'}
 
+  minisearch@7.2.0:
+    resolution: {integrity: sha512-dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89Ms8Jp+cG4AlE+QZ/QnDglg==}
+
   mlly@1.8.2:
     resolution: {integrity: sha512-d+ObxMQFmbt10sretNDytwt85VrbkhhUA/JBGm1MPaWJ65Cl4wOgLaB1NYvJSZ0Ef03MMEU/0xpPMXUIQ29UfA==}
 
@@ -3439,6 +3467,8 @@ snapshots:
       picomatch: 2.3.2
 
   mimic-function@5.0.1: {}
+
+  minisearch@7.2.0: {}
 
   mlly@1.8.2:
     dependencies:

@@ -1,4 +1,5 @@
 import { flowCommands } from "./commands/flow/table.js";
+import { memoryCommands } from "./commands/memory/table.js";
 import { openspecCommands } from "./commands/openspec/table.js";
 import { playwrightCommands } from "./commands/playwright/table.js";
 import { presenceCommands } from "./commands/presence/table.js";
@@ -25,4 +26,5 @@ export const table: readonly Command[] = [
   ...scanCommands,
   ...standardsCommands,
   ...sprintCommands,
+  ...memoryCommands,
 ];

@@ -1,0 +1,83 @@
+import { posix } from "node:path";
+import { headings, normalize, parseLines, splitFrontmatter } from "@peaks/markdown";
+import { stringify } from "yaml";
+import { parseHeader } from "./header.js";
+import { DEFAULT_KIND } from "./kinds.js";
+
+/** What someone wants remembered. */
+export interface Fact {
+  title: string;
+  kind: string;
+  body: string;
+  sourceArtifact?: string;
+}
+
+export interface Note extends Fact {
+  name: string;
+  /** Only when the note has a title besides it. */
+  description?: string;
+  /** The checkout that holds the note, and its path there. */
+  root: string;
+  path: string;
+  validHeader: boolean;
+}
+
+const SUMMARY_LENGTH = 160;
+
+export function parseNote(root: string, path: string, text: string): Note {
+  const { header = "", body } = splitFrontmatter(text);
+  const { fields, valid } = parseHeader(header);
+  const field = (key: string) => fields.get(key) || fields.get(`metadata.${key}`) || undefined;
+  const name = field("name") ?? posix.parse(path).name;
+  const [title, description] = [field("title"), field("description")];
+  const heading = (): string | undefined => headings(parseLines(body.slice(0, 2000)))[0]?.title;
+  return {
+    name,
+    title: title ?? description ?? (heading() || name),
+    description: title && description,
+    kind: normalize(field("kind") ?? field("type") ?? DEFAULT_KIND),
+    body: body.trim(),
+    sourceArtifact: field("sourceartifact"),
+    root,
+    path,
+    validHeader: valid,
+  };
+}
+
+export function formatNote(name: string, { title, kind, body, sourceArtifact }: Fact): string {
+  const header = { name, description: title, metadata: { type: kind, sourceArtifact } };
+  return `---\n${stringify(header, { lineWidth: 0 })}---\n${body && `${body}\n`}`;
+}
+
+/** Text on one line of at most `length` characters. */
+export function shorten(text: string, length = SUMMARY_LENGTH): string {
+  const start = text.slice(0, length * 4);
+  const letters = [...start.replace(/\s+/g, " ").trim()];
+  if (letters.length <= length && start === text) return letters.join("");
+  return `${letters
+    .slice(0, length - 1)
+    .join("")
+    .trimEnd()}…`;
+}
+
+/** How the note opens, past any headings. */
+export function summaryOf({ description, body }: Note): string {
+  return shorten(
+    description ??
+      body
+        .slice(0, 2000)
+        .replace(/^#{1,6} .*/gm, "")
+        .trim(),
+  );
+}
+
+/** What every list says about a note. */
+export interface Label {
+  name: string;
+  title: string;
+  kind: string;
+}
+
+export function labelOf({ name, title, kind }: Note): Label {
+  return { name, title: shorten(title), kind };
+}

@@ -1,0 +1,82 @@
+import { describe, expect, test } from "vitest";
+import { relevantMemories, searchMemories } from "../src/index.js";
+import { DIR, note, store } from "./fixture.js";
+
+const notes = {
+  money: note("Money is integer cents", "All amounts in the cart are cents. Round once."),
+  retry: note("Retry failed webhooks", "Call scheduleHTTPRetry in src/billing/invoice_queue.ts."),
+  cache: note("Caching", `${"Filler text. ".repeat(40)}Redis keeps money, money, money.`, "lesson"),
+  auth: note("Authentication uses TypeScript guards", "Descartes would add a session."),
+  zh: note("结算规则", "购物车里的金额一律使用整数保存。"),
+  ja: note("設定", "データベースの接続は再利用する。"),
+  ru: note("Платежи", "Округление выполняется один раз."),
+  "file-only": "Not much else.",
+};
+
+const names = (found: { name: string }[]) => found.map(({ name }) => name);
+
+describe("search", () => {
+  test.each([
+    ["money", ["money", "cache"]],
+    ["how do we round CENTS?", ["money"]],
+    ["cart", ["money"]],
+    ["retries", ["retry"]],
+    ["cache", ["cache"]],
+    ["authent", ["auth"]],
+    ["http", ["retry"]],
+    ["schedulehttpretry", ["retry"]],
+    ["invoiceQueue", ["retry"]],
+    ["src/billing", ["retry"]],
+    ["script", ["auth"]],
+    ["webhoks", ["retry"]],
+    ["itneger", ["money"]],
+    ["mony", ["money", "cache"]],
+    ["redsi money", ["cache", "money"]],
+    ["金额", ["zh"]],
+    ["金额怎么保存", ["zh"]],
+    ["车", ["zh"]],
+    ["接続", ["ja"]],
+    ["データベース", ["ja"]],
+    ["округление", ["ru"]],
+    ["file", ["file-only"]],
+    ["kubernetes", []],
+    ["notes", []],
+    ["description", []],
+    ["(.*", []],
+  ])("%j finds %j", (query, expected) => {
+    const found = names(searchMemories(store(notes), query).data.results);
+    expect(query.includes(" ") ? found.sort() : found).toEqual(expected);
+  });
+
+  test("shows where the word is, keeps to a kind, and sees an edit at once", () => {
+    const app = store(notes);
+    const { results } = searchMemories(app, "money", { kind: "lesson" }).data;
+    expect(results).toMatchObject([
+      { name: "cache", snippet: expect.stringMatching(/^….*Redis keeps money/) },
+    ]);
+    app.edit(`${DIR}/cache.md`, "Redis", "Kafka");
+    const before = app.snapshot();
+    expect(names(searchMemories(app, "kafka").data.results)).toEqual(["cache"]);
+    expect(app.snapshot()).toEqual(before);
+  });
+
+  test("titles come first however many there are, within the budget", () => {
+    const titled = Array.from({ length: 30 }, (_, n) => [`n${n}`, note(`Queue ${n}`)]);
+    const app = store({ body: note("Other", "queue ".repeat(50)), ...Object.fromEntries(titled) });
+    expect(searchMemories(app, "queue").data).toMatchObject({ total: 31, omitted: 21 });
+    expect(searchMemories(app, "queue", { budget: 9000 }).data.results.at(-1)?.name).toBe("body");
+    expect(JSON.stringify(searchMemories(app, "queue", { budget: 100 })).length).toBeLessThan(400);
+  });
+});
+
+test.each([
+  ["Add cart discounts", ["money"]],
+  ["Fix webhook retries", ["retry"]],
+  ["Move money out of Redis", ["money", "cache"]],
+  ["修复购物车的折扣", ["zh"]],
+  ["Add a dark theme to the settings page", []],
+  ["Upgrade Redis", []],
+  ["Fix the bug", []],
+])("the title %j brings up %j", (title, expected) => {
+  expect(names(relevantMemories(store(notes), title))).toEqual(expected);
+});
