@@ -611,6 +611,9 @@ importers:
       '@peaks/markdown':
         specifier: workspace:^
         version: link:../markdown
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../memory
       '@peaks/openspec':
         specifier: workspace:^
         version: link:../openspec

@@ -37,3 +37,26 @@ test("twelve extracts at once leave a complete index", async () => {
   const { stdout } = await app.cli(["project", "memories", "--budget", "150", "--json"]);
   expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(600);
 });
+
+test("what one request learns, the next one on the subject is shown", async () => {
+  const app = repository({ "README.md": "# Shop\n" });
+  const start = (title: string) => ["start", title, "--type", "docs", "--mode", "full-auto"];
+  const first = await app.ok(...start("Describe webhooks"));
+  expect(first.memories).toBeUndefined();
+  const prd = Object.keys(app.snapshot()).find((path) => /prd\/requests\/.*md$/.test(path)) ?? "";
+  const lesson = block("Webhooks arrive twice");
+  app.write({
+    "README.md": "# Shop\n\nWebhooks may repeat.\n",
+    [prd]: `${app.read(prd)}\n${lesson}${lesson}<!-- peaks-memory:start -->\n`,
+  });
+  let last = await app.follow(first.step.command);
+  while (last.ok && last.data.step.command) last = await app.follow(last.data.step.command);
+  expect(last.warnings).toContainEqual(expect.stringContaining("it has no end marker"));
+  const extract = last.nextActions.find((action) => action.includes("memory extract"));
+  expect((await app.follow(extract)).data.extractedCount).toBe(1);
+
+  expect((await app.cli(start("Retry a webhook"))).stdout).toContain(
+    "Remember: Webhooks arrive twice",
+  );
+  expect((await app.ok(...start("Describe prices"))).memories).toBeUndefined();
+});

@@ -1,4 +1,4 @@
-export { memoryBlocks } from "./blocks.js";
+export { memoryBlocks, readBlocks } from "./blocks.js";
 export { type Extraction, extractMemories } from "./extract.js";
 export { type Listing, type ListOptions, listMemories, standingRules } from "./list.js";
 export { addMemory, forgetMemory, showMemory } from "./manage.js";

@@ -12,7 +12,7 @@ const sorted = (word: string): string => [...word].sort().join("");
 /** A word's two ends, of which one slip cannot spoil both. Only longer words of letters have them. */
 export function endsOf(word: string): string[] {
   if (word.length < SHORTEST_WORD || word === word.toUpperCase()) return [];
-  const length = Math.min(4, Math.floor((word.length - 1) / 2));
+  const length = Math.floor((word.length - 1) / 2);
   return [word.slice(0, length), word.slice(-length)];
 }
 

@@ -10,7 +10,7 @@ export { type LogEntry, log } from "./commands/log.js";
 export { next } from "./commands/next.js";
 export { lintRequest, listRequests, showRequest } from "./commands/read-requests.js";
 export { recover } from "./commands/recover.js";
-export { type StartOptions, start } from "./commands/start.js";
+export { type Started, type StartOptions, start } from "./commands/start.js";
 export { transition } from "./commands/transition.js";
 export { typeSanity } from "./commands/type-sanity.js";
 export { aggregate, repairs } from "./commands/verdict.js";

@@ -29,6 +29,8 @@ export interface StartOptions extends OpenOptions {
 
 export interface Started extends StepData, Pick<Opened, "rotation"> {
   sessionId: string;
+  /** The notes that bear on the title, if any do. */
+  memories?: { name: string; title: string }[];
 }
 
 /** Begins a request: workspace, presence and the PRD. Nothing is written if it is refused. */

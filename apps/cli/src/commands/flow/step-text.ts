@@ -1,6 +1,6 @@
 import { wrap } from "@peaks/briefing";
 import { describeReason, type Reason } from "@peaks/gates";
-import type { PrintedProblem, StepData } from "@peaks/workflow";
+import type { PrintedProblem, Started, StepData } from "@peaks/workflow";
 import { problemLines } from "../../shell/text.js";
 
 export function rerunLines(reasons: readonly Reason[] = []): string[] {
@@ -11,7 +11,8 @@ export function stepText({
   requestId,
   step,
   problems = [],
-}: StepData & { problems?: PrintedProblem[] }): string[] {
+  memories = [],
+}: StepData & Pick<Started, "memories"> & { problems?: PrintedProblem[] }): string[] {
   const { id, outcome, repairCycle, reasons = [], notes = [] } = step;
   const detail = outcome ?? (repairCycle && `repair cycle ${repairCycle}`);
   const indent = (text: string): string[] => wrap(text, 78, 20).map((line) => `  ${line}`);
@@ -21,6 +22,7 @@ export function stepText({
     ...indent(step.instruction),
     ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
     ...notes.flatMap(indent),
+    ...memories.flatMap(({ name, title }) => indent(`Remember: ${title} (${name})`)),
     ...step.write.map(({ path, required }) => `  ${required ? "write" : "maybe"} ${path}`),
     ...(step.handoff ? [`  handoff ${step.handoff}`] : []),
     ...(problems.length > 0 ? ["advance would object:", ...problemLines(problems)] : []),
