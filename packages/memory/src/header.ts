@@ -8,7 +8,7 @@ export interface Header {
   valid: boolean;
 }
 
-const FIELD = /^( *)([a-z][\w-]*)[ \t]*[:：](.*)/i;
+const FIELD = /^( *)([a-z][\w-]*)(?:(:(?= |$))|[ \t]*[:：])(.*)/i;
 const QUOTED = /^(?:"[^"\\]*"|'[^']*')$/;
 const WORD_LIST = /^\[(?:\w[\w ./-]*(?:, ?|(?=\])))*\]$/;
 
@@ -22,21 +22,24 @@ function isValidValue(value: string): boolean | undefined {
 /** Reads each `key: value` line by itself. `valid` is absent if the lines are not all that plain. */
 function readLines(header: string): { fields: Header["fields"]; valid?: boolean } {
   const fields = new Map<string, string>();
-  let [plain, valid] = [true, true];
+  let plain = true;
+  let valid = true;
   let parent: { key: string; indent?: string } | undefined;
   for (const line of header.split("\n")) {
-    const [, indent = "", word, rest = ""] = FIELD.exec(line) ?? [];
-    if (word === undefined) {
+    const found = FIELD.exec(line);
+    if (!found) {
       plain &&= line === "";
       continue;
     }
-    const value = rest.trim();
-    const key = indent && parent ? `${parent.key}.${word.toLowerCase()}` : word.toLowerCase();
+    // By index, as destructuring would be the slowest step of reading thousands of notes.
+    const indent = found[1];
+    const word = found[2]?.toLowerCase() ?? "";
+    const value = found[4]?.trim() ?? "";
+    const key = indent && parent ? `${parent.key}.${word}` : word;
     if (!indent) parent = value ? undefined : { key };
     else if (parent) parent.indent ??= indent;
     const takes = isValidValue(value);
-    const spaced = rest === "" ? line.endsWith(":") : line.startsWith(`${indent}${word}: `);
-    plain &&= takes !== undefined && spaced && !fields.has(key);
+    plain &&= takes !== undefined && found[3] === ":" && !fields.has(key);
     plain &&= !indent || indent === parent?.indent;
     valid &&= takes !== false;
     fields.set(key, QUOTED.test(value) ? value.slice(1, -1) : value);

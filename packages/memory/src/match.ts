@@ -9,13 +9,15 @@ export interface Hit {
   whole: number;
 }
 
-type Finder = (text: string) => Hit | undefined;
+export type Finder = (text: string) => Hit | undefined;
 
-export interface Match {
+/** A hit in a note's title or, failing that, in its body. */
+export interface Match extends Hit {
   note: Note;
-  title?: Hit;
-  body?: Hit;
+  inTitle: boolean;
 }
+
+type Likeness = "whole" | "prefix" | "other";
 
 const ENOUGH_HITS = 3;
 const SHORTEST_PREFIX = 3;
@@ -30,21 +32,26 @@ export function stemOf(word: string): string {
 }
 
 /** Finds any of these words, in any case or inflection, at the start of a word of the text. */
-function finder(words: readonly string[]): Finder {
+export function finder(words: readonly string[]): Finder {
   const stems = words.map(stemOf);
   const prefixes = words.filter((word) => word.length >= SHORTEST_PREFIX);
   // Words hold only letters and digits, so there is nothing to escape.
   const pattern = new RegExp(stems.join("|"), "gi");
+  const classify = (word: string): Likeness => {
+    if (words.includes(word) || stems.includes(stemOf(word))) return "whole";
+    return prefixes.some((prefix) => word.startsWith(prefix)) ? "prefix" : "other";
+  };
+  const seen = new Map<string, Likeness>();
   return (text) => {
     let hit: Hit | undefined;
     pattern.lastIndex = 0;
     for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
       if (!isEdge(text, found.index)) continue;
-      const word = text.slice(found.index, edgeFrom(text, pattern.lastIndex, 1)).toLowerCase();
-      const whole = words.includes(word) || stems.includes(stemOf(word));
-      if (!whole && !prefixes.some((prefix) => word.startsWith(prefix))) continue;
+      const word = text.slice(found.index, edgeFrom(text, pattern.lastIndex, 1));
+      if (!seen.has(word)) seen.set(word, classify(word.toLowerCase()));
+      if (seen.get(word) === "other") continue;
       hit ??= { at: found.index, whole: 0 };
-      if (whole && ++hit.whole === ENOUGH_HITS) break;
+      if (seen.get(word) === "whole" && ++hit.whole === ENOUGH_HITS) break;
     }
     return hit;
   };
@@ -58,7 +65,11 @@ export function headOf({ title, name, description = "" }: Note): string {
 export function findMatches(notes: readonly Note[], words: readonly string[]): Match[] {
   if (words.length === 0) return [];
   const find = finder(words);
-  return notes
-    .map((note) => ({ note, title: find(headOf(note)), body: find(note.body) }))
-    .filter(({ title, body }) => title || body);
+  const matches: Match[] = [];
+  for (const note of notes) {
+    const title = find(headOf(note));
+    const hit = title ?? find(note.body);
+    if (hit) matches.push({ note, inTitle: hit === title, at: hit.at, whole: hit.whole });
+  }
+  return matches;
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { headings, normalize, parseLines, splitFrontmatter } from "@peaks/markdown";
+import { headings, parseLines, plain, splitFrontmatter } from "@peaks/markdown";
 import { stringify } from "yaml";
 import { parseHeader } from "./header.js";
 import { DEFAULT_KIND } from "./kinds.js";
@@ -29,13 +29,14 @@ export function parseNote(root: string, path: string, text: string): Note {
   const { fields, valid } = parseHeader(header);
   const field = (key: string) => fields.get(key) || fields.get(`metadata.${key}`) || undefined;
   const name = field("name") ?? posix.parse(path).name;
-  const [title, description] = [field("title"), field("description")];
+  const title = field("title");
+  const description = field("description");
   const heading = (): string | undefined => headings(parseLines(body.slice(0, 2000)))[0]?.title;
   return {
     name,
     title: title ?? description ?? (heading() || name),
     description: title && description,
-    kind: normalize(field("kind") ?? field("type") ?? DEFAULT_KIND),
+    kind: plain(field("kind") ?? field("type") ?? DEFAULT_KIND).toLowerCase(),
     body: body.trim(),
     sourceArtifact: field("sourceartifact"),
     root,

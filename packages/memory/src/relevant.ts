@@ -30,17 +30,15 @@ export function relevantMemories(
   const { notes } = readStore(root, { pieces: words.map(stemOf) });
   const tallies = new Map<Note, { score: number; words: number; about: boolean }>();
   for (const word of words) {
-    const matches = findMatches(notes, [word]).filter(
-      ({ title, body }) => title?.whole || body?.whole,
-    );
+    const matches = findMatches(notes, [word]).filter(({ whole }) => whole > 0);
     const rare = matches.length <= Math.max(MAX_NOTES, notes.length / 20);
     const rarity = Math.log(1 + notes.length / matches.length);
-    for (const { note, title, body } of matches) {
+    for (const { note, inTitle, at } of matches) {
       const tally = tallies.get(note) ?? { score: 0, words: 0, about: false };
       tallies.set(note, {
-        score: tally.score + rarity * (title?.whole ? 3 : 1),
+        score: tally.score + rarity * (inTitle ? 3 : 1),
         words: tally.words + 1,
-        about: tally.about || Boolean(title?.whole) || (rare && (body?.at ?? OPENING) < OPENING),
+        about: tally.about || inTitle || (rare && at < OPENING),
       });
     }
   }

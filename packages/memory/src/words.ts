@@ -10,16 +10,25 @@ const MAX_WORDS = 24;
 /** Thai, kana, Chinese characters and Hangul, in which words are not set apart by spaces alone. */
 const UNSPACED = /([\u0E00-\u0E7F\u3041-\u30FA\u30FC\u3400-\u9FFF\uAC00-\uD7AF]+)/;
 
-const isUpper = (letter = ""): boolean => letter !== letter.toLowerCase();
-const isLower = (letter = ""): boolean =>
-  letter !== letter.toUpperCase() || (letter >= "0" && letter <= "9");
+const LOWER = 1;
+const UPPER = 2;
+
+/** A digit counts as lower case. A letter of a script without case is neither. */
+function caseAt(text: string, at: number): number {
+  const code = text.charCodeAt(at);
+  if ((code >= 97 && code <= 122) || (code >= 48 && code <= 57)) return LOWER;
+  if (code < 128) return code >= 65 && code <= 90 ? UPPER : 0;
+  const letter = text.charAt(at);
+  if (letter !== letter.toUpperCase()) return LOWER;
+  return letter === letter.toLowerCase() ? 0 : UPPER;
+}
 
 /** Whether a word begins or ends at `at`. The parts of `parseHTTPDate` and `snake_case` are words. */
 export function isEdge(text: string, at: number): boolean {
-  const [before, after] = [text[at - 1], text[at]];
-  if (isLower(after)) return !isLower(before) && !isUpper(before);
-  if (isUpper(after) && isUpper(before)) return /^[a-z]{2}/.test(text.slice(at + 1, at + 3));
-  return true;
+  const before = caseAt(text, at - 1);
+  const after = caseAt(text, at);
+  if (after === LOWER) return before === 0;
+  return after !== UPPER || before !== UPPER || /^[a-z]{2}/.test(text.slice(at + 1, at + 3));
 }
 
 const MAX_WORD_LENGTH = 64;

@@ -60,6 +60,16 @@ describe("search", () => {
     expect(app.snapshot()).toEqual(before);
   });
 
+  test("more of the words come first, then the rarer word", () => {
+    const common = Array.from({ length: 9 }, (_, n) => [`n${n}`, note("Other", "queue")]);
+    const rest = { rare: note("Other", "zebra"), both: note("Other", "zebra queue") };
+    const { results } = searchMemories(
+      store({ ...Object.fromEntries(common), ...rest }),
+      "queue zebra",
+    ).data;
+    expect(names(results).slice(0, 3)).toEqual(["both", "rare", "n0"]);
+  });
+
   test("titles come first however many there are, within the budget", () => {
     const titled = Array.from({ length: 30 }, (_, n) => [`n${n}`, note(`Queue ${n}`)]);
     const app = store({ body: note("Other", "queue ".repeat(50)), ...Object.fromEntries(titled) });
