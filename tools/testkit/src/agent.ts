@@ -1,0 +1,149 @@
+import { expect } from "vitest";
+import { type Envelope, type Files, type Project, repository } from "./project.js";
+
+/**
+ * A project with a quick, real test command. It fails while the source says BUG, and counts its
+ * runs in the ignored file `runs`.
+ */
+export const shopFiles: Files = {
+  ".gitignore": "runs\n",
+  ".peaks/config.json": JSON.stringify({ checks: { test: "sh test/run.sh" } }),
+  "README.md": "# Shop\n",
+  "src/cart.js": "export const total = 1;\n",
+  "test/run.sh": "echo >> runs\nif grep -r BUG src; then exit 1; fi\n",
+};
+
+export function shop(files: Files = {}): Project {
+  return repository({ ...shopFiles, ...files });
+}
+
+export interface Step {
+  id: string;
+  command: string;
+  write: { evidence: string; path: string; required: boolean }[];
+  [field: string]: any;
+}
+
+let serial = 0;
+
+/** Honest text for a piece of evidence. It differs on every call, as a redone document does. */
+export function evidenceText(evidence: string): string {
+  const round = `Round ${++serial}.`;
+  const texts: Record<string, string> = {
+    plan: `${round}\n\n## Scope\n\n- src/cart.js\n`,
+    "bug-analysis": `## Root cause\n\n${round}\n\n## Fix approach\n\nRound once.\n`,
+    "test-cases": `${round}\n\n- A1: ten percent\n- A2: out of range\n`,
+    "test-report": `${round}\n\n- A1: pass\n- A2: pass\n\nverdict: pass\n`,
+  };
+  return texts[evidence] ?? `${round} Nothing found.\n\nverdict: pass\n`;
+}
+
+/** A PRD skeleton with its gaps filled. */
+export function fillPrd(skeleton: string): string {
+  return skeleton
+    .replace(/- A1: <.*/, "- A1: Ten percent off 1000 is 900.\n- A2: A percentage over 100 throws.")
+    .replace(/^- <.*/gm, "- Totals can be discounted.");
+}
+
+/** Plays an agent that works one request through the built CLI. */
+export class Agent {
+  project: Project;
+  rid: string;
+  step: Step;
+  /** The file that its implementation changes. */
+  source = "src/cart.js";
+  /** Every path that a step has named, by evidence. */
+  readonly paths: Record<string, string> = {};
+
+  /** Takes up a request from the `data` of a command that printed its step. */
+  constructor(project: Project, data: { requestId: string; step: Step }) {
+    this.project = project;
+    this.rid = data.requestId;
+    this.step = this.see(data.step);
+  }
+
+  /** Starts a request, in full-auto unless the flags name a mode. */
+  static async start(project: Project, ...flags: string[]): Promise<Agent> {
+    return new Agent(
+      project,
+      await project.ok("start", "Add discount", "--mode", "full-auto", ...flags),
+    );
+  }
+
+  private see(step: Step): Step {
+    for (const { evidence, path } of step.write) this.paths[evidence] = path;
+    this.step = step;
+    return step;
+  }
+
+  path(evidence: string): string {
+    return this.paths[evidence] ?? expect.fail(`no step has named ${evidence}`);
+  }
+
+  /** The path of one role's request document. */
+  async document(role: string): Promise<string> {
+    return (await this.project.ok("request", "show", this.rid, "--role", role)).path;
+  }
+
+  /** Changes the source a little. */
+  code(text = `// change ${++serial}`): this {
+    const before = this.project.has(this.source) ? this.project.read(this.source) : "";
+    this.project.write({ [this.source]: `${before}${text}\n` });
+    return this;
+  }
+
+  /** Does the current step's work honestly, except for the texts given by evidence id. */
+  work(texts: Record<string, string> = {}): this {
+    if (this.step.id === "implement") return this.code();
+    for (const { evidence, path, required } of this.step.write) {
+      const honest = (): string =>
+        evidence === "prd" ? fillPrd(this.project.read(path)) : evidenceText(evidence);
+      if (required || evidence in texts)
+        this.project.write({ [path]: texts[evidence] ?? honest() });
+    }
+    return this;
+  }
+
+  private after(envelope: Envelope): Envelope {
+    if (envelope.data.step) this.see(envelope.data.step);
+    return envelope;
+  }
+
+  async advance(...flags: string[]): Promise<Envelope> {
+    return this.after(await this.project.peaks("advance", "--rid", this.rid, ...flags));
+  }
+
+  async next(): Promise<Envelope> {
+    return this.after(await this.project.peaks("next", "--rid", this.rid));
+  }
+
+  /** Runs a refusal's printed way out, which must work. */
+  async follow(refusal: Envelope): Promise<void> {
+    expect(refusal.nextActions).not.toEqual([]);
+    for (const command of refusal.nextActions) {
+      const result = this.after(await this.project.follow(command));
+      expect(result.ok, JSON.stringify(result)).toBe(true);
+    }
+  }
+
+  /** Works honestly, running each printed command, until the request is at this step. */
+  async until(id: string): Promise<this> {
+    for (let turns = 0; this.step.id !== id; turns++) {
+      expect(turns, `stuck at ${this.step.id}`).toBeLessThan(12);
+      const result = this.after(await this.work().project.follow(this.step.command));
+      expect(result.ok, JSON.stringify(result)).toBe(true);
+    }
+    return this;
+  }
+
+  /** Works honestly to the end, and gives the outcome. */
+  async finish(): Promise<string> {
+    await this.next();
+    return (await this.until("done")).step.outcome;
+  }
+}
+
+/** An agent that has worked a request in a new shop up to a step. */
+export async function agentAt(step: string, ...flags: string[]): Promise<Agent> {
+  return (await Agent.start(shop(), ...flags)).until(step);
+}
