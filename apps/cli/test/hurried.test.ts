@@ -168,7 +168,7 @@ test("an earlier round's review put back", async () => {
   const first = agent.project.read(agent.path("code-review"));
   await agent.code().next();
   await agent.until("qa");
-  agent.project.write({ [agent.path("code-review")]: first });
+  agent.work().project.write({ [agent.path("code-review")]: first });
   await redo(agent, await refused(agent, "EVIDENCE_STALE"));
 });
 
@@ -198,7 +198,7 @@ test("state lines edited by hand", async () => {
     false,
   );
   project.edit("src/cart.js", "BUG", "fixed");
-  await redo(agent, refusal);
+  expect(await agent.finish()).toBe("passed");
 });
 
 test("the type line edited by hand", async () => {

@@ -21,7 +21,7 @@ export {
   type Verdict,
   verdicts,
 } from "./review.js";
-export { documentSkeleton, evidenceSkeleton, type PrdContent } from "./skeletons.js";
+export { documentSkeleton, evidenceSkeleton, type PrdContent, withPartsFor } from "./skeletons.js";
 export { wording } from "./text.js";
 export {
   isLight,

@@ -1,4 +1,4 @@
-import { oneLine } from "@peaks/markdown";
+import { hasTitle, headings, insertAfter, oneLine, parseLines, section } from "@peaks/markdown";
 import { redact } from "@peaks/runtime-fs";
 import type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
 import { escapePlaceholders } from "./lint.js";
@@ -25,32 +25,41 @@ const safe = (text: string): string => escapePlaceholders(oneLine(redact(text)))
 /** A bullet whose text cannot open a code fence. */
 const bullet = (text: string): string => `- ${safe(text).replace(/^(```|~~~)/, "\\$1")}`;
 
-function prdParts({ type, title, id, goals = [], acceptance = [] }: NewDocument): string[] {
-  const part = (heading: string, given: readonly string[], blank: string[]): string[] => [
-    `## ${heading}`,
-    "",
-    ...(given.length > 0 ? given.map(bullet) : blank),
-    "",
-  ];
-  const items = acceptance.map((text, index) => `A${index + 1}: ${splitLabel(text).rest}`);
-  const goal = part(
-    "Goals",
-    goals,
-    isLight(type) ? [bullet(title ?? id)] : ["- <what changes for the user, and why>"],
-  );
-  if (isLight(type) && items.length === 0) return goal;
-  return [
-    ...goal,
-    ...(type === "refactor"
-      ? part("Preserved behavior", [], ["- <what must work exactly as before>"])
-      : []),
-    ...part("Acceptance criteria", items, [
-      "<!-- One outcome a line that QA can try, failure cases too: A1, A2, and so on. -->",
+function part(heading: string, body: readonly string[]): string[] {
+  return [`## ${heading}`, "", ...body, ""];
+}
+
+/** The parts beyond its goals that a type's PRD needs, as they look before they are filled in. */
+function blankParts(type: RequestType): Record<string, string[]> {
+  if (isLight(type)) return {};
+  return {
+    ...(type === "refactor" && { "Preserved behavior": ["- <what must work exactly as before>"] }),
+    "Acceptance criteria": [
+      "<!-- One outcome a line that QA can try, failure cases too: A1, A2, and so on.",
+      "Add Non-goals, Risks and open questions, or Frontend delta sections if they help. -->",
       "- A1: <given this, that happens>",
-    ]),
-    "<!-- Add Non-goals, Risks and open questions, or Frontend delta sections if they help. -->",
-    "",
-  ];
+    ],
+  };
+}
+
+function prdParts({ type, title, id, goals = [], acceptance = [] }: NewDocument): string[] {
+  const noGoals = isLight(type) ? bullet(title ?? id) : "- <what changes for the user, and why>";
+  const items = acceptance.map((text, index) => bullet(`A${index + 1}: ${splitLabel(text).rest}`));
+  const parts = {
+    Goals: goals.length > 0 ? goals.map(bullet) : [noGoals],
+    ...blankParts(type),
+    ...(items.length > 0 && { "Acceptance criteria": items }),
+  };
+  return Object.entries(parts).flatMap(([heading, body]) => part(heading, body));
+}
+
+/** A PRD with a blank part added for each that its new type needs and that it lacks. */
+export function withPartsFor(type: RequestType, prd: string): string {
+  const lines = parseLines(prd);
+  const lacking = Object.entries(blankParts(type)).filter(([heading]) => !section(lines, heading));
+  const status = headings(lines).find((heading) => hasTitle(heading, "status"));
+  const added = lacking.flatMap(([heading, body]) => part(heading, body));
+  return insertAfter(prd, status && status.line > 1 ? status.line - 1 : lines.length, added);
 }
 
 /** The text of a new request document. */

@@ -11,7 +11,7 @@ export interface Impact {
 
 const containers = /^(packages|apps|services|libs|crates|cmd|internal|pkg|modules|src|lib|app)$/;
 const sensitive =
-  /(^|[/._-])(auth\w*|login|session|crypto\w*|security|permissions?|secrets?|payments?|billing)([/._-]|$)/i;
+  /(^|[/._-])(auth(?:[nz]|entic\w*|ori[sz]\w*)?|oauth|login|session|crypto\w*|security|permissions?|secrets?|payments?|billing)([/._-]|$)/i;
 const migration = /(^|\/)migrations?\/|(^|\/)schema\.\w+$|\.sql$/i;
 const delivery = /^\.(github\/workflows|circleci|ci)\/|^\.gitlab-ci|(^|\/)(Dockerfile|Jenkinsfile)/;
 

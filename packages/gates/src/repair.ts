@@ -14,8 +14,10 @@ const CYCLE_NOTE = /^QA (?:return-to-rd )?cycle \d+ ?[:：]/i;
 
 /** Cycles are counted from RD's notes. Deleting a note gives none back. */
 export function repairStatus({ documents, proof, cycleLimit }: RequestFacts): RepairStatus {
-  const noted = documents.rd?.notes.filter(({ text }) => CYCLE_NOTE.test(text)).length ?? 0;
-  const cycleCount = Math.max(noted, proof.verdict?.cycles ?? 0);
+  const notes = documents.rd?.notes.filter(({ text }) => CYCLE_NOTE.test(text)) ?? [];
+  const recorded = proof.verdict?.cycles ?? 0;
+  const begunSince = notes.some(({ text }) => text.includes(` cycle ${recorded + 1}:`));
+  const cycleCount = Math.max(notes.length, recorded + Number(begunSince));
   const maxCycles = cycleLimit + proof.extraCycles;
   const remaining = Math.max(0, maxCycles - cycleCount);
   return { cycleCount, maxCycles, remaining, atCap: remaining === 0 };

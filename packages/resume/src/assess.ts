@@ -52,9 +52,7 @@ function warningsAbout(request: Request, { gate, kind }: Classification, gaps: s
     request.evidence.length > 0 &&
     !request.proof.reviewed;
   return [
-    gaps.length > 0 &&
-      gate !== "B" &&
-      `State and files disagree: ${nameSome(gaps, 3)} missing or outdated.`,
+    gaps.length > 0 && gate !== "B" && `State and files disagree about ${nameSome(gaps, 3)}.`,
     kind !== "complete" &&
       silent.length > 0 &&
       `No verdict line in ${silent.map(({ path }) => path).join(", ")}.`,

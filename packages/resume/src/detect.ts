@@ -123,8 +123,10 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
   const atRisk = saved?.worktrees.some(
     (worktree) => needsRecovery(worktree) && worktree.recoverable,
   );
+  const { kind, ...details } = found;
   const data: Resume = {
-    ...found,
+    kind,
+    ...details,
     requestId: primary?.id ?? null,
     sessionId: (primary?.session ?? session)?.id ?? null,
     type: assessment?.type ?? null,

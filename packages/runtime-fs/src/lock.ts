@@ -7,7 +7,7 @@ import { isTempFile, makeFolder } from "./write.js";
 /** A holder renews its lock every second, so one this old has lost its process. */
 const DEAD_AFTER_MS = 6000;
 const GIVE_UP_AFTER_MS = 60_000;
-const NEVER = 2 ** 31;
+const NEVER = Number.MAX_SAFE_INTEGER;
 
 type Release = () => void;
 

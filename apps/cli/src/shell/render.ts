@@ -1,4 +1,5 @@
 import type { Reply } from "./command.js";
+import { warningLines } from "./text.js";
 
 export interface View {
   json: boolean;
@@ -27,7 +28,7 @@ function textLines(reply: Reply, colour: boolean): string[] {
       if (line.trimStart().startsWith("peaks ")) return paint("cyan", line);
       return index === 0 && !failure ? paint("bold", line) : safe(line);
     }),
-    ...warnings.map((warning) => paint("yellow", `warning: ${warning}`)),
+    ...warnings.flatMap(warningLines).map((line) => paint("yellow", line)),
     ...unmentioned.map((action, index) => paint("cyan", `${index ? "     " : "next:"} ${action}`)),
   ];
 }

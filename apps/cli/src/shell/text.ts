@@ -23,3 +23,9 @@ export function problemLines(problems: readonly { message: string; path?: string
     return [`  - ${first}`, ...[...rest, ...(path ? [path] : [])].map((line) => `    ${line}`)];
   });
 }
+
+/** A warning in 80 columns. It breaks only at spaces, so that a path stays whole. */
+export function warningLines(warning: string): string[] {
+  const lines = `warning: ${warning}`.match(/\S.{0,77}(?=\s|$)|\S+/g) ?? [];
+  return lines.map((line, index) => (index === 0 ? line : `  ${line}`));
+}

@@ -50,6 +50,17 @@ function register(
   return parser.recommendCommands();
 }
 
+/** Rewrites `--no-json` as `--json=false`. yargs would do the same to a flag that is named `--no-…`. */
+function spellOutNegations(table: readonly Command[], argv: string[]): string[] {
+  const named = table.filter(({ name }) => name.split(" ").every((word) => argv.includes(word)));
+  const flags = named.flatMap(({ options }) =>
+    Object.keys(options).map((key) => `--${flagName(key)}`),
+  );
+  return argv.map((word) =>
+    flags.includes(word) ? word : word.replace(/^--no-([a-z-]+)$/, "--$1=false"),
+  );
+}
+
 /** Parses any command line. Help, the version and completions come back as text. */
 export async function parseWithYargs(
   table: readonly Command[],
@@ -57,13 +68,19 @@ export async function parseWithYargs(
   name?: string,
 ): Promise<Parsed | string> {
   let parsed: Parsed | undefined;
+  const faults: string[] = [];
   const parser = yargs()
+    .fail((message) => faults.push(message))
     .scriptName("peaks")
     .usage("$0 <command>\n\nStart with `peaks resume`: it says where the work stands.")
     .locale("en")
     .version(manifest.version)
     .alias("help", "h")
-    .parserConfiguration({ "dot-notation": false, "parse-positional-numbers": false })
+    .parserConfiguration({
+      "boolean-negation": false,
+      "dot-notation": false,
+      "parse-positional-numbers": false,
+    })
     .options(globalOptions)
     .strict()
     .demandCommand(1, "Name a command.")
@@ -71,11 +88,9 @@ export async function parseWithYargs(
   register(parser, table, [], (result) => {
     parsed = result;
   }).completion("completion", "Print the completion script for bash or zsh");
-  const output = await new Promise<string>((resolve, reject) => {
-    parser.parse(argv, {}, (error, _values, text) => {
-      if (error) reject(usageError(error.message, name));
-      else resolve(text);
-    });
+  const output = await new Promise<string>((resolve) => {
+    parser.parse(spellOutNegations(table, argv), {}, (_error, _values, text) => resolve(text));
   });
+  if (faults.length > 0) throw usageError([...new Set(faults)].join(" "), name);
   return parsed ?? output;
 }

@@ -1,4 +1,4 @@
-import { isLight, type RequestType, roles } from "@peaks/artifacts";
+import { isLight, type RequestType, roles, withPartsFor } from "@peaks/artifacts";
 import {
   currentStep,
   issuedVerdict,
@@ -8,7 +8,14 @@ import {
 } from "@peaks/gates";
 import { requireWorkTree, resolveCommit } from "@peaks/git";
 import { findHandoff, keepTree, type Request, requireRequest, writeProof } from "@peaks/requests";
-import { type Context, commandLine, move, PeaksError, type Report } from "@peaks/runtime-fs";
+import {
+  type Context,
+  commandLine,
+  editText,
+  move,
+  PeaksError,
+  type Report,
+} from "@peaks/runtime-fs";
 import { adoptVerdict, reopenCommand } from "../cycle.js";
 import { refusal } from "../gate/refusal.js";
 import { load, withRequest } from "../load.js";
@@ -46,9 +53,14 @@ export async function retype(
   const previousType = await withRequest(ctx, ref, (request) => {
     refuseClosed(request);
     request.proof.type = type;
-    // A light request had no PRD for the user to confirm.
-    if (isLight(request.type) && !isLight(type)) request.proof.reached &&= "none";
     note(ctx, request, `retyped from ${request.type} to ${type}: ${reason}`, type);
+    const { prd } = request.documents;
+    if (prd) editText(ctx.root, prd.path, (text) => text && withPartsFor(type, text));
+    // A docs or chore request skipped the PRD, which is still to be written and agreed on.
+    if (prd && isLight(request.type) && !isLight(type)) {
+      request.proof.reached &&= "none";
+      applyMoves(ctx, request, { prd: "draft" });
+    }
     return request.type;
   });
   const { request, code } = await load(ctx, { id: ref.id, session: ref.session, paths: ref.paths });

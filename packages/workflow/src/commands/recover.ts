@@ -1,6 +1,6 @@
 import { checkpointsOf, namedCheckpoint } from "@peaks/checkpoints";
 import { selectRequest } from "@peaks/resume";
-import type { Context, Report } from "@peaks/runtime-fs";
+import { type Context, exists, layout, type Report } from "@peaks/runtime-fs";
 import { type Recovery, recoverWorktrees, type SavedWorktree } from "@peaks/worktrees";
 
 interface RecoverOptions {
@@ -21,9 +21,15 @@ function sessionWorktrees(
   return (path === undefined ? all.slice(0, 1) : all).flatMap(({ worktrees }) => worktrees);
 }
 
-/** Recreates the missing worktrees of the latest checkpoint. It overwrites and removes nothing. */
+/** Recreates the missing worktrees of the latest session and sprint checkpoints. It overwrites and removes nothing. */
 export async function recover(ctx: Context, options: RecoverOptions): Promise<Report<Recovery>> {
-  const saved = sessionWorktrees(ctx, options);
+  const { checkpoint } = options;
+  const ofSprint =
+    checkpoint === undefined ? exists(ctx.root, layout.sprint) : /\.ya?ml$/.test(checkpoint);
+  const saved = [
+    ...(ofSprint ? (await import("@peaks/sprint")).sprintWorktrees(ctx, checkpoint) : []),
+    ...(ofSprint && checkpoint !== undefined ? [] : sessionWorktrees(ctx, options)),
+  ];
   const distinct = saved.filter(
     ({ path }, index) => saved.findIndex((other) => other.path === path) === index,
   );

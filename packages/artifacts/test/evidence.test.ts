@@ -1,0 +1,88 @@
+import { parseLines } from "@peaks/markdown";
+import { expect, test } from "vitest";
+import {
+  acceptanceResults,
+  evidenceFaults,
+  evidenceSkeleton,
+  evidenceTable,
+  openFindings,
+  statedVerdict,
+  whyMissing,
+} from "../src/index.js";
+
+test.each(evidenceTable.map((spec) => [spec.id, spec] as const))(
+  "the skeleton of %s counts as missing",
+  (_, spec) => {
+    expect(
+      whyMissing(parseLines(evidenceSkeleton(spec, "a", [{ id: "A1", text: "x --> y" }]))),
+    ).toContain("placeholder");
+  },
+);
+
+test.each(["", "# A\n## B\n---\n-\n", "Title\n=====\n", "<!-- text -->\n```\ncode\n```", "- TBD"])(
+  "%j has no text",
+  (text) => {
+    expect(whyMissing(parseLines(text))).toBe("has no text");
+  },
+);
+
+test.each([
+  ["verdict: block\nverdict: pass", "pass"],
+  ["- **Verdict**： ✅ PASS — with thanks", "pass"],
+  ["## Verdict: `warn`", "warn"],
+  ["verdict: Return to RD", "return-to-rd"],
+  ["gateAction: block", "block"],
+  ["verdict: pass\nverdict: pending", undefined],
+  ["verdict: pass/warn/block", undefined],
+  ["verdict: pass or block", undefined],
+  ["verdict: pass?", undefined],
+  ["verdict: passable", undefined],
+  ["verdict: ~~pass~~", undefined],
+  ["verdict: not pass", undefined],
+  ["verdict: constructor", undefined],
+])("%j states %s", (text, verdict) => expect(statedVerdict(parseLines(text))).toBe(verdict));
+
+test("findings are read as people type them", () => {
+  const text = [
+    "- [HIGH] src/a.ts:42 — leaks\n  on error",
+    "* **[critical]** `b.py:7` - injection",
+    "- [x] [Medium] naming",
+    "### [LOW] c.go: typo",
+    "- **HIGH**: races",
+    "- [HIGH] gone (Fixed).",
+    "- CRITICAL: none. HIGH: none.",
+    "| HIGH | 0 |",
+    "- High: coverage is good",
+    "- [high](https://example.com) is a link",
+  ].join("\n");
+  expect(openFindings(parseLines(text))).toEqual([
+    { severity: "HIGH", file: "src/a.ts", line: 42, hint: "leaks on error" },
+    { severity: "CRITICAL", file: "b.py", line: 7, hint: "injection" },
+    { severity: "MED", hint: "naming" },
+    { severity: "LOW", file: "c.go", hint: "typo" },
+    { severity: "HIGH", hint: "races" },
+  ]);
+});
+
+test("a report's last line for an item counts, in a list or a table", () => {
+  const results = acceptanceResults(
+    parseLines("- A1: fail\n- **a1**: Pass, seen twice\n| A2 | blocked | no key |\n- A3: maybe"),
+  );
+  expect([...results].map(([id, { result }]) => `${id} ${result}`)).toEqual([
+    "A1 pass",
+    "A2 blocked",
+  ]);
+});
+
+test.each([
+  ["test-cases", "A1, A10 and `A3`\n```\nA2\n```", ["has no case for A2"]],
+  [
+    "bug-analysis",
+    "## root cause\nA race.\n## Fix approach\n",
+    ['has no text under "## Fix approach"'],
+  ],
+  ["code-review", "# Review\nverdict: pass", ["says nothing about what was reviewed"]],
+])("%s must hold its parts", (id, text, faults) => {
+  const spec = evidenceTable.find((each) => each.id === id)!;
+  expect(evidenceFaults(spec, parseLines(text), ["A1", "A2", "A3"])).toEqual(faults);
+});
