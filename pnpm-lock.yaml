@@ -433,6 +433,9 @@ importers:
       '@peaks/session':
         specifier: workspace:^
         version: link:../session
+      '@peaks/sprint':
+        specifier: workspace:^
+        version: link:../sprint
       '@peaks/worktrees':
         specifier: workspace:^
         version: link:../worktrees
@@ -629,6 +632,9 @@ importers:
       '@peaks/session':
         specifier: workspace:^
         version: link:../session
+      '@peaks/sprint':
+        specifier: workspace:^
+        version: link:../sprint
       '@peaks/worktrees':
         specifier: workspace:^
         version: link:../worktrees

@@ -124,7 +124,7 @@ describe("the root", () => {
 
   test("of a linked worktree is its own, and it knows the others", () => {
     const main = repository({ "app/.peaks/config.json": "{}" });
-    main.git("worktree", "add", "my tree");
+    main.git("worktree", "add", "--detach", "my tree");
     const [here, there] = [main.at("app").root, main.at("my tree/app").root];
     expect([
       findRoot(there),
