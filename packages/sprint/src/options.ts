@@ -29,26 +29,28 @@ export function optionsWithoutPause(coherence: Coherence, checkpoints: number): 
   return offer(latest, { id: "repair", label: "Clear the pause, then run /gse:go", command });
 }
 
-export function optionsToGoOn(next: NextAction, worktrees: readonly WorktreeVerdict[]): Option[] {
+/** What to offer after a briefing. `chosen` is its checkpoint, if the user picked that one. */
+export function optionsToGoOn(
+  next: NextAction,
+  worktrees: readonly WorktreeVerdict[],
+  chosen?: string,
+): Option[] {
+  const from = chosen ? ["--checkpoint", chosen] : [];
   const bringBack = (id: string, verb: string, verdict: string): Choice | false => {
     const found = worktrees.filter((one) => one.verdict === verdict && one.recoverable);
     const path = found.length === 1 && found[0]?.path;
     const label = `${verb} ${count(found.length, `${verdict.toLowerCase()} worktree`)}`;
-    return (
-      found.length > 0 && { id, label, command: commandLine("peaks", "worktree", "recover", path) }
-    );
+    const command = commandLine("peaks", "worktree", "recover", path, ...from);
+    return found.length > 0 && { id, label, command };
   };
-  const command = "peaks sprint resume --accept";
+  const command = commandLine("peaks", "sprint", "resume", "--accept", ...from);
   if (!worktrees.some(needsRecovery)) {
     return offer({ id: "resume", label: `Resume, then run ${next.command}`, command });
   }
+  const skip = { id: "skip", label: "Skip what is gone, and resume", command };
   return offer(
     bringBack("recreate", "Recreate", "MISSING"),
     bringBack("recover", "Recover", "LOST"),
-    {
-      id: "skip",
-      label: "Skip what is gone, and resume",
-      command,
-    },
+    skip,
   );
 }

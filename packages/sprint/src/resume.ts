@@ -87,7 +87,7 @@ export function resumeSprint(ctx: Context, asked: ResumeOptions = {}): Report<Sp
   }));
   const briefing = brief(sprint, checkpoint, ctx.now());
   const next = nextAction(sprint, briefing);
-  const options = optionsToGoOn(next, worktrees);
+  const options = optionsToGoOn(next, worktrees, asked.checkpoint && checkpoint.file);
   const named = findCheckpoint(ctx.root, status.pause_checkpoint);
   const another = coherence === "coherent" && named !== checkpoint.file;
   return report({ ...stopped, checkpoint: checkpoint.file, worktrees, briefing, next, options }, [

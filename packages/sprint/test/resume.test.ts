@@ -46,6 +46,7 @@ describe("coherence", () => {
     expect(resumeSprint(app, { checkpoint: LATER })).toMatchObject({
       data: { checkpoint: LATER },
       warnings: [expect.any(String)],
+      nextActions: [`peaks sprint resume --accept --checkpoint ${LATER}`],
     });
   });
 
