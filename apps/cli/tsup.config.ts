@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { directImports } from "./direct-imports.js";
 
 /** Split CommonJS starts fastest: each command loads only the chunks that it uses. */
 export default defineConfig({
@@ -27,6 +28,7 @@ export default defineConfig({
   define: { "import.meta.resolve": "undefined" },
   clean: true,
   silent: true,
+  esbuildPlugins: [directImports(["scan"])],
   esbuildOptions(options) {
     options.conditions = ["peaks-source"];
     // proper-lockfile needs none of graceful-fs's patches, which are slow to load.
