@@ -1,3 +1,4 @@
+export { type BlockParts, splitBlock, withoutBlock } from "./block.js";
 export { appendLines, editLine, insertAfter, lineEnding } from "./edit.js";
 export { type Frontmatter, splitFrontmatter } from "./frontmatter.js";
 export { normalize, oneLine, plain } from "./inline.js";

@@ -5,7 +5,7 @@ export { type Context, type ContextOptions, createContext, type Env } from "./co
 export { attempt, damagedFile, errorCode, errorMessage, PeaksError } from "./errors.js";
 export { fileStem, hashText, isId, parseId, refuseCaseClash, slugify } from "./ids.js";
 export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";
-export { layout, rootMarkers } from "./layout.js";
+export { layout, rootMarkers, standardsLayout } from "./layout.js";
 export { isAbandoned, withLock } from "./lock.js";
 export { exists, fileInfo, listFiles, listFolders, MAX_DOCUMENT_BYTES, readText } from "./read.js";
 export { hasSecret, redact } from "./redact.js";

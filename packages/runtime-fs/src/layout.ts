@@ -14,3 +14,10 @@ export const layout = {
 
 /** The folders that make a folder a project root. */
 export const rootMarkers: readonly string[] = [layout.home, layout.work, layout.sprint];
+
+/** The project's standards, the files that point agents to them, and the name of peaks' block in each. */
+export const standardsLayout = {
+  rules: ".claude/rules/peaks-standards.md",
+  pointers: ["AGENTS.md", "CLAUDE.md"],
+  marker: "peaks-standards",
+} as const;

@@ -13,9 +13,9 @@ export function uniqueBy<T>(items: readonly T[], key: (item: T) => string): T[] 
 /** How often each value occurs, the commonest first and ties by name. */
 export function tally(values: readonly (string | undefined)[]): [value: string, count: number][] {
   const counts = new Map<string, number>();
-  for (const value of values) {
-    if (value !== undefined) counts.set(value, (counts.get(value) ?? 0) + 1);
-  }
+  values.forEach((value) => {
+    if (value !== undefined) counts.set(value, (counts.get(value) || 0) + 1);
+  });
   return [...counts].sort(([a, x], [b, y]) => y - x || compareText(a, b));
 }
 

@@ -1,24 +1,11 @@
-import { type Context, count, cut } from "@peaks/runtime-fs";
+import { type Context, count, cut, exists } from "@peaks/runtime-fs";
+import { describeFiles, type File } from "./files/file.js";
 import { languageOf } from "./files/languages.js";
-import { listPaths } from "./files/list.js";
-import { extensionOf, nameOf, parentOf } from "./files/paths.js";
-import {
-  fileRole,
-  folderRole,
-  isProductFolder,
-  isTemplateFolder,
-  type Role,
-} from "./files/roles.js";
+import { type Effort, listPaths } from "./files/list.js";
+import { nameOf, parentOf } from "./files/paths.js";
+import { isProductFolder, isTemplateFolder } from "./files/roles.js";
 import type { Dependency, Manifest } from "./manifests/manifest.js";
 import { isManifest, locateManifest, readManifest } from "./manifests/read.js";
-
-export interface File {
-  path: string;
-  folder: string;
-  name: string;
-  extension: string;
-  role: Role;
-}
 
 /** A folder with manifests, or the root, and the files that no deeper such folder holds. */
 export interface Unit {
@@ -42,29 +29,13 @@ export interface Survey {
   broken: string[];
 }
 
-function describeFiles(paths: readonly string[]): File[] {
-  const files: File[] = [];
-  let [folder, inherited]: [string, Role] = ["", "source"];
-  for (const path of paths) {
-    const name = nameOf(path);
-    // A folder's files come together, so its role is worked out about once.
-    if (parentOf(path) !== folder) {
-      folder = parentOf(path);
-      inherited = folderRole(folder);
-    }
-    const role = fileRole(name, inherited);
-    if (role !== "skipped") files.push({ path, folder, name, extension: extensionOf(name), role });
-  }
-  return files;
-}
-
 function assignFiles(files: readonly File[], units: Map<string, Unit>): void {
-  const owners = new Map<string, Unit | undefined>(units);
-  const ownerOf = (folder: string): Unit | undefined => {
-    if (!owners.has(folder)) owners.set(folder, ownerOf(parentOf(folder)));
-    return owners.get(folder);
-  };
-  for (const file of files) ownerOf(file.folder)?.files.push(file);
+  const ownerOf = (folder: string): Unit => units.get(folder) || ownerOf(parentOf(folder));
+  let last = { folder: "", owner: ownerOf("") };
+  files.forEach((file) => {
+    if (file.folder !== last.folder) last = { folder: file.folder, owner: ownerOf(file.folder) };
+    last.owner.files.push(file);
+  });
 }
 
 export function packageJsonOf(unit: Unit): Manifest | undefined {
@@ -98,9 +69,9 @@ function generatorTemplates(unit: Unit): File[] {
   );
 }
 
-export function surveyProject(ctx: Context): Survey {
-  const files = describeFiles(listPaths(ctx));
-  const manifestPaths = files.filter((file) => isManifest(file.folder, file.name));
+export function surveyProject(ctx: Context, effort: Effort = {}): Survey {
+  const files = describeFiles(listPaths(ctx, effort));
+  const manifestPaths = files.filter((file) => isManifest(file) && exists(ctx.root, file.path));
   const all = new Map<string, Unit>([["", { folder: "", manifests: [], files: [] }]]);
   const broken: string[] = [];
   for (const { path } of manifestPaths) {

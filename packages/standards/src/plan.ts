@@ -1,6 +1,6 @@
-import { exists, readText, resolveInside } from "@peaks/runtime-fs";
-import { readBlock, withoutBlock, writeBlock } from "./block.js";
-import { pointerFiles, rulesFile } from "./files.js";
+import { withoutBlock } from "@peaks/markdown";
+import { exists, readText, resolveInside, standardsLayout } from "@peaks/runtime-fs";
+import { readBlock, writeBlock } from "./block.js";
 
 export interface PlannedWrite {
   path: string;
@@ -14,6 +14,7 @@ export interface Plan extends PlannedWrite {
   lines: string[];
 }
 
+const { rules: rulesFile, pointers: pointerFiles, marker } = standardsLayout;
 const IMPORT = "@AGENTS.md";
 
 function pointer(root: string, path: string): string[] {
@@ -23,7 +24,7 @@ function pointer(root: string, path: string): string[] {
   const own = readText(root, path);
   const imports =
     own === undefined
-      ? withoutBlock(readText(root, "AGENTS.md") ?? "") !== ""
+      ? withoutBlock(readText(root, "AGENTS.md") ?? "", marker) !== ""
       : readBlock(path, own)?.includes(IMPORT);
   return imports ? [line, "", IMPORT] : [line];
 }

@@ -1,6 +1,7 @@
+import type { File } from "../files/file.js";
 import { languageOf } from "../files/languages.js";
 import { tally } from "../lists.js";
-import { type File, packageJsonOf, type Survey } from "../survey.js";
+import { packageJsonOf, type Survey } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 import { fileAgeDays, historyDays } from "./history.js";
 import { findServers } from "./server.js";

@@ -93,7 +93,7 @@ export function doubts({ confidence }: Decision): string[] {
 
 /** What kind of project this is. It opens the manifests and a few likely entry files. */
 export function scanArchetype(ctx: Context, options: ListOptions = {}): Report<ArchetypeScan> {
-  const survey = surveyProject(ctx);
+  const survey = surveyProject(ctx, { quick: true });
   const data = archetypeOf(survey, options);
   return { data, warnings: [...fewWarnings(survey.broken), ...doubts(data)] };
 }

@@ -1,7 +1,8 @@
+import type { File } from "../files/file.js";
 import { isWebCode, languageOf } from "../files/languages.js";
 import { below } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
-import { type File, npmDependencies, packageJsonOf, type Survey, type Unit } from "../survey.js";
+import { npmDependencies, packageJsonOf, type Survey, type Unit } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 import { isServerFramework, isUiFramework, serverCode, serverPaths } from "./frameworks.js";
 
@@ -65,14 +66,15 @@ function declaredServers({ ctx, units }: Survey): Evidence[] {
 
 function routedServers(unit: Unit): Evidence[] {
   const declared = new Set(npmDependencies(unit).map(({ name }) => name));
-  return serverPaths
-    .filter(({ needs }) => !needs || declared.has(needs))
-    .flatMap(({ name, path }) => {
-      const file = unit.files.find(
-        (each) => each.role === "source" && path.test(below(unit.folder, each.path)),
-      );
-      return file ? { name, path: file.path, unit, firm: true } : [];
-    });
+  const rows = serverPaths.filter(({ needs }) => !needs || declared.has(needs));
+  const any = new RegExp(rows.map(({ path }) => path.source).join("|"));
+  const routes = unit.files.filter(
+    ({ role, path }) => role === "source" && any.test(below(unit.folder, path)),
+  );
+  return rows.flatMap((row) => {
+    const route = routes.find(({ path }) => row.path.test(below(unit.folder, path)));
+    return route ? { name: row.name, path: route.path, unit, firm: true } : [];
+  });
 }
 
 function handWrittenServers({ ctx, units }: Survey): Evidence[] {
@@ -80,8 +82,9 @@ function handWrittenServers({ ctx, units }: Survey): Evidence[] {
   for (const unit of units) {
     // An npm library or CLI that opens a port is still a library or a CLI.
     const { hasBin, isImportable } = packageJsonOf(unit) ?? {};
-    for (const file of unit.files) {
-      if (file.role !== "source" || !entryName.test(file.name)) continue;
+    for (const file of unit.files.filter(
+      ({ role, name }) => role === "source" && entryName.test(name),
+    )) {
       const exempt = (hasBin || isImportable) && isWebCode(file.extension);
       if (!exempt && languageOf.has(file.extension)) owners.set(file, unit);
     }

@@ -1,6 +1,7 @@
+import type { File } from "../files/file.js";
 import { isComponent, isWebCode } from "../files/languages.js";
 import { below, upFrom } from "../files/paths.js";
-import { type File, npmDependencies, packageJsonOf, type Survey, type Unit } from "../survey.js";
+import { npmDependencies, packageJsonOf, type Survey, type Unit } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 import { isUiFramework, otherRenderers } from "./frameworks.js";
 

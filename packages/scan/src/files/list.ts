@@ -12,18 +12,23 @@ export function askRepository(repo: Repo, args: readonly string[]): string | und
   return typeof answer === "string" ? answer : undefined;
 }
 
-function listWithGit(repo: Repo): string[] | undefined {
-  const args = ["ls-files", "-z", "-t", "--cached", "--others", "--deleted", "--exclude-standard"];
-  const records = askRepository(repo, args)?.split("\0").slice(0, -1);
-  if (!records) return undefined;
-  // A deleted file is listed twice, the second time tagged R. An unmerged one is listed per stage.
-  const paths: string[] = [];
-  for (const record of records) {
-    const path = record.slice(2);
-    if (paths.at(-1) === path) paths.pop();
-    if (record[0] !== "R" && record[0] !== "S") paths.push(path);
-  }
-  return paths;
+export interface Effort {
+  /** In a large repository, take git's word that the files it tracks are still there. */
+  quick?: boolean;
+}
+
+/** Finding the deleted files takes a system call for each file, which is most of a quick scan. */
+const LARGE_REPOSITORY = 5000;
+
+function listWithGit(repo: Repo, { quick }: Effort): string[] | undefined {
+  const list = (...flags: string[]): string[] | undefined =>
+    askRepository(repo, ["ls-files", "-z", "--deduplicate", ...flags])
+      ?.split("\0")
+      .slice(0, -1);
+  const paths = list("--cached", "--others", "--exclude-standard");
+  if (!paths || (quick && paths.length > LARGE_REPOSITORY)) return paths;
+  const deleted = new Set(list("--deleted"));
+  return deleted.size > 0 ? paths.filter((path) => !deleted.has(path)) : paths;
 }
 
 interface IgnoreFile {
@@ -64,6 +69,6 @@ function walk(root: string, prefix: string, inherited: IgnoreFile[]): string[] {
 }
 
 /** Every file that git does not ignore. Outside a repository, `.gitignore` files still count. */
-export function listPaths(repo: Repo): string[] {
-  return listWithGit(repo) ?? walk(repo.root, "", []);
+export function listPaths(repo: Repo, effort: Effort): string[] {
+  return listWithGit(repo, effort) ?? walk(repo.root, "", []);
 }

@@ -1,4 +1,6 @@
 import { attempt, PeaksError, readText } from "@peaks/runtime-fs";
+import type { File } from "../files/file.js";
+import { languageOf } from "../files/languages.js";
 import { nameOf, parentOf } from "../files/paths.js";
 import { parseCargoToml } from "./cargo.js";
 import { parseComposerJson, parsePackageJson } from "./json.js";
@@ -41,9 +43,10 @@ export function locateManifest(path: string): { folder: string; name: string } {
     : { folder, name };
 }
 
-export function isManifest(folder: string, name: string): boolean {
-  const listed = folder.endsWith("requirements") && nameOf(folder) === "requirements";
-  return anyFormat.test(listed ? `requirements/${name}` : name);
+export function isManifest({ path, name, extension }: File): boolean {
+  // Nearly every file is code, and setup.py is the one manifest that looks like code.
+  if (languageOf.has(extension) && name !== "setup.py") return false;
+  return anyFormat.test(extension === "txt" ? locateManifest(path).name : name);
 }
 
 /** Reads a manifest. A broken one declares nothing, and adds a line to `warnings`. */

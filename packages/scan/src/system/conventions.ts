@@ -1,7 +1,8 @@
+import type { File } from "../files/file.js";
 import { isComponent, languageOf } from "../files/languages.js";
 import { nameOf } from "../files/paths.js";
 import { tally } from "../lists.js";
-import type { File, Survey } from "../survey.js";
+import type { Survey } from "../survey.js";
 
 const styles = {
   PascalCase: /^[A-Z][A-Z\d]*[a-z][A-Za-z\d]*$/,

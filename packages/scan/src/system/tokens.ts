@@ -1,7 +1,8 @@
+import type { File } from "../files/file.js";
 import { isStylesheet } from "../files/languages.js";
 import { readSource, withoutComments } from "../files/source.js";
 import { compareText, uniqueBy } from "../lists.js";
-import type { File, Survey } from "../survey.js";
+import type { Survey } from "../survey.js";
 
 export const tokenKinds = ["colors", "spacing", "typography", "radii"] as const;
 export type TokenKind = (typeof tokenKinds)[number];
