@@ -13,6 +13,7 @@ import { attempt, PeaksError } from "@peaks/runtime-fs";
 import { isByproduct, madeByRun, readByproducts, recordByproducts } from "./byproducts.js";
 import { classifier, type FileClass } from "./classes.js";
 import { isExcluded } from "./exclusions.js";
+import { differOnlyInStandards, pointsToStandards, textAt } from "./texts.js";
 
 export interface Change {
   path: string;
@@ -26,6 +27,8 @@ export interface Tree {
   snapshot(): Snapshot;
   /** The files that differ between two snapshots. */
   between(earlier: Snapshot, later: Snapshot): Change[];
+  /** A file's text in a snapshot, if it was there and can still be had. */
+  textAt(snapshot: Snapshot, path: string): string | undefined;
   /**
    * Reads the tree again after a check has run. The files that the run `made` stay out of every
    * later comparison; any other difference is in `altered`.
@@ -71,17 +74,29 @@ export async function openTree(repo: Repo, options: TreeOptions = {}): Promise<T
   );
   const differences = (from: Snapshot, to: Snapshot): Difference[] =>
     compare(from, to).filter(({ path, tracked }) => !isExcluded(path, tracked));
+  const read = (at: Snapshot, path: string): string | undefined =>
+    textAt(repo, at, path, snapshot());
+  const isStandards = (
+    { path, before, after }: Difference,
+    from: Snapshot,
+    to: Snapshot,
+  ): boolean => {
+    if (!pointsToStandards(path)) return false;
+    const [old, fresh] = [before ? read(from, path) : "", after ? read(to, path) : ""];
+    return old !== undefined && fresh !== undefined && differOnlyInStandards(old, fresh);
+  };
   const changesBetween = (earlier: Snapshot, later: Snapshot): Change[] => {
     const found = attempt(() => differences(earlier, later));
     if (found instanceof PeaksError) return [unknownHistory];
     return found
-      .filter((each) => !isByproduct(each, byproducts()))
+      .filter((each) => !isByproduct(each, byproducts()) && !isStandards(each, earlier, later))
       .map((each) => ({ path: each.path, class: classOf(each.path), status: statusOf(each) }));
   };
   const answers = new WeakMap<Snapshot, { later: Snapshot; changes: Change[] }>();
   return {
     status,
     snapshot,
+    textAt: read,
     between(earlier, later) {
       const known = answers.get(earlier);
       if (known?.later === later) return known.changes;

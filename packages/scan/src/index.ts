@@ -1,9 +1,8 @@
 export type { Archetype, Confidence } from "./archetype/decide.js";
 export { type ArchetypeScan, type ListOptions, scanArchetype } from "./archetype/scan.js";
-export { addedConflicts, isAppManifest, type ManifestChange } from "./change/added-conflicts.js";
+export { addedConflicts, type ManifestChange } from "./change/added-conflicts.js";
 export { notesForFiles } from "./change/review-notes.js";
 export {
-  breakingNotes,
   describeItems,
   describeLegacy,
   describeLibrary,
@@ -11,6 +10,7 @@ export {
 } from "./documents/phrases.js";
 export { systemSections } from "./documents/render.js";
 export { ensureScanDocuments, type ProjectOptions, scanProject } from "./documents/write.js";
+export { breakingNotes } from "./libraries/breaking-changes.js";
 export { type Library, type LibraryScan, scanLibraries } from "./libraries/scan.js";
 export type { StackItem } from "./stack/detect.js";
 export { type Profile, type ProjectScan, profileOf } from "./stack/profile.js";

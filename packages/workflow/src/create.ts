@@ -6,7 +6,7 @@ import {
   type Role,
   type State,
 } from "@peaks/artifacts";
-import { openTree } from "@peaks/changes";
+import { keepTexts, openTree } from "@peaks/changes";
 import { workingFiles } from "@peaks/checks";
 import { readConfig } from "@peaks/config";
 import type { Snapshot } from "@peaks/git";
@@ -85,6 +85,7 @@ export async function createRequest(
       const at = ctx.now().toISOString();
       const proof: ProofFile = { ...emptyProof(), type, policy, link, reached: "none" };
       proof.base = keepTree(proof, base);
+      keepTexts(root, base);
       proof.events.push({ at, kind: "transition", text: `${role} ${state ?? "draft"}` });
       writeProof(root, ref, proof);
       const text = documentSkeleton({

@@ -18,8 +18,7 @@ export interface AddedConflict {
   message: string;
 }
 
-/** Whether a change to this file could add a conflict. */
-export function isAppManifest(path: string): boolean {
+function isAppManifest(path: string): boolean {
   return nameOf(path) === "package.json" && isProductFolder(parentOf(path));
 }
 

@@ -1,25 +1,35 @@
-import { exists } from "@peaks/runtime-fs";
-import { parentOf, pathIn, upFrom } from "../files/paths.js";
-import { Versions } from "../libraries/versions.js";
-import { unique } from "../lists.js";
-import { readManifest } from "../manifests/read.js";
+import { attempt, PeaksError, readText } from "@peaks/runtime-fs";
+import { pathIn, upFrom } from "../files/paths.js";
+import { majorOf, pinsMajor } from "../libraries/ranges.js";
+import { parsePackageJson } from "../manifests/json.js";
+import type { Manifest } from "../manifests/manifest.js";
 
-type MajorOf = (folder: string, name: string) => number | null;
+function packageJsonIn(root: string, folder: string): Manifest[] {
+  const path = pathIn(folder, "package.json");
+  const declared = attempt(() => parsePackageJson(path, readText(root, path) ?? "{}"));
+  return declared instanceof PeaksError ? [] : [{ ...declared, path, ecosystem: "npm" }];
+}
 
-/** Tells which major of an npm package the code in one of `folders` gets: its nearest manifest's. */
-export function majorsAt(root: string, folders: readonly string[]): MajorOf {
-  const manifests = unique(folders.flatMap(upFrom))
-    .map((folder) => pathIn(folder, "package.json"))
-    .filter((path) => exists(root, path))
-    .map((path) => readManifest(root, path, []));
-  const byFolder = new Map(manifests.map((manifest) => [parentOf(manifest.path), manifest]));
-  const versions = new Versions(root, manifests);
-  return (folder, name) => {
-    for (const manifest of upFrom(folder).flatMap((above) => byFolder.get(above) ?? [])) {
+type MajorAt = (folder: string, name: string) => Promise<number | null>;
+
+/** Tells which major of an npm package the code in a folder gets: its nearest manifest's. */
+export function majorFinder(root: string): MajorAt {
+  const known = new Map<string, Manifest[]>();
+  const manifestsIn = (folder: string): Manifest[] => {
+    if (!known.has(folder)) known.set(folder, packageJsonIn(root, folder));
+    return known.get(folder) ?? [];
+  };
+  return async (folder, name) => {
+    const manifests = upFrom(folder).flatMap(manifestsIn);
+    for (const manifest of manifests) {
       // A peer range lists every major that works, and the one under development is the one in use.
       const declared = manifest.dependencies.filter((dependency) => dependency.name === name);
       const dependency = declared.find(({ scope }) => scope !== "peerDependencies") ?? declared[0];
-      if (dependency) return versions.resolve(manifest, dependency).major;
+      if (!dependency) continue;
+      if (pinsMajor(dependency.version)) return majorOf(dependency.version);
+      // The workspace parsers take longer to load than most changes take to read.
+      const { Versions } = await import("../libraries/versions.js");
+      return new Versions(root, manifests).resolve(manifest, dependency).major;
     }
     return null;
   };

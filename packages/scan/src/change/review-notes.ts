@@ -1,8 +1,14 @@
 import { isStylesheet, isWebCode } from "../files/languages.js";
 import { extensionOf, parentOf } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
-import { breakingChanges, hasBreakingMajors } from "../libraries/breaking-changes.js";
-import { unique, uniqueBy } from "../lists.js";
+import {
+  breakingChanges,
+  breakingNotes,
+  type Flagged,
+  hasBreakingMajors,
+} from "../libraries/breaking-changes.js";
+import { uniqueBy } from "../lists.js";
+import { majorFinder } from "./majors.js";
 
 function flaggedImports(root: string, path: string): string[] {
   const code = withoutComments(readSource(root, path) ?? "");
@@ -18,16 +24,11 @@ export async function notesForFiles(root: string, paths: readonly string[]): Pro
     .flatMap((path) =>
       flaggedImports(root, path).map((name) => ({ name, folder: parentOf(path) })),
     );
-  if (imports.length === 0) return [];
-  // The manifest parsers take longer to load than most changes take to read.
-  const { majorsAt } = await import("./majors.js");
-  const majorOf = majorsAt(root, unique(imports.map(({ folder }) => folder)));
-  const flagged = imports.flatMap(({ name, folder }) => {
-    const major = majorOf(folder, name);
-    const notes = breakingChanges(name, major);
-    return notes ? { name, major, notes } : [];
-  });
-  return uniqueBy(flagged, ({ major, notes }) => `${major} ${notes}`).map(
-    ({ name, major, notes }) => `${name} ${major}: ${notes}`,
-  );
+  const majorAt = majorFinder(root);
+  const flagged: Flagged[] = [];
+  for (const { name, folder } of uniqueBy(imports, (it) => `${it.name} ${it.folder}`)) {
+    const major = await majorAt(folder, name);
+    flagged.push({ name, major, breakingChanges: breakingChanges(name, major) });
+  }
+  return breakingNotes(flagged);
 }

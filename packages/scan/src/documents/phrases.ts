@@ -39,11 +39,3 @@ export function frameworksAmong(libraries: readonly Library[]): Library[] {
   );
   return uniqueBy(frameworks, describeLibrary);
 }
-
-/** One line for each flagged major: the library, then what differs in it. */
-export function breakingNotes(libraries: readonly Library[]): string[] {
-  const flagged = libraries.filter(({ breakingChanges }) => breakingChanges);
-  return uniqueBy(flagged, ({ breakingChanges, major }) => `${major} ${breakingChanges}`).map(
-    (library) => `${describeLibrary(library)}: ${library.breakingChanges}`,
-  );
-}

@@ -1,10 +1,11 @@
 import { oneLine } from "@peaks/markdown";
 import { nameSome, redact } from "@peaks/runtime-fs";
+import { breakingNotes } from "../libraries/breaking-changes.js";
 import { unique } from "../lists.js";
 import type { Profile } from "../stack/profile.js";
 import type { ExistingSystem } from "../system/scan.js";
 import { tokenKinds } from "../system/tokens.js";
-import { breakingNotes, describeItems, describeLibrary, frameworksAmong } from "./phrases.js";
+import { describeItems, describeLibrary, frameworksAmong } from "./phrases.js";
 
 type Section = [title: string, items: (string | false)[]];
 

@@ -1,3 +1,5 @@
+import { uniqueBy } from "../lists.js";
+
 /** What code written from memory of another major gets wrong, by package and major. */
 const facts: [packages: string[], major: number, notes: string][] = [
   [
@@ -123,4 +125,18 @@ export function breakingChanges(
   major: number | null | undefined,
 ): string | undefined {
   return facts.find(([packages, known]) => known === major && packages.includes(name))?.[2];
+}
+
+export interface Flagged {
+  name: string;
+  major: number | null;
+  breakingChanges?: string;
+}
+
+/** One line for each flagged major: the library, then what differs in it. */
+export function breakingNotes(libraries: readonly Flagged[]): string[] {
+  const flagged = libraries.filter((library) => library.breakingChanges);
+  return uniqueBy(flagged, (library) => `${library.major} ${library.breakingChanges}`).map(
+    (library) => `${library.name} ${library.major}: ${library.breakingChanges}`,
+  );
 }

@@ -13,17 +13,12 @@ import { parentOf, pathIn, upFrom } from "../files/paths.js";
 import { CatalogFields, catalogsOf } from "../manifests/json.js";
 import type { Catalogs, Dependency, Manifest } from "../manifests/manifest.js";
 import { readManifest } from "../manifests/read.js";
+import { majorOf, pinsMajor } from "./ranges.js";
 
 export interface Version {
   version: string;
   /** `null` when neither the range nor an installed copy tells. */
   major: number | null;
-}
-
-/** The lowest major that a range allows. A tag, a path, a URL or an upper bound has none. */
-export function majorOf(range: string): number | null {
-  const digits = /^(?:npm:@?[^@]+@)?[\s^~>=v[]*(\d+)(?![\w/])/.exec(range)?.[1];
-  return digits === undefined ? null : Number(digits);
 }
 
 const WorkspaceYaml = v.nullish(
@@ -105,8 +100,7 @@ export class Versions {
   resolve(manifest: Manifest, dependency: Dependency): Version {
     const version = this.#declared(manifest, dependency) ?? dependency.version;
     // A range that spans majors says less than the copy that is installed.
-    const isOpen = majorOf(version) === null || /^\s*>|\|\|/.test(version);
-    const installed = isOpen ? this.#installed(manifest, dependency.name) : undefined;
+    const installed = pinsMajor(version) ? undefined : this.#installed(manifest, dependency.name);
     return { version: redact(version), major: majorOf(installed ?? version) };
   }
 }

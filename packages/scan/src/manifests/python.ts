@@ -5,10 +5,10 @@ import { parseToml, VersionTable } from "./toml.js";
 const devName = /(?:^|[-_./])(?:dev(?:elop(?:ment)?)?|test(?:s|ing)?|lint|docs?|ci|local)\b/i;
 
 /** Requirement lines such as `Django[argon2]>=4.2,<5 ; python_version > "3.8"`. */
-function requirements(scope: Scope, lines: readonly unknown[] = []): Dependency[] {
+function requirements(scope: Scope, lines: readonly string[] = []): Dependency[] {
   return lines.flatMap((line) => {
     const [, name, rest = ""] =
-      /^(\w[\w.-]*)\s*(?:\[[^\]]*\]\s*)?($|[(<>=!~;@#\\].*)/.exec(String(line).trim()) ?? [];
+      /^(\w[\w.-]*)\s*(?:\[[^\]]*\]\s*)?($|[(<>=!~;@#\\].*)/.exec(line.trim()) ?? [];
     const version = rest.split(/[;@#\\]|--/)[0]?.replace(/[()\s]|^==/g, "");
     return name ? { name, version: version || "*", scope } : [];
   });
@@ -20,7 +20,8 @@ export function parseRequirements(path: string, text: string): Declared {
   return { dependencies: requirements(scope, text.split("\n")) };
 }
 
-const list = v.array(v.unknown());
+// An entry that is no string includes another group.
+const list = v.array(v.fallback(v.string(), ""));
 const groups = v.optional(v.record(v.string(), list), {});
 const table = v.optional(VersionTable);
 
@@ -77,10 +78,12 @@ export function parsePipfile(path: string, text: string): Declared {
   };
 }
 
-/** `setup.py` is a program, so only a literal `install_requires` list can be read from it. */
+/** `setup.py` is a program. Only a literal list is read from it, in place or behind one name. */
 export function parseSetupPy(_path: string, text: string): Declared {
-  const body = /install_requires\s*=\s*\[((?:"[^"]*"|'[^']*'|[^\]"'])*)\]/.exec(text)?.[1] ?? "";
-  const lines = Array.from(body.matchAll(/"([^"]*)"|'([^']*)'/g), ([, a, b]) => a ?? b);
+  const name = /install_requires\s*=\s*(\w+)/.exec(text)?.[1] ?? "install_requires";
+  const list = new RegExp(`\\b${name}\\s*=\\s*\\[((?:"[^"]*"|'[^']*'|[^\\]"'])*)\\]`);
+  const body = list.exec(text.replace(/^ *#.*| #.*/gm, ""))?.[1] ?? "";
+  const lines = Array.from(body.matchAll(/"([^"]*)"|'([^']*)'/g), ([, a, b]) => a ?? b ?? "");
   return { dependencies: requirements("dependencies", lines) };
 }
 

@@ -31,6 +31,8 @@ export interface Started extends StepData, Pick<Opened, "rotation"> {
   sessionId: string;
   /** The notes that bear on the title, if any do. */
   memories?: { name: string; title: string }[];
+  /** The session's scan of the project. */
+  projectScan?: string;
 }
 
 /** Begins a request: workspace, presence and the PRD. Nothing is written if it is refused. */

@@ -41,7 +41,7 @@ function rivalRefactor(root: string, { id }: Request): string | undefined {
 export async function observe(ctx: Context, loaded: Loaded, attempt: Attempt): Promise<Observed> {
   const { request, code, bench } = loaded;
   const { gate } = attempt;
-  const linked = (await askLinks((link) => link.problems?.(ctx, { request, code, gate }))).flat();
+  const linked = (await askLinks((link) => link.problems?.(ctx, { ...loaded, gate }))).flat();
   const approving = gate === "spec-locked" && awaitsApproval(request);
   const usesChecks = approving || (atLeast(gate, "implemented") && !isLight(request.type));
   const files = workingFiles(ctx.root);

@@ -2,11 +2,13 @@ import { errorMessage } from "@peaks/runtime-fs";
 import type { Addition, Link } from "./link.js";
 import { memory } from "./memory.js";
 import { openspec } from "./openspec.js";
+import { scan } from "./scan.js";
 
 /** Each link is a small file that imports its feature only once it knows that the feature applies. */
 const links: Link[] = [
   // In the order in which they speak.
   memory,
+  scan,
   openspec,
 ];
 

@@ -1,6 +1,6 @@
 import type { PrdContent } from "@peaks/artifacts";
 import type { Code, Gate, Outcome, Problem, StepId } from "@peaks/gates";
-import type { ProofFile, Request } from "@peaks/requests";
+import type { ProofFile, Request, Workbench } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import type { StartOptions } from "../commands/start.js";
 import type { Step } from "../step.js";
@@ -28,7 +28,7 @@ export interface Link {
   /** After `start` has made the request. */
   started?(ctx: Context, subject: Subject): Promise<Addition | undefined>;
   /** Objections at a gate. Gates are cumulative, so compare with `atLeast`. It writes nothing. */
-  problems?(ctx: Context, subject: Subject & { gate: Gate }): Promise<Problem[]>;
+  problems?(ctx: Context, subject: Subject & { gate: Gate; bench: Workbench }): Promise<Problem[]>;
   /** Optional files and notes for the step that is about to be printed. It writes nothing. */
   guide?(
     ctx: Context,

@@ -1,0 +1,145 @@
+import { folder, type Project, repository } from "@peaks/testkit";
+import { expect, test } from "vitest";
+
+const manifest = (dependencies: object) =>
+  JSON.stringify({
+    scripts: { test: "node -e 0" },
+    dependencies: { react: "18", ...dependencies },
+  });
+const antd = { antd: "^4.24.0" };
+const pages = Array.from({ length: 20 }, (_, index) => [`src/Page${index}.jsx`, ""]);
+const shop = { "package.json": manifest(antd), ...Object.fromEntries(pages) };
+
+const implemented = ["request", "transition", "x", "--role", "rd", "--state", "implemented"];
+
+/** Starts a request that needs no PRD or plan before its code. */
+const start = (project: Project, type = "chore") =>
+  project.ok("start", "x", "--type", type, "--mode", "full-auto");
+
+test("every scan and preview answers in text and JSON, and writes nothing", async () => {
+  const project = repository({ ...shop, "api/pyproject.toml": "[broken" });
+  const before = project.snapshot();
+  for (const [command, says] of Object.entries({
+    "scan archetype": "legacy-frontend",
+    "scan libraries": "antd 4: ",
+    "scan project": "antd 4",
+    "scan existing-system": "PascalCase",
+    "standards init": "Would create CLAUDE.md",
+    "standards update --dry-run": "+ - Take components from antd 4",
+  })) {
+    const { ok, warnings } = await project.peaks(...command.split(" "));
+    expect([ok, warnings]).toEqual([true, [expect.stringContaining("api/pyproject.toml:1")]]);
+    expect((await project.cli(command.split(" "))).stdout).toContain(says);
+  }
+  expect(project.snapshot()).toEqual(before);
+});
+
+test("scan project --apply writes both documents, once a session", async () => {
+  const project = repository(shop);
+  const { data } = await project.follow((await project.peaks("scan", "project")).nextActions[0]);
+  expect(data.writtenFiles).toEqual([
+    data.path,
+    expect.stringMatching(/system\/existing-system\.md$/),
+  ]);
+  expect(
+    project
+      .read(data.path)
+      .match(/(?<=^## ).*/gm)
+      ?.join(),
+  ).toBe(
+    "Archetype,Project mode,Build tool,Component library,CSS solution,State management,Library versions,Legacy constraints",
+  );
+
+  const own = "## archetype\nmine\n## Project Mode\n";
+  project.write({ [data.path]: own });
+  expect(await project.ok("scan", "project", "--apply")).toMatchObject({
+    reused: true,
+    writtenFiles: [],
+  });
+  expect((await start(project)).projectScan).toBe(data.path);
+  expect(project.read(data.path)).toBe(own);
+
+  project.write({ [data.path]: "half a thought\n" });
+  await project.ok("scan", "project", "--apply");
+  expect(project.read(data.path)).toMatch(/## Archetype[\s\S]*half a thought/);
+});
+
+test("start writes the scan, and the existing system unless the project is new", async () => {
+  for (const [files, hasSystem] of [
+    [shop, true],
+    [{ "package.json": "{}" }, false],
+  ] as const) {
+    const project = repository(files);
+    const { projectScan, sessionId } = await start(project);
+    expect(project.read(projectScan)).toContain("## Project mode");
+    expect(project.has(`.peaks/_runtime/${sessionId}/system/existing-system.md`)).toBe(hasSystem);
+  }
+});
+
+test("a second component library is refused until it is taken out or waived", async () => {
+  const project = repository(shop);
+  await start(project);
+  project.write({ "package.json": manifest({ ...antd, "@mui/material": "5" }) }).commit();
+  expect(await project.peaks(...implemented)).toMatchObject({
+    code: "STACK_CONFLICT",
+    data: {
+      problems: [{ path: "package.json", message: expect.stringContaining("MUI beside antd") }],
+    },
+  });
+  await project.ok(...implemented, "--allow-incomplete", "--reason", "moving to MUI");
+
+  project.edit("package.json", '"react"', '"tailwindcss":"3","react"');
+  expect((await project.peaks("advance")).code).toBe("STACK_CONFLICT");
+  project.edit("package.json", '"tailwindcss":"3",', "");
+  expect((await project.ok("advance")).step.outcome).toBe("bypassed");
+});
+
+test("a manifest that was uncommitted at the start is judged from how it stood then", async () => {
+  const mixed = { ...antd, vant: "4" };
+  const project = folder({ "package.json": manifest(mixed) });
+  project.git("init", "--quiet");
+  await start(project);
+  project.write({ "package.json": manifest({ ...mixed, tailwindcss: "3" }) });
+  expect((await project.peaks("advance")).data.problems).toMatchObject([
+    { code: "STACK_CONFLICT" },
+  ]);
+  project.write({ "package.json": manifest({ ...mixed, dayjs: "1" }) });
+  expect((await project.ok("advance")).step.outcome).toBe("passed");
+});
+
+test("the review step has the notes on what the change imports", async () => {
+  const project = repository(shop);
+  await start(project, "bugfix");
+  project.write({ "src/Page0.jsx": 'import { Form } from "antd";\n' });
+  const { step } = await project.ok("next");
+  project.write({
+    [step.write[0].path]: project.read(step.write[0].path).replace(/<[^!>]+>/g, "It works"),
+  });
+  const plan = (await project.ok("advance")).step;
+  expect(plan.notes).toBeUndefined();
+  for (const { path } of plan.write) {
+    project.write({
+      [path]: "## Root cause\nA typo\n## Fix approach\nFix it\n- A1: try it\n- A2: again\n",
+    });
+  }
+  await project.ok("advance");
+  expect((await project.ok("advance")).step).toMatchObject({
+    id: "review",
+    notes: [expect.stringMatching(/^antd 4: /)],
+  });
+});
+
+test.each(["committed", "uncommitted"])(
+  "the standards are not a request's change (%s CLAUDE.md)",
+  async (state) => {
+    const project = repository(shop).write({ "CLAUDE.md": "Use tabs." });
+    if (state === "committed") project.commit();
+    await start(project, "docs");
+    await project.ok("standards", "init", "--apply");
+    expect((await project.peaks("advance")).code).toBe("NO_CHANGE");
+    project.commit();
+    expect((await project.peaks("advance")).code).toBe("NO_CHANGE");
+    project.edit("CLAUDE.md", "tabs", "spaces");
+    expect((await project.ok("advance")).step.outcome).toBe("passed");
+  },
+);

@@ -1,0 +1,54 @@
+import { askGit, type Repo, type Snapshot } from "@peaks/git";
+import { withoutBlock } from "@peaks/markdown";
+import { attempt, layout, readText, redact, standardsLayout, writeText } from "@peaks/runtime-fs";
+
+/** Copies of uncommitted files, each named after its content id. */
+const KEPT = `${layout.runtime}/base-texts`;
+
+export function isPackageJson(path: string): boolean {
+  return path === "package.json" || path.endsWith("/package.json");
+}
+
+export function pointsToStandards(path: string): boolean {
+  return standardsLayout.pointers.some((pointer) => pointer === path);
+}
+
+function tryText(root: string, path: string): string | undefined {
+  const text = attempt(() => readText(root, path));
+  return typeof text === "string" ? text : undefined;
+}
+
+/**
+ * Some rules ask what a file said when a request began. Git cannot tell that of an uncommitted
+ * file, so a copy is kept of those that the rules ask about.
+ */
+export function keepTexts(root: string, { files }: Snapshot): void {
+  for (const [path, { id }] of Object.entries(files)) {
+    const text = id && (isPackageJson(path) || pointsToStandards(path)) && tryText(root, path);
+    if (text) writeText(root, `${KEPT}/${id}`, redact(text));
+  }
+}
+
+/** A file's text in a snapshot, if it was there and can still be had. `now` is the working tree. */
+export function textAt(
+  repo: Repo,
+  snapshot: Snapshot,
+  path: string,
+  now: Snapshot,
+): string | undefined {
+  const id = snapshot.files[path]?.id;
+  if (id === null) return undefined;
+  if (id === undefined) {
+    const { commit } = snapshot;
+    return commit ? askGit(repo, ["cat-file", "blob", `${commit}:./${path}`]) : undefined;
+  }
+  if (now.files[path]?.id === id) return tryText(repo.root, path);
+  return tryText(repo.root, `${KEPT}/${id}`) ?? askGit(repo, ["cat-file", "blob", id]);
+}
+
+/** Whether two texts of an instructions file differ in nothing but the block that peaks owns. */
+export function differOnlyInStandards(before: string, after: string): boolean {
+  const { marker } = standardsLayout;
+  const own = (text: string): string => redact(withoutBlock(text.replaceAll("\r\n", "\n"), marker));
+  return `${before}${after}`.includes(marker) && own(before) === own(after);
+}

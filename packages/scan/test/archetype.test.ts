@@ -1,0 +1,182 @@
+import { type Files, folder, type Project, repository } from "@peaks/testkit";
+import { expect, test } from "vitest";
+import { scanArchetype } from "../src/index.js";
+import { manifest, many, projects } from "./projects.js";
+
+const scan = (files: Files) => scanArchetype(repository(files)).data;
+
+function daysAgo(project: Project, days: number): Project {
+  const date = new Date(Date.now() - days * 86_400_000 - 60_000).toISOString();
+  return project.withEnv({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
+}
+
+const pom = (artifact: string) =>
+  `<project><dependencies><dependency><groupId>org.springframework.boot</groupId><artifactId>${artifact}</artifactId></dependency></dependencies></project>`;
+const java = many("src/main/java/com/example/demo/Thing#.java");
+const { "app/api/orders/route.ts": _, ...staticNext } = projects.next;
+
+const cases: [string, Files, string][] = [
+  ["Umi with an Express mock folder", projects.umi, "legacy-frontend"],
+  ["Next.js with API routes and no src/", projects.next, "legacy-fullstack"],
+  ["Next.js without them", staticNext, "legacy-frontend"],
+  [
+    "Next.js with server actions",
+    { ...staticNext, "app/actions.ts": '"use server";' },
+    "legacy-fullstack",
+  ],
+  ["Vue 2 with Express for development", projects.vue2, "legacy-frontend"],
+  ["a pnpm catalog monorepo", projects.catalog, "frontend-monorepo"],
+  ["an Express root with React in a subfolder", projects.expressRoot, "legacy-fullstack"],
+  ["a net/http server with a UI folder", projects.goWithUi, "legacy-fullstack"],
+  ["Django with a UI folder", projects.djangoWithUi, "legacy-fullstack"],
+  ["a CLI monorepo with a docs site and examples", projects.cliWithDocs, "library"],
+  ["an Express API", projects.expressApi, "backend"],
+  [
+    "an API with mail templates",
+    { ...projects.expressApi, "views/emails/hello.ejs": "" },
+    "backend",
+  ],
+  [
+    "an API that renders pages",
+    { ...projects.expressApi, "views/home.ejs": "" },
+    "legacy-fullstack",
+  ],
+  [
+    "Rails",
+    {
+      Gemfile: 'gem "rails", "~> 7.1"',
+      "app/views/a/show.html.erb": "",
+      ...many("app/models/m#.rb"),
+    },
+    "legacy-fullstack",
+  ],
+  [
+    "Spring Boot under com/example",
+    { "pom.xml": pom("spring-boot-starter-web"), ...java },
+    "backend",
+  ],
+  ["Spring without the web", { "pom.xml": pom("spring-boot-starter-batch"), ...java }, "library"],
+  [
+    "ASP.NET",
+    { "Api/Api.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web">', ...many("Api/C#.cs") },
+    "backend",
+  ],
+  ["axum", { "Cargo.toml": '[dependencies]\naxum = "0.7"', ...many("src/m#.rs") }, "backend"],
+  [
+    "a crate tested against axum",
+    { "Cargo.toml": '[dev-dependencies]\naxum = "0.7"', ...many("src/m#.rs") },
+    "library",
+  ],
+  [
+    "SvelteKit, all of it dev dependencies",
+    {
+      "package.json": manifest("", "svelte@5 @sveltejs/kit@2"),
+      ...many("src/routes/p#/+page.svelte"),
+    },
+    "legacy-frontend",
+  ],
+  ["a static site", { "index.html": "", "css/site.css": "" }, "legacy-frontend"],
+  [
+    "Express middleware",
+    {
+      "package.json": JSON.stringify({ peerDependencies: { express: "4" } }),
+      ...many("lib/m#.js"),
+    },
+    "library",
+  ],
+  [
+    "a Go tool that only profiles over HTTP",
+    {
+      "go.mod": "module x",
+      "main.go": 'http.ListenAndServe("localhost:6060", nil)',
+      ...many("pkg/f#.go"),
+    },
+    "library",
+  ],
+  [
+    "a CLI with a small viewer",
+    {
+      "package.json": manifest("", "", { bin: "x.js" }),
+      "viewer/package.json": manifest("preact@10"),
+      "viewer/app.tsx": "",
+      ...many("src/c#.ts"),
+    },
+    "library",
+  ],
+  ["loose Python scripts", { "clean.py": "", "scripts/plot.py": "" }, "library"],
+  ["a Flask script", { "app.py": "from flask import Flask" }, "backend"],
+  ["an empty repository", {}, "greenfield"],
+  ["a fresh scaffold", { "package.json": manifest("react@19"), "src/App.tsx": "" }, "greenfield"],
+  ["notes only", { "notes.md": "" }, "unknown"],
+];
+
+test.each(cases)("%s", (_name, files, archetype) => {
+  const found = scan(files);
+  expect(found.archetype).toBe(archetype);
+  expect(found.confidence === "low").toBe(archetype === "unknown");
+  if (archetype !== "greenfield") expect(found.frontendOnly).toBe(archetype.includes("frontend"));
+});
+
+test("greenfield ends at 20 source files or 30 days, and ages come from git", () => {
+  const files = { "package.json": manifest(), "package-lock.json": "{}", ...many("m#.js", "", 19) };
+  const aged = (days: number) => {
+    const project = folder(files);
+    project.git("init", "--quiet");
+    daysAgo(project, days).commit();
+    project.commit();
+    return scanArchetype(project).data;
+  };
+  expect(aged(29)).toMatchObject({ archetype: "greenfield", detected: { lockfileAgeDays: 29 } });
+  expect(aged(31)).toMatchObject({ archetype: "library", detected: { lockfileAgeDays: 31 } });
+  expect(scan({ ...files, "one-more.js": "" }).archetype).toBe("library");
+});
+
+test("an API contract makes only a greenfield UI more than a front end", () => {
+  const fresh = { "package.json": manifest("react@18") };
+  expect(scan(fresh).frontendOnly).toBe(true);
+  expect(scan({ ...fresh, "docs/openapi.yaml": "" })).toMatchObject({
+    frontendOnly: false,
+    detected: { swaggerPaths: ["docs/openapi.yaml"] },
+  });
+  expect(scan({ ...projects.vue2, "api/user.proto": "" }).frontendOnly).toBe(true);
+});
+
+test("the config overrides the scan", () => {
+  const stated = (config: object) =>
+    scan({ ...projects.umi, ".peaks/config.json": JSON.stringify(config) });
+  const reason = { frontendOnly: false, frontendOnlyReason: "user-stated" };
+  expect(stated({ archetype: "backend" })).toMatchObject({ archetype: "backend", ...reason });
+  expect(stated({ frontendOnly: false })).toMatchObject({
+    archetype: "legacy-frontend",
+    ...reason,
+  });
+});
+
+test.each([repository, folder])(
+  "ignored, vendored, built and deleted files do not count %#",
+  (make) => {
+    const project = make({
+      ".gitignore": "generated/\n*.gen.js\n",
+      "src/.gitignore": "!kept.gen.js\n",
+      ...Object.fromEntries(
+        `generated/a.js a.gen.js vendor/a.go dist/a.js build/a.js node_modules/a/a.js a.min.js
+       src/gone.js src/kept.gen.js src/build/plan.js src/订单.js`
+          .split(/\s+/)
+          .map((path) => [path, ""]),
+      ),
+    });
+    project.write({ "src/new.js": "" }).remove("src/gone.js");
+    expect(scanArchetype(project).data.detected.srcFileCount).toBe(4);
+  },
+);
+
+test("a broken manifest is a warning, and lowers the confidence", () => {
+  const { data, warnings } = scanArchetype(repository({ "package.json": "{,", ...many("m#.js") }));
+  expect(data).toMatchObject({ archetype: "library", confidence: "low" });
+  expect(warnings?.[0]).toContain("package.json is damaged");
+});
+
+test("a scan needs no git program", () => {
+  const project = repository(projects.expressApi).withEnv({ PATH: "" });
+  expect(scanArchetype(project).data.archetype).toBe("backend");
+});
