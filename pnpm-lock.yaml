@@ -167,6 +167,9 @@ importers:
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
@@ -629,6 +632,9 @@ importers:
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/scan':
+        specifier: workspace:^
+        version: link:../scan
       '@peaks/session':
         specifier: workspace:^
         version: link:../session
