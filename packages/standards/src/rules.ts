@@ -41,10 +41,7 @@ function stackRules({ scan, libraries }: Findings): Rules {
     scan.componentLibraries.some(({ name }) => name === "antd") &&
     !scan.css.some(({ name }) => name === "Tailwind");
   return [
-    about(
-      scan.detected.languages.slice(0, 3).sort().join(", "),
-      (names) => `The code is in ${names}.`,
-    ),
+    about(scan.detected.languages[0], (name) => `Most of the code is ${name}.`),
     about(frameworks, (names) => `Write for these versions: ${names}.`),
     scan.frontendOnly && "There is no server here. Mock an API that does not exist yet.",
     about(describeItems(scan.buildTools), (names) => `Build with ${names}.`),

@@ -87,7 +87,6 @@ export const serverCode: { name: string; extensions: string[]; code: RegExp }[] 
   { name: "flask", extensions: ["py"], code: /^from flask import .*\bFlask\b|\bflask\.Flask\(/m },
   { name: "fastapi", extensions: ["py"], code: /^from fastapi import .*\bFastAPI\b/m },
   { name: "aiohttp", extensions: ["py"], code: /^ *\w+ = web\.Application\(/m },
-  { name: "werkzeug", extensions: ["py"], code: /^from werkzeug\.(?:routing|serving) /m },
   { name: "Spring", extensions: ["java", "kt"], code: /^@(?:Rest)?Controller\b/m },
   {
     name: "node:http",

@@ -44,7 +44,7 @@ function prevailing(naming: [string, number][]): string | null {
   return count >= total * CLEAR_MAJORITY ? (style ?? null) : "mixed";
 }
 
-/** The outermost folders with one of these names, by how many of the files they hold. */
+/** The outermost folders with one of these names, the fullest first. Far smaller ones set no convention. */
 function foldersNamed(names: string, files: readonly File[]): string[] {
   const pattern = new RegExp(`^(?:[^/]+/)*?(?:${names})(?=/|$)`, "i");
   const counts = new Map<string, number>();
@@ -52,7 +52,9 @@ function foldersNamed(names: string, files: readonly File[]): string[] {
     const found = pattern.exec(folder)?.[0];
     if (found) counts.set(found, (counts.get(found) ?? 0) + count);
   }
-  return [...counts].sort(([, a], [, b]) => b - a).map(([folder]) => folder);
+  const ranked = [...counts].sort(([, a], [, b]) => b - a);
+  const most = ranked[0]?.[1] ?? 0;
+  return ranked.filter(([, count]) => count * 5 >= most).map(([folder]) => folder);
 }
 
 export function findConventions(survey: Survey): { conventions: Conventions; mixed: string[] } {

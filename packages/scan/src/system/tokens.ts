@@ -1,5 +1,6 @@
 import type { File } from "../files/file.js";
 import { isStylesheet } from "../files/languages.js";
+import { nameOf } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
 import { compareText, uniqueBy } from "../lists.js";
 import type { Survey } from "../survey.js";
@@ -67,7 +68,8 @@ const kinds: [TokenKind, (name: string, value: string) => boolean][] = [
     "typography",
     (name, value) =>
       /font|line-?height|letter-?spacing|leading|typography|^--text-/i.test(name) &&
-      !/^(?:[@$(]|var\()/.test(value),
+      !/path|url|display$/i.test(name) &&
+      !/^(?:[@$(]|var\()|[(,]$/.test(value),
   ],
   [
     "spacing",
@@ -77,7 +79,7 @@ const kinds: [TokenKind, (name: string, value: string) => boolean][] = [
 
 const themeFile =
   /(?:^|\/)(?:(?:tailwind|uno|craco|vue|vite|theme)\.config|\.umirc|config-overrides|config\/config|defaultSettings|(?:\w+[-.]?)?[tT]heme|(?:design-?)?[tT]okens|themes?\/[\w.-]+)\.(?:[cm]?[jt]sx?|json)$/;
-const centralFile = /variable|vars|theme|token|global|tailwind|umirc|config/i;
+const centralFile = /variable|\b_?vars?\b|theme|token|global|tailwind|umirc|config/i;
 
 function readerOf({ path, extension, role }: File): ((code: string) => Definition[]) | undefined {
   if (role !== "source" && role !== "config") return undefined;
@@ -90,7 +92,7 @@ function readerOf({ path, extension, role }: File): ((code: string) => Definitio
 /** Each file's design tokens, those of theme and variable files first. */
 export function findTokens({ ctx, units }: Survey): FoundToken[] {
   const rank = (path: string): number =>
-    (centralFile.test(path) ? 0 : 100) + path.split("/").length;
+    (centralFile.test(nameOf(path)) ? 0 : 100) + path.split("/").length;
   const perFile = units.flatMap(({ files, folder }) =>
     files.flatMap((file) => {
       const read = readerOf(file);
