@@ -56,6 +56,9 @@ importers:
       '@peaks/checkpoints':
         specifier: workspace:^
         version: link:../../packages/checkpoints
+      '@peaks/dispatch':
+        specifier: workspace:^
+        version: link:../../packages/dispatch
       '@peaks/gates':
         specifier: workspace:^
         version: link:../../packages/gates
@@ -247,6 +250,40 @@ importers:
         specifier: 1.5.0
         version: 1.5.0(valibot@1.6.0(typescript@5.9.3))
 
+  packages/dispatch:
+    dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/graph':
+        specifier: workspace:^
+        version: link:../graph
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/scan':
+        specifier: workspace:^
+        version: link:../scan
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
   packages/gates:
     dependencies:
       '@peaks/artifacts':
@@ -290,18 +327,45 @@ importers:
 
   packages/groups:
     dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
       '@peaks/briefing':
         specifier: workspace:^
         version: link:../briefing
+      '@peaks/checks':
+        specifier: workspace:^
+        version: link:../checks
+      '@peaks/dispatch':
+        specifier: workspace:^
+        version: link:../dispatch
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
       '@peaks/graph':
         specifier: workspace:^
         version: link:../graph
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
       '@peaks/work':
         specifier: workspace:^
         version: link:../work
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../workflow
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -424,6 +488,9 @@ importers:
       '@peaks/checkpoints':
         specifier: workspace:^
         version: link:../checkpoints
+      '@peaks/dispatch':
+        specifier: workspace:^
+        version: link:../dispatch
       '@peaks/gates':
         specifier: workspace:^
         version: link:../gates
@@ -442,6 +509,9 @@ importers:
       '@peaks/sprint':
         specifier: workspace:^
         version: link:../sprint
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../work
       '@peaks/worktrees':
         specifier: workspace:^
         version: link:../worktrees
@@ -571,15 +641,30 @@ importers:
 
   packages/work:
     dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
       '@peaks/graph':
         specifier: workspace:^
         version: link:../graph
       '@peaks/markdown':
         specifier: workspace:^
         version: link:../markdown
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/worktrees':
+        specifier: workspace:^
+        version: link:../worktrees
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -611,6 +696,9 @@ importers:
       '@peaks/config':
         specifier: workspace:^
         version: link:../config
+      '@peaks/dispatch':
+        specifier: workspace:^
+        version: link:../dispatch
       '@peaks/gates':
         specifier: workspace:^
         version: link:../gates
@@ -644,6 +732,9 @@ importers:
       '@peaks/sprint':
         specifier: workspace:^
         version: link:../sprint
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../work
       '@peaks/worktrees':
         specifier: workspace:^
         version: link:../worktrees

@@ -1,3 +1,4 @@
+import { dispatchCommands } from "./commands/dispatch/table.js";
 import { flowCommands } from "./commands/flow/table.js";
 import { memoryCommands } from "./commands/memory/table.js";
 import { openspecCommands } from "./commands/openspec/table.js";
@@ -20,6 +21,7 @@ export const table: readonly Command[] = [
   ...proofCommands,
   ...sessionCommands,
   ...workCommands,
+  ...dispatchCommands,
   ...openspecCommands,
   ...playwrightCommands,
   ...presenceCommands,

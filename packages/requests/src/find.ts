@@ -3,6 +3,7 @@ import {
   type Context,
   commandLine,
   nameSome,
+  otherCheckouts,
   PeaksError,
   parseId,
 } from "@peaks/runtime-fs";
@@ -60,7 +61,16 @@ export function openRequests(
   return openAmong(root, allRequests(root, sessions));
 }
 
-export function requestNotFound(id: string): PeaksError {
+/** The error for a request that this checkout lacks. A work definition's may be in its own worktree. */
+export function requestNotFound(root: string, id: string): PeaksError {
+  const project = (id.includes("--wd-") ? otherCheckouts(root) : []).find((checkout) =>
+    allRequests(checkout).some((ref) => ref.id === id),
+  );
+  if (project) {
+    return new PeaksError("REQUEST_ELSEWHERE", `${id} is in the checkout ${project}.`, {
+      data: { requestId: id, project },
+    });
+  }
   return new PeaksError("REQUEST_NOT_FOUND", `There is no request ${id}.`, {
     nextActions: ["peaks request list"],
   });
@@ -70,7 +80,7 @@ export function requestNotFound(id: string): PeaksError {
 export function requireRequest(ctx: Context, { rid, sessionId }: Target): RequestRef {
   if (rid !== undefined) {
     const found = findRequest(ctx, rid, sessionId);
-    if (!found) throw requestNotFound(rid);
+    if (!found) throw requestNotFound(ctx.root, rid);
     return found;
   }
   const session = sessionId === undefined ? ownSession(ctx) : namedSession(ctx.root, sessionId);

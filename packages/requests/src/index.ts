@@ -9,7 +9,7 @@ export {
   requireRequest,
   type Target,
 } from "./find.js";
-export { allRequests, documentPath, type RequestRef, requestsIn } from "./list.js";
+export { allRequests, dispatchFolder, documentPath, type RequestRef, requestsIn } from "./list.js";
 export {
   emptyProof,
   keepTree,

@@ -60,3 +60,8 @@ export function allRequests(
 export function documentPath({ id, session, paths }: RequestRef, role: Role): string {
   return paths[role] ?? `${session.dir}/${role}/requests/${fileStem(id)}.md`;
 }
+
+/** Where a session keeps the records of its sub-agents. */
+export function dispatchFolder({ dir }: Session): string {
+  return `${dir}/sc/dispatch`;
+}

@@ -19,6 +19,15 @@ const ProofFile = v.object({
   policy: v.optional(Policy),
   /** The OpenSpec change, and the section of its tasks, that the request carries out. */
   link: v.optional(v.object({ changeId: v.string(), section: v.optional(v.number()) })),
+  /** For the request of a work definition. */
+  work: v.optional(
+    v.object({
+      /** Whether its implementation has begun, and its base with it. */
+      started: v.optional(v.boolean()),
+      /** The mode that it was handed over with, for windows that have none of their own. */
+      mode: v.nullish(v.string()),
+    }),
+  ),
   /** The request's changed files at its last seal, and when that was. */
   sealed: v.optional(v.object({ at: v.number(), files: v.array(v.string()) })),
   trees: v.optional(v.record(v.string(), Snapshot), () => ({})),

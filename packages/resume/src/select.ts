@@ -49,7 +49,7 @@ export function selectRequest(ctx: Context, { rid, sessionId }: Target): Selecti
   const open = byPriority(openAmong(root, refs), current);
   const asked = (id: string): Summary => {
     const ref = open.find((summary) => summary.id === id) ?? findRequest(ctx, id, sessionId);
-    if (!ref) throw requestNotFound(id);
+    if (!ref) throw requestNotFound(root, id);
     return readSummary(root, ref);
   };
   const primary = rid === undefined ? (open[0] ?? lastCompleted(root, refs, current)) : asked(rid);

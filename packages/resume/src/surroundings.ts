@@ -2,9 +2,10 @@ import type { Row } from "@peaks/briefing";
 import type { Summary } from "@peaks/requests";
 import { type Context, exists, layout } from "@peaks/runtime-fs";
 import type { SprintSummary } from "@peaks/sprint";
+import { type Delegated, delegatedRows, readDelegated } from "./delegated.js";
 
 /** The open work in a project that is not a request. Each kind is loaded only where it is used. */
-export interface Surroundings {
+export interface Surroundings extends Delegated {
   sprint?: SprintSummary;
 }
 
@@ -17,12 +18,13 @@ async function readSprint(ctx: Context, warnings: string[]): Promise<SprintSumma
 
 export async function readSurroundings(
   ctx: Context,
-  _primary: Summary | undefined,
+  primary: Summary | undefined,
   warnings: string[],
 ): Promise<Surroundings> {
-  return { sprint: await readSprint(ctx, warnings) };
+  const delegated = await readDelegated(ctx, primary, warnings);
+  return { ...delegated, sprint: await readSprint(ctx, warnings) };
 }
 
-export function surroundingRows({ sprint }: Surroundings): Row[] {
-  return [["Sprint", sprint && [sprint.text, sprint.command]]];
+export function surroundingRows({ sprint, ...delegated }: Surroundings): Row[] {
+  return [...delegatedRows(delegated), ["Sprint", sprint && [sprint.text, sprint.command]]];
 }

@@ -9,6 +9,7 @@ export { layout, rootMarkers, standardsLayout } from "./layout.js";
 export { isAbandoned, withLock } from "./lock.js";
 export { exists, fileInfo, listFiles, listFolders, MAX_DOCUMENT_BYTES, readText } from "./read.js";
 export { hasSecret, redact } from "./redact.js";
+export { relocatePaths } from "./relocate.js";
 export { count, cut, nameSome, type Report } from "./report.js";
 export { findRoot, findWorkTree, hasWorkflowFolder, relativePath } from "./root.js";
 export { editText, type TextChange, updateJson, updateText } from "./update.js";

@@ -1,34 +1,72 @@
-import { attempt, fileInfo, listFolders, otherCheckouts, readText } from "@peaks/runtime-fs";
+import { repairStatus } from "@peaks/gates";
+import { allRequests, hasEnded, isAbandoned, type RequestRef, readRequest } from "@peaks/requests";
+import {
+  attempt,
+  fileInfo,
+  listFolders,
+  otherCheckouts,
+  PeaksError,
+  readText,
+} from "@peaks/runtime-fs";
 import { parseFeatureSlug } from "./format/ids.js";
 import type { Place } from "./place.js";
 
-/** Where a WD is being carried out: a request, or a feature folder of the kit. */
+/** Where a WD is being carried out: a request, or else a feature folder of the kit. */
 export interface Feature {
   /** The checkout that holds it. */
   root: string;
+  request?: RequestRef;
+  /** Whether it is a request that has neither ended nor been abandoned. */
+  open: boolean;
   /** Milliseconds since 1970, if known. */
   lastActivity?: number;
   cycles: number;
 }
 
-function kitFeature(root: string, dir: string): Feature {
-  const log = attempt(() => readText(root, `${dir}/cycle-log.md`));
-  const cycles = new Set(typeof log === "string" ? log.match(/(?<=\*\*Cycle:\*\* {0,9})\d+/g) : []);
-  return { root, lastActivity: fileInfo(root, `${dir}/status.md`)?.mtimeMs, cycles: cycles.size };
+/** A group's features by WD id. Each is read when it is first asked for. */
+export interface Features {
+  ids: string[];
+  get(id: string): Feature | undefined;
 }
 
-/** How to read the feature of each of a group's WDs that has one, in any checkout, by WD id. */
-export function findFeatures({ root, slug }: Place): Map<string, () => Feature> {
-  const features = new Map<string, () => Feature>();
+function kitFeature(root: string, dir: string): Feature {
+  const log = attempt(() => readText(root, `${dir}/cycle-log.md`));
+  const cycles = new Set(typeof log === "string" ? log.match(/\*\*Cycle:\*\* *\d+/g) : []).size;
+  return { root, open: false, lastActivity: fileInfo(root, `${dir}/status.md`)?.mtimeMs, cycles };
+}
+
+function requestFeature(root: string, ref: RequestRef): Feature {
+  const request = attempt(() => readRequest(root, ref));
+  // The command that carries on with a damaged request names the damage.
+  if (request instanceof PeaksError) return { root, request: ref, open: true, cycles: 0 };
+  return {
+    root,
+    request: ref,
+    open: !hasEnded(root, ref) && !isAbandoned(request, true),
+    lastActivity: request.updatedAt || undefined,
+    cycles: repairStatus(request).cycleCount,
+  };
+}
+
+/** Looks through every checkout for the features of a group's WDs. */
+export function findFeatures({ root, slug }: Pick<Place, "root" | "slug">): Features {
+  const readers = new Map<string, () => Feature>();
   const offer = (name: string, read: () => Feature): void => {
     const named = parseFeatureSlug(name);
-    if (named?.group === slug) features.set(named.id, read);
+    if (named?.group === slug && !readers.has(named.id)) readers.set(named.id, read);
   };
   const checkouts = [root, ...otherCheckouts(root)];
+  for (const checkout of checkouts) {
+    for (const ref of allRequests(checkout)) offer(ref.id, () => requestFeature(checkout, ref));
+  }
   for (const checkout of checkouts) {
     for (const name of listFolders(checkout, ".feature")) {
       offer(name, () => kitFeature(checkout, `.feature/${name}`));
     }
   }
-  return features;
+  const known = new Map<string, Feature | undefined>();
+  return {
+    ids: [...readers.keys()],
+    get: (id) => known.get(id) ?? known.set(id, readers.get(id)?.()).get(id),
+  };
 }

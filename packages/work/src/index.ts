@@ -5,7 +5,16 @@ export { type Draft, draftTemplate } from "./authoring/draft.js";
 export { looksStale, type Readiness, refreshCache } from "./cache.js";
 export { type Checkpoint, readCheckpoint } from "./checkpoint.js";
 export { type Claim, claimConflict, claimWd, moveWd } from "./claim.js";
-export { type Feature, findFeatures } from "./features.js";
+export {
+  branchOf,
+  type Delivery,
+  deliveryCommands,
+  isOwnWorktree,
+  listUnmerged,
+  type MergeWatch,
+  watchMerges,
+} from "./delivery.js";
+export { type Feature, type Features, findFeatures } from "./features.js";
 export { featureSlug, parseFeatureSlug } from "./format/ids.js";
 export { type Stage, type Status, timestamp } from "./format/lifecycle.js";
 export { definitionFiles } from "./group.js";
@@ -43,7 +52,8 @@ export {
   readGroups,
   tally,
 } from "./overview.js";
-export { findGroup, listGroups, type Place, requireGroup } from "./place.js";
+export { findGroup, listGroups, type Place, requireGroup, WORKTREES } from "./place.js";
+export { type Assigned, findAssigned, recordEnding, recordPlanned } from "./progress.js";
 export { type Group, readGroup, requireWd, someWarnings, workCommand } from "./read.js";
 export { describeBlocker, type Summary, summarize, type Wd } from "./readiness.js";
 export { groupStatus, resolveGroup } from "./resolve.js";

@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import {
   exists,
   isId,
@@ -9,6 +10,8 @@ import {
   parseId,
   withLock,
 } from "@peaks/runtime-fs";
+
+export const WORKTREES = ".worktrees";
 
 /** Where a group is. */
 export interface Place {
@@ -24,7 +27,9 @@ export function placeOf(root: string, slug: string): Place {
 
 /** Every group that this checkout can see, by slug. */
 export function listGroups(root: string): Place[] {
-  const places = [...new Set([root, mainCheckout(root)])].flatMap((checkout) =>
+  // A WD's own worktree lies inside the checkout that has its group.
+  const host = root.slice(0, Math.max(0, root.lastIndexOf(`${sep}${WORKTREES}${sep}`))) || root;
+  const places = [...new Set([root, host, mainCheckout(root)])].flatMap((checkout) =>
     listFolders(checkout, layout.work)
       .filter((slug) => isId(slug))
       .map((slug) => placeOf(checkout, slug)),

@@ -43,7 +43,7 @@ test("the quick reader agrees with the full parser on everything that both accep
   );
   const key = fc.constantFrom("k", "m", "n", "p");
   const line = fc
-    .tuple(key, word, word, fc.constantFrom("", " ", "  ", "    "), fc.nat(7))
+    .tuple(key, word, word, fc.constantFrom("", " ", "  ", "    "), fc.nat(8))
     .map(
       ([k, a, b, pad, shape]) =>
         [
@@ -54,6 +54,7 @@ test("the quick reader agrees with the full parser on everything that both accep
           `${k}: [${a}, ${b}]`,
           `${pad}- ${a}`,
           `${pad}${k}: ${a} ${b}`,
+          `${k}: [{ x: ${a} },${pad}{ y: ${b} }]`,
           `${pad}${a}`,
         ][shape],
     );

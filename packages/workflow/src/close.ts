@@ -10,7 +10,7 @@ import { newestCheckpoint } from "@peaks/checkpoints";
 import type { Moves, Proof } from "@peaks/gates";
 import { appendLines } from "@peaks/markdown";
 import { findHandoff, keepTree } from "@peaks/requests";
-import { type Context, editText } from "@peaks/runtime-fs";
+import { type Context, editText, mainCheckout } from "@peaks/runtime-fs";
 import { currentMode } from "@peaks/session";
 import { askLinks } from "./links/index.js";
 import { type Loaded, onBench, reread } from "./load.js";
@@ -50,7 +50,8 @@ export async function close(
   const impact = recordImpact(root, request, changes);
   const boundary = recordBoundary(root, request, changes, bench.base?.commit ?? null);
   await recordRetention(root, request);
-  await addToTimeline(root, request, closed);
+  // Lines added in several worktrees would conflict when their branches are merged.
+  await addToTimeline(proof.work ? mainCheckout(root) : root, request, closed);
   if (findHandoff(root, request)) return;
 
   const appendix = (await askLinks((link) => link.handoff?.(ctx, { request, code }))).flat();
@@ -60,7 +61,7 @@ export async function close(
     [],
     ({ requestId }) => requestId === request.id,
   );
-  const mode = currentMode(ctx) ?? "assisted";
+  const mode = currentMode(ctx) ?? proof.work?.mode ?? "assisted";
   const facts = {
     request,
     outcome: closed.outcome,

@@ -70,7 +70,7 @@ export function trialAt(ctx: Context, { request, code }: Loaded, step: OpenStep)
     code,
     gate: gateAt(request, step),
     by: "advance",
-    asks: asksIn(gateMode(ctx, "advance")),
+    asks: asksIn(gateMode(ctx, request, "advance")),
   };
 }
 

@@ -28,10 +28,15 @@ async function runHandler(command: Command, args: Record<string, unknown>): Prom
   const project = resolve(cwd, String(args.project ?? "."));
   const progress = (line: string): void => print(2, `${line}\n`);
   const ctx = { ...createContext({ project, env: process.env }), cwd, progress };
-  const reply = await command
-    .load()
-    .then((handler) => handler(ctx, args))
-    .catch(failed);
+  const runAt = (root: string): Promise<Reply> =>
+    command
+      .load()
+      .then((handler) => handler({ ...ctx, root }, args))
+      .catch(failed);
+  let reply = await runAt(ctx.root);
+  if (reply.failure?.code === "REQUEST_ELSEWHERE") {
+    reply = await (await import("./follow-request.js")).followRequest(reply, ctx.root, runAt);
+  }
   if (project !== cwd && findRoot(cwd) !== ctx.root) pinProject(reply, ctx.root);
   return reply;
 }

@@ -1,10 +1,10 @@
 import { quote } from "@peaks/runtime-fs";
 import type { Reply } from "./command.js";
 
-/** Adds `--project` to a reply's commands, so that they run as printed from outside the project. */
-export function pinProject(reply: Reply, root: string): void {
+/** Adds `--project` to a reply's commands, so that they run as printed from outside the project. Those that hold the text `except` need none. */
+export function pinProject(reply: Reply, root: string, except?: string): void {
   const pin = (line: string): string =>
-    line.startsWith("peaks ") && !line.includes(" --project ")
+    line.startsWith("peaks ") && !line.includes(" --project ") && !(except && line.includes(except))
       ? `${line} --project ${quote(root)}`
       : line;
   const seen = new Set<object>();

@@ -1,4 +1,5 @@
 import type { Option } from "@peaks/briefing";
+import { commandLine } from "@peaks/runtime-fs";
 import { type Feature, featureSlug, type Wd, workCommand } from "@peaks/work";
 
 export interface WorkOption extends Option {
@@ -28,13 +29,16 @@ export function showStatus(group: string, label = "Show every work definition"):
   return { id: "status", label, command: workCommand("status", group) };
 }
 
-/** Carries on with a WD that is under way. One that the kit began gets its request first. */
-export function resumeFeature(group: string, wd: Wd, _feature: Feature): Choice {
+/** Carries on with a WD that is under way. If its request is not open, `plan` or `start` sees to that. */
+export function resumeFeature(group: string, wd: Wd, feature: Feature): Choice {
   const slug = featureSlug(group, wd.id);
+  const verb = wd.stage === "SPECIFYING" ? "plan" : "start";
   return {
     id: `resume-${wd.id}`,
     label: `Carry on with ${wd.id}: ${wd.title}`,
-    command: workCommand(wd.stage === "SPECIFYING" ? "plan" : "start", group, wd.id),
+    command: feature.open
+      ? commandLine("peaks", "next", "--rid", slug)
+      : workCommand(verb, group, wd.id),
     kitCommand: kit("feature-resume", slug),
   };
 }

@@ -18,6 +18,7 @@ import {
   stuckMarkers,
   summarize,
   type Wd,
+  watchMerges,
 } from "@peaks/work";
 import { type Decomposition, judgeCheckpoint } from "./decompose.js";
 import type { WorkOption } from "./menu.js";
@@ -64,9 +65,10 @@ function withRun(wds: readonly Wd[], run: Run | undefined): Wd[] {
   return wds.map((wd) => (isRunning(wd) ? { ...wd, status: "IMPLEMENTING", blockers: [] } : wd));
 }
 
-function situationOf(group: Group, run: Run | undefined): Situation {
+function situationOf(ctx: Context, group: Group, run: Run | undefined): Situation {
   const features = findFeatures(group);
-  const feature = ({ id }: Wd): Feature | undefined => features.get(id)?.();
+  const merges = watchMerges(ctx, group, features);
+  const feature = ({ id }: Wd): Feature | undefined => features.get(id);
   return {
     group: group.slug,
     wds: group.wds,
@@ -74,7 +76,7 @@ function situationOf(group: Group, run: Run | undefined): Situation {
     stuck: stuckMarkers(group),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
-    waitsForMerge: () => false,
+    waitsForMerge: (wd) => merges.awaitedBy(wd, "here").length > 0,
   };
 }
 
@@ -137,7 +139,7 @@ export async function resumeGroup(
   } else {
     refreshCache(group, ctx.now());
     if (recorded && !options.route) data.orchestrator = judgeRun(place, recorded);
-    const found = route(situationOf(group, run));
+    const found = route(situationOf(ctx, group, run));
     data.route = {
       ...found,
       others: found.others?.slice(0, limit),

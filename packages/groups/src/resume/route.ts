@@ -1,4 +1,4 @@
-import { count } from "@peaks/runtime-fs";
+import { commandLine, count } from "@peaks/runtime-fs";
 import { featureSlug, type Status, type Wd, workCommand } from "@peaks/work";
 import { allBlocked } from "./blockers.js";
 import { type Choice, draftDefinitions, kit, menu, resumeFeature, showStatus } from "./menu.js";
@@ -106,9 +106,11 @@ const allComplete: Rule = (situation) => {
   if (wds.some(({ status }) => status !== "COMPLETE")) return undefined;
   const [last] = newestFirst(situation, wds.toReversed());
   const slug = featureSlug(group, last?.id ?? "");
+  const hasLog = last && situation.feature(last)?.request;
   const retro = {
-    ...showStatus(group, `Look back on ${last?.id}, the last to finish`),
     id: "retro",
+    label: `Look back on ${last?.id}, the last to finish`,
+    command: hasLog ? commandLine("peaks", "log", "--rid", slug) : workCommand("status", group),
     kitCommand: kit("feature-retro", slug),
   };
   const create = {

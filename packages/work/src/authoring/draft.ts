@@ -1,13 +1,12 @@
+import { requestTypes } from "@peaks/artifacts";
 import { analyze } from "@peaks/graph";
 import { PeaksError, parseData, readText } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { NewDefinition } from "../format/definition.js";
 import { parseWdId, wdIdOf } from "../format/ids.js";
-import { isMapping, listOf, lowerKeys, parseYaml } from "../format/yaml.js";
+import { isMapping, listOf, lowerKeys } from "../format/yaml.js";
 import type { Group } from "../read.js";
 import { idSource } from "./used-ids.js";
-
-const requestTypes = ["feature", "bugfix", "refactor", "config", "docs", "chore"];
 
 export const draftTemplate: string = `# One item for each work definition. \`needs\` takes ids or titles.
 # Optional: \`id\` (WD-01) and \`type\` (${requestTypes.join(", ")}).
@@ -69,7 +68,7 @@ const Drafts = v.pipe(
 export async function readDrafts(root: string, path: string): Promise<Draft[]> {
   const text = readText(root, path);
   if (text === undefined) throw new PeaksError("FILE_NOT_FOUND", `${path} does not exist.`);
-  const data = await parseYaml(path, text);
+  const data = (await import("../format/full-yaml.js")).parseYaml(path, text);
   const values = isMapping(data) ? Object.values(data) : [];
   return parseData(path, Drafts, lowerKeys(values.length === 1 ? values[0] : data, 1));
 }
@@ -105,6 +104,6 @@ export function placeDrafts(
   ];
   if (problems.length === 0) return placed;
   throw new PeaksError("INVALID_GROUP", `Nothing was added: ${problems.join("; ")}.`, {
-    data: { problems },
+    data: { causes: problems },
   });
 }

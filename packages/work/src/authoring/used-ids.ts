@@ -13,7 +13,7 @@ import { CACHE } from "../cache.js";
 import { findFeatures } from "../features.js";
 import { wdIdOf, wdNumber } from "../format/ids.js";
 import { manifestIds } from "../manifest.js";
-import type { Place } from "../place.js";
+import { type Place, WORKTREES } from "../place.js";
 import type { Group } from "../read.js";
 
 const Issued = v.object({ ids: v.array(v.string()) });
@@ -41,7 +41,7 @@ export function usedIds(group: Group): Set<string> {
   const mentions = [
     ...namesUnder(root, dir, 2),
     ...namesUnder(root, `${layout.work}/_archive/${slug}`, 2),
-    ...listFolders(root, ".worktrees").filter((name) => name.startsWith(`${slug}--`)),
+    ...listFolders(root, WORKTREES).filter((name) => name.startsWith(`${slug}--`)),
     ...wds.flatMap(({ id, needs }) => [id, ...needs]),
     attempt(() => readText(root, `${dir}/.orchestrator/queue.txt`)),
     ...(String(attempt(() => readText(root, `${dir}/${CACHE}`))).match(/"id": ?"WD-\w+/g) ?? []),
@@ -50,7 +50,7 @@ export function usedIds(group: Group): Set<string> {
   return new Set([
     ...issuedIds(group),
     ...manifestIds(group),
-    ...findFeatures(group).keys(),
+    ...findFeatures(group).ids,
     ...mentioned,
   ]);
 }

@@ -21,6 +21,14 @@ function scalar(text: string): string | undefined {
 
 function flow(text: string, closer: "]" | "}"): unknown {
   if (text === "[]") return [];
+  if (/^\[ *\{/.test(text) && text.endsWith("]")) {
+    const mappings = text
+      .slice(1, -1)
+      .trim()
+      .split(/(?<=\}), *(?=\{)/)
+      .map((item) => flow(item, "}"));
+    return mappings.includes(undefined) || text.includes("#") ? undefined : mappings;
+  }
   const items: unknown[] = [];
   const mapping: Mapping = {};
   FLOW_ITEM.lastIndex = 1;

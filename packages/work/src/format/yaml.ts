@@ -1,5 +1,5 @@
 import { plain, splitFrontmatter } from "@peaks/markdown";
-import { damagedFile, errorMessage } from "@peaks/runtime-fs";
+import { attempt, damagedFile, PeaksError } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { inline, parseSimpleYaml } from "./simple-yaml.js";
 
@@ -10,18 +10,6 @@ export function lowerKeys(value: unknown, depth: number): unknown {
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [key.toLowerCase(), lowerKeys(inner, depth - 1)]),
   );
-}
-
-/** Any YAML, with every scalar as text. A fault is `DAMAGED_FILE`; `offset` lines come before it. */
-export async function parseYaml(path: string, text: string, offset = 0): Promise<unknown> {
-  const { parse, YAMLError } = await import("yaml");
-  try {
-    return parse(text, { schema: "failsafe", logLevel: "error", merge: true });
-  } catch (error) {
-    const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
-    const reason = errorMessage(error).replace(/ at line \d.*/s, "");
-    throw damagedFile(path, `it is not valid YAML (${reason}).`, line && line + offset);
-  }
 }
 
 /** Makes YAML of a line that was typed as Markdown, or whose text needed quotes. */
@@ -45,9 +33,12 @@ export async function parseHeader(
   const yaml = header ?? "";
   const simple = parseSimpleYaml(yaml);
   if (simple) return { header: simple, body };
-  const parsed = await parseYaml(path, yaml, 1).catch(() =>
-    parseYaml(path, yaml.split("\n").map(tidy).join("\n"), 1),
-  );
+  const { parseYaml } = await import("./full-yaml.js");
+  const strict = attempt(() => parseYaml(path, yaml, 1));
+  const parsed =
+    strict instanceof PeaksError
+      ? parseYaml(path, yaml.split("\n").map(tidy).join("\n"), 1)
+      : strict;
   return { header: lowerKeys(parsed ?? {}, 2), body };
 }
 

@@ -57,7 +57,7 @@ export function hungWds(place: Place, run: Run, now: Date, thresholdSeconds = 18
   const features = findFeatures(place);
   return [...run.inFlight]
     .map(([id, { dispatched_at }]): Hung => {
-      const since = features.get(id)?.().lastActivity ?? Date.parse(dispatched_at ?? "");
+      const since = features.get(id)?.lastActivity ?? Date.parse(dispatched_at ?? "");
       const idleSeconds = Number.isNaN(since) ? null : (now.getTime() - since) / 1000;
       return { id, featureSlug: featureSlug(place.slug, id), idleSeconds };
     })

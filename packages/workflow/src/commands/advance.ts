@@ -111,9 +111,9 @@ async function report(ctx: Context, loaded: Loaded): Promise<Report<StepData>> {
 
 /** Tries the current step's gate. If it passes, records that and says what comes next. */
 export async function advance(ctx: Context, options: GateOptions): Promise<Report<StepData>> {
-  const attempt = attemptOf(ctx, "advance", options);
   const loaded = await load(ctx, requireRequest(ctx, options));
   const { request, code } = loaded;
+  const attempt = attemptOf(ctx, request, "advance", options);
   if (request.proof.closed && findHandoff(ctx.root, request)) return report(ctx, loaded);
   refuseAbandoned(request);
   const retry = retryCommand(commandLine("peaks", "advance", "--rid", request.id), options);

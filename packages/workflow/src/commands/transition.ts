@@ -96,8 +96,8 @@ export async function transition(
       `The states of ${role} are ${statesOf(role).join(", ")}; not "${options.state}".`,
     );
   const move = { role, state };
-  const attempt = attemptOf(ctx, "transition", options);
   const loaded = await load(ctx, requireRequest(ctx, options));
+  const attempt = attemptOf(ctx, loaded.request, "transition", options);
   const { id } = loaded.request;
   const kind = kindOf(loaded.request, move);
   const gate = kind === "gated" ? gateOf(role, state) : undefined;

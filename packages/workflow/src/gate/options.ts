@@ -1,5 +1,5 @@
 import type { Trial } from "@peaks/gates";
-import type { Target } from "@peaks/requests";
+import type { Request, Target } from "@peaks/requests";
 import { type Context, commandLine, PeaksError } from "@peaks/runtime-fs";
 import { actingMode, currentMode, type Mode } from "@peaks/session";
 import type { Attempt } from "./observe.js";
@@ -14,8 +14,9 @@ export interface GateOptions extends Target {
 }
 
 /** The mode that a gate acts in. With none recorded, `advance` is assisted and a transition just goes. */
-export function gateMode(ctx: Context, by: Trial["by"]): Mode {
-  return actingMode(currentMode(ctx) ?? (by === "advance" ? "assisted" : "full-auto"));
+export function gateMode(ctx: Context, { proof }: Request, by: Trial["by"]): Mode {
+  const recorded = currentMode(ctx) ?? proof.work?.mode;
+  return actingMode(recorded ?? (by === "advance" ? "assisted" : "full-auto"));
 }
 
 export function asksIn(mode: Mode): Trial["asks"] {
@@ -25,6 +26,7 @@ export function asksIn(mode: Mode): Trial["asks"] {
 /** Checks the flags against each other, and turns them into an attempt at any gate. */
 export function attemptOf(
   ctx: Context,
+  request: Request,
   by: Trial["by"],
   options: GateOptions,
 ): Omit<Attempt, "gate"> {
@@ -36,7 +38,7 @@ export function attemptOf(
   const { confirm, reaffirm, allowIncomplete } = options;
   return {
     by,
-    asks: asksIn(gateMode(ctx, by)),
+    asks: asksIn(gateMode(ctx, request, by)),
     confirm,
     reaffirm: reaffirm !== undefined,
     thorough: allowIncomplete,

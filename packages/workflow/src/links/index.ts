@@ -1,8 +1,10 @@
 import { errorMessage } from "@peaks/runtime-fs";
+import { dispatch } from "./dispatch.js";
 import type { Addition, Link } from "./link.js";
 import { memory } from "./memory.js";
 import { openspec } from "./openspec.js";
 import { scan } from "./scan.js";
+import { work } from "./work.js";
 
 /** Each link is a small file that imports its feature only once it knows that the feature applies. */
 const links: Link[] = [
@@ -10,6 +12,8 @@ const links: Link[] = [
   memory,
   scan,
   openspec,
+  work,
+  dispatch,
 ];
 
 /** Asks every link in turn, and gives the answers of those that have one. */

@@ -3,6 +3,7 @@ import {
   describeSummary,
   drawGroup,
   groupStatus,
+  listUnmerged,
   type Readiness,
   resolveGroup,
   validateGroup,
@@ -33,6 +34,14 @@ export async function validate(ctx: Context, { group }: Args): Promise<Reply> {
   return reply(await validateGroup(ctx, group), ({ valid, problems }) =>
     valid ? [`${group} is valid.`] : problems.map(({ message }) => `  ${message}`),
   );
+}
+
+export async function unmerged(ctx: Context, { group }: Args): Promise<Reply> {
+  return reply(await listUnmerged(ctx, group), (data) => [
+    data.unmerged.length > 0
+      ? `To commit or merge: ${data.unmerged.map(({ id }) => id).join(", ")}`
+      : "All finished work is merged.",
+  ]);
 }
 
 export async function graph(ctx: Context, { group }: Args): Promise<Reply> {

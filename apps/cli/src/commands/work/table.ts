@@ -1,7 +1,9 @@
 import { type Command, command } from "../../shell/command.js";
-import { all } from "../../shell/options.js";
+import { all, mode } from "../../shell/options.js";
 import { group, id } from "./options.js";
 import { recordCommands } from "./records-table.js";
+
+const which = { ...id, describe: "A WD's id, `next` or `all`" } as const;
 
 export const workCommands: Command[] = [
   command({
@@ -43,6 +45,45 @@ export const workCommands: Command[] = [
       },
     },
     load: async () => (await import("./author.js")).add,
+  }),
+  command({
+    name: "work plan",
+    summary: "Claim a READY WD and begin its request",
+    example: "peaks work plan billing next",
+    options: { group, which, mode },
+    load: async () => (await import("./drive.js")).plan,
+  }),
+  command({
+    name: "work start",
+    summary: "Claim a SPECIFIED WD and begin its implementation",
+    example: "peaks work start billing WD-01 --worktree",
+    options: {
+      group,
+      which,
+      worktree: { type: "boolean", describe: "Give it a worktree and a branch of its own" },
+      mode,
+    },
+    load: async () => (await import("./drive.js")).start,
+  }),
+  command({
+    name: "work run",
+    summary: "Take in results, and hand out every WD that may start now",
+    example: "peaks work run billing --concurrency 2",
+    options: {
+      group,
+      resume: { type: "boolean", describe: "Queue what is blocked again, and lift the pause" },
+      requeue: { type: "boolean", describe: "Hand out what is in flight again" },
+      concurrency: { type: "count", describe: "How many may run at once (default: 3)" },
+      mode,
+    },
+    load: async () => (await import("./drive.js")).run,
+  }),
+  command({
+    name: "work unmerged",
+    summary: "Print the commands that commit and merge finished WDs",
+    example: "peaks work unmerged billing",
+    options: { group },
+    load: async () => (await import("./inspect.js")).unmerged,
   }),
   command({
     name: "work resume",

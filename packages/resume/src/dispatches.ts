@@ -1,0 +1,2 @@
+// Importing this, rather than the package, loads only the code that reads the records.
+export { unreported } from "@peaks/dispatch";
