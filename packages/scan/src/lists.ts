@@ -10,11 +10,14 @@ export function uniqueBy<T>(items: readonly T[], key: (item: T) => string): T[] 
   return items.filter((item) => !seen.has(key(item)) && seen.add(key(item)));
 }
 
-/** How often each value occurs, the commonest first and ties by name. */
-export function tally(values: readonly (string | undefined)[]): [value: string, count: number][] {
+/** How often each value occurs, the commonest first and ties by name. A weight is 1 unless given. */
+export function tally(
+  values: readonly (string | undefined)[],
+  weights: readonly number[] = [],
+): [value: string, count: number][] {
   const counts = new Map<string, number>();
-  values.forEach((value) => {
-    if (value !== undefined) counts.set(value, (counts.get(value) || 0) + 1);
+  values.forEach((value, index) => {
+    if (value !== undefined) counts.set(value, (counts.get(value) ?? 0) + (weights[index] ?? 1));
   });
   return [...counts].sort(([a, x], [b, y]) => y - x || compareText(a, b));
 }

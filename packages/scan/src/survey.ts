@@ -1,7 +1,7 @@
 import { type Context, count, cut, exists } from "@peaks/runtime-fs";
 import { describeFiles, type File } from "./files/file.js";
 import { languageOf } from "./files/languages.js";
-import { type Effort, listPaths } from "./files/list.js";
+import { listPaths, withoutDeleted } from "./files/list.js";
 import { nameOf, parentOf } from "./files/paths.js";
 import { isProductFolder, isTemplateFolder } from "./files/roles.js";
 import type { Dependency, Manifest } from "./manifests/manifest.js";
@@ -69,8 +69,16 @@ function generatorTemplates(unit: Unit): File[] {
   );
 }
 
-export function surveyProject(ctx: Context, effort: Effort = {}): Survey {
-  const files = describeFiles(listPaths(ctx, effort));
+const LARGE_PROJECT = 5000;
+
+/**
+ * Looks at a project. A caller that tells program files apart only by the names that match
+ * `telling` gets a quick survey of a large one: the rest are folded, and none is checked to exist.
+ */
+export function surveyProject(ctx: Context, telling?: RegExp): Survey {
+  const paths = listPaths(ctx);
+  const isQuick = telling !== undefined && paths.length > LARGE_PROJECT;
+  const files = isQuick ? describeFiles(paths, telling) : describeFiles(withoutDeleted(ctx, paths));
   const manifestPaths = files.filter((file) => isManifest(file) && exists(ctx.root, file.path));
   const all = new Map<string, Unit>([["", { folder: "", manifests: [], files: [] }]]);
   const broken: string[] = [];
@@ -104,6 +112,6 @@ export function surveyProject(ctx: Context, effort: Effort = {}): Survey {
 
 /** The first few of a scan's warnings, and a count of the rest. */
 export function fewWarnings(warnings: readonly string[]): string[] {
-  const { items, omitted } = cut(warnings, 5);
-  return omitted > 0 ? [...items, `${count(omitted, "more file")} could not be read.`] : items;
+  const { items, omitted } = cut([...new Set(warnings)], 5);
+  return omitted > 0 ? [...items, `And ${count(omitted, "more warning")}.`] : items;
 }

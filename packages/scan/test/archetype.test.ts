@@ -1,6 +1,6 @@
 import { type Files, folder, type Project, repository } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { scanArchetype } from "../src/index.js";
+import { scanArchetype, scanProject } from "../src/index.js";
 import { manifest, many, projects } from "./projects.js";
 
 const scan = (files: Files) => scanArchetype(repository(files)).data;
@@ -179,4 +179,16 @@ test("a broken manifest is a warning, and lowers the confidence", () => {
 test("a scan needs no git program", () => {
   const project = repository(projects.expressApi).withEnv({ PATH: "" });
   expect(scanArchetype(project).data.archetype).toBe("backend");
+});
+
+test("the quick survey of a large project gives the answer of the full one", async () => {
+  const project = folder({
+    ...projects.goWithUi,
+    ...many("cmd/shop/flag#.go"),
+    ...many("web/src/View#.vue", "", 5100),
+    ...many("web/src/view#.test.js"),
+  });
+  const quick = scanArchetype(project).data;
+  expect(quick).toMatchObject({ archetype: "legacy-fullstack", detected: { srcFileCount: 5149 } });
+  expect((await scanProject(project)).data).toMatchObject(quick);
 });

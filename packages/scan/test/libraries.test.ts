@@ -142,3 +142,8 @@ test.each(["file:../5", "github:a/b#1", "<3", "*", "37signals/x", "next"])(
     expect(majorOf(range)).toBeNull();
   },
 );
+
+test("a version that no catalog has is a warning", () => {
+  const { warnings } = scanLibraries(folder({ "package.json": manifest("antd@catalog:") }));
+  expect(warnings).toEqual(["No catalog has the antd that package.json names."]);
+});

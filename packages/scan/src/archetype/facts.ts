@@ -1,4 +1,4 @@
-import type { File } from "../files/file.js";
+import { countFiles, type File } from "../files/file.js";
 import { languageOf } from "../files/languages.js";
 import { tally } from "../lists.js";
 import { packageJsonOf, type Survey } from "../survey.js";
@@ -45,7 +45,7 @@ function isViewer({ units, code }: Survey, ui: readonly Evidence[]): boolean {
     .flatMap(({ files }) => files)
     .filter(({ role, extension }) => role === "source" && languageOf.has(extension));
   const rootIsUi = ui.some(({ unit }) => unit.folder === "");
-  return !rootIsUi && uiFiles.length < code.length * 0.15;
+  return !rootIsUi && countFiles(uiFiles) < countFiles(code) * 0.15;
 }
 
 export function gatherFacts(survey: Survey): Facts {
@@ -60,16 +60,20 @@ export function gatherFacts(survey: Survey): Facts {
       .filter(({ name, role }) => role === "source" && pattern.test(name))
       .map(({ path }) => path)
       .sort((a, b) => a.split("/").length - b.split("/").length);
+  const srcFileCount = countFiles(code);
   const [lock] = named(lockfile);
   return {
     isEmpty: files.every(({ name }) => name.startsWith(".")),
     hasManifest: manifests.length > 0,
     hasPackageJson: units.some(packageJsonOf),
     hasBrokenManifest: survey.broken.length > 0,
-    srcFileCount: code.length,
-    historyDays: code.length < GREENFIELD_FILES ? historyDays(ctx) : undefined,
+    srcFileCount,
+    historyDays: srcFileCount < GREENFIELD_FILES ? historyDays(ctx) : undefined,
     lockfileAgeDays: lock === undefined ? null : fileAgeDays(ctx, lock),
-    languages: tally(code.map(({ extension }) => languageOf.get(extension))).map(([name]) => name),
+    languages: tally(
+      code.map(({ extension }) => languageOf.get(extension)),
+      code.map(({ count }) => count),
+    ).map(([name]) => name),
     ui,
     isViewer: servers.length === 0 && isViewer(survey, ui),
     servers,

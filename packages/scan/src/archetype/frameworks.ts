@@ -73,27 +73,41 @@ export const serverPaths: { name: string; needs?: string; path: RegExp }[] = [
   { name: "PHP", path: /^(?:(?:public|public_html|htdocs|web|www)\/)?index\.php$/ },
 ];
 
-const javascript = ["js", "mjs", "cjs", "ts", "mts"];
+interface ServerCode {
+  name: string;
+  extensions: string[];
+  /** Text that the file must hold. Looking for it is far cheaper than matching `code`. */
+  hint: string;
+  code: RegExp;
+}
+
+function inCode(name: string, extensions: string, hint: string, code: RegExp): ServerCode {
+  return { name, extensions: extensions.split(" "), hint, code };
+}
+
+const js = "js mjs cjs ts mts";
 
 /** Server code that shows only in a file's text: the standard library, or an undeclared framework. */
-export const serverCode: { name: string; extensions: string[]; code: RegExp }[] = [
-  {
-    name: "net/http",
-    extensions: ["go"],
-    code: /\bListenAndServe(?:TLS)?\((?!.{0,80}(?:6060|[pP]prof))|\bhttp\.Server\{/,
-  },
-  { name: "grpc", extensions: ["go"], code: /\bgrpc\.NewServer\(/ },
-  { name: "django", extensions: ["py"], code: /\bexecute_from_command_line\(|\bget_[aw]sgi_app/ },
-  { name: "flask", extensions: ["py"], code: /^from flask import .*\bFlask\b|\bflask\.Flask\(/m },
-  { name: "fastapi", extensions: ["py"], code: /^from fastapi import .*\bFastAPI\b/m },
-  { name: "aiohttp", extensions: ["py"], code: /^ *\w+ = web\.Application\(/m },
-  { name: "Spring", extensions: ["java", "kt"], code: /^@(?:Rest)?Controller\b/m },
-  {
-    name: "node:http",
-    extensions: javascript,
-    code: /^(?=[\s\S]*["'](?:node:)?http[s2]?["'])[\s\S]*(?<!function )\bcreateServer\((?!this\b)/,
-  },
-  { name: "Bun.serve", extensions: javascript, code: /\bBun\.serve\(/ },
-  { name: "Deno.serve", extensions: javascript, code: /\bDeno\.serve\(/ },
-  { name: "server actions", extensions: javascript, code: /^\s*["']use server["']/ },
+export const serverCode: ServerCode[] = [
+  inCode(
+    "net/http",
+    "go",
+    "Serve",
+    /\bListenAndServe(?:TLS)?\((?!.{0,80}(?:6060|[pP]prof))|\bhttp\.Server\{/,
+  ),
+  inCode("grpc", "go", "NewServer", /\bgrpc\.NewServer\(/),
+  inCode("django", "py", "django", /\bexecute_from_command_line\(|\bget_[aw]sgi_app/),
+  inCode("flask", "py", "Flask", /^from flask import .*\bFlask\b|\bflask\.Flask\(/m),
+  inCode("fastapi", "py", "FastAPI", /^from fastapi import .*\bFastAPI\b/m),
+  inCode("aiohttp", "py", "aiohttp", /^ *\w+ = web\.Application\(/m),
+  inCode("Spring", "java kt", "Controller", /^@(?:Rest)?Controller\b/m),
+  inCode(
+    "node:http",
+    js,
+    "createServer",
+    /^(?=.*["'](?:node:)?http[s2]?["']).*(?<!function )\bcreateServer\((?!this\b)/s,
+  ),
+  inCode("Bun.serve", js, "Bun.serve", /\bBun\.serve\(/),
+  inCode("Deno.serve", js, "Deno.serve", /\bDeno\.serve\(/),
+  inCode("server actions", js, "use server", /^\s*["']use server["']/),
 ];

@@ -7,7 +7,7 @@ import type { Evidence } from "./evidence.js";
 import { isServerFramework, isUiFramework, serverCode, serverPaths } from "./frameworks.js";
 
 /** A server is set up in a file with one of these names, so only those are opened. */
-const entryName =
+export const entryName: RegExp =
   /^(?:server|serve|main|app|application|index|api|http|web|routes?|router|manage|[aw]sgi|actions|__init__)\.|[sS]erver\.|Controller\./;
 const ENTRIES_READ = 60;
 
@@ -97,8 +97,9 @@ function handWrittenServers({ ctx, units }: Survey): Evidence[] {
   return entries.flatMap((file) => {
     const rows = serverCode.filter(({ extensions }) => extensions.includes(file.extension));
     const text = (rows.length > 0 && readSource(ctx.root, file.path)) || "";
-    const live = file.extension === "py" ? text : withoutComments(text);
-    const [row, unit] = [rows.find(({ code }) => code.test(live)), owners.get(file)];
+    const live = (): string => (file.extension === "py" ? text : withoutComments(text));
+    const row = rows.find(({ hint, code }) => text.includes(hint) && code.test(live()));
+    const unit = owners.get(file);
     return row && unit ? { name: row.name, path: file.path, unit, firm: false } : [];
   });
 }

@@ -1,4 +1,4 @@
-import type { File } from "../files/file.js";
+import { countFiles, type File } from "../files/file.js";
 import { isComponent, isWebCode } from "../files/languages.js";
 import { below, upFrom } from "../files/paths.js";
 import { npmDependencies, packageJsonOf, type Survey, type Unit } from "../survey.js";
@@ -69,7 +69,8 @@ function staticSite(unit: Unit): File | undefined {
 
 /** A UI without a framework: pages that a server renders or serves, or a static site. */
 export function findPages({ units, code }: Survey, hasServer: boolean): Evidence[] {
-  const webShare = code.filter(({ extension }) => isWebCode(extension)).length / code.length;
+  const webShare =
+    countFiles(code.filter(({ extension }) => isWebCode(extension))) / countFiles(code);
   if (!hasServer && webShare < 0.5) return [];
   return units.flatMap((unit) => {
     const page = hasServer ? find(unit, isServedPage) : staticSite(unit);

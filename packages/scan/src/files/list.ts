@@ -1,9 +1,8 @@
 import { type Dirent, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { askGit, type Repo } from "@peaks/git";
 import { attempt, findWorkTree } from "@peaks/runtime-fs";
 import ignore, { type Ignore } from "ignore";
-import { folderRole } from "./roles.js";
+import { folderRoles } from "./roles.js";
 import { readSource } from "./source.js";
 
 /** Git's answer, or `undefined` where there is no repository or no git. A scan needs neither. */
@@ -12,23 +11,10 @@ export function askRepository(repo: Repo, args: readonly string[]): string | und
   return typeof answer === "string" ? answer : undefined;
 }
 
-export interface Effort {
-  /** In a large repository, take git's word that the files it tracks are still there. */
-  quick?: boolean;
-}
-
-/** Finding the deleted files takes a system call for each file, which is most of a quick scan. */
-const LARGE_REPOSITORY = 5000;
-
-function listWithGit(repo: Repo, { quick }: Effort): string[] | undefined {
-  const list = (...flags: string[]): string[] | undefined =>
-    askRepository(repo, ["ls-files", "-z", "--deduplicate", ...flags])
-      ?.split("\0")
-      .slice(0, -1);
-  const paths = list("--cached", "--others", "--exclude-standard");
-  if (!paths || (quick && paths.length > LARGE_REPOSITORY)) return paths;
-  const deleted = new Set(list("--deleted"));
-  return deleted.size > 0 ? paths.filter((path) => !deleted.has(path)) : paths;
+function listWithGit(repo: Repo, ...flags: string[]): string[] | undefined {
+  const paths = askRepository(repo, ["ls-files", "-z", "--deduplicate", ...flags])?.split("\0");
+  paths?.pop();
+  return paths;
 }
 
 interface IgnoreFile {
@@ -53,22 +39,34 @@ function isIgnored(path: string, ignoreFiles: IgnoreFile[]): boolean {
   return false;
 }
 
-function walk(root: string, prefix: string, inherited: IgnoreFile[]): string[] {
-  const entries = entriesOf(join(root, prefix));
-  const patterns =
-    entries.some(({ name }) => name === ".gitignore") && readSource(root, `${prefix}.gitignore`);
-  const ignoreFiles = patterns
-    ? [{ prefix, rules: ignore({ allowRelativePaths: true }).add(patterns) }, ...inherited]
-    : inherited;
-  return entries.flatMap((entry) => {
-    const path = prefix + entry.name;
-    if (!entry.isDirectory()) return entry.isFile() && !isIgnored(path, ignoreFiles) ? path : [];
-    const skipped = folderRole(path) === "skipped" || isIgnored(`${path}/`, ignoreFiles);
-    return skipped ? [] : walk(root, `${path}/`, ignoreFiles);
-  });
+function walk(root: string): string[] {
+  const paths: string[] = [];
+  const folderRole = folderRoles();
+  const visit = (prefix: string, inherited: IgnoreFile[]): void => {
+    const entries = entriesOf(`${root}/${prefix}`);
+    const patterns =
+      entries.some(({ name }) => name === ".gitignore") && readSource(root, `${prefix}.gitignore`);
+    const ignoreFiles = patterns
+      ? [{ prefix, rules: ignore({ allowRelativePaths: true }).add(patterns) }, ...inherited]
+      : inherited;
+    for (const entry of entries) {
+      const path = prefix + entry.name;
+      if (entry.isFile() && !isIgnored(path, ignoreFiles)) paths.push(path);
+      if (!entry.isDirectory() || folderRole(path) === "skipped") continue;
+      if (!isIgnored(`${path}/`, ignoreFiles)) visit(`${path}/`, ignoreFiles);
+    }
+  };
+  visit("", []);
+  return paths;
 }
 
-/** Every file that git does not ignore. Outside a repository, `.gitignore` files still count. */
-export function listPaths(repo: Repo, effort: Effort): string[] {
-  return listWithGit(repo, effort) ?? walk(repo.root, "", []);
+/** Every file that git tracks or does not ignore. Outside a repository `.gitignore` counts too. */
+export function listPaths(repo: Repo): string[] {
+  return listWithGit(repo, "--cached", "--others", "--exclude-standard") ?? walk(repo.root);
+}
+
+/** The paths that are still there. Git lists a deleted file until its deletion is staged. */
+export function withoutDeleted(repo: Repo, paths: readonly string[]): string[] {
+  const deleted = new Set(listWithGit(repo, "--deleted"));
+  return paths.filter((path) => !deleted.has(path));
 }

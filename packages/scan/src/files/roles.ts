@@ -1,3 +1,5 @@
+import { nameOf, parentOf } from "./paths.js";
+
 /**
  * What a file is to its project. Only `source` decides what kind of project it is. A `script` is
  * code that serves the developers, and `aside` covers mocks, fixtures, examples and docs sites.
@@ -36,18 +38,27 @@ function nameRole(name: string, parent: string, inCode: boolean): Role {
 
 const weakestFirst: Role[] = ["source", "script", "test", "aside", "skipped"];
 
-/** The role that a folder's path gives to the files in it. The root is `""`. */
-export function folderRole(folder: string): Role {
-  let role: Role = "source";
-  let parent = "";
-  let inCode = false;
-  for (const name of folder.toLowerCase().split("/")) {
-    const own = nameRole(name, parent, inCode);
-    if (weakestFirst.indexOf(own) > weakestFirst.indexOf(role)) role = own;
-    inCode ||= codeFolders.has(name);
-    parent = name;
-  }
-  return role;
+interface Place {
+  name: string;
+  role: Role;
+  inCode: boolean;
+}
+
+/** Gives the role that a folder's path lends to the files in it, judging each folder name once. */
+export function folderRoles(): (folder: string) => Role {
+  const known = new Map<string, Place>([["", { name: "", role: "source", inCode: false }]]);
+  const placeOf = (folder: string): Place => {
+    const found = known.get(folder);
+    if (found) return found;
+    const parent = placeOf(parentOf(folder));
+    const name = nameOf(folder).toLowerCase();
+    const own = nameRole(name, parent.name, parent.inCode);
+    const role = weakestFirst.indexOf(own) > weakestFirst.indexOf(parent.role) ? own : parent.role;
+    const place = { name, role, inCode: parent.inCode || codeFolders.has(name) };
+    known.set(folder, place);
+    return place;
+  };
+  return (folder) => placeOf(folder).role;
 }
 
 const fileNames: [Role, RegExp][] = [
@@ -78,5 +89,5 @@ export function isTemplateFolder(folder: string): boolean {
 
 /** Whether a manifest here describes a part of the product, and not what a generator copies. */
 export function isProductFolder(folder: string): boolean {
-  return folderRole(folder) === "source" && !isTemplateFolder(folder);
+  return folderRoles()(folder) === "source" && !isTemplateFolder(folder);
 }

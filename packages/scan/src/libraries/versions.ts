@@ -98,7 +98,10 @@ export class Versions {
   }
 
   resolve(manifest: Manifest, dependency: Dependency): Version {
-    const version = this.#declared(manifest, dependency) ?? dependency.version;
+    const declared = this.#declared(manifest, dependency);
+    if (!declared)
+      this.warnings.push(`No catalog has the ${dependency.name} that ${manifest.path} names.`);
+    const version = declared ?? dependency.version;
     // A range that spans majors says less than the copy that is installed.
     const installed = pinsMajor(version) ? undefined : this.#installed(manifest, dependency.name);
     return { version: redact(version), major: majorOf(installed ?? version) };

@@ -54,7 +54,10 @@ export function readManifest(root: string, path: string, warnings: string[]): Ma
   const { name } = locateManifest(path);
   const [, ecosystem = "other", parse] =
     formats.find(([format]) => whole(format.source).test(name)) ?? [];
-  const declared = attempt(() => parse?.(path, readText(root, path)?.replace(/^\uFEFF/, "") ?? ""));
+  const declared = attempt(() => {
+    const text = (readText(root, path) ?? "").replace(/^\uFEFF/, "");
+    return parse?.(path, text.replace(/\r\n?/g, "\n"));
+  });
   if (declared && !(declared instanceof PeaksError)) return { path, ecosystem, ...declared };
   if (declared) warnings.push(`${declared.message} Its dependencies are left out.`);
   return { path, ecosystem, dependencies: [] };

@@ -47,12 +47,11 @@ function prevailing(naming: [string, number][]): string | null {
 /** The outermost folders with one of these names, the fullest first. Far smaller ones set no convention. */
 function foldersNamed(names: string, files: readonly File[]): string[] {
   const pattern = new RegExp(`^(?:[^/]+/)*?(?:${names})(?=/|$)`, "i");
-  const counts = new Map<string, number>();
-  for (const [folder, count] of tally(files.map((file) => file.folder))) {
-    const found = pattern.exec(folder)?.[0];
-    if (found) counts.set(found, (counts.get(found) ?? 0) + count);
-  }
-  const ranked = [...counts].sort(([, a], [, b]) => b - a);
+  const folders = tally(files.map((file) => file.folder));
+  const ranked = tally(
+    folders.map(([folder]) => pattern.exec(folder)?.[0]),
+    folders.map(([, count]) => count),
+  );
   const most = ranked[0]?.[1] ?? 0;
   return ranked.filter(([, count]) => count * 5 >= most).map(([folder]) => folder);
 }
