@@ -79,7 +79,7 @@ test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }
   await runGit(app, waiting);
   const { dispatched, toolCalls } = await app.ok("work", "run", "g");
   expect(dispatched).toMatchObject([
-    { id: "WD-02", worktree: ".worktrees/g--wd-02", install: "npm install" },
+    { id: "WD-02", worktree: ".worktrees/g--wd-02", install: "npm install --no-package-lock" },
     { id: "WD-03", worktree: ".worktrees/g--wd-03" },
   ]);
   expect(toolCalls[0].args.prompt).toContain(`--project ${app.root}/.worktrees/g--wd-02`);
@@ -102,6 +102,11 @@ test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }
   expect(retry.data.dispatched).toMatchObject([{ id: "WD-03", worktree: ".worktrees/g--wd-03" }]);
   const second = await close(await agentFor(right, "WD-03"));
   expect(second.data).toMatchObject({ step: { outcome: "passed" }, wd: { status: "COMPLETE" } });
+
+  for (const action of second.nextActions.filter((each) => each.startsWith("peaks "))) {
+    expect(action).toContain(`--project ${app.root}`);
+    expect((await right.follow(action)).ok).toBe(true);
+  }
 
   const fourth = await plan(heir, "WD-04");
   expect(await heir.ok("work", "run", "g")).toMatchObject({
@@ -241,4 +246,12 @@ test("an escalation pauses the run, and the cap holds", async () => {
   await app.ok("work", "orchestrator", "skip", "g", "WD-01");
   const turn = await app.ok("work", "run", "g", "--resume", "--requeue");
   expect(turn.dispatched.map(({ id }: any) => id)).toEqual(["WD-03", "WD-02"]);
+});
+
+test("a WD planned from another's worktree gets its request in the main checkout", async () => {
+  const app = shop(workGroup("g", { "WD-01": "SPECIFIED", "WD-02": "DRAFT" }));
+  const { worktree } = await app.ok("work", "start", "g", "WD-01", "--worktree");
+  const { step } = await app.at(worktree).ok("work", "plan", "g", "next");
+  expect(step.write[0].path).toMatch(/^\.\.\/\.\.\/\.peaks\//);
+  expect((await app.ok("resume")).requestId).toBe("g--wd-02");
 });

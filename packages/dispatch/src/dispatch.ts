@@ -22,7 +22,7 @@ import {
 } from "./batch.js";
 import { checkedNodes, type DagNode, readDag } from "./dag.js";
 import { toolCallFor } from "./prompt.js";
-import { readSubject } from "./subject.js";
+import { readSubject, type Subject } from "./subject.js";
 import type { ToolCall } from "./tool-call.js";
 
 export interface DispatchOptions {
@@ -31,7 +31,7 @@ export interface DispatchOptions {
   prompt?: string;
   /** Or the file of a DAG. */
   fromDag?: string;
-  /** Or, with `batchId`, that batch's failed and unreported nodes again. */
+  /** Or, with `batchId`, that batch's failed nodes again, or else its unreported ones. */
   retry?: boolean;
   requestId?: string;
   batchId?: string;
@@ -53,11 +53,14 @@ async function handOut(
   batch: BatchRef,
   tasks: readonly Task[],
 ): Promise<Report<Dispatched>> {
-  const toolCalls: ToolCall[] = [];
-  for (const task of tasks) {
-    const ref = task.requestId && findRequest(ctx, task.requestId, batch.session.id);
-    toolCalls.push(toolCallFor(ctx, batch, task, ref ? await readSubject(ctx, ref) : undefined));
+  const subjects = new Map<string | undefined, Subject>();
+  for (const id of new Set(tasks.map(({ requestId }) => requestId))) {
+    const ref = id && findRequest(ctx, id, batch.session.id);
+    if (ref) subjects.set(id, await readSubject(ctx, ref));
   }
+  const toolCalls = tasks.map((task) =>
+    toolCallFor(ctx, batch, task, subjects.get(task.requestId)),
+  );
   const nodes = tasks.map(({ id }) => id);
   return {
     data: { batchId: batch.id, dispatchCount: tasks.length, nodes, toolCalls },
@@ -93,11 +96,12 @@ function admit(tasks: Task[], task: Task): void {
   }
 }
 
-/** A name that no unreported task of the batch has. */
+/** A name that no current task of the batch has. */
 function freeName(tasks: readonly Task[], role: string): string {
   for (let number = 1; ; number++) {
     const name = number === 1 ? role : `${role}-${number}`;
-    if (!tasks.some(({ id, status }) => id === name && status !== "failed")) return name;
+    if (!tasks.some(({ id, status, settled }) => id === name && status !== "failed" && !settled))
+      return name;
   }
 }
 
@@ -105,7 +109,9 @@ async function retry(ctx: Context, options: DispatchOptions): Promise<Report<Dis
   const batch = requireBatch(ctx, options);
   let started: Task[] = [];
   await changeTasks(ctx.root, batch, (tasks) => {
-    for (const task of tasks.filter(({ status }) => status === "failed" || status === "running")) {
+    // Beside a failure, the running ones are likely to be alive and must not be doubled.
+    const due = tasks.some(({ status }) => status === "failed") ? "failed" : "running";
+    for (const task of tasks.filter(({ status }) => status === due)) {
       Object.assign(task, { status: "waiting", reason: undefined, finishedAt: undefined });
     }
     started = startFree(tasks, ctx.now().toISOString());

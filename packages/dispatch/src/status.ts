@@ -18,8 +18,9 @@ export function batchStatus(
   const batch = requireBatch(ctx, options);
   const nodes = readTasks(ctx.root, batch).map(({ prompt: _, ...node }) => node);
   const complete = nodes.every(({ status }) => status === "done");
+  const failed = nodes.some(({ status }) => status === "failed");
   const retry = commandLine("peaks", "sub-agent", "dispatch", "--retry", "--batch-id", batch.id);
-  return { data: { batchId: batch.id, complete, nodes }, nextActions: complete ? [] : [retry] };
+  return { data: { batchId: batch.id, complete, nodes }, nextActions: failed ? [retry] : [] };
 }
 
 /** The gate that has seen a step's work. */

@@ -42,7 +42,8 @@ test.each([
   ['[{"title":"a","needs":["WD-03"]},{"title":"b","needs":["a"]}]', "cycle WD-02 → WD-03 → WD-02"],
   ['[{"title":"a","id":"WD-01"}]', "WD-01 has been used before"],
   ['[{"title":"a"},{"summary":"b"}]', "1.title"],
-  ['[{"title":"a","need":["WD-01"]}]', "it has the keys title, need"],
+  ['[{"title":"a","need":["WD-01"]}]', "it has the key need,"],
+  ['[{"title":null}]', "a title is required"],
   ["[]", "empty"],
   ["- a: [", "not valid YAML"],
 ])("the draft %s adds nothing", async (draft, cause) => {
@@ -93,4 +94,12 @@ test("a criterion with a colon stays a sentence", async () => {
   const app = folder({ ...workGroup("g", {}), draft });
   await decompose(app, "g", "draft");
   expect(app.read(".work/g/WD-01.md")).toContain("\n- Given CSV: It loads\n");
+});
+
+test.each([
+  '```json\r[\r\t{"id": null, "title": "a", "needs": null, "type": null}\r]\r```\r',
+  "\uFEFF- title: a\r\n\ttype: Docs\r\n\towner: me\r\n",
+])("the draft %j is read", async (draft) => {
+  const app = folder({ ...workGroup("g", {}), draft });
+  expect((await decompose(app, "g", "draft")).data.ids).toEqual(["WD-01"]);
 });

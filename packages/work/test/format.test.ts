@@ -164,6 +164,7 @@ test.each([
   "---\nid: WD-01\nstatus: COMPLETE\nstatus: DRAFT\n---\n",
   "---\nid: WD-01\nartifact_deps:\n  - { type: wd, ref: WD-02\n---\n",
   "---\nid: ../x\n---\n",
+  "",
 ])("the damaged %j is named and blocked", async (text) => {
   const { data, warnings } = await groupStatus(folder({ ".work/g/WD-01.md": text }), "g");
   expect(data.wds).toMatchObject([{ id: "WD-01", status: "BLOCKED" }]);

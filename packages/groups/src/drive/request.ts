@@ -1,3 +1,4 @@
+import { join, sep } from "node:path";
 import { type PrdContent, requestTypes, statements } from "@peaks/artifacts";
 import type { Outcome } from "@peaks/gates";
 import { type Line, parseHeading, parseItem, parseLines, section } from "@peaks/markdown";
@@ -13,6 +14,7 @@ import {
   readGroup,
   recordEnding,
   type Wd,
+  WORKTREES,
 } from "@peaks/work";
 import { next, start, takeUpAgain } from "@peaks/workflow";
 
@@ -65,8 +67,16 @@ export async function openRequest(
   }
   const id = featureSlug(place.slug, wd.id);
   const type = requestTypes.find((each) => each === wd.type);
-  const { data } = await start(ctx, { id, title: wd.title, type, prd: prdOf(wd) });
-  return { ctx, ref: requireRequest(ctx, { rid: id, sessionId: data.sessionId }), extras: data };
+  // Another WD's worktree is no place for it.
+  const home = ctx.root.startsWith(join(place.root, WORKTREES, sep))
+    ? { ...ctx, root: place.root }
+    : ctx;
+  const { data } = await start(home, { id, title: wd.title, type, prd: prdOf(wd) });
+  return {
+    ctx: home,
+    ref: requireRequest(home, { rid: id, sessionId: data.sessionId }),
+    extras: data,
+  };
 }
 
 async function endingOf(ctx: Context, ref: RequestRef): Promise<Outcome | "abandoned"> {

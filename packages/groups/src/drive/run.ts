@@ -1,5 +1,5 @@
 import { startable } from "@peaks/graph";
-import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
+import { type Context, nameSome, PeaksError, type Report } from "@peaks/runtime-fs";
 import {
   block,
   blockedEntry,
@@ -145,6 +145,13 @@ export async function runWork(ctx: Context, options: RunOptions): Promise<Report
       return call;
     });
 
+    const earlier = [...run.inFlight.keys()].filter((id) => !wds.some((wd) => wd.id === id));
+    if (options.resume && earlier.length > 0) {
+      const requeue = workCommand("run", slug, "--requeue");
+      warnings.push(
+        `Still in flight: ${nameSome(earlier)}. If their sub-agents are gone, \`${requeue}\` hands them out again.`,
+      );
+    }
     const open = group.wds.filter(
       (wd) => /^(READY|SPECIFIED)$/.test(wd.status) && !wds.includes(wd),
     );

@@ -28,8 +28,12 @@ const installers: Record<string, string> = {
 /** What a new worktree needs before its checks can run. */
 export function installCommand(root: string): string | undefined {
   const files = workingFiles(root);
+  const manager = files.has("package.json") && packageManager(files);
+  // A lockfile that the project does not keep would count as a change in every worktree.
+  const isUnlocked =
+    manager === "npm" && !files.ancestors.some((up) => files.has(`${up}package-lock.json`));
   const commands = [
-    files.has("package.json") && `${packageManager(files)} install`,
+    manager && `${manager} install${isUnlocked ? " --no-package-lock" : ""}`,
     Object.entries(installers).find(([name]) => files.has(name))?.[1],
   ];
   return commands.filter(Boolean).join(" && ") || undefined;

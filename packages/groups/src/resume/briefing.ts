@@ -1,6 +1,6 @@
 import { layoutBriefing, type Row } from "@peaks/briefing";
 import { count, nameSome } from "@peaks/runtime-fs";
-import { describeSummary } from "@peaks/work";
+import type { Summary } from "@peaks/work";
 import type { Decomposition } from "./decompose.js";
 import type { Orchestration } from "./orchestrator.js";
 import { currentOptions, type GroupResume, type Listed } from "./resume.js";
@@ -14,6 +14,14 @@ const decomposeStates = {
   orphan: "an orphan checkpoint: the work has moved on",
   "in-flight": "in flight",
 };
+
+function summaryLines(summary: Summary): string[] {
+  const { total, complete, ready, blocked, specifying, specified, implementing } = summary;
+  return [
+    `${total} total: ${complete} complete, ${ready} ready, ${blocked} blocked,`,
+    `${specifying} specifying, ${specified} specified, ${implementing} implementing`,
+  ];
+}
 
 function wdLine({ id, title, status, featureSlug, blocker }: Listed): string {
   const short = blocker && [...title].length > 20 ? `${[...title].slice(0, 19).join("")}…` : title;
@@ -65,7 +73,7 @@ export function groupBriefing(data: GroupResume): string[] {
   // The layout counts what it cuts, so what was cut before has to be there for it to count.
   const activeLines = [...active.map(wdLine), ...Array<string>(omitted).fill("")];
   const rows: Row[] = [
-    ["SUMMARY", describeSummary(summary)],
+    ["SUMMARY", summaryLines(summary)],
     ["ACTIVE", activeLines],
     ["NEXT UP", nextUp.map(wdLine)],
     ...(decompose ? decomposeRows(decompose) : []),

@@ -47,7 +47,7 @@ export async function decompose(
 ): Promise<Report<{ group: string; ids: string[] }>> {
   const place = requireGroup(ctx.root, slug);
   const draft = relativePath(place.root, file);
-  const drafts = await readDrafts(place.root, draft);
+  const { drafts, warnings } = await readDrafts(place.root, draft);
   return withGroupLock(place, async () => {
     const group = await readGroup(place);
     const redone = await unfinishedIds(group, draft);
@@ -63,7 +63,7 @@ export async function decompose(
     for (const id of redone) if (!ids.includes(id)) remove(place.root, definitionPath(place, id));
     await resolveLocked(ctx, place);
     remove(place.root, checkpointPath(place));
-    return { data: { group: slug, ids }, nextActions: [workCommand("resume", slug)] };
+    return { data: { group: slug, ids }, warnings, nextActions: [workCommand("resume", slug)] };
   });
 }
 

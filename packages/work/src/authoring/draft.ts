@@ -1,6 +1,6 @@
 import { requestTypes } from "@peaks/artifacts";
 import { analyze } from "@peaks/graph";
-import { PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { damagedFile, nameSome, PeaksError, parseData, readText } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { NewDefinition } from "../format/definition.js";
 import { parseWdId, wdIdOf } from "../format/ids.js";
@@ -36,41 +36,56 @@ const Sentence = v.union([
   ),
 ]);
 
-const Item = v.object({
-  id: v.optional(v.string()),
-  title: v.pipe(v.string(), v.trim(), v.nonEmpty("a title is required")),
-  summary: v.optional(v.string()),
-  type: v.optional(v.pipe(v.string(), v.toLowerCase(), v.picklist(requestTypes))),
+const text = v.pipe(
+  v.optional(v.string(), ""),
+  v.transform((value) => (/^(null|~)?$/.test(value.trim()) ? undefined : value.trim())),
+);
+
+const Item = v.looseObject({
+  id: text,
+  title: v.pipe(text, v.string("a title is required")),
+  summary: text,
+  type: v.pipe(
+    text,
+    v.transform((type) => type?.toLowerCase()),
+    v.optional(v.picklist(requestTypes)),
+  ),
   acceptance: listOf(Sentence),
   needs: listOf(v.string()),
 });
 
-const keys = ["id", "title", "summary", "type", "acceptance", "needs"];
-
-/** A misspelt `needs` would drop a dependency without a word, so an unknown key is refused. */
 const Drafts = v.pipe(
-  v.array(
-    v.pipe(
-      v.unknown(),
-      v.check(
-        (item) => !isMapping(item) || Object.keys(item).every((key) => keys.includes(key)),
-        ({ input }) =>
-          `it has the keys ${Object.keys(Object(input)).join(", ")}, and may have ${keys.join(", ")}`,
-      ),
-      Item,
-    ),
-    "it must hold a list of work definitions",
-  ),
+  v.array(Item, "it must hold a list of work definitions"),
   v.nonEmpty("its list is empty"),
 );
 
+/** A list as an agent may paste it: in a code fence, with tabs, or with any line ending. */
+function unwrap(typed: string): string {
+  return typed
+    .replace(/\r\n?/g, "\n")
+    .replace(/^\uFEFF?```.*$/gm, "")
+    .replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length));
+}
+
 /** The list in a YAML or JSON file. It may also be the value of the file's only key. */
-export async function readDrafts(root: string, path: string): Promise<Draft[]> {
-  const text = readText(root, path);
-  if (text === undefined) throw new PeaksError("FILE_NOT_FOUND", `${path} does not exist.`);
-  const data = (await import("../format/full-yaml.js")).parseYaml(path, text);
+export async function readDrafts(
+  root: string,
+  path: string,
+): Promise<{ drafts: Draft[]; warnings: string[] }> {
+  const typed = readText(root, path);
+  if (typed === undefined) throw new PeaksError("FILE_NOT_FOUND", `${path} does not exist.`);
+  const data = (await import("../format/full-yaml.js")).parseYaml(path, unwrap(typed));
   const values = isMapping(data) ? Object.values(data) : [];
-  return parseData(path, Drafts, lowerKeys(values.length === 1 ? values[0] : data, 1));
+  const drafts = parseData(path, Drafts, lowerKeys(values.length === 1 ? values[0] : data, 1));
+  const unknown = [...new Set(drafts.flatMap(Object.keys))].filter((key) => !(key in Item.entries));
+  // To go on without a dependency would start work too early.
+  const misspelt = unknown.find((key) => /^nee|dep|requir|after|block/.test(key));
+  if (misspelt)
+    throw damagedFile(path, `it has the key ${misspelt}, and dependencies go under needs.`);
+  return {
+    drafts,
+    warnings: unknown.length > 0 ? [`Unknown keys were ignored: ${nameSome(unknown)}.`] : [],
+  };
 }
 
 /** Gives drafts their ids, and refuses them all, naming every cause, if the graph would be unsound. */

@@ -39,6 +39,7 @@ export async function parseDefinition(path: string, text: string): Promise<Defin
   const { header, body } = await parseHeader(path, text);
   const fields = parseData(path, Header, header);
   const { title, status, type, domains } = fields;
+  if (text.trim() === "") throw damagedFile(path, "it is empty.");
   if (fields.id === "") return undefined;
   const id = wdIdOf(fields.id);
   if (!id) throw damagedFile(path, "its id is not of the form WD-01.");

@@ -1,3 +1,4 @@
+import { join, sep } from "node:path";
 import { isLight, isParked, roles } from "@peaks/artifacts";
 import {
   acceptedOutcome,
@@ -14,7 +15,7 @@ import {
   strayProblems,
 } from "@peaks/gates";
 import { codeOf, findHandoff, type Request, requireRequest } from "@peaks/requests";
-import { type Context, commandLine, type Report } from "@peaks/runtime-fs";
+import { type Context, commandLine, mainCheckout, type Report } from "@peaks/runtime-fs";
 import { withAdditions } from "../additions.js";
 import { afterGate } from "../aftermath.js";
 import { adoptVerdict, startCycle } from "../cycle.js";
@@ -100,12 +101,18 @@ function overtaken({ id }: Request): Error {
   ]);
 }
 
+/** What a work definition's worktree has learnt goes to the main checkout, which outlives it. */
+function extractCommand(root: string, { proof }: Request, handoff: string): string {
+  const main = proof.work ? mainCheckout(root) : root;
+  const isInside = root.startsWith(main + sep);
+  const artifact = isInside ? [join(root, handoff), "--project", main] : [handoff];
+  return commandLine("peaks", "memory", "extract", "--artifact", ...artifact, "--apply");
+}
+
 async function report(ctx: Context, loaded: Loaded): Promise<Report<StepData>> {
   const step =
     (loaded.request.proof.closed && doneStep(ctx, loaded)) || (await openStep(ctx, loaded));
-  const extract =
-    step.handoff &&
-    commandLine("peaks", "memory", "extract", "--artifact", step.handoff, "--apply");
+  const extract = step.handoff && extractCommand(ctx.root, loaded.request, step.handoff);
   return { data: { requestId: loaded.request.id, step }, nextActions: extract ? [extract] : [] };
 }
 

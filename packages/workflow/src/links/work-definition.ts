@@ -86,7 +86,11 @@ export const ended: Hook<"ended"> = async (ctx, { request, outcome }) => {
     ...standing(after),
     nextActions: [
       ...deliveryCommands(delivery ? [delivery] : []),
-      workCommand("resume", group.slug),
+      workCommand(
+        "resume",
+        group.slug,
+        ...(group.root === ctx.root ? [] : ["--project", group.root]),
+      ),
     ],
   };
 };

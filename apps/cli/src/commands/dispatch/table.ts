@@ -23,7 +23,10 @@ export const dispatchCommands: Command[] = [
       role: { type: "string", positional: true, id: true, describe: "The role of one sub-agent" },
       prompt: { type: "string", describe: "Its task" },
       fromDag: { type: "string", describe: "A DAG, bare or as `sc build-dag --json` prints it" },
-      retry: { type: "boolean", describe: "The batch's failed and unreported nodes again" },
+      retry: {
+        type: "boolean",
+        describe: "The batch's failed nodes again, else its unreported ones",
+      },
       requestId: { type: "string", id: true, describe: "The request (default: the open one)" },
       batchId: { ...batchId, describe: "The batch to add to (default: a new one)" },
       sessionId,
