@@ -63,7 +63,8 @@ const Drafts = v.pipe(
 function unwrap(typed: string): string {
   return typed
     .replace(/\r\n?/g, "\n")
-    .replace(/^\uFEFF?```.*$/gm, "")
+    .replace(/^\uFEFF/, "")
+    .replace(/^```.*$/gm, "")
     .replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length));
 }
 
