@@ -1,5 +1,5 @@
 import { type Context, count, cut, exists } from "@peaks/runtime-fs";
-import { describeFiles, type File } from "./files/file.js";
+import { countFiles, describeFiles, type File } from "./files/file.js";
 import { languageOf } from "./files/languages.js";
 import { listPaths, withoutDeleted } from "./files/list.js";
 import { nameOf, parentOf } from "./files/paths.js";
@@ -53,12 +53,19 @@ export function sourceOf(unit: Unit): File[] {
 const docsGenerators =
   /^(?:@docusaurus\/core|vitepress|vuepress|nextra|fumadocs-core|@astrojs\/starlight|dumi|rspress|@rspress\/core|docsify-cli|mintlify|docus)$/;
 
-function isDocsSite(unit: Unit): boolean {
+/** An app may keep a docs generator among its tools. With this much code of its own, it is an app. */
+const APP_FILES = 20;
+
+function isDocsSite(unit: Unit, hasCli: boolean): boolean {
   const manifest = packageJsonOf(unit);
   if (unit.folder === "" || !manifest || manifest.isImportable || manifest.hasBin) return false;
-  if (manifest.dependencies.some(({ name }) => docsGenerators.test(name))) return true;
+  const generator = manifest.dependencies.find(({ name }) => docsGenerators.test(name));
+  if (generator) {
+    const code = sourceOf(unit).filter(({ extension }) => languageOf.has(extension));
+    if (generator.scope === "dependencies" || countFiles(code) < APP_FILES) return true;
+  }
   const isPage = ({ name }: File): boolean => /\.mdx?$/.test(name) && !/^[A-Z]+\./.test(name);
-  return /^(?:website|site|www)$/.test(nameOf(unit.folder)) && unit.files.some(isPage);
+  return /^(?:website|site|www)$/.test(nameOf(unit.folder)) && (hasCli || unit.files.some(isPage));
 }
 
 /** The code that a command-line tool copies into other projects. */
@@ -90,9 +97,10 @@ export function surveyProject(ctx: Context, telling?: RegExp): Survey {
   }
   assignFiles(files, all);
 
+  const hasCli = [...all.values()].some((unit) => packageJsonOf(unit)?.hasBin);
   const units: Unit[] = [];
   for (const unit of all.values()) {
-    const isProduct = isProductFolder(unit.folder) && !isDocsSite(unit);
+    const isProduct = isProductFolder(unit.folder) && !isDocsSite(unit, hasCli);
     if (isProduct) units.push(unit);
     for (const file of isProduct ? generatorTemplates(unit) : sourceOf(unit)) file.role = "aside";
   }

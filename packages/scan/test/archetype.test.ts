@@ -103,6 +103,26 @@ const cases: [string, Files, string][] = [
     },
     "library",
   ],
+  [
+    "a CLI with a website",
+    {
+      "package.json": manifest("", "", { bin: "x.js" }),
+      "website/package.json": manifest("next@15"),
+      ...many("website/app/P#.tsx"),
+      ...many("src/c#.ts"),
+    },
+    "library",
+  ],
+  [
+    "an app that also builds its docs",
+    { "web/package.json": manifest("vue@3", "vitepress"), ...many("web/src/V#.vue") },
+    "legacy-frontend",
+  ],
+  [
+    "a Django API with a restyled admin",
+    { "requirements.txt": "django", "templates/admin/base_site.html": "", ...many("shop/v#.py") },
+    "backend",
+  ],
   ["loose Python scripts", { "clean.py": "", "scripts/plot.py": "" }, "library"],
   ["a Flask script", { "app.py": "from flask import Flask" }, "backend"],
   ["an empty repository", {}, "greenfield"],
@@ -191,4 +211,10 @@ test("the quick survey of a large project gives the answer of the full one", asy
   const quick = scanArchetype(project).data;
   expect(quick).toMatchObject({ archetype: "legacy-fullstack", detected: { srcFileCount: 5149 } });
   expect((await scanProject(project)).data).toMatchObject(quick);
+});
+
+test("a package that holds only built code is not confidently new", () => {
+  const files = { "package.json": '{"main":"dist/index.js"}' };
+  expect(scan(files).confidence).toBe("high");
+  expect(scan({ ...files, "dist/index.js": "" }).confidence).toBe("low");
 });

@@ -29,7 +29,7 @@ const rules: [Archetype, (facts: Facts) => boolean][] = [
 ];
 
 function confidenceIn(archetype: Archetype, facts: Facts): Confidence {
-  if (archetype === "unknown") return "low";
+  if (archetype === "unknown" || facts.isOnlyBuilt) return "low";
   if (archetype === "greenfield") {
     return facts.isEmpty || facts.historyDays !== undefined ? "high" : "medium";
   }

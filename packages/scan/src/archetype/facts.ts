@@ -1,5 +1,7 @@
+import { exists } from "@peaks/runtime-fs";
 import { countFiles, type File } from "../files/file.js";
 import { languageOf } from "../files/languages.js";
+import { parentOf, pathIn } from "../files/paths.js";
 import { tally } from "../lists.js";
 import { packageJsonOf, type Survey } from "../survey.js";
 import type { Evidence } from "./evidence.js";
@@ -15,6 +17,8 @@ export interface Facts {
   hasManifest: boolean;
   hasPackageJson: boolean;
   hasBrokenManifest: boolean;
+  /** Whether its entry exists although it has no source, as in a published package. */
+  isOnlyBuilt: boolean;
   srcFileCount: number;
   /** Looked up only for a project small enough to be greenfield. */
   historyDays: number | undefined;
@@ -67,6 +71,12 @@ export function gatherFacts(survey: Survey): Facts {
     hasManifest: manifests.length > 0,
     hasPackageJson: units.some(packageJsonOf),
     hasBrokenManifest: survey.broken.length > 0,
+    isOnlyBuilt:
+      srcFileCount === 0 &&
+      manifests.some(
+        ({ path, entry }) =>
+          entry && /\.[cm]?[jt]s$/.test(entry) && exists(ctx.root, pathIn(parentOf(path), entry)),
+      ),
     srcFileCount,
     historyDays: srcFileCount < GREENFIELD_FILES ? historyDays(ctx) : undefined,
     lockfileAgeDays: lock === undefined ? null : fileAgeDays(ctx, lock),

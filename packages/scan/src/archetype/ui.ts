@@ -48,7 +48,8 @@ const pageExtension =
   /^(?:html?|erb|haml|slim|ejs|pug|jade|hbs|handlebars|njk|twig|jsp|ftl|cshtml|razor|heex|templ|gohtml)$/;
 const pagePlace =
   /(?:^|\/)(?:(?:templates?|views?|pages|static|public|web|webapp|www|wwwroot|g?ui|html|frontend|client|components)\/|index\.)/i;
-const notAPage = /mail|swagger|redoc|openapi|error|\b[45]\d\d\.|report|\.(?:ya?ml|conf|text)\./i;
+const notAPage =
+  /mail|templates\/(?:admin|rest_framework)\/|swagger|redoc|openapi|error|\b[45]\d\d\.|report|\.(?:ya?ml|conf|text)\./i;
 
 function isServedPage({ path, name, extension }: File): boolean {
   const isPage = pageExtension.test(extension) || name.endsWith(".blade.php");

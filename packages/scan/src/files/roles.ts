@@ -16,7 +16,7 @@ const tests = words("test tests __tests__ spec specs e2e cypress testing");
 const doubles = words(`fixtures fixture __fixtures__ testdata test-data __snapshots__ mocks
   __mocks__ _mock stories`);
 const showcases = words(`example examples _examples sample samples demo demos playground
-  playgrounds sandbox doc docs documentation storybook bench benches benchmark benchmarks`);
+  playgrounds sandbox doc docs docsite doc-site documentation storybook bench benches benchmark benchmarks`);
 const tooling = words("scripts script tools tooling hack ci contrib");
 /** Below one of these, `build`, `docs` or `example` is a name in the project's own code. */
 const codeFolders = words("src app pages internal pkg cmd components");
