@@ -1,5 +1,5 @@
-import { expect } from "vitest";
-import { type Envelope, type Files, type Project, repository } from "./project.js";
+import assert from "node:assert/strict";
+import type { Envelope, Files, Project } from "./project.js";
 
 /**
  * A project with a quick, real test command. It fails while the source says BUG, and counts its
@@ -12,10 +12,6 @@ export const shopFiles: Files = {
   "src/cart.js": "export const total = 1;\n",
   "test/run.sh": "echo >> runs\nif grep -r BUG src; then exit 1; fi\n",
 };
-
-export function shop(files: Files = {}): Project {
-  return repository({ ...shopFiles, ...files });
-}
 
 export interface Step {
   id: string;
@@ -77,7 +73,7 @@ export class Agent {
   }
 
   path(evidence: string): string {
-    return this.paths[evidence] ?? expect.fail(`no step has named ${evidence}`);
+    return this.paths[evidence] ?? assert.fail(`no step has named ${evidence}`);
   }
 
   /** The path of one role's request document. */
@@ -119,19 +115,19 @@ export class Agent {
 
   /** Runs a refusal's printed way out, which must work. */
   async follow(refusal: Envelope): Promise<void> {
-    expect(refusal.nextActions).not.toEqual([]);
+    assert.notDeepEqual(refusal.nextActions, []);
     for (const command of refusal.nextActions) {
       const result = this.after(await this.project.follow(command));
-      expect(result.ok, JSON.stringify(result)).toBe(true);
+      assert(result.ok, JSON.stringify(result));
     }
   }
 
   /** Works honestly, running each printed command, until the request is at this step. */
   async until(id: string): Promise<this> {
     for (let turns = 0; this.step.id !== id; turns++) {
-      expect(turns, `stuck at ${this.step.id}`).toBeLessThan(12);
+      assert(turns < 12, `stuck at ${this.step.id}`);
       const result = this.after(await this.work().project.follow(this.step.command));
-      expect(result.ok, JSON.stringify(result)).toBe(true);
+      assert(result.ok, JSON.stringify(result));
     }
     return this;
   }
@@ -141,9 +137,4 @@ export class Agent {
     await this.next();
     return (await this.until("done")).step.outcome;
   }
-}
-
-/** An agent that has worked a request in a new shop up to a step. */
-export async function agentAt(step: string, ...flags: string[]): Promise<Agent> {
-  return (await Agent.start(shop(), ...flags)).until(step);
 }

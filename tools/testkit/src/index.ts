@@ -1,4 +1,2 @@
-export { Agent, agentAt, evidenceText, fillPrd, shop, shopFiles } from "./agent.js";
-export { type Envelope, type Files, folder, Project, repository } from "./project.js";
-export { cleanEnv, peaksBin, type Run, run, workspaceRoot } from "./run.js";
-export { workGroup } from "./work.js";
+export * from "./drive.js";
+export { agentAt, folder, repository, shop } from "./temporary.js";

@@ -1,8 +1,7 @@
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { expect, onTestFinished } from "vitest";
 import { cleanEnv, type Env, peaksBin, type Run, run } from "./run.js";
 
 export type Files = Record<string, string | Uint8Array>;
@@ -59,7 +58,7 @@ export class Project {
   /** Changes a file's text, and fails if the change did nothing. */
   edit(path: string, from: string | RegExp, to: string): this {
     const after = this.read(path).replace(from, to);
-    expect(after, `${path} should hold ${from}`).not.toBe(this.read(path));
+    assert.notEqual(after, this.read(path), `${path} should hold ${from}`);
     return this.write({ [path]: after });
   }
 
@@ -107,7 +106,7 @@ export class Project {
   /** `peaks`, for a step that must succeed. Gives its `data`. */
   async ok(...args: string[]): Promise<any> {
     const envelope = await this.peaks(...args);
-    expect(envelope.ok, JSON.stringify(envelope)).toBe(true);
+    assert(envelope.ok, JSON.stringify(envelope));
     return envelope.data;
   }
 
@@ -119,29 +118,14 @@ export class Project {
 
   /** Runs a command that peaks printed, exactly as printed, with `--json`. */
   async follow(command: string | undefined): Promise<Envelope> {
-    expect(command).toMatch(/^peaks /);
+    assert.match(String(command), /^peaks /);
     return envelopeOf(await this.shell(`${command} --json`));
   }
 }
 
 function envelopeOf({ status, stdout, stderr }: Run): Envelope {
-  expect(stdout, stderr).toMatch(/^\{.*\}\n$/s);
+  assert.match(stdout, /^\{.*\}\n$/s, `no envelope in: ${stdout}${stderr}`);
   const envelope: Envelope = JSON.parse(stdout);
-  expect(envelope.ok, stdout).toBe(status === 0);
+  assert.equal(envelope.ok, status === 0, stdout);
   return envelope;
-}
-
-/** A temporary folder with these files, deleted when the test ends. */
-export function folder(files: Files = {}): Project {
-  const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "peaks-")));
-  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
-  return new Project(root).write(files);
-}
-
-/** A temporary git repository on `main`, with these files in its first commit. */
-export function repository(files: Files = {}): Project {
-  const project = folder(files);
-  project.git("init", "--quiet", "--initial-branch=main");
-  project.commit("first");
-  return project;
 }
