@@ -759,6 +759,12 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
 
+  tools/bench:
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+
   tools/testkit: {}
 
 packages:

@@ -1,0 +1,65 @@
+import type { Case } from "../case.js";
+import { unit } from "../generate.js";
+import * as scenes from "../scenes.js";
+
+const atOnce = { small: 1.5, large: 1.5 };
+const write = { small: 4 };
+
+const steps = [
+  ["prd", scenes.atPrd, '"step":{"id":"plan"'],
+  ["plan", scenes.atPlan, '"step":{"id":"implement"'],
+  ["implement", scenes.atImplement, '"step":{"id":"review"'],
+  ["review", scenes.atReview, '"step":{"id":"qa"'],
+  ["qa", scenes.atQa, '"outcome":"passed"'],
+] as const;
+
+/** The calls that have a time budget. */
+export const budgetCases: Case[] = [
+  { line: "--version", scene: scenes.sealed, plain: true, shows: /^\d+\.\d+/, budget: atOnce },
+  { line: "session info", scene: scenes.sealed, shows: '"sessionId":"', budget: atOnce },
+  {
+    line: "resume",
+    scene: scenes.sealed,
+    shows: /"step":"qa".*"staleArtifacts":\[\].*"requestId":"cart"/,
+    budget: { small: 2.5, large: 6 },
+  },
+  { line: "next", scene: scenes.sealed, shows: '"step":{"id":"qa"', budget: { small: 2.5 } },
+  ...steps.map(([note, scene, shows]) => ({ line: "advance", note, scene, shows, budget: write })),
+  {
+    line: "request transition cart --role rd --state qa-handoff",
+    scene: scenes.atReview,
+    shows: '"state":"qa-handoff"',
+    budget: write,
+  },
+  {
+    line: 'session checkpoint --current-plan "QA is next"',
+    scene: scenes.sealed,
+    shows: "/checkpoints/",
+    budget: write,
+  },
+  {
+    line: "work resume billing",
+    scene: scenes.grouped,
+    shows: (scale) => `"total":${unit.definitions * scale},`,
+    budget: { large: 6 },
+  },
+  {
+    line: 'memory search "zeppelin invoice"',
+    note: "second call",
+    scene: scenes.searched,
+    shows: '"results":[{"name":"note-0"',
+    budget: { large: 8 },
+  },
+  {
+    line: "scan archetype",
+    scene: scenes.untouched,
+    shows: '"frontendOnly":true',
+    budget: { large: 5 },
+  },
+  {
+    line: "scan project",
+    scene: scenes.untouched,
+    shows: /"componentLibraries":\[[^\]]*antd/,
+    budget: { large: 25 },
+  },
+];

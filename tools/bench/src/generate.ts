@@ -1,0 +1,62 @@
+import { type Files, type Random, workGroup } from "@peaks/testkit/drive";
+import { BULK } from "./snapshot.js";
+
+/** How much of each thing a small project has. */
+export const unit = { files: 200, sessions: 2, definitions: 5, notes: 30 } as const;
+
+const words = `account address basket billing cache carrier coupon currency customer delivery export
+gateway import invoice ledger locale order parcel payment price queue refund report retry rounding
+schedule search shipment stock supplier tax token voucher warehouse webhook`.split(/\s/);
+
+export function times<T>(count: number, make: (index: number) => T): T[] {
+  return Array.from({ length: count }, (_, index) => make(index));
+}
+
+function phrase(random: Random, length: number): string {
+  return times(length, () => random.pick(words)).join(" ");
+}
+
+/** A React application's source, tests, styles and docs, twenty files to a folder. */
+export function sourceFiles(count: number, random: Random): Files {
+  const code = (name: string): string =>
+    `export function ${name}(value: number): number {\n  return value + ${random.below(1000)};\n}\n`;
+  const kinds: [string, (name: string) => string][] = [
+    ["ts", (name) => times(12, (index) => code(`${name}${index}`)).join("\n")],
+    ["tsx", (name) => `import { Button } from "antd";\n\n${code(name)}`],
+    ["test.ts", (name) => `import { test } from "vitest";\n\ntest("${name}", () => {});\n`],
+    ["module.css", (name) => `.${name} {\n  color: #${100 + random.below(900)};\n}\n`],
+    ["md", (name) => `# ${name}\n\n${phrase(random, 6)}\n`],
+  ];
+  const files = times(count, (index) => {
+    const [name, [extension, text]] = [random.pick(words), random.pick(kinds)];
+    const folder = `${BULK}/area-${Math.floor(index / 400)}/part-${Math.floor(index / 20)}`;
+    return [`${folder}/${name}-${index}.${extension}`, text(name)];
+  });
+  const dependencies = { antd: "^5.0.0", react: "^18.0.0", "react-dom": "^18.0.0" };
+  return { ...Object.fromEntries(files), "package.json": JSON.stringify({ dependencies }) };
+}
+
+/** Memory notes `note-0`, `note-1` and so on. Only the first mentions a zeppelin. */
+export function notes(count: number, random: Random): Files {
+  const kinds = ["rule", "convention", "decision", "lesson", "project", "reference"];
+  const files = times(count, (index) => {
+    const header = `name: note-${index}\ndescription: ${phrase(random, 5)}\nmetadata:\n  type: ${random.pick(kinds)}`;
+    const body = `${phrase(random, 40)}${index === 0 ? " zeppelin" : ""}.`;
+    return [`.peaks/memory/note-${index}.md`, `---\n${header}\n---\n${body}\n`];
+  });
+  return Object.fromEntries(files);
+}
+
+/**
+ * The group `billing`. WD-01 is complete, WD-02 specified and WD-03 ready, and each of the rest
+ * needs up to three earlier ones.
+ */
+export function definitions(count: number, random: Random): Files {
+  const id = (index: number): string => `WD-${String(index + 1).padStart(2, "0")}`;
+  const first = ["COMPLETE", "SPECIFIED WD-01", "DRAFT WD-01"];
+  const rows = times(count, (index) => {
+    const needs = (): string[] => [...new Set(times(3, () => id(random.below(index))))];
+    return [id(index), first[index] ?? ["DRAFT", ...needs()].join(" ")];
+  });
+  return workGroup("billing", Object.fromEntries(rows));
+}
