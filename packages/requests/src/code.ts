@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type Change, openTree, type Tree } from "@peaks/changes";
-import { parseConfig } from "@peaks/config";
+import { type FileClasses, parseConfig } from "@peaks/config";
 import type { Code } from "@peaks/gates";
 import { askGit, type Repo, type Snapshot } from "@peaks/git";
 import { damagedFile, exists, findWorkTree, layout } from "@peaks/runtime-fs";
@@ -42,17 +42,39 @@ function touchedSinceSeal(root: string, { proof: { sealed } }: Request): string[
   return sealed?.files.filter(touched) ?? [];
 }
 
-export async function openWorkbench(repo: Repo, request: Request): Promise<Workbench> {
+function startOf(
+  repo: Repo,
+  request: Request,
+): { base: Snapshot | undefined; fileClasses: FileClasses } {
   const { proof } = request;
   const base = proof.base ? proof.trees[proof.base] : inferBase(repo, request);
   const configAtBase = (): string | undefined =>
     base?.commit ? committedText(repo, base.commit, layout.config) : undefined;
-  const { fileClasses } = proof.policy ?? parseConfig(configAtBase());
-  return {
-    base,
-    tree: await openTree(repo, { fileClasses, distrust: touchedSinceSeal(repo.root, request) }),
+  return { base, fileClasses: (proof.policy ?? parseConfig(configAtBase())).fileClasses };
+}
+
+/** Opens the workbenches of these requests. Those that class files alike share one look at the tree. */
+export function shareWorkbench(
+  repo: Repo,
+  requests: readonly Request[],
+): (request: Request) => Promise<Workbench> {
+  const distrust = requests.flatMap((request) => touchedSinceSeal(repo.root, request));
+  const trees = new Map<string, Tree>();
+  return async (request) => {
+    const { base, fileClasses } = startOf(repo, request);
+    const key = JSON.stringify(fileClasses);
+    const tree = trees.get(key) ?? (await openTree(repo, { fileClasses, distrust }));
+    trees.set(key, tree);
+    return { base, tree };
   };
 }
+
+export function openWorkbench(repo: Repo, request: Request): Promise<Workbench> {
+  return shareWorkbench(repo, [request])(request);
+}
+
+/** The code of a request whose working tree is not looked at. */
+export const noCode: Code = { changes: () => undefined, since: () => [] };
 
 /** The code as the rules ask about it. */
 export function codeOf(request: Request, { tree, base }: Workbench): Code {

@@ -1,4 +1,11 @@
-export { codeOf, committedText, openWorkbench, type Workbench } from "./code.js";
+export {
+  codeOf,
+  committedText,
+  noCode,
+  openWorkbench,
+  shareWorkbench,
+  type Workbench,
+} from "./code.js";
 export { findHandoff, GENERATED_MARK } from "./evidence-files.js";
 export {
   findRequest,

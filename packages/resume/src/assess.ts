@@ -1,6 +1,5 @@
 import { statedVerdict } from "@peaks/artifacts";
 import {
-  type Code,
   currentStep,
   gapsBefore,
   hasReached,
@@ -15,6 +14,7 @@ import type { Status } from "@peaks/git";
 import {
   codeOf,
   findHandoff,
+  noCode,
   openWorkbench,
   type Request,
   readRequest,
@@ -39,8 +39,6 @@ export interface Assessment extends Omit<Classification, "gaps"> {
   /** The root's git status, if it was read. */
   status?: Status;
 }
-
-const noCode: Code = { changes: () => undefined, since: () => [] };
 
 function warningsAbout(request: Request, { gate, kind }: Classification, gaps: string[]): string[] {
   const silent = request.evidence.filter(
