@@ -6,6 +6,9 @@ settings:
 
 catalogs:
   default:
+    chokidar:
+      specifier: 6.0.1
+      version: 6.0.1
     valibot:
       specifier: 1.6.0
       version: 1.6.0
@@ -71,6 +74,9 @@ importers:
       '@peaks/openspec':
         specifier: workspace:^
         version: link:../../packages/openspec
+      '@peaks/overview':
+        specifier: workspace:^
+        version: link:../../packages/overview
       '@peaks/playwright-pool':
         specifier: workspace:^
         version: link:../../packages/playwright-pool
@@ -417,6 +423,64 @@ importers:
       '@fission-ai/openspec':
         specifier: 1.13.2
         version: 1.13.2(@types/node@20.19.43)
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/overview:
+    dependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../artifacts
+      '@peaks/checkpoints':
+        specifier: workspace:^
+        version: link:../checkpoints
+      '@peaks/config':
+        specifier: workspace:^
+        version: link:../config
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../memory
+      '@peaks/openspec':
+        specifier: workspace:^
+        version: link:../openspec
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../resume
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/sprint':
+        specifier: workspace:^
+        version: link:../sprint
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../work
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../workflow
+      '@peaks/worktrees':
+        specifier: workspace:^
+        version: link:../worktrees
+      chokidar:
+        specifier: 'catalog:'
+        version: 6.0.1
+    devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
@@ -1700,6 +1764,10 @@ packages:
     resolution: {integrity: sha512-Qgzu8kfBvo+cA4962jnP1KkS6Dop5NS6g7R5LFYJr4b8Ub94PPQXUksCw9PvXoeXPRRddRNC5C1JQUR2SMGtnA==}
     engines: {node: '>= 14.16.0'}
 
+  chokidar@6.0.1:
+    resolution: {integrity: sha512-DdCUGv60+pqzfkIoaZhg1n+tbyRB7BpSoBgcTX0d+rIVjrOqOC0VjBjkqMN207DzuCyzSpKOS4rqNCTS7VMCpA==}
+    engines: {node: '>= 20.19.0'}
+
   cli-cursor@5.0.0:
     resolution: {integrity: sha512-aCj4O5wKyszjMmDT4tZj93kxyydN/K5zPWSCe6/0AV/AA1pqe5ZBIw0a2ZfPQV7lL5/yb5HsUreJ6UFAF1tEQw==}
     engines: {node: '>=18'}
@@ -2264,6 +2332,10 @@ packages:
   readdirp@4.1.2:
     resolution: {integrity: sha512-GDhwkLfywWL2s6vEjyhri+eXmfH6j1L7JE27WhqLeYzoh/A3DBaYGEj2H/HFZCn/kMfim73FXxEJTw06WtxQwg==}
     engines: {node: '>= 14.18.0'}
+
+  readdirp@5.1.1:
+    resolution: {integrity: sha512-Kko+Y5XQ6fM+Ce3dq3m9YGxnacYZYl9cA1wZjaF3Vbry2L3i1qVg8+CAgNPsXRArPMUMCaOR7oa9Nqntc43JKA==}
+    engines: {node: '>= 20.19.0'}
 
   resolve-from@5.0.0:
     resolution: {integrity: sha512-qYg9KP24dD5qka9J47d0aVky0N+b4fTU89LN9iDnjB5waksiC49rvMB0PrUJQGoTmH50XPiqOvAjDfaijGxYZw==}
@@ -3371,6 +3443,10 @@ snapshots:
     dependencies:
       readdirp: 4.1.2
 
+  chokidar@6.0.1:
+    dependencies:
+      readdirp: 5.1.1
+
   cli-cursor@5.0.0:
     dependencies:
       restore-cursor: 5.1.0
@@ -3849,6 +3925,8 @@ snapshots:
       strip-bom: 3.0.0
 
   readdirp@4.1.2: {}
+
+  readdirp@5.1.1: {}
 
   resolve-from@5.0.0: {}
 

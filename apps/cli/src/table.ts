@@ -1,3 +1,4 @@
+import { boardCommands } from "./commands/board/table.js";
 import { dispatchCommands } from "./commands/dispatch/table.js";
 import { flowCommands } from "./commands/flow/table.js";
 import { memoryCommands } from "./commands/memory/table.js";
@@ -21,6 +22,7 @@ export const table: readonly Command[] = [
   ...proofCommands,
   ...sessionCommands,
   ...workCommands,
+  ...boardCommands,
   ...dispatchCommands,
   ...openspecCommands,
   ...playwrightCommands,

@@ -1,0 +1,87 @@
+import { age, wrap } from "@peaks/briefing";
+import { type Card, type Dashboard, dashboard, watchProject } from "@peaks/overview";
+import { type Context, count, errorMessage } from "@peaks/runtime-fs";
+import { type Reply, reply } from "../../shell/command.js";
+import { print, stdoutIsTerminal } from "../../shell/output.js";
+import { render } from "../../shell/render.js";
+import { aligned, more } from "../../shell/text.js";
+
+const CLEAR_SCREEN = "\x1b[H\x1b[2J";
+
+function requestLines(requests: Card[], now: Date): string[] {
+  const rows = requests.map(({ requestId, type, step, status, updatedAt, worktree }) => [
+    ...[requestId, type, step ?? "?", status],
+    updatedAt ? age(new Date(updatedAt), now) : "",
+    worktree ? `in ${worktree}` : "",
+  ]);
+  return aligned(rows).flatMap((row, index) => [
+    `  ${row}`,
+    ...wrap(requests[index]?.why ?? "", 76, 2).map((line) => `    ${line}`),
+  ]);
+}
+
+function section(label: string, lines: (string | false | undefined)[]): string[] {
+  return lines
+    .filter((line) => typeof line === "string")
+    .map((line, index) => `${(index === 0 ? label : "").padEnd(10)}${line}`);
+}
+
+function lines(data: Dashboard, now: Date): (string | false)[] {
+  const { requests, counts, groups, changes, memory, presence, health, omitted } = data;
+  const tally = (amounts: object): string =>
+    Object.entries(amounts)
+      .flatMap(([name, amount]) => (amount > 0 ? `${amount} ${name}` : []))
+      .join(", ");
+  return [
+    counts.open > 0
+      ? count(counts.open, "open request")
+      : 'No request is open. Begin with `peaks start "<title>"`.',
+    ...requestLines(requests, now),
+    more(omitted.requests),
+    "",
+    ...section("Requests", [counts.total > 0 && tally(counts.byState)]),
+    ...section("Groups", [
+      ...groups.map(({ group, summary }) => `${group}: ${tally(summary) || "empty"}`),
+      more(omitted.groups),
+    ]),
+    ...section("OpenSpec", [
+      ...changes.map(
+        (one) => `${one.id}: ${one.completedTasks} of ${count(one.totalTasks, "task")}`,
+      ),
+      more(omitted.changes),
+    ]),
+    ...section("Sprint", [data.sprint]),
+    ...section("Memory", [count(memory.total, "note")]),
+    ...section("Presence", [
+      Object.values(presence ?? {})
+        .filter(Boolean)
+        .join(", ") || "none",
+    ]),
+    ...section("Health", health.ok ? ["ok"] : [...health.problems, more(omitted.problems)]),
+  ];
+}
+
+/** Draws the dashboard again whenever it differs. With `--json`, each drawing is an envelope. */
+function keepDrawing(ctx: Context, first: Reply, read: () => Promise<Reply>, json: boolean): void {
+  const terminal = stdoutIsTerminal();
+  const view = { json, terminal, colour: terminal && !ctx.env.NO_COLOR };
+  const separator = json ? "" : terminal ? CLEAR_SCREEN : "\n";
+  let shown = render("project dashboard", first, view);
+  const redraw = async (): Promise<void> => {
+    const drawing = render("project dashboard", await read(), view);
+    if (drawing !== shown) print(1, separator + drawing);
+    shown = drawing;
+  };
+  watchProject(ctx, () => redraw().catch((error) => ctx.progress?.(errorMessage(error))));
+}
+
+export async function show(
+  ctx: Context,
+  args: { watch: boolean; all: boolean; json?: boolean },
+): Promise<Reply> {
+  const read = async (): Promise<Reply> =>
+    reply(await dashboard(ctx, args), (data) => lines(data, ctx.now()));
+  const first = await read();
+  if (args.watch) keepDrawing(ctx, first, read, args.json === true);
+  return first;
+}

@@ -1,0 +1,12 @@
+import { type Command, command } from "../../shell/command.js";
+import { all } from "../../shell/options.js";
+
+export const boardCommands: Command[] = [
+  command({
+    name: "project dashboard",
+    summary: "Show the open requests, groups, changes, memory and health on one screen",
+    example: "peaks project dashboard --watch",
+    options: { watch: { type: "boolean", describe: "Redraw when files change" }, all },
+    load: async () => (await import("./dashboard.js")).show,
+  }),
+];

@@ -1,0 +1,123 @@
+import type { RequestType } from "@peaks/artifacts";
+import { outcomeOf } from "@peaks/gates";
+import type { Status as GitStatus } from "@peaks/git";
+import {
+  allRequests,
+  codeOf,
+  hasEnded,
+  noCode,
+  openAmong,
+  type Request,
+  readProof,
+  readRequest,
+  readSummary,
+  type Summary,
+  shareWorkbench,
+  type Workbench,
+} from "@peaks/requests";
+import { byPriority } from "@peaks/resume";
+import { attempt, type Context, findWorkTree, PeaksError } from "@peaks/runtime-fs";
+import { currentSession, isLive, listSessions, readRecord, type Session } from "@peaks/session";
+import { type Health, orReport } from "./health.js";
+import { firstReason, type Standing, standingOf } from "./standing.js";
+
+/** A request at a glance. */
+export interface Card extends Standing {
+  requestId: string;
+  sessionId: string;
+  /** Present for a request in another checkout of the repository. */
+  worktree?: string;
+  title: string;
+  type: RequestType;
+  updatedAt?: string;
+  /** Whether an agent window is at work in its session. */
+  live?: boolean;
+}
+
+/** What the documents and the proof settle without the working tree, or else the whole request. */
+function settle(root: string, summary: Summary, open: boolean): Standing | Request {
+  if (open) return readRequest(root, summary);
+  if (!hasEnded(root, summary)) return { step: "done", status: "abandoned" };
+  const { closed, verdict } = readProof(root, summary);
+  if (!closed) return readRequest(root, summary);
+  const why = closed.outcome === "blocked" ? firstReason(verdict) : undefined;
+  return { step: "done", status: closed.outcome, why };
+}
+
+function toCard(ctx: Context, summary: Summary, standing: Standing, health: Health): Card {
+  const { id, session, title, type, updatedAt } = summary;
+  const open = standing.step !== "done";
+  const record = open ? orReport(health, () => readRecord(ctx.root, session)) : undefined;
+  return {
+    ...{ requestId: id, sessionId: session.id, title: title.slice(0, 200), type, ...standing },
+    status: record?.pause && standing.status === "open" ? "paused" : standing.status,
+    updatedAt: updatedAt ? new Date(updatedAt).toISOString() : undefined,
+    live: (record && isLive(record, ctx.now())) || undefined,
+  };
+}
+
+/** Whether a request has recorded any code that the working tree could differ from. */
+function hasSnapshots(root: string, { proof }: Request): boolean {
+  return Object.keys(proof.trees).length > 0 && findWorkTree(root) !== undefined;
+}
+
+export interface Cards {
+  /** The open ones first, in the order of `resume`. */
+  cards: Card[];
+  /** The checkout's git status, if a workbench was opened. */
+  gitStatus?: () => GitStatus;
+}
+
+/** A card for each request of one checkout, or of some sessions, from one look at its tree. */
+export async function readCards(
+  ctx: Context,
+  health: Health,
+  sessions: readonly Session[] = listSessions(ctx.root),
+): Promise<Cards> {
+  const { root } = ctx;
+  const refs = allRequests(root, sessions, (path) =>
+    health.push(`${path} is left out, as its request id is not valid.`),
+  );
+  const current = orReport(health, () => currentSession(ctx));
+  const open = byPriority(openAmong(root, refs), current);
+  const openPaths = new Set(open.map(({ paths }) => paths));
+  const ended = refs
+    .filter(({ paths }) => !openPaths.has(paths))
+    .map((ref) => readSummary(root, ref))
+    .sort((a, b) => b.updatedAt - a.updatedAt);
+  const read = [...open, ...ended].map((summary, index) => {
+    const isOpen = index < open.length;
+    return { summary, isOpen, found: attempt(() => settle(root, summary, isOpen)) };
+  });
+  const requests = read.flatMap(({ found }) => ("proof" in found ? found : []));
+  const benchOf = shareWorkbench(ctx, requests);
+  let bench: Workbench | undefined;
+
+  const weigh = async (
+    found: (typeof read)[number]["found"],
+    isOpen: boolean,
+  ): Promise<Standing> => {
+    if (found instanceof PeaksError) throw found;
+    if (!("proof" in found)) return found;
+    let code = noCode;
+    if (hasSnapshots(root, found)) {
+      bench = await benchOf(found);
+      code = codeOf(found, bench);
+    }
+    if (isOpen) return standingOf(found, code);
+    return { step: "done", status: code === noCode ? "unverified" : outcomeOf(found, code) };
+  };
+  const cards: Card[] = [];
+  for (const { summary, isOpen, found } of read) {
+    const standing = await weigh(found, isOpen).catch((error: unknown): Standing => {
+      if (!(error instanceof PeaksError)) throw error;
+      const why = error.message;
+      health.push(why);
+      return isOpen
+        ? { step: null, status: "damaged", why }
+        : { step: "done", status: "unverified", why };
+    });
+    cards.push(toCard(ctx, "proof" in found ? found : summary, standing, health));
+  }
+  return { cards, gitStatus: bench?.tree.status };
+}

@@ -1,0 +1,9 @@
+export type { Card } from "./card.js";
+export { type Dashboard, dashboard } from "./dashboard.js";
+export { readDocument, readNote } from "./document.js";
+export type { GroupView, WdView } from "./groups.js";
+export { type Overview, readOverview } from "./overview.js";
+export { type CardTarget, type RequestDetail, readRequestDetail } from "./request-detail.js";
+export type { CheckpointView } from "./saved.js";
+export type { Status } from "./standing.js";
+export { type Watcher, watchProject } from "./watch.js";
