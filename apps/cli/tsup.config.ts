@@ -28,7 +28,7 @@ export default defineConfig({
   define: { "import.meta.resolve": "undefined" },
   clean: true,
   silent: true,
-  esbuildPlugins: [directImports(["scan"])],
+  esbuildPlugins: [directImports(["dispatch", "groups", "work", "scan"])],
   esbuildOptions(options) {
     options.conditions = ["peaks-source"];
     // proper-lockfile needs none of graceful-fs's patches, which are slow to load.

@@ -255,3 +255,13 @@ test("a WD planned from another's worktree gets its request in the main checkout
   expect(step.write[0].path).toMatch(/^\.\.\/\.\.\/\.peaks\//);
   expect((await app.ok("resume")).requestId).toBe("g--wd-02");
 });
+
+test("a WD that cannot get its worktree stays queued and unclaimed", async () => {
+  const app = shop(workGroup("g", { "WD-01": "SPECIFIED", "WD-02": "SPECIFIED" }));
+  app.write({ ".worktrees/g--wd-02/notes.txt": "mine" });
+  const turn = await app.peaks("work", "run", "g");
+  expect(turn.data).toMatchObject({ inFlight: ["WD-01"], queued: ["WD-02"] });
+  expect(turn.warnings).toEqual([expect.stringContaining("WD-02 was left out")]);
+  expect(await statuses(app)).toBe("IMPLEMENTING SPECIFIED");
+  expect(app.read(".worktrees/g--wd-02/notes.txt")).toBe("mine");
+});

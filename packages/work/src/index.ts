@@ -31,8 +31,8 @@ export {
   stuckMarkers,
 } from "./markers.js";
 export { drawGroup } from "./mermaid.js";
-export { changeRun, type Run, readRun } from "./orchestrator/files.js";
-export { block, complete, dispatch, enqueue, isTaken } from "./orchestrator/moves.js";
+export { changeRun, type Run, readRun, requireRun } from "./orchestrator/files.js";
+export { block, complete, dispatch, enqueue, isTaken, requeue } from "./orchestrator/moves.js";
 export {
   blockedEntry,
   blockWd,

@@ -35,6 +35,11 @@ export interface HandedOut {
   toolCalls: ToolCall[];
 }
 
+export interface Call {
+  assignment: Assignment;
+  toolCall: ToolCall;
+}
+
 export async function chooseMode(ctx: Context, mode: string | undefined): Promise<string[]> {
   if (mode === undefined) return [];
   const { session } = await openSession(ctx);
@@ -75,7 +80,7 @@ export async function handOut(
   wd: Wd,
   at: Located,
   job: keyof typeof jobs,
-): Promise<{ assignment: Assignment; toolCall: ToolCall }> {
+): Promise<Call> {
   const { slug, goal } = group;
   const { root } = at.ctx;
   await handOver(at.ctx, at.ref, currentMode(ctx));
@@ -111,9 +116,7 @@ export async function handOut(
   return { assignment, toolCall };
 }
 
-export function handedOut(
-  each: readonly { assignment: Assignment; toolCall: ToolCall }[],
-): HandedOut {
+export function handedOut(each: readonly Call[]): HandedOut {
   return {
     dispatched: each.map(({ assignment }) => assignment),
     toolCalls: each.map(({ toolCall }) => toolCall),

@@ -1,25 +1,21 @@
 import { startable } from "@peaks/graph";
 import { type Context, nameSome, PeaksError, type Report } from "@peaks/runtime-fs";
 import {
-  block,
-  blockedEntry,
   changeRun,
-  complete,
+  type Delivery,
   deliveryCommands,
   dispatch,
-  enqueue,
+  type Feature,
   featureSlug,
   type Group,
   isFinished,
   type MergeWatch,
-  type Place,
   type Run,
   type RunStatus,
   readGroup,
-  readMarker,
-  readRun,
-  requeueWd,
+  requeue,
   requireGroup,
+  requireRun,
   statusOf,
   summarize,
   timestamp,
@@ -27,9 +23,10 @@ import {
   watchMerges,
   workCommand,
 } from "@peaks/work";
-import { chooseMode, type HandedOut, handedOut, handOut } from "./assignment.js";
+import { type Call, chooseMode, type HandedOut, handedOut, handOut } from "./assignment.js";
 import { takeEach } from "./choose.js";
 import { readCaughtUp, takingTurns } from "./request.js";
+import { takeBack, takeIn } from "./results.js";
 import { startOne } from "./start.js";
 
 export interface RunOptions {
@@ -47,53 +44,6 @@ export interface Turn extends HandedOut, RunStatus {
   waitingForMerge: string[];
   /** Whether every WD is COMPLETE. */
   done: boolean;
-}
-
-/** Puts back what the user asked to have tried again. */
-async function takeBack(
-  ctx: Context,
-  group: Group,
-  { resume, requeue }: RunOptions,
-): Promise<void> {
-  const run = readRun(group);
-  const again = [
-    ...(resume ? (["blocked"] as const) : []),
-    ...(requeue ? (["inFlight"] as const) : []),
-  ];
-  for (const set of again) {
-    for (const id of run?.[set].keys() ?? []) {
-      const isDone = group.wds.some((wd) => wd.id === id && wd.status === "COMPLETE");
-      if (!isDone) await requeueWd(ctx, { group: group.slug, id }, set);
-    }
-  }
-}
-
-/** Why a sub-agent has come back without its WD complete, if it has. */
-function failureOf(place: Place, id: string): string | undefined {
-  const marker = readMarker(place, id);
-  const result = typeof marker?.result === "string" ? marker.result : "no result";
-  return marker?.failure_reason ?? (marker?.ack ? `ended without passing (${result})` : undefined);
-}
-
-/** Takes in what has finished or failed, and queues what has become SPECIFIED. */
-function takeIn(ctx: Context, group: Group, run: Run, resume = false): void {
-  const wasBlocked = run.blocked.size > 0;
-  const finished_at = timestamp(ctx.now());
-  for (const { id, title, status } of group.wds) {
-    const set = (["inFlight", "blocked"] as const).find((name) => run[name].has(id));
-    if (set && status === "COMPLETE")
-      complete(run, set, id, { status, summary_line: title, finished_at });
-  }
-  for (const id of [...run.inFlight.keys()]) {
-    const exists = group.wds.some((wd) => wd.id === id);
-    const failure = exists ? failureOf(group, id) : "its file is gone";
-    if (failure) block(run, id, blockedEntry(ctx, group, id, failure));
-  }
-  if ((wasBlocked || resume) && run.blocked.size === 0) run.state.paused = false;
-  enqueue(
-    run,
-    group.wds.filter(({ status }) => status === "SPECIFIED").map(({ id }) => id),
-  );
 }
 
 /** The queued WDs to start now, and whether they need worktrees because they will not be alone. */
@@ -120,62 +70,86 @@ function schedule(group: Group, run: Run, merges: MergeWatch): { wds: Wd[]; work
   return { wds: pick(worktree ? "worktree" : "here"), worktree };
 }
 
+/** Records a WD as in flight before it is claimed, so that a crash leaves one that can be requeued. */
+async function launch(
+  ctx: Context,
+  group: Group,
+  wd: Wd,
+  feature: Feature | undefined,
+  worktree: boolean,
+): Promise<Call> {
+  const entry = {
+    dispatched_at: timestamp(ctx.now()),
+    feature_slug: featureSlug(group.slug, wd.id),
+  };
+  await changeRun(ctx, group, (run) => dispatch(run, wd.id, entry));
+  try {
+    return await handOut(
+      ctx,
+      group,
+      wd,
+      await startOne(ctx, group, wd, feature, { worktree }),
+      "start",
+    );
+  } catch (error) {
+    await changeRun(ctx, group, (run) => requeue(run, "inFlight", wd.id));
+    throw error;
+  }
+}
+
+function turnReport(
+  group: Group,
+  calls: readonly Call[],
+  awaited: (wd: Wd) => Delivery[],
+): Report<Turn> {
+  const { slug, wds } = group;
+  const status = statusOf(group, requireRun(group));
+  const open = wds.filter(
+    (wd) =>
+      (wd.status === "READY" || wd.status === "SPECIFIED") && !status.inFlight.includes(wd.id),
+  );
+  const needsPlanning = open.filter((wd) => wd.status === "READY").map(({ id }) => id);
+  const waitingForMerge = open.filter((wd) => awaited(wd).length > 0).map(({ id }) => id);
+  const done = isFinished(summarize(wds));
+  return {
+    data: { ...handedOut(calls), ...status, needsPlanning, waitingForMerge, done },
+    nextActions: [
+      ...deliveryCommands(open.flatMap(awaited)),
+      ...(needsPlanning.length > 0 ? [workCommand("plan", slug, "all")] : []),
+      workCommand(status.inFlight.length > 0 && !status.paused ? "run" : "resume", slug),
+    ],
+  };
+}
+
 /** One turn of the orchestrator. Call it again whenever a sub-agent returns. */
 export async function runWork(ctx: Context, options: RunOptions): Promise<Report<Turn>> {
   const place = requireGroup(ctx.root, options.group);
-  const { slug } = place;
   if (options.concurrency === 0) throw new PeaksError("USAGE", "--concurrency is at least 1.");
   return takingTurns(place, async () => {
     const warnings = await chooseMode(ctx, options.mode);
     const { group: before, features } = await readCaughtUp(ctx, place);
     await takeBack(ctx, before, options);
     const group = await readGroup(place);
-    const advance = (run: Run): void => {
+    const update = (run: Run): void => {
       run.state.concurrency_cap = options.concurrency ?? run.state.concurrency_cap;
       takeIn(ctx, group, run, options.resume);
     };
-    let run = await changeRun(ctx, place, advance, { begin: true });
-    const merges = watchMerges(ctx, group, features);
-    const { wds, worktree } = schedule(group, run, merges);
-    const calls = await takeEach(wds, warnings, async (wd) => {
-      const at = await startOne(ctx, group, wd, features.get(wd.id), { worktree });
-      const call = await handOut(ctx, group, wd, at, "start");
-      const entry = { dispatched_at: timestamp(ctx.now()), feature_slug: featureSlug(slug, wd.id) };
-      run = await changeRun(ctx, place, (current) => dispatch(current, wd.id, entry));
-      return call;
-    });
-
-    const earlier = [...run.inFlight.keys()].filter((id) => !wds.some((wd) => wd.id === id));
-    if (options.resume && earlier.length > 0) {
-      const requeue = workCommand("run", slug, "--requeue");
+    const run = await changeRun(ctx, place, update, { begin: true });
+    if (options.resume && run.inFlight.size > 0) {
+      const [ids, again] = [
+        nameSome([...run.inFlight.keys()]),
+        workCommand("run", place.slug, "--requeue"),
+      ];
       warnings.push(
-        `Still in flight: ${nameSome(earlier)}. If their sub-agents are gone, \`${requeue}\` hands them out again.`,
+        `Still in flight: ${ids}. If their sub-agents are gone, \`${again}\` hands them out again.`,
       );
     }
-    const open = group.wds.filter(
-      (wd) => /^(READY|SPECIFIED)$/.test(wd.status) && !wds.includes(wd),
+    const merges = watchMerges(ctx, group, features);
+    const { wds, worktree } = schedule(group, run, merges);
+    const calls = await takeEach(wds, warnings, (wd) =>
+      launch(ctx, group, wd, features.get(wd.id), worktree),
     );
-    const waits = open
-      .map((wd) => ({ wd, awaited: merges.awaitedBy(wd, worktree ? "worktree" : "here") }))
-      .filter(({ awaited }) => awaited.length > 0);
-    const needsPlanning = open.filter(({ status }) => status === "READY").map(({ id }) => id);
-    const done = isFinished(summarize(group.wds));
-    return {
-      data: {
-        ...handedOut(calls),
-        ...statusOf(place, run),
-        needsPlanning,
-        waitingForMerge: waits.map(({ wd }) => wd.id),
-        done,
-      },
-      warnings,
-      nextActions: [
-        ...deliveryCommands(waits.flatMap(({ awaited }) => awaited)),
-        ...(needsPlanning.length > 0 ? [workCommand("plan", slug, "all")] : []),
-        run.inFlight.size > 0 && !run.state.paused
-          ? workCommand("run", slug)
-          : workCommand("resume", slug),
-      ],
-    };
+    const awaited = (wd: Wd): Delivery[] => merges.awaitedBy(wd, worktree ? "worktree" : "here");
+    return { ...turnReport(group, calls, awaited), warnings };
   });
 }
