@@ -102,6 +102,7 @@ test("pause --commit commits each dirty worktree, and a lost one is recovered", 
   project.write({ "trees/my side/new.js": "1" });
   expect((await project.ok("pause", "--commit")).committed).toEqual([".", "trees/my side"]);
   project.remove("trees");
+  await project.ok("session", "checkpoint", "--reason", "user-close");
   const found = await project.peaks("resume");
   expect(found.data.worktrees[1]).toMatchObject({ verdict: "MISSING", recoverable: true });
   await project.follow(found.nextActions[0]);

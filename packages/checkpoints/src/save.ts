@@ -3,6 +3,7 @@ import { readStatus, type Status } from "@peaks/git";
 import {
   type Context,
   cut,
+  exists,
   FORMAT_VERSION,
   findWorkTree,
   PeaksError,
@@ -12,8 +13,8 @@ import {
   withLock,
   writeJson,
 } from "@peaks/runtime-fs";
-import { readRecord, type Session } from "@peaks/session";
-import { recordWorktrees } from "@peaks/worktrees";
+import { readRecord, type Session, type SessionRecord } from "@peaks/session";
+import { recordWorktrees, type SavedWorktree } from "@peaks/worktrees";
 import {
   type Checkpoint,
   checkpointFolder,
@@ -78,6 +79,16 @@ function nextName(newest: string | undefined, now: Date): string {
   return `${new Date(time).toISOString().replace(/[:.]/g, "-")}.json`;
 }
 
+/** Worktrees that have gone stay on record until a resume has shown that to the user. */
+function unreportedLosses(
+  root: string,
+  last: Checkpoint | undefined,
+  { stall }: SessionRecord,
+): SavedWorktree[] {
+  const reported = (stall?.at ?? "") > (last?.createdAt ?? "");
+  return reported ? [] : (last?.worktrees.filter(({ path }) => !exists(root, path)) ?? []);
+}
+
 /** Keeps the newest ten, the one that a pause names, and the last of each open request with a plan. */
 function prune(root: string, session: Session, paused: string | undefined): void {
   const old = new Set(checkpointPaths(root, session).slice(KEPT));
@@ -127,7 +138,7 @@ export async function saveCheckpoint(
       step,
       branch: status?.branch ?? null,
       head: status?.head ?? null,
-      worktrees,
+      worktrees: [...worktrees, ...unreportedLosses(root, last, record)],
     };
     const path = `${checkpointFolder(session)}/${nextName(checkpointPaths(root, session)[0], now)}`;
     writeJson(root, path, { version: FORMAT_VERSION, ...stored });

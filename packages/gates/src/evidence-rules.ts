@@ -128,6 +128,6 @@ export function staleProblem(
     path,
     key: `stale:${spec.id}`,
     perCode: true,
-    message: `${spec.title} predates changes to ${nameSome(changed)}. Redo it, or add --reaffirm with why it still holds.`,
+    message: `${spec.title} predates changes to ${nameSome(changed)}. Redo it, or --reaffirm why it holds.`,
   };
 }

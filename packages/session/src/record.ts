@@ -17,8 +17,8 @@ const Record = v.looseObject({
   /** When the owner's hooks last reported, unless it has ended since. */
   lastHook: text,
   pause: v.optional(v.object({ checkpoint: v.string(), at: v.string() })),
-  /** The request states at the last accepted resume, and how many in a row found them unchanged. */
-  stall: v.optional(v.object({ states: v.string(), count: v.number() })),
+  /** The last accepted resume, the request states then, and how many in a row found them unchanged. */
+  stall: v.optional(v.object({ at: v.string(), states: v.string(), count: v.number() })),
 });
 
 export type SessionRecord = v.InferOutput<typeof Record>;

@@ -22,14 +22,17 @@ function textLines(reply: Reply, colour: boolean): string[] {
   const { failure, warnings = [], nextActions = [] } = reply;
   const body = reply.text();
   const unmentioned = nextActions.filter((action) => !body.some((line) => line.endsWith(action)));
+  const hasNext = body.some((line) => line.startsWith("next: "));
   return [
     ...(failure ? [paint("red", `${failure.code}: ${failure.message}`)] : []),
     ...body.map((line, index) => {
-      if (line.trimStart().startsWith("peaks ")) return paint("cyan", line);
+      if (/^\s*(next: )?peaks /.test(line)) return paint("cyan", line);
       return index === 0 && !failure ? paint("bold", line) : safe(line);
     }),
     ...warnings.flatMap(warningLines).map((line) => paint("yellow", line)),
-    ...unmentioned.map((action, index) => paint("cyan", `${index ? "     " : "next:"} ${action}`)),
+    ...unmentioned.map((action, index) =>
+      paint("cyan", `${index > 0 || hasNext ? "also" : "next"}: ${action}`),
+    ),
   ];
 }
 

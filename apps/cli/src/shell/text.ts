@@ -16,16 +16,23 @@ export function aligned(rows: string[][]): string[] {
   );
 }
 
-/** A gate's problems, each with the file that it is about. */
+/** Text in 80 columns. It breaks only at spaces, so that a path stays whole. */
+function fold(text: string, first: string, rest: string): string[] {
+  const line = new RegExp(`\\S.{0,${79 - rest.length}}(?=\\s|$)|\\S+`, "g");
+  return (text.match(line) ?? []).map((part, index) => (index === 0 ? first : rest) + part);
+}
+
+/** A gate's problems, each with any output that it quotes and the file that it is about. */
 export function problemLines(problems: readonly { message: string; path?: string }[]): string[] {
   return problems.flatMap(({ message, path }) => {
-    const [first, ...rest] = message.split("\n");
-    return [`  - ${first}`, ...[...rest, ...(path ? [path] : [])].map((line) => `    ${line}`)];
+    const [first = "", ...quoted] = message.split("\n");
+    return [
+      ...fold(first, "  - ", "    "),
+      ...[...quoted, ...(path ? [path] : [])].map((line) => `    ${line}`),
+    ];
   });
 }
 
-/** A warning in 80 columns. It breaks only at spaces, so that a path stays whole. */
 export function warningLines(warning: string): string[] {
-  const lines = `warning: ${warning}`.match(/\S.{0,77}(?=\s|$)|\S+/g) ?? [];
-  return lines.map((line, index) => (index === 0 ? line : `  ${line}`));
+  return fold(`warning: ${warning}`, "", "  ");
 }

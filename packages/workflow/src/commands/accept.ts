@@ -19,7 +19,7 @@ async function markResumed(ctx: Context, session: Session): Promise<number> {
   let count = 0;
   await updateRecord(ctx, session, ({ stall }) => {
     count = states !== "" && stall?.states === states ? stall.count + 1 : 0;
-    return { pause: undefined, stall: { states, count } };
+    return { pause: undefined, stall: { at: ctx.now().toISOString(), states, count } };
   });
   return count;
 }
