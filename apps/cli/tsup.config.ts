@@ -1,9 +1,10 @@
-import { defineConfig } from "tsup";
-import { directImports } from "./direct-imports.js";
+import { build, defineConfig } from "tsup";
+import { saveBytecode } from "./build/bytecode.js";
+import { directImports } from "./build/direct-imports.js";
 
 /** Split CommonJS starts fastest: each command loads only the chunks that it uses. */
 export default defineConfig({
-  entry: { peaks: "src/main.ts" },
+  entry: { main: "src/main.ts" },
   format: "cjs",
   target: "node20",
   tsconfig: "../../tsconfig.base.json",
@@ -23,12 +24,22 @@ export default defineConfig({
     },
   ],
   noExternal: [/.*/],
-  shims: true,
   // yargs mentions this, and it is a syntax error in CommonJS.
   define: { "import.meta.resolve": "undefined" },
   clean: true,
   silent: true,
-  esbuildPlugins: [directImports(["dispatch", "groups", "work", "scan"])],
+  esbuildPlugins: [directImports()],
+  async onSuccess() {
+    saveBytecode("dist");
+    // Built apart, the launcher is one file that shares no chunk.
+    await build({
+      config: false,
+      entry: { peaks: "src/launcher.ts" },
+      format: "cjs",
+      target: "node20",
+      silent: true,
+    });
+  },
   esbuildOptions(options) {
     options.conditions = ["peaks-source"];
     // proper-lockfile needs none of graceful-fs's patches, which are slow to load.

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import manifest from "../package.json" with { type: "json" };
 import { execute } from "./shell/execute.js";
 import { print } from "./shell/output.js";

@@ -5,7 +5,7 @@ export const fileClasses = ["source", "test", "config", "lockfile", "docs"] as c
 export type FileClass = (typeof fileClasses)[number];
 
 const anyOf = (...patterns: RegExp[]): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+  new RegExp(patterns.map(({ source }) => source).join("|"));
 
 const lockfile = anyOf(
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.(work\.)?sum)$/,
@@ -18,11 +18,11 @@ const readme = anyOf(
   /(^|\/)(readme|changelog|licen[cs]e(-\w+)?|copying|notice|authors)$/,
 );
 
-const testData = /(^|\/)(testdata|fixtures?|__fixtures__|__snapshots__)\//i;
-const prose = /\.(md|mdx|markdown|rst|adoc|asciidoc|org)$/i;
+const testData = /(^|\/)(testdata|fixtures?|__fixtures__|__snapshots__)\//;
+const prose = /\.(md|mdx|markdown|rst|adoc|asciidoc|org)$/;
 
 const test = anyOf(
-  /(^|\/)(tests?|__tests__|__mocks__|e2e|cypress|androidTest)\//,
+  /(^|\/)(tests?|__tests__|__mocks__|e2e|cypress|androidtest)\//,
   /^spec\//,
   /[._-](test|spec|cy|e2e)(-d)?\.\w+$|\.snap$/,
   /(^|\/)(test_[^/]*\.\w+|conftest\.py|tests\.(py|rs)|test\.[cm]?[jt]s)$/,
@@ -51,24 +51,25 @@ const settings = anyOf(
 
 /** Data that lies among the code, such as a translation table, is part of the program. */
 const amongCode =
-  /(^|\/)(src|lib|app|pkg|internal)\/(?!(.*\/)?(config|conf)s?\/[^/]+\.(json|ya?ml|toml)$)/i;
+  /(^|\/)(src|lib|app|pkg|internal)\/(?!(.*\/)?(config|conf)s?\/[^/]+\.(json|ya?ml|toml)$)/;
 
-/** The first rule that matches decides. */
-const rules: [FileClass, (path: string) => boolean][] = [
+/** The first rule that matches decides. Each gets the path in lower case, and as it is typed. */
+const rules: [FileClass, (path: string, typed: string) => boolean][] = [
   ["lockfile", (path) => lockfile.test(path)],
   // Putting a stray workflow file where it belongs must not outdate the reviews.
   ["docs", (path) => readme.test(path) || strayHome(path) !== undefined],
   ["test", (path) => testData.test(path)],
   ["docs", (path) => prose.test(path)],
   ["config", (path) => manifest.test(path)],
-  ["test", (path) => test.test(path) || testClass.test(path)],
+  ["test", (path, typed) => test.test(path) || testClass.test(typed)],
   ["docs", (path) => documentation.test(path)],
   ["config", (path) => settings.test(path) && !amongCode.test(path)],
 ];
 
 /** A file's class by the built-in patterns. What none claims is source. */
 export function classify(path: string): FileClass {
-  return rules.find(([, matches]) => matches(path))?.[0] ?? "source";
+  const lower = path.toLowerCase();
+  return rules.find(([, matches]) => matches(lower, path))?.[0] ?? "source";
 }
 
 /** Gives a test for paths that any of the globs match. A folder matches everything under it. */

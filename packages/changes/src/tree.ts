@@ -90,7 +90,17 @@ export async function openTree(repo: Repo, options: TreeOptions = {}): Promise<T
     if (found instanceof PeaksError) return [unknownHistory];
     return found
       .filter((each) => !isByproduct(each, byproducts()) && !isStandards(each, earlier, later))
-      .map((each) => ({ path: each.path, class: classOf(each.path), status: statusOf(each) }));
+      .map((each) => {
+        // Most commands never ask, and compiling the patterns takes milliseconds.
+        const fileClass = once(() => classOf(each.path));
+        return {
+          path: each.path,
+          status: statusOf(each),
+          get class() {
+            return fileClass();
+          },
+        };
+      });
   };
   const answers = new WeakMap<Snapshot, { later: Snapshot; changes: Change[] }>();
   return {

@@ -10,8 +10,11 @@ export interface GitOptions {
   input?: string;
 }
 
+/** Copying `process.env` is slow, so each environment is copied once. */
+const prepared = new WeakMap<Env, Env>();
+
 function gitEnv(env: Env): Env {
-  return {
+  const known = prepared.get(env) ?? {
     ...env,
     // A git hook exports these, and they would point every call at the hook's repository.
     GIT_DIR: undefined,
@@ -21,6 +24,8 @@ function gitEnv(env: Env): Env {
     GIT_OPTIONAL_LOCKS: "0",
     GIT_TERMINAL_PROMPT: "0",
   };
+  prepared.set(env, known);
+  return known;
 }
 
 /** Git's output, or the `GIT_FAILED` error that quotes its complaint. */

@@ -2,6 +2,7 @@ import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { findWorkTree, PeaksError, relativePath } from "@peaks/runtime-fs";
 import * as v from "valibot";
+import { indexHidesNothing } from "./index-file.js";
 import { git, type Repo } from "./run.js";
 import { readStatus, type Status } from "./status.js";
 
@@ -62,8 +63,13 @@ function info(root: string, path: string): Stats | undefined {
 }
 
 /** The committed ids of files that `git status` may be wrong about, as it was told not to look. */
-function unvouched(repo: Repo, distrust: readonly string[]): [path: string, id: string][] {
-  const flagged = git(repo, ["ls-files", "-v", "-z"]).matchAll(/(?:^|\0)([a-zS]) ([^\0]+)/g);
+function unvouched(
+  repo: Repo,
+  top: string,
+  distrust: readonly string[],
+): [path: string, id: string][] {
+  const listing = indexHidesNothing(top) ? "" : git(repo, ["ls-files", "-v", "-z"]);
+  const flagged = listing.matchAll(/(?:^|\0)([a-zS]) ([^\0]+)/g);
   const paths = new Set(distrust);
   for (const [, flag, path = ""] of flagged) {
     // A sparse checkout leaves files out without deleting them.
@@ -95,7 +101,8 @@ export function takeSnapshot(repo: Repo, options: SnapshotOptions = {}): Snapsho
     // A file taken out of the index is listed twice: as deleted, and as untracked.
     candidates.set(own, committed?.id ?? candidates.get(own) ?? null);
   }
-  for (const [path, id] of unvouched(repo, options.distrust ?? [])) {
+  const distrust = options.distrust?.filter((path) => !candidates.has(path)) ?? [];
+  for (const [path, id] of unvouched(repo, top, distrust)) {
     if (!candidates.has(path)) candidates.set(path, id);
   }
 

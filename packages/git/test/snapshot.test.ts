@@ -86,10 +86,19 @@ test("a link counts by its target, a mode not at all, and another worktree is no
   expect(since(project, linked)).toEqual([]);
 });
 
-test.each(["--assume-unchanged", "--skip-worktree"])("%s hides nothing", (flag) => {
-  const project = repository({ a: "1" });
+test.each([
+  ["--assume-unchanged", "sha1", "--no-split-index"],
+  ["--assume-unchanged", "sha1", "--split-index"],
+  ["--assume-unchanged", "sha1", "--index-version=4"],
+  ["--assume-unchanged", "sha256", "--no-split-index"],
+  ["--skip-worktree", "sha1", "--no-split-index"],
+])("%s hides nothing in a %s index with %s", (flag, format, layout) => {
+  const project = folder({ a: "1", "folder/eight.ch": "1", z: "1" });
+  project.git("init", `--object-format=${format}`);
+  project.commit();
   const before = takeSnapshot(project);
-  project.git("update-index", flag, "a");
+  project.git("update-index", flag, "z");
+  project.git("update-index", layout);
   expect(since(project, before)).toEqual([]);
-  expect(since(project.write({ a: "2" }), before)).toEqual(["a"]);
+  expect(since(project.write({ z: "2" }), before)).toEqual(["z"]);
 });

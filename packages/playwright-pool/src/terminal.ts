@@ -17,6 +17,6 @@ export function terminalId(env: Env, given?: string, parentPid: number = process
       env.TERM_SESSION_ID ||
       (env.WT_SESSION && `wt-${env.WT_SESSION}`) ||
       windowId(env) ||
-      `tty-${hashText(`${parentPid}:${env.SSH_TTY ?? ""}`).slice(0, 16)}`,
+      `tty-${hashText(`${parentPid}:${env.SSH_TTY ?? ""}`)}`,
   );
 }

@@ -17,6 +17,7 @@ function follow(path: string): string | undefined {
 /** The real, absolute location of `path`. Throws `OUTSIDE_PROJECT` if that is not under `root`. */
 export function resolveInside(root: string, path: string): string {
   const target = follow(resolve(root, path));
+  if (target?.startsWith(root + sep)) return target;
   if (target !== undefined) {
     const way = relative(realpathSync.native(root), target);
     if (way.split(sep)[0] !== ".." && !isAbsolute(way)) return target;

@@ -1,11 +1,12 @@
 import { PeaksError } from "./errors.js";
+import { hashText } from "./hash.js";
 
 const MAX_STEM_BYTES = 200;
 
 /** Whether text is an id: 1 to 100 letters, digits, `.`, `_` and `-`, led by a letter or digit. */
 export function isId(text: string): boolean {
   // Compiling the Unicode classes takes a millisecond, which most ids can skip.
-  return /^[a-z\d][\w.-]{0,99}$/i.test(text) || anyScript(text);
+  return /^[a-z\d][\w.-]{0,99}$/i.test(text) || (/[^ -~]/.test(text) && anyScript(text));
 }
 
 function anyScript(text: string): boolean {
@@ -45,10 +46,4 @@ export function slugify(title: string, maxLength = 40): string {
 export function fileStem(id: string): string {
   if (Buffer.byteLength(id) <= MAX_STEM_BYTES) return id;
   return `${[...id].slice(0, 40).join("")}-${hashText(id).slice(0, 12)}`;
-}
-
-/** A content hash, as hex. */
-export function hashText(text: string): string {
-  const { createHash } = process.getBuiltinModule("node:crypto");
-  return createHash("sha256").update(text).digest("hex").slice(0, 32);
 }

@@ -1,8 +1,22 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute } from "node:path";
 import { damagedFile, errorCode, errorMessage, PeaksError } from "./errors.js";
+import { layout } from "./layout.js";
 
 export const MAX_DOCUMENT_BYTES: number = 5 * 1024 * 1024;
+
+/** The limit is for what people and agents type. What peaks derives grows with the project. */
+export function isTooLarge(path: string, bytes: number): boolean {
+  if (bytes <= MAX_DOCUMENT_BYTES) return false;
+  const derived =
+    path.startsWith(layout.cache) || /\/(proof\/[^/]+|sc\/[^/]+|byproducts)\.json$/.test(path);
+  return !derived || bytes > 10 * MAX_DOCUMENT_BYTES;
+}
+
+/** `path.resolve` would tidy the path too, which costs more than the system call that follows. */
+function locate(root: string, path: string): string {
+  return isAbsolute(path) ? path : `${root}/${path}`;
+}
 
 /** Runs a read of `path`. Absence gives `undefined`; any other failure names the file. */
 function reading<T>(path: string, read: () => T): T | undefined {
@@ -17,11 +31,11 @@ function reading<T>(path: string, read: () => T): T | undefined {
 }
 
 export function exists(root: string, path: string): boolean {
-  return existsSync(resolve(root, path));
+  return existsSync(locate(root, path));
 }
 
 export function fileInfo(root: string, path: string): Stats | undefined {
-  return reading(path, () => statSync(resolve(root, path), { throwIfNoEntry: false }));
+  return reading(path, () => statSync(locate(root, path), { throwIfNoEntry: false }));
 }
 
 /** A document's text exactly as saved, with any BOM, or `undefined` if there is no such file. */
@@ -29,16 +43,16 @@ export function readText(root: string, path: string): string | undefined {
   const info = fileInfo(root, path);
   if (!info) return undefined;
   if (!info.isFile()) throw damagedFile(path, "it is not a regular file.");
-  if (info.size > MAX_DOCUMENT_BYTES) {
+  if (isTooLarge(path, info.size)) {
     throw new PeaksError("FILE_TOO_LARGE", `${path} is over the 5 MB limit for a document.`, {
       data: { path },
     });
   }
-  return reading(path, () => readFileSync(resolve(root, path), "utf8"));
+  return reading(path, () => readFileSync(locate(root, path), "utf8"));
 }
 
 function list(root: string, folder: string, kind: "isFile" | "isDirectory"): string[] {
-  const read = (): Dirent[] => readdirSync(resolve(root, folder), { withFileTypes: true });
+  const read = (): Dirent[] => readdirSync(locate(root, folder), { withFileTypes: true });
   // Asking first is much cheaper than the exception that a missing folder raises.
   const entries = exists(root, folder) ? (reading(folder, read) ?? []) : [];
   return entries

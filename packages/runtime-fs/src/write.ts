@@ -15,7 +15,7 @@ import { resolveInside } from "./contain.js";
 import { PeaksError, writing } from "./errors.js";
 import { formatJson } from "./json.js";
 import { layout } from "./layout.js";
-import { exists, MAX_DOCUMENT_BYTES } from "./read.js";
+import { exists, isTooLarge } from "./read.js";
 
 /** Whether a file name is that of a write that never finished. */
 export function isTempFile(name: string): boolean {
@@ -41,15 +41,20 @@ function replace(target: string, content: string | Uint8Array): void {
   }
 }
 
-/** Makes a folder inside the project and gives its real path. The runtime folder ignores itself. */
+/** Makes the folder whose real path is `target`. The runtime folder ignores itself. */
+function prepareFolder(root: string, folder: string, target: string): void {
+  if (!existsSync(target)) mkdirSync(target, { recursive: true });
+  const ignore = `${layout.runtime}/.gitignore`;
+  if (`${folder}/`.startsWith(`${layout.runtime}/`) && !exists(root, ignore)) {
+    replace(resolveInside(root, ignore), "*\n");
+  }
+}
+
+/** Makes a folder inside the project and gives its real path. */
 export function makeFolder(root: string, folder: string): string {
   return writing(folder, () => {
     const target = resolveInside(root, folder);
-    mkdirSync(target, { recursive: true });
-    const ignore = `${layout.runtime}/.gitignore`;
-    if (`${folder}/`.startsWith(`${layout.runtime}/`) && !exists(root, ignore)) {
-      replace(resolveInside(root, ignore), "*\n");
-    }
+    prepareFolder(root, folder, target);
     return target;
   });
 }
@@ -61,11 +66,11 @@ export function makeFolder(root: string, folder: string): string {
 export function writeText(root: string, path: string, content: string | Uint8Array): void {
   writing(path, () => {
     // What could not be read back must not be written.
-    if (Buffer.byteLength(content) > MAX_DOCUMENT_BYTES && !path.startsWith(layout.cache)) {
+    if (isTooLarge(path, Buffer.byteLength(content))) {
       throw new PeaksError("FILE_TOO_LARGE", `${path} would pass the 5 MB limit for a document.`);
     }
     const target = resolveInside(root, path);
-    makeFolder(root, posix.dirname(path));
+    prepareFolder(root, posix.dirname(path), dirname(target));
     replace(target, content);
   });
 }

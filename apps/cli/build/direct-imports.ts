@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Options } from "tsup";
 
@@ -15,7 +15,7 @@ function values(list: string): string[][] {
 /** The file behind each value that a library's index re-exports under its own name. */
 function homesIn(library: string): Map<string, string> {
   const index = join(packages, library, "src/index.ts");
-  const text = readFileSync(index, "utf8");
+  const text = existsSync(index) ? readFileSync(index, "utf8") : "";
   const lists = [...text.matchAll(/^export \{([^}]*)\} from "(\.[^"]+)\.js";/gm)];
   return new Map(
     lists.flatMap(([, list = "", file]) =>
@@ -26,13 +26,12 @@ function homesIn(library: string): Map<string, string> {
 
 /**
  * esbuild gives a command every file that an index it imports can reach, used or not. This points
- * each import of these libraries at the file that defines the name. It pays for a library with
- * heavy parts that few commands need; a small one loads faster whole than in pieces.
+ * each import of a library at the file that defines the name.
  */
-export function directImports(libraries: readonly string[]): Plugin {
-  const homes = new Map(libraries.map((library) => [library, homesIn(library)]));
-  const redirect = (statement: string, list: string, library: string): string => {
-    if (!homes.has(library)) return statement;
+export function directImports(): Plugin {
+  const homes = new Map<string, Map<string, string>>();
+  const redirect = (_: string, list: string, library: string): string => {
+    if (!homes.has(library)) homes.set(library, homesIn(library));
     const imports = values(list).map((words) => {
       const from = homes.get(library)?.get(words[0] ?? "") ?? `@peaks/${library}`;
       return `import { ${words.join(" ")} } from ${JSON.stringify(from)};`;
