@@ -586,6 +586,9 @@ importers:
 
   packages/runtime-fs:
     dependencies:
+      imurmurhash:
+        specifier: 0.1.4
+        version: 0.1.4
       proper-lockfile:
         specifier: 4.1.2
         version: 4.1.2
@@ -596,6 +599,9 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
+      '@types/imurmurhash':
+        specifier: 0.1.4
+        version: 0.1.4
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4
@@ -1626,6 +1632,9 @@ packages:
   '@types/estree@1.0.11':
     resolution: {integrity: sha512-YBdNe5JcjYR0sPhJW1QIeRCmI11YhYvaRuGCs9+WCeTTb+Yhb2BE2XMe5/wAqF10FK5g3+q1PDhQABfT7aX0gg==}
 
+  '@types/imurmurhash@0.1.4':
+    resolution: {integrity: sha512-Zo/QlTiAvOP3pd9nuPOw33k0l/QssLOBrriShWzUE4qhIZByIF3rCoyF8ZTxdyFTUM2mYljYLqMUeLvA3NJUmQ==}
+
   '@types/node@12.20.55':
     resolution: {integrity: sha512-J8xLz7q2OFulZ2cyGTLE1TbbZcjpno7FaN6zdJNrgAdrJ+DZzh/uFR6YrTb4C+nXakvud8Q4+rbhoIWlYQbUFQ==}
 
@@ -1975,6 +1984,10 @@ packages:
   ignore@7.0.19:
     resolution: {integrity: sha512-dCpERGuqnM2t8mqY1DeOi3McgAs3IgQvh/VR26Zlh6MAxw8xjhTt3P07W4jSxHltgraoTQ7cGosQpGmvB6by3A==}
     engines: {node: '>= 4'}
+
+  imurmurhash@0.1.4:
+    resolution: {integrity: sha512-JmXMZ6wuvDmLiHEml9ykzqO6lwFbof0GG4IkcGaENdCRDDmMVnny7s5HsIgHCbaq0w2MyPhDqkhTUgS2LU2PHA==}
+    engines: {node: '>=0.8.19'}
 
   is-extglob@2.1.1:
     resolution: {integrity: sha512-SbKbANkN603Vi4jEZv49LeVJMn4yGwsbzZworEoyEiutsN3nJYdbO36zfhGJ6QEDpOZIFkDtnq5JRxmvl3jsoQ==}
@@ -3311,6 +3324,8 @@ snapshots:
 
   '@types/estree@1.0.11': {}
 
+  '@types/imurmurhash@0.1.4': {}
+
   '@types/node@12.20.55': {}
 
   '@types/node@20.19.43':
@@ -3647,6 +3662,8 @@ snapshots:
   ignore@5.3.2: {}
 
   ignore@7.0.19: {}
+
+  imurmurhash@0.1.4: {}
 
   is-extglob@2.1.1: {}
 
