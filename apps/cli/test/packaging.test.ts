@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { folder, type Project, run, shop, workspaceRoot } from "@peaks/testkit";
+import { folder, keepRunning, type Project, run, shop, workspaceRoot } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import root from "../../../package.json" with { type: "json" };
 
@@ -29,6 +29,10 @@ async function expectWorkingInstall(prefix: Project): Promise<void> {
   expect((await peaks("start", "Installed")).ok).toBe(true);
   expect((await peaks("resume")).data).toMatchObject({ kind: "in-flight", requestId: "installed" });
   expect((await peaks("--help")).data.text).toContain("peaks resume");
+  const board = keepRunning(project, ["board", "--port", "0"], join(prefix.root, "bin/peaks"));
+  const { url } = (await board.next()).data;
+  for (const asset of ["", "main.js", "main.css", "layout-worker.js", "api/overview"])
+    expect((await fetch(url + asset)).status, asset).toBe(200);
 }
 
 test("the CLI works from its tarball, offline", async () => {

@@ -50,7 +50,7 @@ function toCard(ctx: Context, summary: Summary, standing: Standing, health: Heal
   const record = open ? orReport(health, () => readRecord(ctx.root, session)) : undefined;
   return {
     ...{ requestId: id, sessionId: session.id, title: title.slice(0, 200), type, ...standing },
-    status: record?.pause && standing.status === "open" ? "paused" : standing.status,
+    status: record?.pause && standing.status === "active" ? "paused" : standing.status,
     updatedAt: updatedAt ? new Date(updatedAt).toISOString() : undefined,
     live: (record && isLive(record, ctx.now())) || undefined,
   };

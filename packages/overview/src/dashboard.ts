@@ -19,8 +19,8 @@ export interface Dashboard extends Pick<Overview, "changes" | "memory"> {
   omitted: Record<"requests" | "groups" | "changes" | "problems", number>;
 }
 
-/** Leaves room in 4 KB for the envelope and the next command. */
-const BUDGET_BYTES = 3300;
+/** Leaves room in 4 KB for the envelope. */
+const BUDGET_BYTES = 3600;
 const LIST_LIMIT = 10;
 const TEXT_LIMIT = 120;
 
@@ -77,8 +77,7 @@ export async function dashboard(
     const fits = all || limit === 0 || Buffer.byteLength(JSON.stringify(data)) <= BUDGET_BYTES;
     return fits ? data : fitted(limit - 1);
   };
-  return {
-    data: fitted(all ? Infinity : LIST_LIMIT),
-    nextActions: overview.next ? [overview.next] : [],
-  };
+  // An agent may be the reader, and must not be led to advance another window's request.
+  const nextActions = overview.next ? ["peaks resume"] : [];
+  return { data: fitted(all ? Infinity : LIST_LIMIT), nextActions };
 }

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { splitFrontmatter } from "@peaks/markdown";
-import { showMemory } from "@peaks/memory";
 import {
   attempt,
   type Context,
@@ -34,9 +33,4 @@ export function readDocument({ root }: Context, path: string): Document {
   const text = readText(root, path);
   if (text === undefined) throw new PeaksError("FILE_NOT_FOUND", `There is no file ${path}.`);
   return { path, text: /\.log$/i.test(path) ? text : splitFrontmatter(text).body };
-}
-
-/** A memory note, by name. */
-export function readNote(ctx: Context, name: string): Document {
-  return readDocument(ctx, showMemory(ctx, name).data.path);
 }

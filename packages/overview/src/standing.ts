@@ -17,7 +17,7 @@ import {
 import { nameSome } from "@peaks/runtime-fs";
 
 export type Trouble = "blocked" | "outdated" | "failing" | "repairing";
-export type Status = Trouble | Outcome | "open" | "paused" | "abandoned" | "damaged";
+export type Status = Trouble | Outcome | "active" | "paused" | "abandoned" | "damaged";
 
 /** Where a request is, and what holds it up. */
 export interface Standing {
@@ -118,5 +118,5 @@ export function standingOf(request: RequestFacts, code: Code): Standing {
     const why = sign(request, code);
     if (why) return { ...place, status, why };
   }
-  return { ...place, status: "open" };
+  return { ...place, status: "active" };
 }

@@ -1,2 +1,3 @@
 export * from "./drive.js";
+export { keepRunning } from "./running.js";
 export { agentAt, folder, repository, shop } from "./temporary.js";

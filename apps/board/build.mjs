@@ -1,0 +1,15 @@
+// Bundles the page into the folder given. The CLI's build calls this too, to ship its own copy.
+import { resolve } from "node:path";
+import { build } from "esbuild";
+
+await build({
+  absWorkingDir: import.meta.dirname,
+  entryPoints: ["page/index.html", "page/icon.svg", "page/main.tsx", "page/layout-worker.ts"],
+  outdir: resolve(process.argv[2]),
+  loader: { ".html": "copy", ".svg": "copy" },
+  conditions: ["peaks-source"],
+  bundle: true,
+  minify: true,
+  target: "es2023",
+  logLevel: "warning",
+});

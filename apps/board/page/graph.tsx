@@ -1,0 +1,81 @@
+import type { WdView } from "@peaks/overview";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type Layout, NODE, type Point, type Shape } from "./layout.js";
+import { tone } from "./parts.js";
+import { link } from "./route.js";
+
+/** The layout, or why there is none. It is kept while only statuses and titles change. */
+function useLayout(wds: WdView[]): Layout | string {
+  const [layout, setLayout] = useState<Layout | string>("Drawing…");
+  const shape = JSON.stringify(wds.map(({ id, needs }) => [id, needs]) satisfies Shape);
+  useEffect(() => {
+    const worker = new Worker("/layout-worker.js");
+    worker.onmessage = ({ data }: MessageEvent<Layout>) => setLayout(data);
+    worker.onerror = () => setLayout("This graph could not be drawn.");
+    worker.postMessage(JSON.parse(shape));
+    return () => worker.terminate();
+  }, [shape]);
+  return layout;
+}
+
+/** From one node's right side to another's left, through the bends that go round other nodes. */
+function curve(from: Point, to: Point, points: Point[]): string {
+  const reach = NODE.width / 2;
+  const bends = points.length > 3 ? points.slice(1, -1) : [];
+  const stops = [{ ...from, x: from.x + reach }, ...bends, { ...to, x: to.x - reach - 2 }];
+  return stops
+    .map(({ x, y }, index) => {
+      const last = stops[index - 1];
+      if (!last) return `M${x} ${y}`;
+      const middle = (last.x + x) / 2;
+      return `C${middle} ${last.y} ${middle} ${y} ${x} ${y}`;
+    })
+    .join("");
+}
+
+function Edges({ layout: { width, height, nodes, edges } }: { layout: Layout }): JSX.Element {
+  return (
+    <svg width={width} height={height} aria-hidden="true">
+      {edges.map(({ from, to, points }) => {
+        const [start, end] = [nodes.get(from), nodes.get(to)];
+        return start && end && <path d={`${curve(start, end, points)}m-5-4l5 4-5 4`} />;
+      })}
+    </svg>
+  );
+}
+
+export function Graph({ group, wds }: { group: string; wds: WdView[] }): JSX.Element {
+  const layout = useLayout(wds);
+  if (typeof layout === "string") return <p class="quiet">{layout}</p>;
+  return (
+    <div class="graph">
+      <div>
+        <Edges layout={layout} />
+        {wds.map(({ id, title, status, blockers, path }) => {
+          const at = layout.nodes.get(id);
+          if (!at) return null;
+          return (
+            <a
+              key={path}
+              class={`node ${status === "BLOCKED" ? "waiting" : tone(status)}`}
+              href={link({ group, wd: id })}
+              title={[title, ...blockers].join("\n")}
+              style={{
+                left: `${at.x}px`,
+                top: `${at.y}px`,
+                width: `${NODE.width}px`,
+                height: `${NODE.height}px`,
+              }}
+            >
+              <small>
+                {id} <span class="status">{status.toLowerCase()}</span>
+              </small>
+              <span class="title">{title}</span>
+            </a>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import type { Api } from "../src/index.js";
+
+/** Counts the times that the project may have changed. */
+export const Revision = createContext(0);
+
+const MINUTE_MS = 60_000;
+const RETRY_MS = 1000;
+
+export interface Connection {
+  revision: number;
+  connected: boolean;
+  /** Has everything on the page ask again. */
+  changed(): void;
+}
+
+/**
+ * Listens to the server. A hidden tab hangs up, as a browser allows a site only six connections,
+ * and catches up when it is shown again.
+ */
+export function useConnection(): Connection {
+  const [revision, setRevision] = useState(0);
+  const [connected, setConnected] = useState(true);
+  const changed = (): void => setRevision((count) => count + 1);
+  useEffect(() => {
+    let events: EventSource | undefined;
+    let timer: number | undefined;
+    const connect = (): void => {
+      events?.close();
+      clearTimeout(timer);
+      if (document.hidden) return;
+      events = new EventSource("/events");
+      events.onmessage = changed;
+      events.onopen = () => {
+        setConnected(true);
+        changed();
+      };
+      events.onerror = () => {
+        setConnected(false);
+        events?.close();
+        timer = window.setTimeout(connect, RETRY_MS);
+      };
+    };
+    connect();
+    document.addEventListener("visibilitychange", connect);
+  }, []);
+  return { revision, connected, changed };
+}
+
+/** Draws again each minute, so that ages stay right, and calls `also` if it is given. */
+export function useClock(also?: () => void): void {
+  const [minute, setMinute] = useState(0);
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      setMinute(minute + 1);
+      also?.();
+    }, MINUTE_MS);
+    return () => clearTimeout(timer);
+  }, [minute, also]);
+}
+
+export interface Answer<Data> {
+  data?: Data;
+  error?: string;
+}
+
+/** Asks the server, and asks again after each change. Only one question is under way at a time. */
+export function useApi<Name extends keyof Api>(
+  name: Name,
+  query: Record<string, string> = {},
+): Answer<Api[Name]> {
+  const url = `/api/${name}?${new URLSearchParams(query)}`;
+  const revision = useContext(Revision);
+  const [answer, setAnswer] = useState<Answer<Api[Name]>>({});
+  const queue = useRef(Promise.resolve());
+  useEffect(() => {
+    // An answer from before the page listens could miss a change.
+    let wanted = revision > 0;
+    const ask = async (): Promise<void> => {
+      if (!wanted) return;
+      const response = await fetch(url);
+      const body = await response.json();
+      setAnswer(response.ok ? { data: body } : { error: body.message });
+    };
+    // With the server gone, the last answer stays and the header says so.
+    queue.current = queue.current.then(ask).catch(() => {});
+    return () => {
+      wanted = false;
+    };
+  }, [url, revision]);
+  return answer;
+}
