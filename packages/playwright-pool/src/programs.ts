@@ -1,6 +1,5 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
-import { type Context, type Env, PeaksError, readJson } from "@peaks/runtime-fs";
+import { dirname, join, resolve } from "node:path";
+import { type Context, type Env, isProgram, onPath, PeaksError, readJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 
 /** Always scoped: `playwright-mcp` on npm is someone else's program. */
@@ -14,20 +13,6 @@ export interface Launcher {
   args: string[];
   /** Whether it may have to fetch the server first. */
   downloads: boolean;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-function onPath(env: Env, name: string): string[] {
-  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
-  return folders.map((folder) => resolve(folder, name));
 }
 
 const Manifest = v.object({

@@ -1,4 +1,5 @@
 import {
+  appendFileSync,
   closeSync,
   existsSync,
   fchmodSync,
@@ -72,6 +73,14 @@ export function writeText(root: string, path: string, content: string | Uint8Arr
     const target = resolveInside(root, path);
     prepareFolder(root, posix.dirname(path), dirname(target));
     replace(target, content);
+  });
+}
+
+/** Adds one short line to a log. The system keeps lines from several processes apart, with no lock. */
+export function appendLine(root: string, path: string, line: string): void {
+  writing(path, () => {
+    if (!exists(root, path)) makeFolder(root, posix.dirname(path));
+    appendFileSync(resolveInside(root, path), `${line}\n`);
   });
 }
 

@@ -1,0 +1,24 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import type { Env } from "./context.js";
+
+export function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Each place where the PATH would look for a name. */
+export function onPath(env: Env, name: string): string[] {
+  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
+  return folders.map((folder) => resolve(folder, name));
+}
+
+/** The program that a shell would run for a name, if there is one. */
+export function findProgram(env: Env, name: string): string | undefined {
+  const endings = ["", ...(env.PATHEXT?.split(";") ?? [])];
+  return endings.flatMap((ending) => onPath(env, name + ending)).find(isProgram);
+}
