@@ -17,9 +17,10 @@ export {
   setPresence,
   writePresence,
 } from "./presence.js";
-export type { Presence } from "./presence-file.js";
+export { type Presence, readPresenceFile } from "./presence-file.js";
 export { olderLayout, reconcile } from "./reconcile.js";
 export { readRecord, type SessionRecord, updateRecord } from "./record.js";
 export { listSessions, type Session } from "./sessions.js";
 export { shouldPause } from "./should-pause.js";
-export { windowId } from "./window.js";
+export { updateWindow } from "./update-window.js";
+export { asWindow, windowId } from "./window.js";

@@ -14,8 +14,9 @@ export function isLive({ lastHook }: SessionRecord, now: Date): boolean {
 }
 
 /** What belongs to a window rather than to its session. */
-function windowFields({ skill, mode, gate, lastHook }: SessionRecord): SessionRecord {
-  return { skill, mode, gate, lastHook };
+function windowFields(record: SessionRecord): SessionRecord {
+  const { skill, mode, gate, lastHook, hookId, compactedAt, lastEvent } = record;
+  return { skill, mode, gate, lastHook, hookId, compactedAt, lastEvent };
 }
 
 /** Clears another window's presence, unless that window is live on some other session. */

@@ -16,6 +16,12 @@ const Record = v.looseObject({
   gate: v.nullish(v.string()),
   /** When the owner's hooks last reported, unless it has ended since. */
   lastHook: text,
+  /** The id that the owner's hooks report, where its shell commands see another or none. */
+  hookId: text,
+  /** When the owner began a compaction that it has not been briefed after. */
+  compactedAt: text,
+  /** The last event that the owner's hooks acted on, as a host may deliver one twice. */
+  lastEvent: v.optional(v.object({ key: v.string(), at: v.string() })),
   pause: v.optional(v.object({ checkpoint: v.string(), at: v.string() })),
   /** The last accepted resume, the request states then, and how many in a row found them unchanged. */
   stall: v.optional(v.object({ at: v.string(), states: v.string(), count: v.number() })),
