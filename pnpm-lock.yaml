@@ -81,6 +81,9 @@ importers:
 
   apps/cli:
     devDependencies:
+      '@peaks/agents':
+        specifier: workspace:^
+        version: link:../../packages/agents
       '@peaks/artifacts':
         specifier: workspace:^
         version: link:../../packages/artifacts
@@ -96,12 +99,18 @@ importers:
       '@peaks/dispatch':
         specifier: workspace:^
         version: link:../../packages/dispatch
+      '@peaks/doctor':
+        specifier: workspace:^
+        version: link:../../packages/doctor
       '@peaks/gates':
         specifier: workspace:^
         version: link:../../packages/gates
       '@peaks/groups':
         specifier: workspace:^
         version: link:../../packages/groups
+      '@peaks/hooks':
+        specifier: workspace:^
+        version: link:../../packages/hooks
       '@peaks/memory':
         specifier: workspace:^
         version: link:../../packages/memory
@@ -153,6 +162,34 @@ importers:
       yargs:
         specifier: 18.2.1
         version: 18.2.1
+
+  packages/agents:
+    dependencies:
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../markdown
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      jsonc-parser:
+        specifier: 3.3.1
+        version: 3.3.1
+      shell-quote:
+        specifier: 1.12.1
+        version: 1.12.1
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+      '@types/shell-quote':
+        specifier: 1.7.5
+        version: 1.7.5
 
   packages/artifacts:
     dependencies:
@@ -327,6 +364,46 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
 
+  packages/doctor:
+    dependencies:
+      '@peaks/agents':
+        specifier: workspace:^
+        version: link:../agents
+      '@peaks/checkpoints':
+        specifier: workspace:^
+        version: link:../checkpoints
+      '@peaks/checks':
+        specifier: workspace:^
+        version: link:../checks
+      '@peaks/config':
+        specifier: workspace:^
+        version: link:../config
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/playwright-pool':
+        specifier: workspace:^
+        version: link:../playwright-pool
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/sprint':
+        specifier: workspace:^
+        version: link:../sprint
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../work
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
   packages/gates:
     dependencies:
       '@peaks/artifacts':
@@ -409,6 +486,40 @@ importers:
       '@peaks/workflow':
         specifier: workspace:^
         version: link:../workflow
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
+  packages/hooks:
+    dependencies:
+      '@peaks/agents':
+        specifier: workspace:^
+        version: link:../agents
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../memory
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../resume
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../workflow
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -1693,6 +1804,9 @@ packages:
   '@types/retry@0.12.5':
     resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
 
+  '@types/shell-quote@1.7.5':
+    resolution: {integrity: sha512-+UE8GAGRPbJVQDdxi16dgadcBfQ+KG2vgZhV1+3A1XmHbmwcdwhCUwIdy+d3pAGrbvgRoVSjeI9vOWyq376Yzw==}
+
   '@types/trusted-types@2.0.7':
     resolution: {integrity: sha512-ScaPdn1dQczgbl0QFTeTOmVHFULt394XJgOQNoyVhZ6r2vLnMLJfBPd53SB52T/3G36VI1/g2MZaX0cwDuXsfw==}
 
@@ -2106,6 +2220,9 @@ packages:
     resolution: {integrity: sha512-ueUSLMLi98L0BDVu8LWRVFEfiveX33Y6X6OWk8opyvsJ+6SIYeRjipZfhCAbLEab4MYqn++ZVz/4JVaAE0aWAA==}
     hasBin: true
 
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
+
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
 
@@ -2477,6 +2594,10 @@ packages:
   shebang-regex@3.0.0:
     resolution: {integrity: sha512-7++dFhtcx3353uBaq8DDR4NuxBetBzC7ZQOhmTQInHEd6bSrXdiEyzCvG07Z44UYdLShWUyXt5M/yhz8ekcb1A==}
     engines: {node: '>=8'}
+
+  shell-quote@1.12.1:
+    resolution: {integrity: sha512-sQ6hnTp4V2/qmAV5HniaAkzIuAO6BmdVkf4V98XJEXNP8PMDf5OLyPBGyia3cXuL24QSD3moZ36UFV3FgUyPZA==}
+    engines: {node: '>= 0.4'}
 
   siginfo@2.0.0:
     resolution: {integrity: sha512-ybx0WO1/8bSBLEWXZvEd7gMW3Sn3JFlW3TvX1nREbDLRNQNaeNN8WK0meBwPdAaOI7TtRRRJn/Es1zhrrCHu7g==}
@@ -3432,6 +3553,8 @@ snapshots:
 
   '@types/retry@0.12.5': {}
 
+  '@types/shell-quote@1.7.5': {}
+
   '@types/trusted-types@2.0.7':
     optional: true
 
@@ -3816,6 +3939,8 @@ snapshots:
     dependencies:
       argparse: 2.0.1
 
+  jsonc-parser@3.3.1: {}
+
   jsonfile@4.0.0:
     optionalDependencies:
       graceful-fs: 4.2.12
@@ -4147,6 +4272,8 @@ snapshots:
       shebang-regex: 3.0.0
 
   shebang-regex@3.0.0: {}
+
+  shell-quote@1.12.1: {}
 
   siginfo@2.0.0: {}
 

@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { build, defineConfig } from "tsup";
 import { saveBytecode } from "./build/bytecode.js";
 import { directImports } from "./build/direct-imports.js";
@@ -31,6 +32,7 @@ export default defineConfig({
   esbuildPlugins: [directImports()],
   async onSuccess() {
     saveBytecode("dist");
+    cpSync("../../skills", "dist/skills", { recursive: true });
     // Built apart, the launcher is one file that shares no chunk.
     await build({
       config: false,
@@ -44,5 +46,7 @@ export default defineConfig({
     options.conditions = ["peaks-source"];
     // proper-lockfile needs none of graceful-fs's patches, which are slow to load.
     options.alias = { "graceful-fs": "node:fs" };
+    // jsonc-parser's main file is UMD, whose requires a bundler cannot follow.
+    options.mainFields = ["module", "main"];
   },
 });

@@ -1,3 +1,4 @@
+import { agentCommands } from "./commands/agents/table.js";
 import { boardCommands } from "./commands/board/table.js";
 import { dispatchCommands } from "./commands/dispatch/table.js";
 import { flowCommands } from "./commands/flow/table.js";
@@ -31,4 +32,5 @@ export const table: readonly Command[] = [
   ...standardsCommands,
   ...sprintCommands,
   ...memoryCommands,
+  ...agentCommands,
 ];

@@ -33,6 +33,10 @@ async function expectWorkingInstall(prefix: Project): Promise<void> {
   const { url } = (await board.next()).data;
   for (const asset of ["", "main.js", "main.css", "layout-worker.js", "api/overview"])
     expect((await fetch(url + asset)).status, asset).toBe(200);
+  expect((await peaks("install", "--agent", "claude")).ok).toBe(true);
+  expect(project.read(".claude/skills/peaks-solo/SKILL.md")).toContain("name: peaks-solo");
+  expect(project.has(".claude/skills/peaks-solo/references/runbook.md")).toBe(true);
+  expect((await peaks("skill", "doctor")).ok).toBe(true);
 }
 
 test("the CLI works from its tarball, offline", async () => {

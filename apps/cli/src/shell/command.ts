@@ -9,6 +9,8 @@ export interface Option {
   /** Positional arguments are taken in the order of their keys. */
   positional?: true;
   choices?: readonly string[];
+  /** What completion offers for a value that is not held to `choices`. */
+  suggestions?: readonly string[];
   /** The value is an id, and anything else is `INVALID_ID`. */
   id?: true;
 }
@@ -44,6 +46,8 @@ interface Definition<O extends Options, A> {
   summary: string;
   /** A whole command line that parses. */
   example: string;
+  /** An agent host runs it and reads its text as it is. A fault goes to stderr, and the status is 0. */
+  forHost?: true;
   options: O;
   load(): Promise<Handler<A>>;
 }

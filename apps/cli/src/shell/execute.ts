@@ -41,6 +41,13 @@ async function runHandler(command: Command, args: Record<string, unknown>): Prom
   return reply;
 }
 
+/** Hosts take the status 2 as an order to block, and any other as an error to show on every call. */
+function answerHost({ failure, text }: Reply): number {
+  if (failure) print(2, `peaks: ${failure.message}\n`);
+  else for (const line of text()) print(1, `${line}\n`);
+  return 0;
+}
+
 /** Runs one command line, prints its result and gives the exit status. */
 export async function execute(table: readonly Command[], argv: string[]): Promise<number> {
   let name = findCommand(table, argv)?.name ?? "usage";
@@ -60,6 +67,7 @@ export async function execute(table: readonly Command[], argv: string[]): Promis
   } catch (error) {
     reply = failed(error);
   }
+  if (table.some((command) => command.forHost && command.name === name)) return answerHost(reply);
   const terminal = stdoutIsTerminal();
   print(1, render(name, reply, { json, terminal, colour: terminal && !process.env.NO_COLOR }));
   if (!reply.failure) return 0;

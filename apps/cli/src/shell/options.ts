@@ -33,6 +33,7 @@ export const rid = {
 export const mode = {
   type: "string",
   describe: "full-auto, assisted, swarm or strict",
+  suggestions: ["full-auto", "assisted", "swarm", "strict"],
 } as const satisfies Option;
 
 export const reason = {

@@ -92,5 +92,6 @@ export async function parseWithYargs(
     parser.parse(spellOutNegations(table, argv), {}, (_error, _values, text) => resolve(text));
   });
   if (faults.length > 0) throw usageError([...new Set(faults)].join(" "), name);
-  return parsed ?? output;
+  // Bash makes a word of a lone `:` or `=`, and yargs' script would take it for the start of a match.
+  return parsed ?? output.replace(/(?<=-- "\$\{cur_word)(?=\}")/, "#[:=]");
 }

@@ -1,0 +1,42 @@
+import { type Context, exists, PeaksError, readText } from "@peaks/runtime-fs";
+import { type HostId, hostIds, hosts } from "./hosts.js";
+
+/** A folder that hosts read skills and settings from. */
+export interface Place {
+  root: string;
+  global: boolean;
+}
+
+/** The user's home folder, if the environment names one. */
+export function homePlace({ env }: Context): Place | undefined {
+  const root = (process.platform === "win32" && env.USERPROFILE) || env.HOME;
+  return root ? { root, global: true } : undefined;
+}
+
+export function placeFor(ctx: Context, global = false): Place {
+  const place = global ? homePlace(ctx) : { root: ctx.root, global };
+  if (place && exists(place.root, ".")) return place;
+  throw new PeaksError("NO_HOME", "--global needs HOME to name your home folder.");
+}
+
+/** The project, and the home folder unless that is the project. */
+export function allPlaces(ctx: Context): Place[] {
+  const home = homePlace(ctx);
+  return [placeFor(ctx), ...(home && home.root !== ctx.root ? [home] : [])];
+}
+
+/** A path in a place as it is printed. */
+export function shown({ global }: Place, path: string): string {
+  return global ? `~/${path}` : path;
+}
+
+export const skillFolders: string[] = [...new Set(hostIds.map((id) => hosts[id].skills))];
+
+export function hostsFound(root: string): HostId[] {
+  return hostIds.filter((id) => hosts[id].markers.some((marker) => exists(root, marker)));
+}
+
+/** Whether a host's settings speak of peaks' hooks. It parses nothing, so damage does not hide them. */
+export function mentionsHooks(root: string, id: HostId): boolean {
+  return /\bpeaks\S{0,9} (hook|statusline)\b/.test(readText(root, hosts[id].settings) ?? "");
+}

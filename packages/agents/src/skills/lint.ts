@@ -1,0 +1,82 @@
+import { posix } from "node:path";
+import { parseLines, splitFrontmatter } from "@peaks/markdown";
+import { errorMessage } from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { parse } from "yaml";
+import { argumentsOf, commandLines } from "./commands.js";
+import type { Skill } from "./files.js";
+
+/** Rejects if peaks would refuse these arguments as wrong usage. */
+export type ParseCommand = (args: string[]) => Promise<unknown>;
+
+const MAX_LINES = 500;
+
+const text = (max: number) =>
+  v.pipe(
+    v.string("must be text"),
+    v.trim(),
+    v.nonEmpty("is empty"),
+    v.maxLength(max, `is over ${max} characters`),
+  );
+
+const headerOf = (folder: string) =>
+  v.strictObject(
+    {
+      name: v.pipe(
+        text(64),
+        v.regex(/^[a-z\d]+(-[a-z\d]+)*$/, "must be lower-case words joined by single hyphens"),
+        v.value(folder, `must be the folder's name, ${folder}`),
+      ),
+      description: text(1024),
+      license: v.optional(v.string("must be text")),
+      compatibility: v.optional(text(500)),
+      metadata: v.optional(v.record(v.string(), v.string("must be text"), "must be a map")),
+      "allowed-tools": v.optional(v.string("must be text")),
+    },
+    ({ expected }) => {
+      if (expected === "Object") return "must be a map";
+      return expected === "never" ? "is not an Agent Skills key" : "is missing";
+    },
+  );
+
+function headerFaults(name: string, document: string): string[] {
+  const { header } = splitFrontmatter(document);
+  if (header === undefined) return ["it has no frontmatter"];
+  try {
+    const { issues = [] } = v.safeParse(headerOf(name), parse(header, { logLevel: "error" }));
+    return issues.map((issue) => `${v.getDotPath(issue) ?? "the frontmatter"} ${issue.message}`);
+  } catch (error) {
+    return [`the frontmatter is not valid YAML (${errorMessage(error).split(":\n")[0]})`];
+  }
+}
+
+function brokenLinks({ files }: Skill, document: string): string[] {
+  const prose = parseLines(document).map((line) => line.text);
+  const links = prose
+    .join("\n")
+    .matchAll(/\]\(((?:\.\/)?(?:references|scripts|assets)\/[^\s)#]+)/g);
+  return [...links].flatMap(([, path = ""]) =>
+    files.has(posix.normalize(path)) ? [] : `it links to ${path}, which is missing`,
+  );
+}
+
+/** How a skill breaks the Agent Skills rules or misuses peaks. Each fault starts with its file. */
+export async function lintSkill(skill: Skill, parseCommand: ParseCommand): Promise<string[]> {
+  const main = skill.files.get("SKILL.md");
+  if (main === undefined) return ["SKILL.md is missing"];
+  const faults = [
+    ...headerFaults(skill.name, main),
+    ...brokenLinks(skill, main),
+    ...(main.split("\n").length > MAX_LINES ? [`it is over ${MAX_LINES} lines`] : []),
+  ].map((fault) => `SKILL.md: ${fault}`);
+  for (const [path, document] of skill.files) {
+    for (const { line, text } of path.endsWith(".md") ? commandLines(document) : []) {
+      try {
+        await parseCommand(argumentsOf(text));
+      } catch (error) {
+        faults.push(`${path}:${line}: \`${text}\` does not parse (${errorMessage(error)})`);
+      }
+    }
+  }
+  return faults;
+}

@@ -1,0 +1,113 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { type Files, folder, Project, workspaceRoot } from "@peaks/testkit";
+import { expect, test } from "vitest";
+import { install, uninstall } from "../src/index.js";
+
+const source = join(workspaceRoot, "skills");
+const SOLO = ".claude/skills/peaks-solo/SKILL.md";
+
+function scratch(files: Files = {}): Project {
+  return folder(files).withEnv({ HOME: folder().root });
+}
+
+test("hosts are found by their files, and uninstalling leaves the project as it was", async () => {
+  const project = scratch({ "CLAUDE.md": "", ".gemini/settings.json": "{ }", ".cursorrules": "" });
+  const before = project.snapshot();
+  const preview = await install(project, { source, dryRun: true });
+  expect(project.snapshot()).toEqual(before);
+  const { data } = await install(project, { source });
+  expect(data).toEqual({ ...preview.data, dryRun: false, agents: ["claude", "cursor", "gemini"] });
+  expect(JSON.parse(project.read(".gemini/settings.json")).hooks.AfterTool).toEqual([
+    {
+      hooks: [
+        { type: "command", command: "peaks hook post-tool-use --agent gemini", timeout: 30_000 },
+      ],
+    },
+  ]);
+  expect(JSON.parse(project.read(".cursor/hooks.json")).version).toBe(1);
+  expect((await install(project, { source })).data.changes).toEqual([]);
+  await uninstall(project, { source });
+  expect(project.snapshot()).toEqual(before);
+});
+
+test("with no host, or no hooks wanted, only skills are copied", async () => {
+  const project = scratch();
+  await install(project, { source });
+  await install(project, { source, agent: ["claude"], noHooks: true });
+  const paths = Object.keys(project.snapshot());
+  expect(paths).toEqual(expect.arrayContaining([SOLO, ".agents/skills/peaks-qa/SKILL.md"]));
+  expect(paths.filter((path) => !/^\.(agents|claude)(\/skills|$)/.test(path))).toEqual([]);
+});
+
+test("a global install touches the home folder alone", async () => {
+  const project = scratch();
+  const home = new Project(project.env.HOME!);
+  const { data } = await install(project, { source, agent: ["codex"], global: true });
+  expect(data.changes).toContainEqual({ path: "~/.codex/hooks.json", action: "create" });
+  expect([project.snapshot(), home.has(".agents/skills/peaks-solo/SKILL.md")]).toEqual([{}, true]);
+  await uninstall(project, { source, global: true });
+  expect(home.snapshot()).toEqual({});
+});
+
+test("one truncated settings file stops the whole install", async () => {
+  const project = scratch({ "CLAUDE.md": "", ".gemini/settings.json": '{\n  "hooks": {' });
+  const before = project.snapshot();
+  await expect(install(project, { source })).rejects.toThrow(".gemini/settings.json:2 is damaged");
+  expect(project.snapshot()).toEqual(before);
+});
+
+test("an old copy is replaced and an edited one is kept, on upgrade and on uninstall", async () => {
+  const old = folder({
+    "peaks-solo/SKILL.md": "old\n",
+    "peaks-solo/references/gone.md": "old\n",
+    "peaks-qa/SKILL.md": "old\n",
+  });
+  const project = scratch({ ".claude/skills/mine/SKILL.md": "mine" });
+  await install(project, { source: old.root });
+  project.write({ [SOLO]: "old\r\n", ".claude/skills/peaks-qa/SKILL.md": "edited" });
+  expect((await install(project, { source })).warnings).toContain(
+    ".claude/skills/peaks-qa was edited, so it stays as it is.",
+  );
+  expect(project.read(SOLO)).toContain("name: peaks-solo");
+  expect(project.has(".claude/skills/peaks-solo/references/gone.md")).toBe(false);
+  await uninstall(project, { source });
+  expect(
+    Object.keys(project.snapshot())
+      .filter((path) => path.endsWith(".md"))
+      .sort(),
+  ).toEqual([".claude/skills/mine/SKILL.md", ".claude/skills/peaks-qa/SKILL.md"]);
+});
+
+test("shared skills stay until their last host goes", async () => {
+  const project = scratch();
+  await install(project, { source, agent: ["codex", "gemini"] });
+  await uninstall(project, { source, agent: ["codex"] });
+  expect([project.has(".codex"), project.has(".agents/skills/peaks-rd")]).toEqual([false, true]);
+  await uninstall(project, { source, agent: ["gemini"] });
+  expect(project.snapshot()).toEqual({});
+});
+
+test("a linked skills folder works inside the project and is refused outside it", async () => {
+  const [project, outside] = [scratch({ ".agents/skills/mine/SKILL.md": "" }), folder()];
+  mkdirSync(join(project.root, ".claude"));
+  symlinkSync("../.agents/skills", join(project.root, ".claude/skills"));
+  const before = project.snapshot();
+  await install(project, { source, agent: ["claude", "codex"] });
+  await uninstall(project, { source });
+  expect(project.snapshot()).toEqual(before);
+  symlinkSync(outside.root, join(project.root, ".gemini"));
+  await expect(install(project, { source })).rejects.toMatchObject({ code: "OUTSIDE_PROJECT" });
+  expect([outside.snapshot(), project.has(SOLO)]).toEqual([{}, false]);
+});
+
+test("the plugin has the hooks that install writes", async () => {
+  const [project, repo] = [scratch(), new Project(workspaceRoot)];
+  await install(project, { source, agent: ["claude"] });
+  const { hooks } = JSON.parse(project.read(".claude/settings.json"));
+  expect(JSON.parse(repo.read("hooks/hooks.json"))).toEqual({ hooks });
+  const { name } = JSON.parse(repo.read(".claude-plugin/plugin.json"));
+  expect(JSON.parse(repo.read(".claude-plugin/marketplace.json")).plugins).toMatchObject([
+    { name, source: "./" },
+  ]);
+});

@@ -1,0 +1,26 @@
+import { actingMode, isUnattended } from "@peaks/session";
+import type { Payload } from "../payload.js";
+import { firstDelivery } from "../report.js";
+import { type Call, findWindow } from "../window.js";
+import type { Answer } from "./answer.js";
+
+/** Whether the agent was sent back already, was cancelled, or is only waiting for its own tasks. */
+function mayStop({ stop_hook_active, loop_count, status, background_tasks }: Payload): boolean {
+  const waiting =
+    background_tasks instanceof Object ? Object.keys(background_tasks).length : background_tasks;
+  return (
+    Boolean(stop_hook_active || loop_count || waiting) || /^(aborted|error)$/.test(status ?? "")
+  );
+}
+
+export async function stop(call: Call): Promise<Answer> {
+  const window = mayStop(call.payload) ? undefined : findWindow(call);
+  const { mode, pause, stall } = window?.record ?? {};
+  if (!window || !mode || !isUnattended(actingMode(mode)) || pause) return undefined;
+  const work = await (await import("../unfinished.js")).unfinishedWork(window);
+  if (!work) return undefined;
+  const key = `stop ${work.place} ${mode} ${stall?.count ?? ""}`;
+  if (!(await firstDelivery(call, window, key))) return undefined;
+  const ending = `The user chose ${mode}, which ends with a pass, a block or their cancel. If only they can unblock the work, \`peaks pause --note "<why>"\` records that.`;
+  return { goOn: [...work.lines, ending].join("\n") };
+}
