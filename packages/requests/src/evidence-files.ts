@@ -2,7 +2,7 @@ import { type EvidenceSpec, evidencePath, handoffSpec, whyMissing } from "@peaks
 import type { Evidence } from "@peaks/gates";
 import { headings, type Line, parseLines } from "@peaks/markdown";
 import { readText } from "@peaks/runtime-fs";
-import { allRequests, type RequestRef, requestsIn } from "./list.js";
+import { type RequestRef, requestIds, requestsIn } from "./list.js";
 import { readSummary } from "./summary.js";
 
 /** Marks a generated handoff, which counts whatever users' text it quotes. */
@@ -33,7 +33,7 @@ export function namedRequest(
   );
   if (own ? words.includes(ref.id) : candidates.includes(ref.id)) return ref.id;
   if (candidates.length === 0) return undefined;
-  const ids = new Set(allRequests(root).map(({ id }) => id));
+  const ids = ref.projectIds?.() ?? requestIds(root);
   return candidates.findLast((word) => ids.has(word));
 }
 

@@ -7,6 +7,8 @@ export interface RequestRef {
   id: string;
   session: Session;
   paths: Partial<Record<Role, string>>;
+  /** The ids of all the project's requests. Requests that were listed together read them once. */
+  projectIds?(): ReadonlySet<string>;
 }
 
 /** The id of the request that a file belongs to. A numbered or shortened name leaves it to the heading. */
@@ -53,7 +55,18 @@ export function allRequests(
   sessions: readonly Session[] = listSessions(root),
   invalid?: (path: string) => void,
 ): RequestRef[] {
-  return sessions.flatMap((session) => requestsIn(root, session, invalid));
+  let ids: ReadonlySet<string> | undefined;
+  const projectIds = (): ReadonlySet<string> => {
+    ids ??= requestIds(root);
+    return ids;
+  };
+  return sessions
+    .flatMap((session) => requestsIn(root, session, invalid))
+    .map((ref) => ({ ...ref, projectIds }));
+}
+
+export function requestIds(root: string): ReadonlySet<string> {
+  return new Set(allRequests(root).map(({ id }) => id));
 }
 
 /** Where a role's document is, or would be written. */
