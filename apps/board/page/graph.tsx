@@ -1,6 +1,6 @@
 import type { WdView } from "@peaks/overview";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type Layout, NODE, type Point, type Shape } from "./layout.js";
 import { tone } from "./parts.js";
 import { link } from "./route.js";
@@ -45,11 +45,28 @@ function Edges({ layout: { width, height, nodes, edges } }: { layout: Layout }):
   );
 }
 
+/** A graph that is larger than its frame opens where the work is. */
+function showFrontier(frame: HTMLElement): void {
+  const node =
+    frame.querySelector<HTMLElement>(".node:not(.tone-good, .waiting)") ??
+    frame.querySelector<HTMLElement>(".node");
+  if (node)
+    frame.scrollTo(
+      node.offsetLeft - frame.clientWidth / 2,
+      node.offsetTop - frame.clientHeight / 2,
+    );
+}
+
 export function Graph({ group, wds }: { group: string; wds: WdView[] }): JSX.Element {
   const layout = useLayout(wds);
-  if (typeof layout === "string") return <p class="quiet">{layout}</p>;
+  const frame = useRef<HTMLDivElement>(null);
+  const drawn = typeof layout !== "string";
+  useEffect(() => {
+    if (frame.current) showFrontier(frame.current);
+  }, [drawn]);
+  if (!drawn) return <p class="quiet">{layout}</p>;
   return (
-    <div class="graph">
+    <div class="graph" ref={frame}>
       <div>
         <Edges layout={layout} />
         {wds.map(({ id, title, status, blockers, path }) => {

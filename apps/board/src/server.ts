@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { watchProject } from "@peaks/overview";
+import { type Watcher, watchProject } from "@peaks/overview";
 import { type Context, errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
 import { respond, type Site } from "./respond.js";
 
@@ -48,23 +48,23 @@ export async function startBoard(
   if (asked !== undefined && asked > 65_535)
     throw new PeaksError("USAGE", "A port is a number from 0 to 65535.");
   const site: Site = { ctx, assets, listeners: new Set() };
-  const server = createServer((request, response) => respond(site, request, response));
-  // Watching comes first: if it fails, no socket is left to keep the process alive.
-  const watcher = watchProject(ctx, () => {
+  const announce = (): void => {
     for (const listener of site.listeners) listener.write("data: changed\n\n");
+  };
+  let watcher: Watcher | undefined;
+  const server = createServer(async (request, response) => {
+    await respond(site, request, response);
+    // Walking a large project takes a while, so the first page gets its answer before that begins.
+    if (server.listening && request.url?.startsWith("/api/"))
+      watcher ??= watchProject(ctx, announce);
   });
-  const port = await listen(server, asked === undefined ? [...PORTS, 0] : [asked]).catch(
-    async (error) => {
-      await watcher.close();
-      throw error;
-    },
-  );
+  const port = await listen(server, asked === undefined ? [...PORTS, 0] : [asked]);
   return {
     url: `http://127.0.0.1:${port}/`,
     port,
     async close() {
       server.close().closeAllConnections();
-      await watcher.close();
+      await watcher?.close();
     },
   };
 }

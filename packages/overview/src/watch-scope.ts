@@ -20,7 +20,7 @@ export function checkoutScope(repo: Repo): Scope {
   const suspects = new Set(inRepository ? askGit(repo, listing)?.split(/\/?\0/) : []);
   const ignored = new Set<string>();
   return (path, known) => {
-    if (path === ".") return false;
+    if (path === "." || (path === ".git" && !inRepository)) return false;
     if (neverWatched.test(path) || isPrivate(path)) return true;
     if (alwaysWatched.has(path.split("/")[0] ?? "")) return false;
     // Without git, no evidence can be outdated by the code.

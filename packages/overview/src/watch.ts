@@ -1,8 +1,8 @@
-import { join, resolve } from "node:path";
-import { askGit } from "@peaks/git";
+import { join } from "node:path";
 import {
   attempt,
   type Context,
+  commonGitFolder,
   errorMessage,
   findWorkTree,
   PeaksError,
@@ -27,8 +27,6 @@ const SETTLE_MS = 150;
  */
 export function watchProject(ctx: Context, onChange: () => void): Watcher {
   const watchers = new Map<string, FSWatcher>();
-  const common = findWorkTree(ctx.root) && askGit(ctx, ["rev-parse", "--git-common-dir"]);
-  const gitFolder = common && resolve(ctx.root, common);
   let pending: NodeJS.Timeout | undefined;
   let warned = false;
 
@@ -67,22 +65,28 @@ export function watchProject(ctx: Context, onChange: () => void): Watcher {
       });
   }
 
-  /** Keeps a watcher on each checkout as worktrees come and go. */
+  /** Keeps a watcher on git's folder, and on each checkout as worktrees come and go. */
   function follow(): void {
     const problem = attempt(() => {
-      const roots = checkouts(ctx.root);
-      for (const root of roots.filter((one) => !watchers.has(one)))
-        watchers.set(root, watchFolder(root, checkoutScope({ root, env: ctx.env })));
-      for (const [root, watcher] of watchers) {
-        if (root === gitFolder || roots.includes(root)) continue;
-        watchers.delete(root);
+      const { env } = ctx;
+      const gitFolder = commonGitFolder(findWorkTree(ctx.root) ?? ctx.root);
+      const tops = [...checkouts(ctx.root), ...(gitFolder ? [gitFolder] : [])];
+      // After `git init`, the code matters too, so every scope is worked out afresh.
+      const newRepository = gitFolder !== undefined && !watchers.has(gitFolder);
+      for (const [top, watcher] of watchers) {
+        if (tops.includes(top) && !newRepository) continue;
+        watchers.delete(top);
         watcher.close().catch(warn);
       }
+      for (const root of tops.filter((top) => !watchers.has(top)))
+        watchers.set(
+          root,
+          watchFolder(root, root === gitFolder ? gitScope : checkoutScope({ root, env })),
+        );
     });
     if (problem instanceof PeaksError) warn(problem);
   }
 
-  if (gitFolder) watchers.set(gitFolder, watchFolder(gitFolder, gitScope));
   follow();
   return {
     folders: () => [...watchers.values()].flatMap((watcher) => Object.keys(watcher.getWatched())),

@@ -56,11 +56,14 @@ test("edits, commits and work in a new worktree are all told of", async () => {
   await settle();
 });
 
-test("outside git, only the workflow folders are watched, from when they appear", async () => {
+test("until there is a repository, only the workflow folders are watched", async () => {
   const project = folder({ "src/a.js": "" });
   const { settle, folders } = await watching(project);
   project.write({ ".work/g/work.md": "" });
   await settle();
   expect(folders()).toContain(".work/g");
   expect(folders()).not.toContain("src");
+  project.git("init", "--quiet");
+  await settle();
+  expect(folders()).toContain("src");
 });

@@ -5,7 +5,7 @@ import { findWorkTree } from "./root.js";
 // These read git's own pointer files, as starting git would cost more than most commands do.
 
 /** The git folder that all of a repository's worktrees share. */
-function commonGitFolder(top: string): string | undefined {
+export function commonGitFolder(top: string): string | undefined {
   if (fileInfo(top, ".git")?.isDirectory()) return join(top, ".git");
   const pointer = /^gitdir: (.+)/.exec(readText(top, ".git") ?? "")?.[1];
   if (!pointer) return undefined;

@@ -1,4 +1,4 @@
-export { mainCheckout, otherCheckouts } from "./checkouts.js";
+export { commonGitFolder, mainCheckout, otherCheckouts } from "./checkouts.js";
 export { commandLine, quote } from "./command-line.js";
 export { resolveInside } from "./contain.js";
 export { type Context, type ContextOptions, createContext, type Env } from "./context.js";
