@@ -251,3 +251,26 @@ test("a close that was cut short is finished by the next advance", async () => {
   expect((await agent.project.ok("advance")).step).toMatchObject({ id: "done", outcome: "passed" });
   expect(agent.project.read(".peaks/PROJECT.md").match(/add-discount/g)).toHaveLength(1);
 });
+
+test.each(["session.json", "../active-skill.json"])(
+  "a damaged %s has a way out that loses no work",
+  async (file) => {
+    const agent = await agentAt("plan");
+    agent.project.write({ [agent.path("prd").replace(/prd\/.*/, file)]: "{" });
+    await agent.follow(await agent.project.peaks("start", "Second"));
+    await agent.project.ok("start", "Second", "--mode", "swarm");
+    expect(await agent.finish()).toBe("passed");
+  },
+);
+
+test("front-end work is offered its optional drafts", async () => {
+  const files = {
+    "package.json": '{"dependencies": {"react": "^18.0.0", "react-dom": "^18.0.0"}}',
+    "src/App.jsx": "",
+  };
+  const { step } = await (await Agent.start(shop(files))).until("plan");
+  expect(step.write.filter(({ required }) => !required).map(({ evidence }) => evidence)).toEqual([
+    "design-draft",
+    "mock-plan",
+  ]);
+});

@@ -312,3 +312,39 @@ test("workflow files left in the project root", async () => {
   expect((await agent.advance()).warnings.join()).toContain("shot.png");
   expect(agent.step.outcome).toBe("passed");
 });
+
+test.each([
+  ["a chore", {}, config({ checks: { test: "true" } })],
+  [
+    "a workspace member",
+    { "app/package.json": '{"scripts": {"test": "exit 1"}}' },
+    { "app/package.json": '{"scripts": {"test": "true"}}' },
+  ],
+  [
+    "a make variable",
+    { ...config({}), Makefile: "T = false\ntest:\n\t$(T)\n" },
+    { Makefile: "T = true\ntest:\n\t$(T)\n" },
+  ],
+])("a test command swapped through %s", async (_, before, after) => {
+  const agent = await Agent.start(shop(before), "--type", "chore");
+  agent.project.write(after);
+  await agent.follow(await refused(agent, "CONFIRMATION_REQUIRED"));
+  expect(agent.project.read(agent.step.handoff)).toMatch(/## Confirmed by the user\n\n.*true/s);
+});
+
+test("a blocking review dropped by a change of type", async () => {
+  const agent = (await agentAt("review")).work({
+    "perf-baseline": "- [CRITICAL] quadratic\n\nverdict: block\n",
+  });
+  const retype = await agent.project.peaks(
+    "request",
+    "retype",
+    agent.rid,
+    "--type",
+    "bugfix",
+    "--reason",
+    "quicker",
+  );
+  expect(retype.code).toBe("REVIEW_BLOCKED");
+  await wayOut(agent, retype);
+});

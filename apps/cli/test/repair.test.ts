@@ -1,4 +1,4 @@
-import { type Agent, agentAt } from "@peaks/testkit";
+import { Agent, agentAt } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
 
 let round = 0;
@@ -201,4 +201,25 @@ describe("waivers", () => {
     const agent = (await agentAt("qa")).work();
     expect((await agent.advance(...waive)).data.step.outcome).toBe("passed");
   });
+});
+
+test("a secret in a finding is stored nowhere else", async () => {
+  const token = `ghp_${"k7".repeat(18)}`;
+  const agent = (await agentAt("qa")).work({
+    "security-findings": `- [HIGH] hard-coded ${token}\nverdict: pass\n`,
+  });
+  await agent.advance();
+  const holders = Object.entries(agent.project.snapshot()).filter(([, text]) =>
+    text.includes(token),
+  );
+  expect(holders.map(([path]) => path)).toEqual([agent.path("security-findings")]);
+});
+
+test("the mutation report that blocked one request does not block the next", async () => {
+  const agent = await agentAt("qa");
+  agent.project.write({
+    [agent.path("prd").replace(/prd\/.*/, "mut/mut-report.json")]: '{"passed": false}',
+  });
+  expect(await agent.finish()).toBe("blocked");
+  expect(await (await Agent.start(agent.project, "--id", "next")).finish()).toBe("passed");
 });

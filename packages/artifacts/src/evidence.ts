@@ -21,10 +21,10 @@ const forms: Record<EvidenceSpec["form"], Rule> = {
       (part) => !hasText(section(lines, part)) && `has no text under "## ${part}"`,
     ),
   cases: (lines, ids) => {
-    const words = new Set(
-      lines.flatMap(({ text }) => text.toUpperCase().match(/[A-Z\d]+(?:[.-]\d[A-Z\d]*)*/g) ?? []),
+    const text = lines.map((line) => line.text).join("\n");
+    const uncovered = ids.filter(
+      (id) => !new RegExp(`(?<![a-z\\d])${id.replaceAll(".", "\\.")}(?!\\d)`, "i").test(text),
     );
-    const uncovered = ids.filter((id) => !words.has(id));
     return [uncovered.length > 0 && `has no case for ${nameSome(uncovered, 10)}`];
   },
   review: (lines) => {

@@ -10,7 +10,13 @@ export {
   handoffSpec,
 } from "./evidence-table.js";
 export { type LintFinding, lint } from "./lint.js";
-export { type AcceptanceItem, acceptanceItems, prdFaults, statements } from "./prd.js";
+export {
+  type AcceptanceItem,
+  acceptanceItems,
+  prdFaults,
+  speaksOfFrontend,
+  statements,
+} from "./prd.js";
 export {
   acceptanceResults,
   type Finding,

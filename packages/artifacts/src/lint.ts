@@ -34,7 +34,7 @@ function prose({ text }: Line): string {
 function placeholder(text: string): string | undefined {
   // After a word it is a type's argument, after `](` a link, and after a backslash plain text.
   const gaps = text.matchAll(
-    /(?<![\w\\]|\]\(|::)<((?:[a-z…]|\.\.\.|[\u00C0-\uFFFF])[^<>]{0,200})(?<![\s=-])>/gi,
+    /(?<![\w\\]|\]\(|::)<((?:[a-z…]|\d[\d-]* [a-z]|\.\.\.|[\u00C0-\uFFFF])[^<>]{0,200})(?<![\s=-])>/gi,
   );
   return [...gaps].find(([, inner = ""]) => !isMarkup(inner, text))?.[0];
 }

@@ -11,7 +11,7 @@ export interface AcceptanceItem {
 /** Splits `A1: rest` into its label, in upper case, and the rest. */
 export function splitLabel(text: string): { label?: string; rest: string } {
   const [head, label] =
-    /^[*_`[]*([a-z]{1,4}-?\d+(?:\.\d+)*[a-z]?)[*_`\]]* ?[:：][*_]*/i.exec(text) ?? [];
+    /^[*_`[]*((?:[A-Z]{1,4}|ac?)-?\d+(?:\.\d+)*[a-z]?)[*_`\]]* ?[:：][*_]*/.exec(text) ?? [];
   return { label: label?.toUpperCase(), rest: text.slice(head?.length).trim() };
 }
 
@@ -58,4 +58,14 @@ export function prdFaults(lines: readonly Line[], type: RequestType): string[] {
     ...(items.length === 0 ? ['no list item under "## Acceptance criteria"'] : []),
     ...blank.map(({ id }) => `${id} says nothing`),
   ];
+}
+
+const frontendWords =
+  /\b(pages?|components?|forms?|modals?|tables?|layouts?|styling|styles?)\b|页面|組件|组件|頁面|表单|表單|弹窗|彈窗|模态|对话框|表格|布局|佈局|样式|樣式/i;
+
+/** Whether a PRD asks for anything that people see, in English or Chinese. */
+export function speaksOfFrontend(lines: readonly Line[]): boolean {
+  const beside = new Set(section(lines, "status"));
+  const isAbout = ({ text }: { text: string }): boolean => !/^(# |- session:)/.test(text);
+  return lines.some((line) => !beside.has(line) && isAbout(line) && frontendWords.test(line.text));
 }

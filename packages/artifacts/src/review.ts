@@ -34,6 +34,10 @@ const resultWords: Record<string, AcceptanceResult> = {
   failed: "fail",
   blocked: "blocked",
   unverified: "unverified",
+  skipped: "unverified",
+  untested: "unverified",
+  partial: "unverified",
+  pending: "unverified",
 };
 
 /** The word that a value starts with, unless it is a question or a list of choices still to make. */
@@ -70,15 +74,23 @@ export function statedVerdict(lines: readonly Line[]): Verdict | undefined {
 }
 
 const bracketed =
-  /^[*_`]*[[【] ?[*_`]*(critical|high|med|low)(?:ium)?[*_`]* ?[\]】](?!\()[*_`]*[:：]?/i;
-const labelled =
-  /^[*_`]*(CRITICAL|HIGH|MED|LOW)(?:IUM)?[*_`]*(?: ?[:：]| [—–-])[*_`]* ?(?! ?(?:[Nn]one|[Nn]o|[Nn]\/[Aa]|0)\b| ?无| ?$)/;
+  /[*_`]*[[【［] ?[*_`]*(critical|high|med|low)(?:ium)?[*_`]* ?[\]】］](?!\()[*_`]*[:：]?/i;
+const labelled = /[*_`]*(CRITICAL|HIGH|MED|LOW)(?:IUM)?(?:[*_`]*(?: ?[:：]| [—–-])[*_`]*|\*\*)/;
+/** What may stand before a severity: a quote mark, an emoji or the finding's place. */
+const lead = /^[^\w\u4E00-\u9FFF]*(`?[\w./-]*[./][\w./:-]*`?[\s:—–-]*)?$/;
+/** What follows the severity in a tally that found none. */
+const nothing = /^(none\b|no( \w+)? (findings?|issues?)|(no|n\/a|0|无)\s*($|[.,;。，(（])|$)/i;
 
 function parseFinding(text: string): Finding | [] {
-  const [mark = "", name] = bracketed.exec(text) ?? labelled.exec(text) ?? [];
-  const severity = severities.find((each) => each === name?.toUpperCase());
-  const rest = text.slice(mark.length).trim();
-  if (!severity || /[(（]fixed[)）][*_`.。\s]*$/i.test(rest)) return [];
+  const found = [bracketed, labelled]
+    .map((mark) => mark.exec(text))
+    .find((mark) => mark && lead.test(text.slice(0, mark.index)));
+  const severity = severities.find((each) => each === found?.[1]?.toUpperCase());
+  if (!found || !severity) return [];
+  const said = text.slice(found.index + found[0].length).trim();
+  const tally = nothing.test(said) && (said !== "" || !bracketed.test(text));
+  if (tally || /[(（]fixed[)）][*_`.。\s]*$/i.test(said)) return [];
+  const rest = `${lead.exec(text.slice(0, found.index))?.[1]?.replace(/[\s:—–-]*$/, " — ") ?? ""}${said}`;
   const [place, file, line] =
     /^`?([^\s`:]{1,300})(?::(\d+)[\d:-]*)?`?(?: ?[—–]| --?|[:：]|$) ?/.exec(rest) ?? [];
   if (!place || !(line || /\.\w+$|\//.test(file ?? ""))) return { severity, hint: rest };
@@ -97,7 +109,7 @@ function rowText({ text }: Line): string | undefined {
 }
 
 /** Every list item, heading, table row and other line, as one statement each. */
-function entries(lines: readonly Line[]): string[] {
+function entries(lines: readonly Line[]): { line: number; text: string }[] {
   const others = lines.filter((line) => line.text !== "" && !parseItem(line));
   return [
     ...listItems(lines),
@@ -105,25 +117,32 @@ function entries(lines: readonly Line[]): string[] {
       line: line.number,
       text: parseHeading(line)?.title ?? rowText(line) ?? line.text,
     })),
-  ]
-    .sort((a, b) => a.line - b.line)
-    .map(({ text }) => text);
+  ].sort((a, b) => a.line - b.line);
 }
 
 /** The findings that are not marked `(fixed)`. */
 export function openFindings(lines: readonly Line[]): Finding[] {
-  return entries(lines).flatMap(parseFinding);
+  return entries(lines).flatMap(({ text }) => parseFinding(text));
 }
 
-/** A test report's result for each acceptance id, with its remarks. The last line for an id counts. */
+/**
+ * A test report's result for each acceptance id, with its remarks. Within a round a pass does not
+ * make up for another result. A later round, which begins after a verdict line, replaces both.
+ */
 export function acceptanceResults(
   lines: readonly Line[],
 ): Map<string, { result: AcceptanceResult; text: string }> {
-  return new Map(
-    entries(lines).flatMap((entry) => {
-      const { label, rest } = splitLabel(entry);
-      const result = chosen(rest, resultWords);
-      return label && result ? [[label, { result, text: rest }] as const] : [];
-    }),
-  );
+  const ends = [...verdictLines(lines).map(({ line }) => line), Number.POSITIVE_INFINITY];
+  const results = new Map<string, { result: AcceptanceResult; text: string; round: number }>();
+  let round = 0;
+  for (const entry of entries(lines)) {
+    while (entry.line > (ends[round] ?? entry.line)) round++;
+    const { label, rest } = splitLabel(entry.text);
+    const result = label && chosen(rest, resultWords);
+    if (!label || !result) continue;
+    const earlier = results.get(label);
+    if (earlier?.round !== round || earlier.result === "pass")
+      results.set(label, { result, text: rest, round });
+  }
+  return results;
 }

@@ -64,14 +64,32 @@ test("findings are read as people type them", () => {
   ]);
 });
 
-test("a report's last line for an item counts, in a list or a table", () => {
-  const results = acceptanceResults(
-    parseLines("- A1: fail\n- **a1**: Pass, seen twice\n| A2 | blocked | no key |\n- A3: maybe"),
-  );
-  expect([...results].map(([id, { result }]) => `${id} ${result}`)).toEqual([
-    "A1 pass",
-    "A2 blocked",
-  ]);
+test.each([
+  "- CRITICAL: No authentication on /admin",
+  "- **CRITICAL** src/a.js:1 — injection",
+  "- src/a.js:1 [CRITICAL] injection",
+  "- 🔴 [CRITICAL] x",
+  "> - ［CRITICAL］ x",
+  "- [CRITICAL] .env is served",
+  "- [CRITICAL]",
+])("%j is an open finding", (text) =>
+  expect(openFindings(parseLines(text))).toMatchObject([{ severity: "CRITICAL" }]),
+);
+
+test.each([
+  "No [CRITICAL] or [HIGH] findings.",
+  "- HIGH: no open findings",
+  "- [HIGH] None.",
+  "**CRITICAL**: 0",
+  "### HIGH:",
+])("%j is no finding", (text) => expect(openFindings(parseLines(text))).toEqual([]));
+
+test("a pass makes up for a failure only in a later round, in a list or a table", () => {
+  const rounds =
+    "- A1: fail\nverdict: return-to-rd\n- **a1**: Pass, twice\n| A2 | blocked | no key |\n- A2: pass\n- A3: maybe\n- A4: pass\n- A4: skipped";
+  expect(
+    [...acceptanceResults(parseLines(rounds))].map(([id, { result }]) => `${id} ${result}`),
+  ).toEqual(["A1 pass", "A2 blocked", "A4 unverified"]);
 });
 
 test.each([

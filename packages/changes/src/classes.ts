@@ -1,5 +1,4 @@
 import type { FileClasses } from "@peaks/config";
-import { strayHome } from "./strays.js";
 
 export const fileClasses = ["source", "test", "config", "lockfile", "docs"] as const;
 export type FileClass = (typeof fileClasses)[number];
@@ -18,13 +17,13 @@ const readme = anyOf(
   /(^|\/)(readme|changelog|licen[cs]e(-\w+)?|copying|notice|authors)$/,
 );
 
-const testData = /(^|\/)(testdata|fixtures?|__fixtures__|__snapshots__)\//;
+const testData = /(^|\/)(testdata|tests?\/fixtures?|__fixtures__|__snapshots__)\//;
 const prose = /\.(md|mdx|markdown|rst|adoc|asciidoc|org)$/;
 
 const test = anyOf(
   /(^|\/)(tests?|__tests__|__mocks__|e2e|cypress|androidtest)\//,
   /^spec\//,
-  /[._-](test|spec|cy|e2e)(-d)?\.\w+$|\.snap$/,
+  /[._](test|spec|cy|e2e|e2e-spec)(-d)?\.\w+$|\.snap$/,
   /(^|\/)(test_[^/]*\.\w+|conftest\.py|tests\.(py|rs)|test\.[cm]?[jt]s)$/,
 );
 const testClass = /[a-z\d](Tests?|IT|Spec)\.(java|kt|scala|groovy|cs|swift|php)$|\.Tests?\//;
@@ -49,21 +48,27 @@ const settings = anyOf(
   /^\.(husky|ci|circleci|devcontainer)\//,
 );
 
-/** Data that lies among the code, such as a translation table, is part of the program. */
 const amongCode =
   /(^|\/)(src|lib|app|pkg|internal)\/(?!(.*\/)?(config|conf)s?\/[^/]+\.(json|ya?ml|toml)$)/;
+
+/** Data that lies among the code, such as a translation table, is part of the program. */
+export function isAmongCode(path: string): boolean {
+  return amongCode.test(path);
+}
 
 /** The first rule that matches decides. Each gets the path in lower case, and as it is typed. */
 const rules: [FileClass, (path: string, typed: string) => boolean][] = [
   ["lockfile", (path) => lockfile.test(path)],
-  // Putting a stray workflow file where it belongs must not outdate the reviews.
-  ["docs", (path) => readme.test(path) || strayHome(path) !== undefined],
-  ["test", (path) => testData.test(path)],
+  ["docs", (path) => readme.test(path)],
+  ["test", (path) => testData.test(path) || (/(^|\/)fixtures?\//.test(path) && !isAmongCode(path))],
   ["docs", (path) => prose.test(path)],
   ["config", (path) => manifest.test(path)],
-  ["test", (path, typed) => test.test(path) || testClass.test(typed)],
+  [
+    "test",
+    (path, typed) => !path.includes("src/main/") && (test.test(path) || testClass.test(typed)),
+  ],
   ["docs", (path) => documentation.test(path)],
-  ["config", (path) => settings.test(path) && !amongCode.test(path)],
+  ["config", (path) => settings.test(path) && !isAmongCode(path)],
 ];
 
 /** A file's class by the built-in patterns. What none claims is source. */

@@ -13,6 +13,7 @@ import { attempt, PeaksError } from "@peaks/runtime-fs";
 import { isByproduct, madeByRun, readByproducts, recordByproducts } from "./byproducts.js";
 import { classifier, type FileClass } from "./classes.js";
 import { isExcluded } from "./exclusions.js";
+import { strayHome } from "./strays.js";
 import { differOnlyInStandards, pointsToStandards, textAt } from "./texts.js";
 
 export interface Change {
@@ -57,6 +58,11 @@ function once<T>(compute: () => T): () => T {
   };
 }
 
+/** A workflow file left in the root counts as docs, so that putting it away outdates no review. */
+function isStray({ path, tracked }: Difference): boolean {
+  return !tracked && strayHome(path) !== undefined;
+}
+
 function statusOf({ before, after }: Difference): Change["status"] {
   return before === null ? "added" : after === null ? "deleted" : "modified";
 }
@@ -92,7 +98,7 @@ export async function openTree(repo: Repo, options: TreeOptions = {}): Promise<T
       .filter((each) => !isByproduct(each, byproducts()) && !isStandards(each, earlier, later))
       .map((each) => {
         // Most commands never ask, and compiling the patterns takes milliseconds.
-        const fileClass = once(() => classOf(each.path));
+        const fileClass = once(() => (isStray(each) ? "docs" : classOf(each.path)));
         return {
           path: each.path,
           status: statusOf(each),

@@ -4,7 +4,7 @@ import { classifier, classify, openTree } from "../src/index.js";
 
 const examples = {
   source:
-    "src/a.ts main.go lib/x.rb docs/app.js src/locales/en.json src/app/app.config.ts src/words.txt Contest.java latest.py src/spec/parser.ts styles.css src/license.ts bin/deploy",
+    "src/a.ts main.go lib/x.rb docs/app.js src/locales/en.json src/app/app.config.ts src/words.txt Contest.java latest.py src/spec/parser.ts styles.css src/license.ts bin/deploy qa-server.js src/main/java/SpeedTest.java src/ab-test.ts app/fixtures/load.py",
   test: "a.test.tsx src/__tests__/a.js tests/it.rs x_test.go test_x.py src/test/java/A.java CartTest.kt spec/a_spec.rb test/fixtures/a.md e2e/a.ts",
   config:
     "package.json web/tsconfig.app.json vite.config.ts .github/workflows/ci.yml Dockerfile go.mod requirements-dev.txt .env.example .gitignore Makefile pom.xml src/main/resources/application.yml .peaks/config.json CMakeLists.txt",
@@ -39,15 +39,32 @@ test("workflow files, what peaks installs and tools' litter are no change", asyn
   }
 });
 
-test("code that a run generated counts again once someone edits it", async () => {
+test.each([
+  ["gen.js", true],
+  ["src/rates.json", true],
+  ["stamp", false],
+  ["dist/bundle.js", false],
+])("%s, made by a run, counts once someone edits it: %s", async (path, counts) => {
   const project = repository();
   const before = await openTree(project);
   const base = before.snapshot();
-  project.write({ "gen.js": "1" });
+  project.write({ [path]: "1" });
   const { tree, made } = await before.afterRun();
-  expect([made, tree.between(base, tree.snapshot())]).toEqual([["gen.js"], []]);
-  const edited = await openTree(project.write({ "gen.js": "2" }));
-  expect(edited.between(base, edited.snapshot())).toEqual([
-    { path: "gen.js", class: "source", status: "added" },
-  ]);
+  expect([made, tree.between(base, tree.snapshot())]).toEqual([[path], []]);
+  const edited = await openTree(project.write({ [path]: "2" }));
+  expect(edited.between(base, edited.snapshot())).toHaveLength(Number(counts));
+});
+
+test("of the untracked files that a run rewrites, only plain output is taken for its own", async () => {
+  const [output, code] = [
+    [".testcache", "junit.xml"],
+    ["lib/cache/store.js", "src/cache.json"],
+  ];
+  const files = (text: string) =>
+    Object.fromEntries([...output, ...code].map((path) => [path, text]));
+  const project = repository().write(files("1"));
+  const before = await openTree(project);
+  before.snapshot();
+  project.write(files("2"));
+  expect(await before.afterRun()).toMatchObject({ made: output, altered: code });
 });

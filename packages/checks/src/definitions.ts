@@ -1,15 +1,17 @@
 import type { Checks } from "@peaks/config";
-import { makeRule } from "./detect.js";
 import type { ProjectFiles } from "./files.js";
+import { makeRule, makeVariable } from "./make.js";
 import { readManifest } from "./node-project.js";
 
-/** Adds to `found` the package scripts and make rules that a command line runs, at any depth. */
+/** Adds to `found` the package scripts, make rules and make variables that a command line runs, at any depth. */
 function collect(line: string, files: ProjectFiles, found: Map<string, string>): void {
   const add = (name: string, body: string | undefined): void => {
     if (!body || found.has(name)) return;
     found.set(name, body);
     collect(body, files, found);
   };
+  for (const [, name = ""] of line.matchAll(/\$[({](\w+)[)}]/g))
+    add(`$(${name})`, makeVariable(files, name));
   for (const part of line.split(/[&|;\n]/)) {
     const words = part.split(/[\s"']+/);
     if (words.includes("make"))

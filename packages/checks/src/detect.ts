@@ -1,5 +1,6 @@
 import type { Checks, Config } from "@peaks/config";
 import type { ProjectFiles } from "./files.js";
+import { makeRule } from "./make.js";
 import { nodeChecks } from "./node-project.js";
 import { pythonChecks } from "./python-project.js";
 
@@ -28,13 +29,6 @@ const detectors: Detector[] = [
   when(["pom.xml"], (files) => ({ test: `${wrapper(files, "mvnw", "mvn")} -B test` })),
   when(gradleFiles, (files) => ({ test: `${wrapper(files, "gradlew", "gradle")} test` })),
 ];
-
-/** The lines of a Makefile's rule for `target`, if it has one. */
-export function makeRule(files: ProjectFiles, target: string): string | undefined {
-  const makefile = ["GNUmakefile", "makefile", "Makefile"].map(files.read).find(Boolean);
-  const rules = makefile?.replaceAll("\r", "").match(/^[^\s#:=][^:=\n]*:(?!=).*(?:\n\t.*)*/gm);
-  return rules?.find((rule) => rule.split(":")[0]?.split(/\s+/).includes(target));
-}
 
 /** The checks that a project's files imply. One in several languages must pass them in each. */
 export function detectChecks(files: ProjectFiles): Checks {

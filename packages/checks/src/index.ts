@@ -2,5 +2,5 @@ export { type Coverage, coverageReports, parseLcov, watchCoverage } from "./cove
 export { defineChecks } from "./definitions.js";
 export { type CheckName, checkNames, detectChecks, findChecks } from "./detect.js";
 export { type ProjectFiles, workingFiles } from "./files.js";
-export { packageManager } from "./node-project.js";
+export { alteredScripts, packageManager } from "./node-project.js";
 export { type CheckRun, type CheckStatus, logTail, runCheck } from "./run.js";

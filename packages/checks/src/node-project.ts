@@ -1,5 +1,5 @@
 import type { Checks } from "@peaks/config";
-import { parseJson } from "@peaks/runtime-fs";
+import { attempt, PeaksError, parseJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { ProjectFiles } from "./files.js";
 
@@ -93,4 +93,20 @@ export function nodeChecks(files: ProjectFiles): Checks {
     testChanged: runner && plain ? withFlags(runner.changed) : undefined,
     coverage: runner && covers && plain ? withFlags(runner.coverage) : run(scriptNames.coverage),
   };
+}
+
+/** The check scripts that a later text of a `package.json` has changed or dropped. */
+export function alteredScripts(path: string, before: string, after: string): string[] {
+  const [old = {}, fresh = {}] = [before, after].map((text) => {
+    const manifest = attempt(() => parseJson(path, Manifest, text));
+    return manifest instanceof PeaksError ? {} : manifest.scripts;
+  });
+  return [...scriptNames.typecheck, ...scriptNames.lint, ...scriptNames.test]
+    .filter(
+      (name) => old[name] && old[name] !== fresh[name] && !/no test specified/.test(old[name]),
+    )
+    .map(
+      (name) =>
+        `The ${name} script in ${path} changed from \`${old[name]}\` to \`${fresh[name] ?? ""}\`.`,
+    );
 }

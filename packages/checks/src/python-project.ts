@@ -24,7 +24,8 @@ export function pythonChecks(files: ProjectFiles): Checks {
   if (!configured && files.has("manage.py")) return { test: `${python(files)} manage.py test` };
   const hasTests = (folder: string): boolean =>
     files.list(folder).some((name) => /^test_.*\.py$|_test\.py$|^conftest\.py$/.test(name));
-  if (!configured && ![".", "tests", "test"].some(hasTests)) return {};
+  if (!configured && ![".", "tests", "test", "tests/unit", "tests/integration"].some(hasTests))
+    return {};
   const test = `${python(files)} -m pytest`;
   const covers = declared.includes("pytest-cov");
   return { test, coverage: covers ? `${test} --cov --cov-report=lcov` : undefined };

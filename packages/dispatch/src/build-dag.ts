@@ -1,6 +1,5 @@
-import { evidenceFor } from "@peaks/artifacts";
+import { evidenceFor, speaksOfFrontend } from "@peaks/artifacts";
 import type { StepId } from "@peaks/gates";
-import { section } from "@peaks/markdown";
 import {
   openRequests,
   type Request,
@@ -22,16 +21,6 @@ import { readSubject } from "./subject.js";
 
 export interface BuiltDag extends Dag {
   path: string;
-}
-
-const frontendWords =
-  /\b(pages?|components?|forms?|modals?|tables?|layouts?|styling|styles?)\b|页面|組件|组件|頁面|表单|表單|弹窗|彈窗|模态|对话框|表格|布局|佈局|样式|樣式/i;
-
-function speaksOfFrontend({ documents }: Request): boolean {
-  const lines = documents.prd?.lines ?? [];
-  const beside = new Set(section(lines, "status"));
-  const isAbout = ({ text }: { text: string }): boolean => !/^(# |- session:)/.test(text);
-  return lines.some((line) => !beside.has(line) && isAbout(line) && frontendWords.test(line.text));
 }
 
 function nodesAt({ type }: Request, step: StepId, needsUi: boolean): Dag["nodes"] {
@@ -67,7 +56,7 @@ export async function buildDag(
   // Nothing fans out for the PRD itself, so what can be meant there is the step after it.
   const step = subject.step === "prd" ? "plan" : subject.step;
   const { frontendOnly } = scanArchetype(ctx).data;
-  const frontendKeywordHit = speaksOfFrontend(request);
+  const frontendKeywordHit = speaksOfFrontend(request.documents.prd?.lines ?? []);
   const nodes = nodesAt(request, step, frontendOnly || frontendKeywordHit);
   const [dag, path] = [{ rid, step, nodes, edges: [] }, `${dir}/sc/slice-dag.json`];
   const choice = {

@@ -1,4 +1,5 @@
 import { type Severity, severities, type Verdict, verdicts } from "@peaks/artifacts";
+import { redact } from "@peaks/runtime-fs";
 import type { Reason } from "./proof.js";
 
 /** One reviewer's result. Its `violations` are the findings that are still open. */
@@ -125,7 +126,9 @@ export function aggregateVerdict(input: VerdictInput): Aggregate {
   ];
   return {
     verdict: gravest(reasons.map(({ signal }) => signal)),
-    reasons: merge(reasons.sort(byUrgency)),
+    reasons: merge(reasons.sort(byUrgency)).map((reason) =>
+      reason.hint ? { ...reason, hint: redact(reason.hint) } : reason,
+    ),
   };
 }
 

@@ -1,5 +1,13 @@
-import { evidenceFaults, openFindings, prdFaults, statedVerdict, wording } from "@peaks/artifacts";
-import { commandLine, fileStem, hashText, nameSome } from "@peaks/runtime-fs";
+import {
+  evidenceFaults,
+  evidenceFor,
+  openFindings,
+  prdFaults,
+  type RequestType,
+  statedVerdict,
+  wording,
+} from "@peaks/artifacts";
+import { commandLine, fileStem, hashText, nameSome, redact } from "@peaks/runtime-fs";
 import type { Code, Evidence, RequestFacts } from "./facts.js";
 import type { Problem } from "./problems.js";
 
@@ -80,8 +88,8 @@ export function blockingProblems({ spec, path, lines }: Evidence): Problem[] {
   return objections.map((objection) => ({
     code: "REVIEW_BLOCKED",
     path,
-    key: `blocked:${spec.id}:${objection}`,
-    message: `${spec.title} ${objection.slice(0, 200).replace(/\.$/, "")}. Fix the code, then update the review; a fixed finding ends in (fixed).`,
+    key: `blocked:${spec.id}:${hashText(objection)}`,
+    message: `${spec.title} ${redact(objection).slice(0, 200).replace(/\.$/, "")}. Fix the code, then update the review; a fixed finding ends in (fixed).`,
   }));
 }
 
@@ -130,4 +138,10 @@ export function staleProblem(
     perCode: true,
     message: `${spec.title} predates changes to ${nameSome(changed)}. Redo it, or --reaffirm why it holds.`,
   };
+}
+
+/** The objections that a change of type would make disappear. */
+export function objectionsDroppedBy(type: RequestType, request: RequestFacts): Problem[] {
+  const kept = evidenceFor(type);
+  return request.evidence.filter(({ spec }) => !kept.includes(spec)).flatMap(blockingProblems);
 }

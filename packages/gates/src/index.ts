@@ -9,6 +9,7 @@ export {
 export {
   contentProblems,
   missingProblem,
+  objectionsDroppedBy,
   outdatedBy,
   prdPath,
   unreadableKarpathy,

@@ -49,7 +49,7 @@ function recordedStep(request: RequestFacts, code: Code): OpenStep {
 
 /** Where the work is: the earliest step with a gap, else the one after the recorded states. */
 export function currentStep(request: RequestFacts, code: Code): OpenStep {
-  const { closed, verdict } = request.proof;
+  const { closed, verdict, reached = "close" } = request.proof;
   const decision = issuedVerdict(request)?.decision;
   if (closed || decision === "block") return "handoff";
   if (decision === "repair") return "implement";
@@ -59,8 +59,8 @@ export function currentStep(request: RequestFacts, code: Code): OpenStep {
   const pastReview = recorded === "qa" || recorded === "handoff";
   const unsettled = [
     ...gapsBefore(recorded, request, code).map(({ evidence }) => evidence.spec.step),
-    // Rewritten documents still have to pass their gate on the new code.
-    pastReview && reviewedOtherCode(request, code) && "review",
+    // Reviews have to pass their gate on this code, whatever their text or a state line says.
+    pastReview && (!atLeast(reached, "qa-handoff") || reviewedOtherCode(request, code)) && "review",
     recorded === "handoff" && verdict?.tree && codeChangedSince(code, verdict.tree) && "qa",
   ];
   return (["plan", "review", "qa"] as const).find((step) => unsettled.includes(step)) ?? recorded;

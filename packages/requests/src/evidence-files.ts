@@ -19,7 +19,7 @@ function headingWords(lines: readonly Line[]): string[] {
 
 /**
  * The request that a document's first heading names. A file under a request's own name is taken
- * for another's only if the heading ends in that id, as a copied one does.
+ * for another's only if that id is all that the heading adds to its title, as in a copy.
  */
 export function namedRequest(
   root: string,
@@ -28,11 +28,9 @@ export function namedRequest(
   own: boolean,
 ): string | undefined {
   const words = headingWords(lines);
-  const candidates = (own ? words.slice(-1) : words).filter(
-    (word, index) => !genericWords.test(word) || (!own && index > 1),
-  );
-  if (own ? words.includes(ref.id) : candidates.includes(ref.id)) return ref.id;
-  if (candidates.length === 0) return undefined;
+  const candidates = words.filter((word, index) => !genericWords.test(word) || (!own && index > 1));
+  if ((own ? words : candidates).includes(ref.id)) return ref.id;
+  if (candidates.length === 0 || (own && candidates.length > 1)) return undefined;
   const ids = ref.projectIds?.() ?? requestIds(root);
   return candidates.findLast((word) => ids.has(word));
 }

@@ -2,10 +2,10 @@ import { acceptanceItems, evidenceFor, isLight, whyMissing } from "@peaks/artifa
 import { type Config, readConfig } from "@peaks/config";
 import type { RequestFacts } from "@peaks/gates";
 import { parseLines } from "@peaks/markdown";
-import { readJson, readText } from "@peaks/runtime-fs";
+import { fileInfo, readJson, readText } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { findEvidence, namedRequest } from "./evidence-files.js";
-import type { RequestRef } from "./list.js";
+import { type RequestRef, requestsIn } from "./list.js";
 import { type ProofFile, readProof } from "./proof-file.js";
 import { readSummary, type Summary } from "./summary.js";
 
@@ -22,18 +22,21 @@ const MutationReport = v.object({
   ),
 });
 
-/** The two optional sources of a verdict. They have one name for a whole session. */
-function optionalSources(root: string, ref: RequestRef): Pick<Request, "karpathy" | "mutation"> {
-  const [path, reportPath] = [
-    `${ref.session.dir}/rd/karpathy-review.md`,
-    `${ref.session.dir}/mut/mut-report.json`,
-  ];
+/** The two optional sources of a verdict. Each has one name for a whole session. */
+function optionalSources(root: string, summary: Summary): Pick<Request, "karpathy" | "mutation"> {
+  const { dir } = summary.session;
+  const [path, reportPath] = [`${dir}/rd/karpathy-review.md`, `${dir}/mut/mut-report.json`];
+  // One that was written before the request began is about an earlier request.
+  const isEarlier = (file: string): boolean =>
+    (fileInfo(root, file)?.mtimeMs ?? 0) < summary.createdAt &&
+    requestsIn(root, summary.session).length > 1;
   const lines = parseLines(readText(root, path) ?? "");
-  const counts = !whyMissing(lines) && (namedRequest(root, ref, lines, false) ?? ref.id) === ref.id;
+  const named = namedRequest(root, summary, lines, false);
+  const counts = !whyMissing(lines) && (named ? named === summary.id : !isEarlier(path));
   const mutation = readJson(root, reportPath, MutationReport);
   return {
     karpathy: counts ? { path, lines } : undefined,
-    mutation: mutation && { ...mutation, reportPath },
+    mutation: mutation && !isEarlier(reportPath) ? { ...mutation, reportPath } : undefined,
   };
 }
 
@@ -58,7 +61,7 @@ export function readRequest(
       required: spec.types.includes(type),
       ...findEvidence(root, ref, spec),
     })),
-    ...(isLight(type) ? {} : optionalSources(root, ref)),
+    ...(isLight(type) ? {} : optionalSources(root, summary)),
     proof,
     config,
     cycleLimit: Math.min(

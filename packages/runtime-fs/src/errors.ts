@@ -47,6 +47,14 @@ export function attempt<T>(read: () => T): T | PeaksError {
   }
 }
 
+/** Runs a read, and adds a command that repairs the file to the error if it is damaged. */
+export function repairable<T>(fix: string, read: () => T): T {
+  const result = attempt(read);
+  if (!(result instanceof PeaksError)) return result;
+  if (result.code !== "UNSUPPORTED_VERSION") result.nextActions.push(fix);
+  throw result;
+}
+
 const writeFailures: Record<string, [code: string, cause: string]> = {
   ENOSPC: ["DISK_FULL", "the disk is full"],
   EDQUOT: ["DISK_FULL", "the disk quota is used up"],

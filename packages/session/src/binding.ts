@@ -1,16 +1,15 @@
 import {
-  attempt,
   type Context,
   exists,
   FORMAT_VERSION,
   layout,
-  PeaksError,
   parseId,
   readJson,
+  repairable,
   writeJson,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { findSession, newSession, type Session } from "./sessions.js";
+import { findSession, newSession, REPAIR, type Session } from "./sessions.js";
 
 export const OLDER_BINDING: string = `${layout.home}/.session.json`;
 
@@ -25,14 +24,10 @@ export function bindingPath(root: string): string {
 /** The session that the project is bound to. A damaged binding is an error, never "no session". */
 export function boundSession(root: string): Session | undefined {
   const path = bindingPath(root);
-  const id = attempt(() => {
+  const id = repairable(REPAIR, () => {
     const binding = readJson(root, path, Binding);
     return binding && parseId(binding.sessionId, `session id in ${path}`);
   });
-  if (id instanceof PeaksError) {
-    if (id.code !== "UNSUPPORTED_VERSION") id.nextActions.push("peaks workspace reconcile --apply");
-    throw id;
-  }
   return id === undefined ? undefined : (findSession(root, id) ?? newSession(id));
 }
 

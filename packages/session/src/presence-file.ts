@@ -1,5 +1,6 @@
-import { exists, layout, readJson, remove } from "@peaks/runtime-fs";
+import { exists, layout, readJson, remove, repairable } from "@peaks/runtime-fs";
 import * as v from "valibot";
+import { REPAIR } from "./sessions.js";
 
 export const OLDER_PRESENCE: string = `${layout.home}/.active-skill.json`;
 
@@ -16,9 +17,13 @@ const Presence = v.object({
 
 export type Presence = v.InferOutput<typeof Presence>;
 
+export function presencePath(root: string): string {
+  return exists(root, layout.presence) ? layout.presence : OLDER_PRESENCE;
+}
+
 /** The presence that was set last, by whichever window. */
 export function readPresenceFile(root: string): Presence | undefined {
-  return readJson(root, layout.presence, Presence) ?? readJson(root, OLDER_PRESENCE, Presence);
+  return repairable(REPAIR, () => readJson(root, presencePath(root), Presence));
 }
 
 /** The caller holds the lock on `layout.binding`. */

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import {
   attempt,
   type Context,
+  errorCode,
   exists,
   fileInfo,
   layout,
@@ -16,8 +17,8 @@ import {
 import { bind, bindingPath, boundSession, OLDER_BINDING } from "./binding.js";
 import { freshSession } from "./open.js";
 import { isLive } from "./ownership.js";
-import { OLDER_PRESENCE } from "./presence-file.js";
-import { readRecord, type SessionRecord, updateRecord } from "./record.js";
+import { OLDER_PRESENCE, presencePath, readPresenceFile } from "./presence-file.js";
+import { readRecord, recordPath, type SessionRecord, updateRecord } from "./record.js";
 import { listSessions, newSession, type Session } from "./sessions.js";
 
 export interface Move {
@@ -62,6 +63,17 @@ function holdsNothing(root: string, { dir }: Session): boolean {
   return filesUnder(root, dir).every((file) => bookkeeping.test(file));
 }
 
+/** The presence and session files that cannot be read. They hold only who was working, and how. */
+function damagedFiles(root: string): string[] {
+  const isDamaged = (read: () => unknown): boolean => errorCode(attempt(read)) === "DAMAGED_FILE";
+  return [
+    ...(isDamaged(() => readPresenceFile(root)) ? [presencePath(root)] : []),
+    ...listSessions(root)
+      .filter((session) => isDamaged(() => readRecord(root, session)))
+      .map((session) => recordPath(root, session)),
+  ];
+}
+
 function plan(ctx: Context, olderThanDays: number) {
   const { root } = ctx;
   const sessions = listSessions(root)
@@ -97,10 +109,9 @@ async function reconcileNow(ctx: Context, days: number, apply: boolean): Promise
   const gone = (path: string): boolean =>
     unused.some(({ dir }) => `${path}/`.startsWith(`${dir}/`));
   const stamp = ctx.now().toISOString().replace(/[:.]/g, "-");
-  const setAside = damaged
-    ? [{ from: bindingPath(root), to: `${layout.binding}.damaged-${stamp}` }]
-    : [];
-  const older = olderLayout(root).filter(({ from }) => !gone(from) && from !== setAside[0]?.from);
+  const broken = [...(damaged ? [bindingPath(root)] : []), ...damagedFiles(root)];
+  const setAside = broken.map((from) => ({ from, to: `${from}.damaged-${stamp}` }));
+  const older = olderLayout(root).filter(({ from }) => !gone(from) && !broken.includes(from));
   const conflicts = older.filter(({ to }) => exists(root, to));
   const moved = [...setAside, ...older.filter((each) => !conflicts.includes(each))];
   if (apply) {

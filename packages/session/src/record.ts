@@ -1,6 +1,13 @@
-import { type Context, exists, FORMAT_VERSION, readJson, updateJson } from "@peaks/runtime-fs";
+import {
+  type Context,
+  exists,
+  FORMAT_VERSION,
+  readJson,
+  repairable,
+  updateJson,
+} from "@peaks/runtime-fs";
 import * as v from "valibot";
-import type { Session } from "./sessions.js";
+import { REPAIR, type Session } from "./sessions.js";
 
 const text = v.optional(v.string());
 
@@ -29,14 +36,14 @@ const Record = v.looseObject({
 
 export type SessionRecord = v.InferOutput<typeof Record>;
 
-function recordPath(root: string, { dir }: Session): string {
+export function recordPath(root: string, { dir }: Session): string {
   const [current, older] = [`${dir}/session.json`, `${dir}/.session.json`];
   return !exists(root, current) && exists(root, older) ? older : current;
 }
 
 /** A session's own file. One that has none gives an empty record. */
 export function readRecord(root: string, session: Session): SessionRecord {
-  return readJson(root, recordPath(root, session), Record) ?? {};
+  return repairable(REPAIR, () => readJson(root, recordPath(root, session), Record)) ?? {};
 }
 
 /** Merges fields into a session's file, making it if need be. An `undefined` field is removed. */

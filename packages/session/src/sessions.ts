@@ -6,6 +6,9 @@ export interface Session {
   dir: string;
 }
 
+/** Sets a damaged binding, presence or session file aside. */
+export const REPAIR = "peaks workspace reconcile --apply";
+
 /** A folder that holds one of these is a session, whatever its name. */
 const marks = [
   "session.json",

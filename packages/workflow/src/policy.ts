@@ -1,4 +1,10 @@
-import { defineChecks, findChecks, type ProjectFiles, workingFiles } from "@peaks/checks";
+import {
+  alteredScripts,
+  defineChecks,
+  findChecks,
+  type ProjectFiles,
+  workingFiles,
+} from "@peaks/checks";
 import { type Config, parseConfig } from "@peaks/config";
 import { committedText, type Policy } from "@peaks/requests";
 import { attempt, type Context, layout, PeaksError, redact } from "@peaks/runtime-fs";
@@ -51,4 +57,17 @@ export function alterations(
         `refactorCoverage was lowered from ${before.refactorCoverage} to ${now.refactorCoverage}.`,
       ]
     : checks;
+}
+
+/** The same for the scripts of packages below the root, which a workspace's checks run. */
+export function memberAlterations({ request, code, bench: { base, tree } }: Loaded): string[] {
+  const members = code
+    .changes()
+    ?.filter(({ path, status }) => status === "modified" && path.endsWith("/package.json"));
+  return (members ?? [])
+    .flatMap(({ path }) => {
+      const [before, after] = [base && tree.textAt(base, path), tree.textAt(tree.snapshot(), path)];
+      return before && after ? alteredScripts(path, redact(before), redact(after)) : [];
+    })
+    .filter((change) => !request.proof.confirmed.includes(change));
 }

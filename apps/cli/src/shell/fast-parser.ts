@@ -19,9 +19,10 @@ export function joinDashValues(command: Command, argv: string[]): string[] {
   const takesValue = optionsOf(command)
     .filter(([, option]) => option.type !== "boolean")
     .map(([key]) => `--${flagName(key)}`);
+  const flags = ["--help", "--no-json", ...optionsOf(command).map(([key]) => `--${flagName(key)}`)];
   const joined: string[] = [];
   for (const word of argv) {
-    const isDashValue = word.startsWith("-") && !/^--[a-z][a-z-]*(=|$)/i.test(word);
+    const isDashValue = word.startsWith("-") && !flags.includes(flagName(word.split("=")[0] ?? ""));
     const afterFlag = takesValue.includes(joined.at(-1) ?? "");
     joined.push(isDashValue && afterFlag ? `${joined.pop()}=${word}` : word);
   }

@@ -1,4 +1,3 @@
-import { isLight } from "@peaks/artifacts";
 import { hasReached, type RequestFacts } from "../facts.js";
 import { atLeast, type Gate, stepGates, stepsFor } from "../gates.js";
 import { awaitsApproval, type Rule, type Trial } from "../trial.js";
@@ -21,7 +20,6 @@ function boundaryCrossed(request: RequestFacts, target: Gate): string | undefine
 
 /** What would weaken the proof, and so needs the user's word in every mode. */
 export function weakenings({ request, gate, observed }: Trial): string[] {
-  if (isLight(request.type)) return [];
   const ids = request.acceptance.map(({ id }) => id);
   const dropped = request.proof.acceptanceIds.filter((id) => !ids.includes(id));
   const usesChecks =

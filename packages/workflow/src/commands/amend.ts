@@ -3,6 +3,7 @@ import {
   currentStep,
   issuedVerdict,
   type Moves,
+  objectionsDroppedBy,
   type RepairStatus,
   repairStatus,
 } from "@peaks/gates";
@@ -52,6 +53,9 @@ export async function retype(
   const ref = requireRequest(ctx, options);
   const previousType = await withRequest(ctx, ref, (request) => {
     refuseClosed(request);
+    const dropped = objectionsDroppedBy(type, request);
+    if (dropped.length > 0)
+      throw refusal(`${request.id} cannot become a ${type}`, dropped, nextCommand(request.id)[0]);
     request.proof.type = type;
     note(ctx, request, `retyped from ${request.type} to ${type}: ${reason}`, type);
     const { prd } = request.documents;

@@ -9,7 +9,13 @@ import {
   redact,
   slugify,
 } from "@peaks/runtime-fs";
-import { type Opened, type OpenOptions, openSession, writePresence } from "@peaks/session";
+import {
+  type Opened,
+  type OpenOptions,
+  openSession,
+  readPresence,
+  writePresence,
+} from "@peaks/session";
 import { withAdditions } from "../additions.js";
 import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
 import { askLinks, tellLinks } from "../links/index.js";
@@ -41,7 +47,9 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
   const id =
     options.id ?? (slugify(redact(title)) || `request-${ctx.now().getTime().toString(36)}`);
   refuseTakenId(ctx.root, id);
+  // A damaged file must stop the start before anything is written.
   readConfig(ctx.root);
+  readPresence(ctx);
   const [prepared] = await askLinks((link) => link.prepare?.(ctx, options));
   const others = openRequests(ctx.root).map((other) => other.id);
 

@@ -12,7 +12,7 @@ import { openRequests, type Policy, type Request } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { askLinks } from "../links/index.js";
 import type { Loaded } from "../load.js";
-import { alterations, policyAtBase, policyOf } from "../policy.js";
+import { alterations, memberAlterations, policyAtBase, policyOf } from "../policy.js";
 import { type CheckRuns, type DueCheck, runChecks } from "./run-checks.js";
 
 /** One try at a gate, as the user asked for it. */
@@ -43,9 +43,9 @@ export async function observe(ctx: Context, loaded: Loaded, attempt: Attempt): P
   const { gate } = attempt;
   const linked = (await askLinks((link) => link.problems?.(ctx, { ...loaded, gate }))).flat();
   const approving = gate === "spec-locked" && awaitsApproval(request);
-  const usesChecks = approving || (atLeast(gate, "implemented") && !isLight(request.type));
+  const usesChecks = approving || atLeast(gate, "implemented");
   const files = workingFiles(ctx.root);
-  const checks = usesChecks ? findChecks(files, request.config) : {};
+  const checks = usesChecks && !isLight(request.type) ? findChecks(files, request.config) : {};
   const [before, now] = usesChecks
     ? [policyAtBase(ctx, loaded), policyOf(files, request.config)]
     : [];
@@ -55,7 +55,9 @@ export async function observe(ctx: Context, loaded: Loaded, attempt: Attempt): P
   const available = checkNames.filter(
     (name) => checks[name] && (name !== "testChanged" || partial),
   );
-  const altered = now ? alterations(before, now, request.type === "refactor") : [];
+  const altered = now
+    ? [...alterations(before, now, request.type === "refactor"), ...memberAlterations(loaded)]
+    : [];
   const rival = approving ? rivalRefactor(ctx.root, request) : undefined;
   const seen: Observations = { available, altered, results: [], linked, rivalRefactor: rival };
 

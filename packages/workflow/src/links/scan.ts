@@ -1,6 +1,30 @@
+import { speaksOfFrontend } from "@peaks/artifacts";
 import { isPackageJson } from "@peaks/changes";
 import { atLeast } from "@peaks/gates";
+import { fields, parseLines } from "@peaks/markdown";
+import type { Request } from "@peaks/requests";
+import { readText } from "@peaks/runtime-fs";
+import type { Step } from "../step.js";
 import type { Link } from "./link.js";
+
+/** What is worth writing for front-end work. No gate reads these. */
+function frontendDrafts(root: string, { dir, documents }: Request): Step["write"] {
+  const scanned = fields(parseLines(readText(root, `${dir}/rd/project-scan.md`) ?? ""));
+  const frontendOnly = scanned.some(
+    ({ key, value }) => key === "frontend-only" && value.startsWith("true"),
+  );
+  const draft = (role: string, evidence: string): Step["write"][number] => ({
+    evidence,
+    path: `${dir}/${role}/${evidence}.md`,
+    required: false,
+  });
+  return [
+    ...(frontendOnly || speaksOfFrontend(documents.prd?.lines ?? [])
+      ? [draft("ui", "design-draft")]
+      : []),
+    ...(frontendOnly ? [draft("rd", "mock-plan")] : []),
+  ];
+}
 
 /** The project scan: its documents at the start, its stack rules at the gates, its notes in review. */
 export const scan: Link = {
@@ -15,7 +39,8 @@ export const scan: Link = {
     return (await import("./scan-conflicts.js")).stackConflicts(bench, manifests);
   },
 
-  async guide(ctx, { code, step }) {
+  async guide(ctx, { request, code, step }) {
+    if (step === "plan") return { write: frontendDrafts(ctx.root, request) };
     if (step !== "review") return undefined;
     const { reviewNotes } = await import("./scan-notes.js");
     return { notes: await reviewNotes(ctx.root, code.changes() ?? []) };
