@@ -30,6 +30,8 @@ export type Args<O extends Options> = { -readonly [Key in keyof O]: Value<O[Key]
 export interface CliContext extends Context {
   /** Where the user stands, for paths that they type. */
   cwd: string;
+  /** Prints a later reply, for a command that keeps running. */
+  redraw(reply: Reply): void;
 }
 
 /** A handler's result. Text and JSON are two views of it. */

@@ -23,11 +23,29 @@ function failed(error: unknown): Reply {
   };
 }
 
+const CLEAR_SCREEN = "\x1b[H\x1b[2J";
+
+/** Prints a reply. One that comes `again` takes the place of the last on a terminal. */
+function show(name: string, reply: Reply, json: boolean, again = false): void {
+  const terminal = stdoutIsTerminal();
+  const lead = !again || json ? "" : terminal ? CLEAR_SCREEN : "\n";
+  print(
+    1,
+    lead + render(name, reply, { json, terminal, colour: terminal && !process.env.NO_COLOR }),
+  );
+}
+
 async function runHandler(command: Command, args: Record<string, unknown>): Promise<Reply> {
   const cwd = process.cwd();
   const project = resolve(cwd, String(args.project ?? "."));
   const progress = (line: string): void => print(2, `${line}\n`);
-  const ctx = { ...createContext({ project, env: process.env }), cwd, progress };
+  const pinned = (reply: Reply): Reply => {
+    if (project !== cwd && findRoot(cwd) !== ctx.root) pinProject(reply, ctx.root);
+    return reply;
+  };
+  const redraw = (reply: Reply): void =>
+    show(command.name, pinned(reply), args.json === true, true);
+  const ctx = { ...createContext({ project, env: process.env }), cwd, progress, redraw };
   const runAt = (root: string): Promise<Reply> =>
     command
       .load()
@@ -37,8 +55,7 @@ async function runHandler(command: Command, args: Record<string, unknown>): Prom
   if (reply.failure?.code === "REQUEST_ELSEWHERE") {
     reply = await (await import("./follow-request.js")).followRequest(reply, ctx.root, runAt);
   }
-  if (project !== cwd && findRoot(cwd) !== ctx.root) pinProject(reply, ctx.root);
-  return reply;
+  return pinned(reply);
 }
 
 /** Hosts take the status 2 as an order to block, and any other as an error to show on every call. */
@@ -68,8 +85,7 @@ export async function execute(table: readonly Command[], argv: string[]): Promis
     reply = failed(error);
   }
   if (table.some((command) => command.forHost && command.name === name)) return answerHost(reply);
-  const terminal = stdoutIsTerminal();
-  print(1, render(name, reply, { json, terminal, colour: terminal && !process.env.NO_COLOR }));
+  show(name, reply, json);
   if (!reply.failure) return 0;
   return reply.failure.code === "USAGE" ? 2 : 1;
 }

@@ -1,12 +1,8 @@
 import { age, wrap } from "@peaks/briefing";
 import { type Card, type Dashboard, dashboard, watchProject } from "@peaks/overview";
-import { type Context, count, errorMessage } from "@peaks/runtime-fs";
-import { type Reply, reply } from "../../shell/command.js";
-import { print, stdoutIsTerminal } from "../../shell/output.js";
-import { render } from "../../shell/render.js";
+import { count, errorMessage } from "@peaks/runtime-fs";
+import { type CliContext, type Reply, reply } from "../../shell/command.js";
 import { aligned, more } from "../../shell/text.js";
-
-const CLEAR_SCREEN = "\x1b[H\x1b[2J";
 
 function requestLines(requests: Card[], now: Date): string[] {
   const rows = requests.map(({ requestId, type, step, status, updatedAt, worktree }) => [
@@ -61,27 +57,21 @@ function lines(data: Dashboard, now: Date): (string | false)[] {
   ];
 }
 
-/** Draws the dashboard again whenever it differs. With `--json`, each drawing is an envelope. */
-function keepDrawing(ctx: Context, first: Reply, read: () => Promise<Reply>, json: boolean): void {
-  const terminal = stdoutIsTerminal();
-  const view = { json, terminal, colour: terminal && !ctx.env.NO_COLOR };
-  const separator = json ? "" : terminal ? CLEAR_SCREEN : "\n";
-  let shown = render("project dashboard", first, view);
-  const redraw = async (): Promise<void> => {
-    const drawing = render("project dashboard", await read(), view);
-    if (drawing !== shown) print(1, separator + drawing);
-    shown = drawing;
-  };
-  watchProject(ctx, () => redraw().catch((error) => ctx.progress?.(errorMessage(error))));
-}
-
 export async function show(
-  ctx: Context,
-  args: { watch: boolean; all: boolean; json?: boolean },
+  ctx: CliContext,
+  args: { watch: boolean; all: boolean },
 ): Promise<Reply> {
   const read = async (): Promise<Reply> =>
     reply(await dashboard(ctx, args), (data) => lines(data, ctx.now()));
   const first = await read();
-  if (args.watch) keepDrawing(ctx, first, read, args.json === true);
+  let shown = JSON.stringify(first.data);
+  const update = async (): Promise<void> => {
+    const latest = await read();
+    const facts = JSON.stringify(latest.data);
+    if (facts !== shown) ctx.redraw(latest);
+    shown = facts;
+  };
+  if (args.watch)
+    watchProject(ctx, () => update().catch((error) => ctx.progress?.(errorMessage(error))));
   return first;
 }
