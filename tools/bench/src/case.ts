@@ -1,9 +1,13 @@
+import type { Context } from "@peaks/runtime-fs";
+import { table } from "../../../apps/cli/src/table.js";
 import type { Scene, Size } from "./stage.js";
 
 /** One thing to measure. */
 export interface Case {
-  /** The words after `peaks`. Double quotes keep words together. */
+  /** The words after `peaks`. Double quotes keep words together. For a `call`, its name. */
   line: string;
+  /** Prepares a library call, which is measured in place of a command. */
+  call?(ctx: Context, scale: number): () => unknown;
   /** Tells apart cases with the same line. */
   note?: string;
   scene: Scene;
@@ -19,9 +23,15 @@ export interface Case {
   budget?: Partial<Record<Size, number>>;
 }
 
+/** The longest name in the command table that a line begins with. */
+export function commandOf(line: string): string | undefined {
+  const names = table.map(({ name }) => name).filter((name) => `${line} `.startsWith(`${name} `));
+  return names.sort((a, b) => b.length - a.length)[0];
+}
+
 export function caseName({ line, note }: Case): string {
-  const command = line.replace(/ (--|").*/, "");
-  return note ? `${command} (${note})` : command;
+  const name = commandOf(line) ?? line;
+  return note ? `${name} (${note})` : name;
 }
 
 export function words(line: string): string[] {
@@ -32,4 +42,9 @@ export function isShown({ shows }: Case, output: string, scale: number): boolean
   if (shows instanceof RegExp) return shows.test(output);
   if (shows === "") return output === "";
   return output.includes(typeof shows === "string" ? shows : shows(scale));
+}
+
+/** Cases that start from one scene: each command line, and what it shows. */
+export function from(scene: Scene, lines: Record<string, Case["shows"]>): Case[] {
+  return Object.entries(lines).map(([line, shows]) => ({ line, scene, shows }));
 }

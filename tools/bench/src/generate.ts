@@ -2,7 +2,14 @@ import { type Files, type Random, workGroup } from "@peaks/testkit/drive";
 import { BULK } from "./snapshot.js";
 
 /** How much of each thing a small project has. */
-export const unit = { files: 200, sessions: 2, definitions: 5, notes: 30 } as const;
+export const unit = {
+  files: 200,
+  sessions: 2,
+  definitions: 5,
+  notes: 30,
+  changes: 2,
+  tasks: 5,
+} as const;
 
 const words = `account address basket billing cache carrier coupon currency customer delivery export
 gateway import invoice ledger locale order parcel payment price queue refund report retry rounding
@@ -59,4 +66,35 @@ export function definitions(count: number, random: Random): Files {
     return [id(index), first[index] ?? ["DRAFT", ...needs()].join(" ")];
   });
   return workGroup("billing", Object.fromEntries(rows));
+}
+
+/** What `openspec render` takes for a finished change. */
+export function changeRequest(changeId: string): string {
+  // biome-ignore lint/suspicious/noThenProperty: the format calls a scenario's outcome `then`.
+  const scenario = { name: "Known address", when: "a reset is asked for", then: "a link is sent" };
+  const added = [{ name: "Reset", text: "The system SHALL mail a link.", scenarios: [scenario] }];
+  return JSON.stringify({
+    changeId,
+    why: "People who forget their password have to write to support.",
+    whatChanges: ["A reset link by mail"],
+    acceptanceCriteria: ["A link works once"],
+    tasks: [{ heading: "Server", doneItems: ["Send the link"] }],
+    deltas: [
+      {
+        capability: "auth",
+        purpose: "Lets people into their own account, and keeps everyone else out.",
+        added,
+      },
+    ],
+  });
+}
+
+/** A sprint in the middle of its work. */
+export function sprintFiles(count: number, random: Random): Files {
+  const task = (index: number): string =>
+    `  - id: TASK-${index}\n    title: ${phrase(random, 4)}\n    sprint: 4\n    status: ${random.pick(["planned", "review", "done"])}\n`;
+  return {
+    ".gse/status.yaml": "current_sprint: 4\nlast_activity: /gse:fix\n",
+    ".gse/backlog.yaml": `items:\n${times(count, task).join("")}`,
+  };
 }

@@ -23,6 +23,12 @@ function median(values: number[]): number {
   return middle.reduce((sum, value) => sum + value) / middle.length;
 }
 
+/** A figure that the process gave about itself. */
+function reported({ stderr }: Timed, name: string): number {
+  const line = stderr.split("\n").find((each) => each.startsWith(`${name} `));
+  return Number(line?.slice(name.length) ?? assert.fail(`No ${name} in: ${stderr}`));
+}
+
 function checkRuns(project: Project): string {
   return project.has("runs") ? project.read("runs") : "";
 }
@@ -31,7 +37,9 @@ function checkRuns(project: Project): string {
 async function call(bench: Bench, stage: Stage, each: Case, node: string[] = []): Promise<Timed> {
   const project = await stage.enter(each.scene);
   const runsBefore = checkRuns(project);
-  const args = [...node, peaksBin, ...words(each.line), ...(each.plain ? [] : ["--json"])];
+  const args = each.call
+    ? [...node, program("call"), each.line, String(stage.scale)]
+    : [...node, peaksBin, ...words(each.line), ...(each.plain ? [] : ["--json"])];
   const { root: cwd, env } = project;
   const timed = await bench.stopwatch.time({ args, cwd, env, input: each.input });
   const name = `${caseName(each)} at scale ${stage.scale}`;
@@ -55,14 +63,16 @@ export async function measure(
   const first = await call(bench, stage, each, ["--require", program("peak-memory")]);
   const [own, empty]: [number[], number[]] = [[], []];
   for (let run = 0; run < runs; run++) {
-    own.push((await call(bench, stage, each)).ms);
-    empty.push((await bench.stopwatch.time({ args: [bench.emptyScript], cwd, env })).ms);
+    const timed = await call(bench, stage, each);
+    const { ms } = await bench.stopwatch.time({ args: [bench.emptyScript], cwd, env });
+    // A library is loaded once and called often, so its loading is left out.
+    own.push(each.call ? ms + reported(timed, "call-ms") : timed.ms);
+    empty.push(ms);
   }
-  const [, kilobytes] = /^peak-kb (\d+)$/m.exec(first.stderr) ?? assert.fail("No memory figure.");
   return {
     ms: median(own),
     emptyMs: median(empty),
-    megabytes: Number(kilobytes) / 1024,
+    megabytes: reported(first, "peak-kb") / 1024,
     outputBytes: Buffer.byteLength(first.stdout),
   };
 }

@@ -1,8 +1,32 @@
 import { readdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import { Agent, type Project, shopFiles } from "@peaks/testkit/drive";
-import { definitions, notes, sourceFiles, times, unit } from "./generate.js";
+import { Agent, type Files, type Project, shopFiles } from "@peaks/testkit/drive";
+import { words } from "./case.js";
+import {
+  changeRequest,
+  definitions,
+  notes,
+  sourceFiles,
+  sprintFiles,
+  times,
+  unit,
+} from "./generate.js";
 import type { Scene } from "./stage.js";
+
+/** A scene after some commands, each of which must succeed. */
+export function after(scene: Scene, ...lines: string[]): Scene {
+  return {
+    after: scene,
+    async play(project) {
+      for (const line of lines) await project.ok(...words(line));
+    },
+  };
+}
+
+/** A scene with some more files. */
+export function withFiles(scene: Scene, files: Files): Scene {
+  return { after: scene, play: (project) => project.write(files) };
+}
 
 /** A repository that peaks has never worked in. */
 export const untouched: Scene = {
@@ -12,26 +36,31 @@ export const untouched: Scene = {
 /** A repository with no folder of peaks' at all. */
 export const foreign: Scene = { after: untouched, play: (project) => project.remove(".peaks") };
 
+/** Reads a folder, and gives a function that writes it again with its paths and text renamed. */
+function copier(project: Project, folder: string): (rename: (text: string) => string) => void {
+  const files = readdirSync(join(project.root, folder), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(project.root, join(entry.parentPath, entry.name)))
+    .map((path) => [path, project.read(path)]);
+  return (rename) => project.write(Object.fromEntries(files.map((file) => file.map(rename))));
+}
+
 /** Works one feature to its end, and keeps copies of its session in place of the session itself. */
 async function fillHistory(project: Project, scale: number): Promise<void> {
   const agent = await Agent.start(project, "--id", "past-work");
   await agent.finish();
   const { sessionId } = await project.ok("session", "info");
-  const session = join(project.root, ".peaks/_runtime", sessionId);
-  const files = readdirSync(session, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(project.root, join(entry.parentPath, entry.name)))
-    .map((path) => [path, project.read(path)] as const);
+  const copy = copier(project, `.peaks/_runtime/${sessionId}`);
   project.remove(".peaks/_runtime");
   project.write({ ".peaks/_runtime/.gitignore": "*\n" });
-  times(unit.sessions * scale - 1, (index) => {
-    const rename = (text: string): string =>
+  times(unit.sessions * scale - 1, (index) =>
+    copy((text) =>
       text
         .replaceAll(sessionId, `2020-01-01-session-${String(index).padStart(6, "0")}`)
         .replaceAll("past-work", `past-${index}`)
-        .replaceAll('"bench"', `"window-${index}"`);
-    project.write(Object.fromEntries(files.map((file) => file.map(rename))));
-  });
+        .replaceAll('"bench"', `"window-${index}"`),
+    ),
+  );
   project.commit("past work");
 }
 
@@ -43,9 +72,9 @@ async function takeUp(project: Project): Promise<Agent> {
 }
 
 /** The open request `cart` a step later, with that step's work done and ready for `advance`. */
-function stepAfter(after: Scene, step: string): Scene {
+function stepAfter(scene: Scene, step: string): Scene {
   return {
-    after,
+    after: scene,
     async play(project) {
       await project.ok("advance");
       (await takeUp(project)).work();
@@ -65,7 +94,9 @@ export const atReview: Scene = stepAfter(atImplement, "review");
 export const atQa: Scene = stepAfter(atReview, "qa");
 
 /** The reviews are sealed, and QA has yet to write anything. */
-export const sealed: Scene = { after: atReview, play: (project) => project.ok("advance") };
+export const sealed: Scene = after(atReview, "advance");
+
+export const closed: Scene = after(atQa, "advance");
 
 export const grouped: Scene = {
   commit: (scale, random) => ({ ...shopFiles, ...definitions(unit.definitions * scale, random) }),
@@ -76,10 +107,22 @@ export const remembering: Scene = {
 };
 
 /** The memory has been searched once, so its cache exists. */
-export const searched: Scene = {
-  after: remembering,
-  async play(project) {
-    await project.ok("workspace", "init");
-    await project.ok("memory", "search", "invoice");
+export const searched: Scene = after(remembering, "workspace init", "memory search invoice");
+
+/** OpenSpec with the finished changes `change-0`, `change-1` and so on. */
+export const specified: Scene = {
+  after: withFiles(untouched, { "change.json": changeRequest("first-change") }),
+  async play(project, scale) {
+    await project.ok("openspec", "init", "--apply");
+    await project.ok("openspec", "render", "--request", "change.json", "--apply");
+    const copy = copier(project, "openspec/changes/first-change");
+    project.remove("openspec/changes/first-change");
+    times(unit.changes * scale, (index) =>
+      copy((text) => text.replaceAll("first-change", `change-${index}`)),
+    );
   },
+};
+
+export const sprinting: Scene = {
+  commit: (scale, random) => sprintFiles(unit.tasks * scale, random),
 };

@@ -1,59 +1,70 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { parseArgs } from "node:util";
-import { newSeed } from "@peaks/testkit/drive";
+import { errorMessage } from "@peaks/runtime-fs";
 import { caseName } from "../case.js";
-import { budgetCases } from "../cases/budgets.js";
-import { measure } from "../measure.js";
+import { cases, forgotten, unmeasured } from "../cases/index.js";
+import { contextHead, contextRows } from "../context-cost.js";
+import { type Bench, measure } from "../measure.js";
+import { type Options, readOptions } from "../options.js";
 import { type Cell, tableRow, timeCells, timeHead } from "../report.js";
 import { Stage } from "../stage.js";
 import { Stopwatch } from "../stopwatch.js";
 
-async function main(folder: string, stopwatch: Stopwatch): Promise<void> {
-  const { values, positionals: filters } = parseArgs({
-    allowPositionals: true,
-    options: {
-      budgets: { type: "boolean" },
-      keep: { type: "boolean" },
-      runs: { type: "string" },
-      seed: { type: "string", default: newSeed() },
-    },
-  });
-  if (!/^[1-9]\d*$/.test(values.runs ?? "1")) throw new Error("--runs takes a number, 1 or more.");
-  const wanted = (name: string): boolean =>
-    filters.length === 0 || filters.some((filter) => name.includes(filter));
-  const cases = budgetCases.filter((each) => wanted(caseName(each)));
-  if (cases.length === 0) throw new Error(`No case matches ${filters.join(" or ")}.`);
+function fail(error: unknown): void {
+  console.error(errorMessage(error));
+  process.exitCode = 1;
+}
 
-  const bench = { stopwatch, emptyScript: join(folder, "empty.cjs") };
-  writeFileSync(bench.emptyScript, "");
-  const small = new Stage(folder, "small", values.seed);
-  const medium = new Stage(folder, "medium", values.seed);
-  const large = new Stage(folder, "large", values.seed);
-  const print = (cells: Cell[]): void => {
-    console.log(tableRow(cells));
-    if (cells.some((cell) => cell.missed)) process.exitCode = 1;
-  };
+function print(cells: Cell[]): void {
+  console.log(tableRow(cells));
+  if (cells.some((cell) => cell.missed)) process.exitCode = 1;
+}
 
-  console.log(`Seed ${values.seed}, Node ${process.versions.node}.\n\n${timeHead}`);
-  for (const each of cases) {
-    const runs = Number(values.runs ?? (each.budget ? 11 : 3));
-    const on = (stage: Stage) => measure(bench, stage, each, runs);
-    print(
-      timeCells(each, { small: await on(small), medium: await on(medium), large: await on(large) }),
-    );
+async function printTables(bench: Bench, folder: string, options: Options): Promise<void> {
+  const small = new Stage(folder, "small", options.seed);
+  const medium = new Stage(folder, "medium", options.seed);
+  const large = new Stage(folder, "large", options.seed);
+  console.log(`Seed ${options.seed}, Node ${process.versions.node}.`);
+  if (options.context) {
+    console.log(`\n${contextHead}`);
+    await contextRows(small, large).then((rows) => rows.forEach(print), fail);
   }
-  if (values.keep) {
-    for (const stage of [small, medium, large])
-      for (const each of cases) await stage.enter(each.scene);
-    console.log(`\nThe projects are in ${folder}.`);
+  if (options.cases.length > 0) console.log(`\n${timeHead}`);
+  for (const each of options.cases) {
+    const on = (stage: Stage) => measure(bench, stage, each, options.runs(each));
+    try {
+      print(
+        timeCells(each, {
+          small: await on(small),
+          medium: await on(medium),
+          large: await on(large),
+        }),
+      );
+    } catch (error) {
+      print([{ text: caseName(each) }, { text: "**FAILED**" }]);
+      fail(error);
+    }
+    if (options.keep) for (const stage of [small, medium, large]) await stage.enter(each.scene);
   }
 }
 
-const folder = realpathSync(mkdtempSync(join(tmpdir(), "peaks-bench-")));
-const stopwatch = new Stopwatch();
-main(folder, stopwatch).finally(() => {
-  stopwatch.close();
-  if (!process.argv.includes("--keep")) rmSync(folder, { recursive: true, force: true });
-});
+async function main(options: Options): Promise<void> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "peaks-bench-")));
+  process.on("SIGINT", () => process.exit(130));
+  process.on("exit", () => {
+    if (options.keep) console.log(`\nThe projects are in ${folder}.`);
+    else rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  });
+  const bench = { stopwatch: new Stopwatch(), emptyScript: join(folder, "empty.cjs") };
+  writeFileSync(bench.emptyScript, "");
+  await printTables(bench, folder, options).finally(() => bench.stopwatch.close());
+  if (options.cases.length === cases.length) {
+    for (const [name, why] of Object.entries(unmeasured))
+      console.log(`\n\`${name}\` is left out: ${why}.`);
+  }
+  for (const name of forgotten())
+    fail(`\`${name}\` has no case. Add one in tools/bench/src/cases.`);
+}
+
+Promise.resolve(process.argv.slice(2)).then(readOptions).then(main).catch(fail);

@@ -1,0 +1,31 @@
+import { table } from "../../../../apps/cli/src/table.js";
+import { type Case, commandOf } from "../case.js";
+import { budgetCases } from "./budgets.js";
+import { groupCases } from "./groups.js";
+import { integrationCases, knowledgeCases } from "./knowledge.js";
+import { libraryCases } from "./libraries.js";
+import { requestCases, sessionCases } from "./requests.js";
+
+export const cases: Case[] = [
+  ...budgetCases,
+  ...requestCases,
+  ...sessionCases,
+  ...groupCases,
+  ...knowledgeCases,
+  ...integrationCases,
+  ...libraryCases,
+];
+
+/** The commands that have no case, and why. */
+export const unmeasured: Record<string, string> = {
+  "playwright start": "it starts a server, and its time is that server's",
+};
+
+/** The commands that have neither a case nor a reason for having none. */
+export function forgotten(): string[] {
+  const covered = new Set([
+    ...cases.map(({ line }) => commandOf(line)),
+    ...Object.keys(unmeasured),
+  ]);
+  return table.map(({ name }) => name).filter((name) => !covered.has(name));
+}
