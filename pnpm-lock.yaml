@@ -979,6 +979,54 @@ importers:
 
   tools/bench:
     devDependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../../packages/artifacts
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../../packages/gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../../packages/git
+      '@peaks/graph':
+        specifier: workspace:^
+        version: link:../../packages/graph
+      '@peaks/markdown':
+        specifier: workspace:^
+        version: link:../../packages/markdown
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../../packages/memory
+      '@peaks/playwright-pool':
+        specifier: workspace:^
+        version: link:../../packages/playwright-pool
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../../packages/resume
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../../packages/runtime-fs
+      '@peaks/scan':
+        specifier: workspace:^
+        version: link:../../packages/scan
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../../packages/work
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../../packages/workflow
+
+  tools/stress:
+    devDependencies:
+      '@peaks/artifacts':
+        specifier: workspace:^
+        version: link:../../packages/artifacts
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../../packages/runtime-fs
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../testkit

@@ -1,21 +1,14 @@
-import { rmSync, statSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { errorCode, PeaksError, writing } from "./errors.js";
+import { attempt, errorCode, PeaksError, writing } from "./errors.js";
+import { DEAD_AFTER_MS, findLeftovers, isAbandoned } from "./leftovers.js";
 import { listFiles } from "./read.js";
-import { isTempFile, makeFolder } from "./write.js";
+import { isTempFile, makeFolder, remove } from "./write.js";
 
-/** A holder renews its lock every second, so one this old has lost its process. */
-const DEAD_AFTER_MS = 6000;
 const GIVE_UP_AFTER_MS = 60_000;
 const NEVER = Number.MAX_SAFE_INTEGER;
 
 type Release = () => void;
-
-/** Whether the lock folder or temporary file at this absolute path was left by a dead process. */
-export function isAbandoned(path: string): boolean {
-  const info = statSync(path, { throwIfNoEntry: false });
-  return info !== undefined && Math.abs(Date.now() - info.mtimeMs) > DEAD_AFTER_MS;
-}
 
 async function tryLock(path: string, file: string, stale: number): Promise<Release | undefined> {
   const { default: lockfile } = await import("proper-lockfile");
@@ -34,18 +27,28 @@ async function tryLock(path: string, file: string, stale: number): Promise<Relea
  * proper-lockfile lets every waiter delete a stale lock, so a slow one can delete the fresh lock of
  * a quick one. Here waiters take turns, and each looks again when its turn comes.
  */
-async function clearDeadLock(path: string, file: string): Promise<void> {
-  if (!isAbandoned(`${file}.lock`)) return;
+async function clearDeadLock(path: string, file: string): Promise<boolean> {
+  if (!isAbandoned(`${file}.lock`)) return false;
   const release = await tryLock(path, `${file}.takeover`, DEAD_AFTER_MS / 2);
-  if (!release) return;
+  if (!release) return false;
   try {
     const temps = listFiles(dirname(file), ".").filter(isTempFile);
     const leftovers = [`${file}.lock`, ...temps.map((name) => join(dirname(file), name))];
     for (const leftover of leftovers) {
       if (isAbandoned(leftover)) rmSync(leftover, { recursive: true, force: true });
     }
+    return true;
   } finally {
     release();
+  }
+}
+
+/** Clears what killed processes have left, as far as it can be cleared. */
+export async function clearLeftovers(root: string): Promise<void> {
+  for (const path of findLeftovers(root)) {
+    const lockedFile = path.replace(/\.lock$/, "");
+    if (lockedFile === path) attempt(() => remove(root, path));
+    else await clearDeadLock(path, join(root, lockedFile)).catch(() => false);
   }
 }
 
@@ -69,7 +72,8 @@ export async function withLock<T>(
         release();
       }
     }
-    await clearDeadLock(path, file);
+    // The dead process may have held other locks, and been writing in any folder.
+    if (await clearDeadLock(path, file)) await clearLeftovers(root);
     await new Promise((wake) => setTimeout(wake, 5 + Math.random() * 20));
   }
   throw new PeaksError("LOCKED", `Another process has held ${path} for a minute. Try again.`);

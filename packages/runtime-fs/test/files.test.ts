@@ -104,6 +104,27 @@ describe("writing", () => {
       ["n.json"],
     ]);
   });
+
+  test("a dead lock takes the other leftovers with it, and nothing that is alive or is not one", async () => {
+    const project = folder({
+      ".peaks/a/.peaks-dead.tmp": "",
+      ".peaks/a/.peaks-live.tmp": "",
+      ".work/group.lock/work.md": "",
+      ".work/yarn.lock": "",
+    });
+    const locks = [".peaks/met.lock", ".peaks/b/dead.lock", ".peaks/b/live.lock"];
+    for (const lock of locks) mkdirSync(join(project.root, lock), { recursive: true });
+    const before = Object.keys(project.snapshot());
+    for (const path of before) {
+      if (!path.includes("live")) utimesSync(join(project.root, path), 1, 1);
+    }
+    await updateJson(project.root, ".peaks/met", Counter, () => undefined);
+    expect(before.filter((path) => !project.has(path)).sort()).toEqual([
+      ".peaks/a/.peaks-dead.tmp",
+      ".peaks/b/dead.lock",
+      ".peaks/met.lock",
+    ]);
+  });
 });
 
 describe("the root", () => {

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import {
   attempt,
   type Context,
+  clearLeftovers,
   errorCode,
   exists,
   fileInfo,
@@ -130,11 +131,15 @@ async function reconcileNow(ctx: Context, days: number, apply: boolean): Promise
   return { applied: apply, moved, conflicts, repairedBinding: rebind?.id ?? null, deleted };
 }
 
-/** Moves older layouts into place, repairs the binding, and deletes old sessions that hold nothing. */
+/**
+ * Moves older layouts into place, repairs the binding, and deletes old sessions that hold nothing
+ * and what killed processes have left.
+ */
 export async function reconcile(
   ctx: Context,
   { apply = false, olderThan = 7 }: { apply?: boolean; olderThan?: number },
 ): Promise<Report<Reconciliation>> {
+  if (apply) await clearLeftovers(ctx.root);
   const work = (): Promise<Reconciliation> => reconcileNow(ctx, olderThan, apply);
   const locks = apply && exists(ctx.root, layout.home);
   const data = await (locks ? withLock(ctx.root, layout.binding, work) : work());
