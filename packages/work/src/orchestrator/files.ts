@@ -5,6 +5,7 @@ import {
   exists,
   listFiles,
   makeFolder,
+  move,
   PeaksError,
   readJson,
   readText,
@@ -106,7 +107,9 @@ function save(place: Place, before: Run | undefined, run: Run, now: Date): void 
   const dir = runFolder(place);
   const path = (set: RunSet, id: string): string => `${dir}/${folders[set]}/${id}.json`;
   const state = { schema_version: 1, group_slug: slug, ...run.state, last_tick_at: timestamp(now) };
-  writeJson(root, `${dir}/state.json`, state);
+  // A folder with no state is a damaged run, so a new one gets its name last.
+  writeJson(root, `${dir}${before ? "" : ".new"}/state.json`, state);
+  if (!before) move(root, `${dir}.new`, dir);
   for (const set of sets) {
     if (!before) makeFolder(root, `${dir}/${folders[set]}`);
     for (const id of before?.[set].keys() ?? []) if (!run[set].has(id)) remove(root, path(set, id));
