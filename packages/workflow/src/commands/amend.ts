@@ -137,12 +137,12 @@ export async function reopen(
       const aside = path.replace(/\.md$/, `.set-aside-${ctx.now().getTime()}.md`);
       if (move(ctx.root, path, aside)) setAside.push(aside);
     }
-    const moves = reopenMoves(request);
+    // The close is undone last, so that a reopening which is cut short can be run again.
+    applyMoves(ctx, request, reopenMoves(request));
     if (verdict?.decision === "block")
       adoptVerdict(request, { ...verdict, verdict: "return-to-rd" });
     Object.assign(proof, { closed: undefined, extraCycles: proof.extraCycles + 1 });
     note(ctx, request, `reopened: ${options.reason}`);
-    applyMoves(ctx, request, moves);
     return { requestId: id, setAside, ...repairStatus(request) };
   });
   return { data, nextActions: nextCommand(ref.id) };
