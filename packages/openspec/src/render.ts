@@ -4,11 +4,12 @@ import {
   exists,
   PeaksError,
   type Report,
+  readText,
   refuseCaseClash,
   relativePath,
   withLock,
 } from "@peaks/runtime-fs";
-import { capabilityOf, parseChange, readDocuments } from "./change.js";
+import { capabilityOf, type Documents, parseChange, readDocuments } from "./change.js";
 import { missingScaffold } from "./init.js";
 import { conflictsOf, inspect } from "./inspect.js";
 import { describeIssue, isError } from "./issue.js";
@@ -34,6 +35,16 @@ export interface Rendered {
   removed: string[];
 }
 
+/** Whether a folder holds some of these documents, but not all, and none of its own. */
+function isCutShort(root: string, folder: string, documents: Documents): boolean {
+  const found = readDocuments(root, folder);
+  const design = readText(root, `${folder}/design.md`);
+  const texts = design === undefined ? [...found] : [...found, ["design.md", design] as const];
+  return (
+    texts.length < documents.size && texts.every(([name, text]) => documents.get(name) === text)
+  );
+}
+
 /** Writes a change from a JSON description. One that OpenSpec would reject is not written. */
 export async function renderChange(
   ctx: Context,
@@ -47,15 +58,15 @@ export async function renderChange(
   const again = (...flags: (string | false)[]): string[] => [
     commandLine("peaks", "openspec", "render", "--request", options.request, "--apply", ...flags),
   ];
+  const documents = renderDocuments(request, localDate(ctx.now()));
   const refuseExisting = (): void => {
     refuseCaseClash(changeId, changeIds(root));
-    if (overwrite || !exists(root, folder)) return;
+    if (overwrite || !exists(root, folder) || isCutShort(root, folder, documents)) return;
     const message = `${folder} exists. Overwriting replaces its proposal, tasks, design and deltas.`;
     throw new PeaksError("OPENSPEC_CHANGE_EXISTS", message, { nextActions: again("--overwrite") });
   };
   refuseExisting();
 
-  const documents = renderDocuments(request, localDate(ctx.now()));
   const leftovers = [...readDocuments(root, folder)].filter(([name]) => name.startsWith("specs/"));
   const kept = leftovers.filter(([name]) => !capabilityOf(name));
   const change = parseChange(changeId, folder, new Map([...kept, ...documents]));
