@@ -43,7 +43,8 @@ function run(repo: Repo, args: readonly string[], options: GitOptions): string |
     throw new PeaksError("GIT_REQUIRED", "git is not installed, or is not on the PATH.");
   }
   if (result.status === 0) return result.stdout;
-  const complaint = (result.stderr || result.stdout || String(result.error)).trim();
+  const ending = result.error?.message ?? `it ended with ${result.signal ?? result.status}`;
+  const complaint = (result.stderr || result.stdout || ending).trim();
   return new PeaksError("GIT_FAILED", `git failed: ${complaint.slice(0, 600)}`);
 }
 
