@@ -67,9 +67,12 @@ function withDeadLock(): Project {
 }
 
 test("what a killed process left is named, and is no failure", async () => {
-  const { warnings, failure } = await doctor(withDeadLock());
+  const project = withDeadLock();
+  const { warnings, failure, data } = await doctor(project);
   expect(warnings).toContainEqual(expect.stringMatching(/abc\.tmp.*session\.json\.lock/));
   expect(failure).toBeUndefined();
+  await project.follow(data.checks.find(({ id }) => id === "locks")?.fix);
+  expect((await doctor(project)).warnings).not.toContainEqual(expect.stringContaining("killed"));
 });
 
 // Permissions do not bind root.
