@@ -24,7 +24,9 @@ function entriesOf(root: string, ref: RequestRef, warnings: string[]): LogEntry[
   const proof = attempt(() => readProof(root, ref));
   if (proof instanceof PeaksError) warnings.push(proof.message);
   const events = proof instanceof PeaksError ? [] : proof.events;
-  const foreign = Object.values(readSummary(root, ref).documents).flatMap(({ role, notes }) =>
+  const { documents, damage } = readSummary(root, ref);
+  warnings.push(...damage.map(({ message }) => message));
+  const foreign = Object.values(documents).flatMap(({ role, notes }) =>
     notes
       .filter((note) => !events.some(({ text }) => text.endsWith(note.text)))
       .map(({ at, text }) => ({ at, kind: "transition" as const, text: `${role}: ${text}` })),
