@@ -13,5 +13,7 @@ export default defineConfig({
   silent: true,
   esbuildOptions(options) {
     options.conditions = ["peaks-source"];
+    // jsonc-parser's CommonJS build cannot be bundled.
+    options.mainFields = ["module", "main"];
   },
 });

@@ -17,6 +17,8 @@ export interface Case {
   plain?: true;
   /** What the output holds only if the work was really done. An empty string means no output. */
   shows: string | RegExp | ((scale: number) => string);
+  /** A path that the call must write, for one that shows nothing. */
+  writes?: RegExp;
   /** The call is meant to run the project's checks. Any other call that does is at fault. */
   runsChecks?: true;
   /** The most time allowed, as a multiple of an empty script's. */
@@ -47,4 +49,10 @@ export function isShown({ shows }: Case, output: string, scale: number): boolean
 /** Cases that start from one scene: each command line, and what it shows. */
 export function from(scene: Scene, lines: Record<string, Case["shows"]>): Case[] {
   return Object.entries(lines).map(([line, shows]) => ({ line, scene, shows }));
+}
+
+/** The part of a case that delivers a hook event. */
+export function hook(event: string): Pick<Case, "line" | "note" | "input" | "plain"> {
+  const input = JSON.stringify({ session_id: "bench", tool_use_id: "call-1" });
+  return { line: `hook ${event}`, note: event, input, plain: true };
 }

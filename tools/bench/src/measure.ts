@@ -47,6 +47,13 @@ async function call(bench: Bench, stage: Stage, each: Case, node: string[] = [])
     timed.status === 0 && isShown(each, timed.stdout, stage.scale),
     `${name} should show ${each.shows}. It exited ${timed.status} with:\n${timed.stdout.slice(0, 2000)}${timed.stderr}`,
   );
+  // A hook exits 0 whatever happens, and tells of a fault on stderr.
+  assert(!each.input || /^(\npeak-kb \d+\n)?$/.test(timed.stderr), `${name}: ${timed.stderr}`);
+  const { writes } = each;
+  assert(
+    !writes || stage.written(each.scene).some((path) => writes.test(path)),
+    `${name} should write ${writes}.`,
+  );
   const ranChecks = checkRuns(project) !== runsBefore;
   assert(ranChecks === !!each.runsChecks, `${name} ${ranChecks ? "ran" : "skipped"} the checks.`);
   return timed;

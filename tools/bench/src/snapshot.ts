@@ -28,6 +28,17 @@ export function takeSnapshot(root: string): Snapshot {
   return snapshot;
 }
 
+function differs(info: fs.Stats, file: { mtimeMs: number } | undefined): boolean {
+  return !file || Math.abs(info.mtimeMs - file.mtimeMs) > 0.1;
+}
+
+/** The files that are new or changed. */
+export function written(root: string, snapshot: Snapshot): string[] {
+  return [...walk(root)]
+    .filter(([path, info]) => info.isFile() && differs(info, snapshot.get(path)))
+    .map(([path]) => path);
+}
+
 /** Puts a tree back. Files that did not change are not touched, so that git still trusts them. */
 export function restore(root: string, snapshot: Snapshot): void {
   const found = new Map(walk(root));
@@ -38,7 +49,7 @@ export function restore(root: string, snapshot: Snapshot): void {
     const [target, info] = [join(root, path), found.get(path)];
     if (!file) {
       if (!info) fs.mkdirSync(target);
-    } else if (!info || Math.abs(info.mtimeMs - file.mtimeMs) > 0.1) {
+    } else if (!info || differs(info, file)) {
       fs.writeFileSync(target, file.content);
       fs.utimesSync(target, file.mtimeMs / 1000, file.mtimeMs / 1000);
     }

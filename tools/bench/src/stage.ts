@@ -1,7 +1,7 @@
 import { mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEnv, type Files, Project, Random } from "@peaks/testkit/drive";
-import { restore, type Snapshot, takeSnapshot } from "./snapshot.js";
+import { restore, type Snapshot, takeSnapshot, written } from "./snapshot.js";
 
 /** How many times the small project each size is. */
 export const scales = { small: 1, medium: 10, large: 100 } as const;
@@ -49,6 +49,12 @@ export class Stage {
     const project = staged?.project ?? (await this.build(scene));
     if (!staged) this.staged.set(scene, { project, snapshot: takeSnapshot(project.root) });
     return project;
+  }
+
+  /** The files that have been written since the scene was entered. */
+  written(scene: Scene): string[] {
+    const staged = this.staged.get(scene);
+    return staged ? written(staged.project.root, staged.snapshot) : [];
   }
 
   private async build(scene: Scene): Promise<Project> {

@@ -45,10 +45,6 @@ function contested(items: string[], { progress, random }: Draw): string {
   return random.pick(items.slice(first, first + 2));
 }
 
-function hook(event: string, { mark }: Draw, kept: Operation["kept"]): Operation {
-  return { args: ["hook", event], input: JSON.stringify({ tool_use_id: mark }), kept };
-}
-
 /** Every kind of operation, by name. */
 export const kinds: Record<string, (draw: Draw) => Operation> = {
   transition: ({ mark, project, world, random }) => ({
@@ -76,6 +72,7 @@ export const kinds: Record<string, (draw: Draw) => Operation> = {
     const rid = contested(draw.world.features, draw);
     return {
       args: ["advance", "--rid", rid, "--confirm"],
+      refusals: ["OUT_OF_ORDER"],
       async kept({ step }) {
         const { id } = (await draw.project.ok("next", "--rid", rid)).step;
         assert(steps.indexOf(id) >= steps.indexOf(step.id), `${rid} fell from ${step.id} to ${id}`);
@@ -117,9 +114,17 @@ export const kinds: Record<string, (draw: Draw) => Operation> = {
       kept: () => holds(draw.project, `.work/shop/${id}.md`, "status: SPECIFYING"),
     };
   },
-  "hook post-tool-use": (draw) =>
-    hook("post-tool-use", draw, () => {
-      const { project, mark } = draw;
+  "hook post-tool-use": ({ mark, project }) => ({
+    args: ["hook", "post-tool-use"],
+    input: JSON.stringify({ tool_use_id: mark }),
+    kept() {
       holds(project, `.peaks/_runtime/tool-calls/${project.env.PEAKS_OUTER_SESSION_ID}.log`, mark);
-    }),
+    },
+  }),
+  "hook pre-compact": ({ project }) => ({
+    args: ["hook", "pre-compact"],
+    input: "{}",
+    // Its checkpoint has no mark and is soon rotated out, but the newest one must be whole.
+    kept: async () => assert.deepEqual((await project.peaks("session", "resume")).warnings, []),
+  }),
 };

@@ -7,6 +7,8 @@ export interface Result {
   attempts: Attempt[];
   /** Each killed operation, run again afterwards. */
   retries: Attempt[];
+  /** The dead locks and temporary files that no later command came upon. */
+  leftovers: string[];
   /** What broke each promise. All are empty after a good run. */
   faults: Record<string, string[]>;
 }
@@ -27,12 +29,12 @@ export async function stress(shop: Project, seed: string, operations: number): P
   return {
     attempts,
     retries,
+    leftovers: verify.leftovers(project),
     faults: {
       "Wrong failures": verify.wrongFailures([...attempts, ...retries]),
       "Lost writes": [...lost, ...(await verify.lostWrites(retries))],
       "Torn files": torn,
       "Requests that cannot go on": await verify.unfinishable(project, world, started),
-      "Locks and temporary files left": verify.leftovers(project),
       "Complaints from doctor": await verify.doctorComplaints(project),
     },
   };

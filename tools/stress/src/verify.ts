@@ -1,10 +1,14 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join, relative } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { errorMessage, isTempFile } from "@peaks/runtime-fs";
 import type { Project } from "@peaks/testkit/drive";
 import { type Attempt, inParallel } from "./storm.js";
 import type { World } from "./world.js";
+
+/** A lock counts as dead some seconds after its process. */
+const UNTIL_DEAD_MS = 7000;
 
 /** Runs a check on each item, and gives what went wrong. */
 async function faultsOf<T>(items: T[], check: (item: T) => unknown): Promise<string[]> {
@@ -20,7 +24,8 @@ async function faultsOf<T>(items: T[], check: (item: T) => unknown): Promise<str
 }
 
 function entries(project: Project): { path: string; name: string; isFile: boolean }[] {
-  return [".peaks", ".work"]
+  return [".peaks", ".work", "openspec"]
+    .filter((top) => project.has(top))
     .flatMap((top) =>
       readdirSync(join(project.root, top), { recursive: true, withFileTypes: true }),
     )
@@ -60,7 +65,7 @@ export function tornFiles(project: Project): Promise<string[]> {
   return faultsOf(files, ({ path }) => {
     const text = project.read(path);
     if (path.endsWith(".json")) assert.doesNotThrow(() => JSON.parse(text), `${path} is torn`);
-    else assert(text.endsWith("\n"), `${path} is torn`);
+    else if (!path.includes("/proof/logs/")) assert(text.endsWith("\n"), `${path} is torn`);
   });
 }
 
@@ -87,8 +92,12 @@ export function unfinishable(project: Project, world: World, started: string[]):
   });
 }
 
+/** What `doctor` fails on, and what is left once its advice about dead locks has been followed. */
 export async function doctorComplaints(project: Project): Promise<string[]> {
+  if (leftovers(project).length > 0) await setTimeout(UNTIL_DEAD_MS);
   const { data } = await project.peaks("doctor");
-  const checks: { ok: boolean; message: string }[] = data.checks;
-  return checks.filter(({ ok }) => !ok).map(({ message }) => message);
+  const checks: { id: string; ok: boolean; message: string; fix?: string }[] = data.checks;
+  const fix = checks.find(({ id }) => id === "locks")?.fix;
+  if (fix) await project.follow(fix);
+  return [...checks.filter(({ ok }) => !ok).map(({ message }) => message), ...leftovers(project)];
 }

@@ -1,6 +1,18 @@
-import type { Case } from "../case.js";
+import { type Case, hook } from "../case.js";
 import { unit } from "../generate.js";
 import * as scenes from "../scenes.js";
+import type { Scene } from "../stage.js";
+
+const TOOL_CALLS = /^\.peaks\/_runtime\/tool-calls\//;
+
+/** A window in the middle of its work, whose hooks and status line have run before. */
+const working: Scene = {
+  after: scenes.sealed,
+  async play(project) {
+    await project.cli(["hook", "post-tool-use"], "{}");
+    await project.cli(["statusline"], "{}");
+  },
+};
 
 const atOnce = { small: 1.5, large: 1.5 };
 const write = { small: 4 };
@@ -17,6 +29,30 @@ const steps = [
 export const budgetCases: Case[] = [
   { line: "--version", scene: scenes.sealed, plain: true, shows: /^\d+\.\d+/, budget: atOnce },
   { line: "session info", scene: scenes.sealed, shows: '"sessionId":"', budget: atOnce },
+  {
+    ...hook("session-start"),
+    note: "session-start, not a peaks project",
+    scene: scenes.foreign,
+    shows: "",
+    budget: atOnce,
+  },
+  {
+    ...hook("post-tool-use"),
+    note: "post-tool-use, not a peaks project",
+    scene: scenes.foreign,
+    shows: "",
+    budget: atOnce,
+  },
+  { ...hook("post-tool-use"), scene: working, shows: "", writes: TOOL_CALLS, budget: atOnce },
+  { ...hook("stop"), note: "stop, nothing open", scene: scenes.closed, shows: "", budget: atOnce },
+  {
+    line: "statusline",
+    scene: working,
+    input: "{}",
+    plain: true,
+    shows: /cart.*qa.*full-auto/,
+    budget: atOnce,
+  },
   {
     line: "resume",
     scene: scenes.sealed,

@@ -1,5 +1,6 @@
 import { table } from "../../../../apps/cli/src/table.js";
 import { type Case, commandOf } from "../case.js";
+import { agentCases } from "./agents.js";
 import { budgetCases } from "./budgets.js";
 import { groupCases } from "./groups.js";
 import { integrationCases, knowledgeCases } from "./knowledge.js";
@@ -13,12 +14,14 @@ export const cases: Case[] = [
   ...groupCases,
   ...knowledgeCases,
   ...integrationCases,
+  ...agentCases,
   ...libraryCases,
 ];
 
 /** The commands that have no case, and why. */
 export const unmeasured: Record<string, string> = {
   "playwright start": "it starts a server, and its time is that server's",
+  board: "it is a server that runs until it is stopped, and `project dashboard` reads the same",
 };
 
 /** The commands that have neither a case nor a reason for having none. */

@@ -28,7 +28,7 @@ async function main(): Promise<void> {
   shop.write(shopFiles).git("init", "--quiet", "--initial-branch=main");
   shop.commit();
   console.log(`Seed ${seed}, in ${shop.root}.\n`);
-  const { attempts, retries, faults } = await stress(shop, seed, Number(operations));
+  const { attempts, retries, leftovers, faults } = await stress(shop, seed, Number(operations));
 
   console.log("| Operation | Issued | Acknowledged | Refused | Killed |\n|---|--:|--:|--:|--:|");
   for (const name of Object.keys(kinds))
@@ -40,6 +40,7 @@ async function main(): Promise<void> {
     );
   console.log(`${row("**All**", attempts)}\n${row("The killed ones, again", retries)}\n`);
 
+  console.log(`- Dead locks and temporary files left for doctor: ${leftovers.length}`);
   const slow = retries.filter(({ ms }) => ms > RECOVERY_LIMIT_MS).map(({ kind }) => kind);
   for (const [name, found] of Object.entries({ ...faults, "Retries over 10 seconds": slow })) {
     console.log([`- ${name}: ${found.length}`, ...found.slice(0, 10)].join("\n  - "));
