@@ -341,9 +341,6 @@ importers:
       '@peaks/graph':
         specifier: workspace:^
         version: link:../graph
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
       '@peaks/requests':
         specifier: workspace:^
         version: link:../requests
