@@ -1,4 +1,5 @@
 import { type Line, parseItem } from "@peaks/markdown";
+import { oncePerDocument } from "./once.js";
 
 export interface LintFinding {
   line: number;
@@ -34,7 +35,7 @@ function prose({ text }: Line): string {
 function placeholder(text: string): string | undefined {
   // After a word it is a type's argument, after `](` a link, and after a backslash plain text.
   const gaps = text.matchAll(
-    /(?<![\w\\]|\]\(|::)<((?:[a-z…]|\d[\d-]* [a-z]|\.\.\.|[\u00C0-\uFFFF])[^<>]{0,200})(?<![\s=-])>/gi,
+    /(?<![\w\\]|\]\(|::)<((?:[a-zA-Z…]|\d[\d-]* [a-z]|\.\.\.|[\u00C0-\uFFFF])[^<>]{0,200})(?<![\s=-])>/g,
   );
   return [...gaps].find(([, inner = ""]) => !isMarkup(inner, text))?.[0];
 }
@@ -55,9 +56,9 @@ function lintLine(line: Line): LintFinding | [] {
 }
 
 /** Finds what a writer has left unfilled. */
-export function lint(lines: readonly Line[]): LintFinding[] {
-  return lines.flatMap(lintLine);
-}
+export const lint: (lines: readonly Line[]) => readonly LintFinding[] = oncePerDocument((lines) =>
+  lines.flatMap(lintLine),
+);
 
 /** Users' words made safe to put in a document that will be linted. */
 export function escapePlaceholders(text: string): string {

@@ -1,4 +1,5 @@
 import { type Line, listItems, parseField, parseHeading, parseItem, plain } from "@peaks/markdown";
+import { oncePerDocument } from "./once.js";
 import { splitLabel } from "./prd.js";
 
 export const severities = ["CRITICAL", "HIGH", "MED", "LOW"] as const;
@@ -69,9 +70,9 @@ export function verdictLines(lines: readonly Line[]): { line: number; value: str
 }
 
 /** The verdict that a document states. Its last verdict line counts. */
-export function statedVerdict(lines: readonly Line[]): Verdict | undefined {
-  return chosen(verdictLines(lines).at(-1)?.value ?? "", verdictWords);
-}
+export const statedVerdict: (lines: readonly Line[]) => Verdict | undefined = oncePerDocument(
+  (lines) => chosen(verdictLines(lines).at(-1)?.value ?? "", verdictWords),
+);
 
 const bracketed =
   /[*_`]*[[【［] ?[*_`]*(critical|high|med|low)(?:ium)?[*_`]* ?[\]】］](?!\()[*_`]*[:：]?/i;
@@ -83,12 +84,12 @@ const nothing = /^(none\b|no( \w+)? (findings?|issues?)|(no|n\/a|0|无)\s*($|[.,
 
 function parseFinding(text: string): Finding | [] {
   const found = [bracketed, labelled]
-    .map((mark) => mark.exec(text))
+    .map((mark) => mark.exec(text.slice(0, 300)))
     .find((mark) => mark && lead.test(text.slice(0, mark.index)));
   const severity = severities.find((each) => each === found?.[1]?.toUpperCase());
   if (!found || !severity) return [];
   const said = text.slice(found.index + found[0].length).trim();
-  const tally = nothing.test(said) && (said !== "" || !bracketed.test(text));
+  const tally = nothing.test(said) && (said !== "" || !bracketed.test(found[0]));
   if (tally || /[(（]fixed[)）][*_`.。\s]*$/i.test(said)) return [];
   const rest = `${lead.exec(text.slice(0, found.index))?.[1]?.replace(/[\s:—–-]*$/, " — ") ?? ""}${said}`;
   const [place, file, line] =
@@ -121,9 +122,9 @@ function entries(lines: readonly Line[]): { line: number; text: string }[] {
 }
 
 /** The findings that are not marked `(fixed)`. */
-export function openFindings(lines: readonly Line[]): Finding[] {
-  return entries(lines).flatMap(({ text }) => parseFinding(text));
-}
+export const openFindings: (lines: readonly Line[]) => readonly Finding[] = oncePerDocument(
+  (lines) => entries(lines).flatMap(({ text }) => parseFinding(text)),
+);
 
 /**
  * A test report's result for each acceptance id, with its remarks. Within a round a pass does not

@@ -117,7 +117,8 @@ const bodies: Record<EvidenceId, (items: readonly AcceptanceItem[]) => string[]>
     "",
     "<the smallest change that removes the cause, and the test that fails without it>",
   ],
-  "test-cases": (items) => perItem(items, "<the input, the action and the expected result>"),
+  "test-cases": (items) =>
+    perItem(items, "<the test that will prove it, and the edge cases to add>"),
   "code-review": review(
     "Read the diff as a stranger: is it correct, tested, and no more than was asked?",
   ),
@@ -134,9 +135,11 @@ const bodies: Record<EvidenceId, (items: readonly AcceptanceItem[]) => string[]>
     "",
     "verdict: <pass, return-to-rd or blocked>",
   ],
-  "security-findings": review("Give the running code bad and hostile input."),
+  "security-findings": review(
+    "The review read the code; here, give the running code bad and hostile input.",
+  ),
   "performance-findings": review(
-    "Run the changed code on realistic input and compare with before.",
+    "Time it as a user meets it. Where the perf baseline already did, cite that.",
   ),
   handoff: () => ["<where the work stands>"],
 };

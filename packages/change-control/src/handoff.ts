@@ -47,7 +47,7 @@ function checks({ proof }: Request): string[] {
 
 function nextAction({ request, outcome, boundary }: HandoffFacts): string {
   if (outcome !== "blocked")
-    return `Review the changed files and commit them, for example as "${boundary.message}".`;
+    return `Review the changed files and commit them, for example as "${boundary.message}". .peaks/ goes with them; its working files ignore themselves.`;
   return `Decide about the blockers. \`peaks request reopen ${request.id}\` grants one more repair cycle.`;
 }
 

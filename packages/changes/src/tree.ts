@@ -6,6 +6,7 @@ import {
   readStatus,
   requireWorkTree,
   type Snapshot,
+  type SnapshotOptions,
   type Status,
   takeSnapshot,
 } from "@peaks/git";
@@ -37,10 +38,8 @@ export interface Tree {
   afterRun(): Promise<{ tree: Tree; made: string[]; altered: string[] }>;
 }
 
-export interface TreeOptions {
+export interface TreeOptions extends Pick<SnapshotOptions, "distrust" | "known"> {
   fileClasses?: FileClasses;
-  /** Paths to read even if git takes them for unchanged. */
-  distrust?: readonly string[];
 }
 
 /** Stands in for the differences from a commit that git no longer has. Nothing can be ruled out. */
@@ -76,7 +75,7 @@ export async function openTree(repo: Repo, options: TreeOptions = {}): Promise<T
     return readStatus(repo);
   });
   const snapshot = once(() =>
-    takeSnapshot(repo, { status: status(), skip: isExcluded, distrust: options.distrust }),
+    takeSnapshot(repo, { ...options, status: status(), skip: isExcluded }),
   );
   const differences = (from: Snapshot, to: Snapshot): Difference[] =>
     compare(from, to).filter(({ path, tracked }) => !isExcluded(path, tracked));
@@ -121,7 +120,7 @@ export async function openTree(repo: Repo, options: TreeOptions = {}): Promise<T
       return changes;
     },
     async afterRun() {
-      const tree = await openTree(repo, options);
+      const tree = await openTree(repo, { ...options, known: [snapshot()] });
       const all = differences(snapshot(), tree.snapshot());
       const made = new Set(all.filter((each) => madeByRun(each, byproducts())));
       if (made.size > 0) await recordByproducts(repo.root, [...made]);

@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { findWorkTree, PeaksError, relativePath } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { indexHidesNothing } from "./index-file.js";
@@ -12,6 +12,8 @@ export interface Uncommitted {
   id: string | null;
   /** The object id that the commit has, or `null` if it has none. */
   was: string | null;
+  /** Its size, times and inode. While these stay the same, so does its id. */
+  stamp?: string;
   /** For a submodule or a repository inside this one, its own snapshot. */
   nested?: Snapshot;
 }
@@ -28,7 +30,12 @@ export const Snapshot: v.GenericSchema<Snapshot> = v.object({
   commit: objectId,
   files: v.record(
     v.string(),
-    v.object({ id: objectId, was: objectId, nested: v.optional(v.lazy(() => Snapshot)) }),
+    v.object({
+      id: objectId,
+      was: objectId,
+      stamp: v.optional(v.string()),
+      nested: v.optional(v.lazy(() => Snapshot)),
+    }),
   ),
 });
 
@@ -37,6 +44,8 @@ export interface SnapshotOptions {
   skip?(path: string, committed: boolean): boolean;
   /** Paths to read even if git takes them for unchanged. */
   distrust?: readonly string[];
+  /** Earlier snapshots, whose ids save reading the files that have not been touched since. */
+  known?: readonly Snapshot[];
   /** The root's status, if the caller has it. */
   status?: Status;
 }
@@ -56,7 +65,7 @@ export function requireWorkTree({ root }: Repo): string {
 
 function info(root: string, path: string): Stats | undefined {
   try {
-    return lstatSync(join(root, path));
+    return lstatSync(`${root}/${path}`);
   } catch {
     return undefined;
   }
@@ -83,21 +92,31 @@ function unvouched(
 /** The ids that git would give these files, after its line-ending and other filters. */
 function hashFiles(repo: Repo, top: string, paths: string[]): string[] {
   if (paths.length === 0) return [];
-  const quoted = paths.map((path) => {
-    const fromTop = relativePath(top, join(repo.root, path));
-    return `"${fromTop.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r")}"\n`;
-  });
+  const quoted = paths.map(
+    (path) =>
+      `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r")}"\n`,
+  );
   const args = ["-c", "core.safecrlf=false", "hash-object", "--stdin-paths"];
   return git(repo, args, { cwd: top, input: quoted.join("") }).split("\n");
+}
+
+/** A file changed just now gets no stamp, as a second change could fall in the same tick of the clock. */
+function stampOf(stats: Stats | undefined): string | undefined {
+  if (!stats?.isFile()) return undefined;
+  const tick = stats.ctimeMs % 1000 === 0 ? 3000 : 50;
+  return Date.now() - stats.ctimeMs > tick
+    ? [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino].join()
+    : undefined;
 }
 
 /** Reads what the working tree under the root holds. Nothing is written, in `.git` either. */
 export function takeSnapshot(repo: Repo, options: SnapshotOptions = {}): Snapshot {
   const top = requireWorkTree(repo);
+  const prefix = top === repo.root ? "" : `${relativePath(top, repo.root)}/`;
   const status = options.status ?? readStatus(repo);
   const candidates = new Map<string, string | null>();
   for (const { path, committed } of status.entries) {
-    const own = relativePath(repo.root, join(top, path));
+    const own = path.slice(prefix.length).replace(/\/$/, "");
     // A file taken out of the index is listed twice: as deleted, and as untracked.
     candidates.set(own, committed?.id ?? candidates.get(own) ?? null);
   }
@@ -109,24 +128,33 @@ export function takeSnapshot(repo: Repo, options: SnapshotOptions = {}): Snapsho
   const found = [...candidates]
     .filter(([path, was]) => !options.skip?.(path, was !== null))
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([path, was]) => ({ path, was, stats: info(repo.root, path) }));
-  const regular = found.filter(({ stats }) => stats?.isFile()).map(({ path }) => path);
-  const hashes = hashFiles(repo, top, regular).values();
+    .map(([path, was]) => {
+      const stats = info(repo.root, path);
+      const stamp = stampOf(stats);
+      const known = stamp && options.known?.find(({ files }) => files[path]?.stamp === stamp);
+      return { path, was, stats, stamp, knownId: known && known.files[path]?.id };
+    });
+  const unread = found.filter(({ stats, knownId }) => stats?.isFile() && !knownId);
+  const hashes = hashFiles(
+    repo,
+    top,
+    unread.map(({ path }) => prefix + path),
+  ).values();
 
-  const files = found.flatMap(({ path, was, stats }): [string, Uncommitted][] => {
-    const root = join(repo.root, path);
+  const files = found.flatMap(({ path, was, stats, stamp, knownId }): [string, Uncommitted][] => {
+    const root = `${repo.root}/${path}`;
     const pointer = stats?.isDirectory() ? info(root, ".git") : undefined;
     // An untracked folder that points to a repository elsewhere is another worktree.
     if (pointer && (was !== null || pointer.isDirectory())) {
       const skip = (inner: string, committed: boolean): boolean =>
         options.skip?.(`${path}/${inner}`, committed) ?? false;
-      const nested = takeSnapshot({ root, env: repo.env }, { skip });
+      const nested = takeSnapshot({ root: resolve(root), env: repo.env }, { skip });
       return [[path, { id: nested.commit, was, nested }]];
     }
     const id = stats?.isSymbolicLink()
       ? git(repo, ["hash-object", "--stdin"], { input: readlinkSync(root) }).trim()
-      : (stats?.isFile() && hashes.next().value) || null;
-    return id === was ? [] : [[path, { id, was }]];
+      : knownId || (stats?.isFile() && hashes.next().value) || null;
+    return id === was ? [] : [[path, { id, was, stamp }]];
   });
   return { commit: status.head, files: Object.fromEntries(files) };
 }

@@ -1,5 +1,6 @@
-import { chmodSync, symlinkSync } from "node:fs";
+import { chmodSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { folder, type Project, repository } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -101,4 +102,20 @@ test.each([
   project.git("update-index", layout);
   expect(since(project, before)).toEqual([]);
   expect(since(project.write({ z: "2" }), before)).toEqual(["z"]);
+});
+
+test("an earlier snapshot's id is reused only while the file is untouched", async () => {
+  const project = repository().write({ a: "1" });
+  const file = join(project.root, "a");
+  utimesSync(file, 1e9, 1e9);
+  await sleep(100);
+  const earlier = takeSnapshot(project);
+  earlier.files.a!.id = "marked";
+  expect(takeSnapshot(project, { known: [earlier] }).files.a?.id).toBe("marked");
+  project.write({ a: "2" });
+  utimesSync(file, 1e9, 1e9);
+  await sleep(100);
+  expect(takeSnapshot(project, { known: [earlier] }).files.a?.id).toBe(
+    project.git("hash-object", "a"),
+  );
 });

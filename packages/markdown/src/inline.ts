@@ -16,7 +16,7 @@ export function normalize(text: string): string {
 /** Users' text on one line of a document, where it can add no line and open no comment. */
 export function oneLine(text: string): string {
   return text
-    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(/(?:[^!-~\u00A1-\uFFFF]|\s)+/g, " ")
     .replaceAll("<!--", "<! --")
     .trim();
 }

@@ -59,11 +59,12 @@ export function shareWorkbench(
   requests: readonly Request[],
 ): (request: Request) => Promise<Workbench> {
   const distrust = requests.flatMap((request) => touchedSinceSeal(repo.root, request));
+  const known = requests.flatMap(({ proof }) => Object.values(proof.trees));
   const trees = new Map<string, Tree>();
   return async (request) => {
     const { base, fileClasses } = startOf(repo, request);
     const key = JSON.stringify(fileClasses);
-    const tree = trees.get(key) ?? (await openTree(repo, { fileClasses, distrust }));
+    const tree = trees.get(key) ?? (await openTree(repo, { fileClasses, distrust, known }));
     trees.set(key, tree);
     return { base, tree };
   };

@@ -1,4 +1,5 @@
 import { evidenceSkeleton, isLight } from "@peaks/artifacts";
+import { findChecks, workingFiles } from "@peaks/checks";
 import {
   currentStep,
   type Gate,
@@ -15,7 +16,15 @@ import {
   type Trial,
 } from "@peaks/gates";
 import { findHandoff, type Request } from "@peaks/requests";
-import { type Context, commandLine, cut, editText } from "@peaks/runtime-fs";
+import {
+  attempt,
+  type Context,
+  commandLine,
+  cut,
+  editText,
+  PeaksError,
+  redact,
+} from "@peaks/runtime-fs";
 import { asksIn, gateMode } from "./gate/options.js";
 import { askLinks } from "./links/index.js";
 import type { Loaded } from "./load.js";
@@ -24,6 +33,8 @@ export interface Step {
   id: StepId;
   instruction: string;
   write: { evidence: string; path: string; required: boolean }[];
+  /** What to read first, for someone who has just taken the work up. */
+  read?: string[];
   /** What to run once the work is done. */
   command: string | null;
   /** Why QA sent the work back, or blocked it. */
@@ -91,6 +102,14 @@ function instructionFor(
   return id === "implement" && isLight(request.type) ? "Make the change." : instructions[id];
 }
 
+/** Which checks the gates will run, so that the agent need not guess. */
+function checkNotes(root: string, { type, config }: Request): string[] {
+  const checks = isLight(type) ? {} : attempt(() => findChecks(workingFiles(root), config));
+  if (checks instanceof PeaksError) return [checks.message];
+  const commands = [checks.typecheck, checks.lint, checks.test].filter(Boolean);
+  return commands.length > 0 ? [`The checks: ${redact(commands.join("; "))}`] : [];
+}
+
 /** The step that an open request is at. */
 export async function openStep(ctx: Context, loaded: Loaded): Promise<Step & { id: OpenStep }> {
   const { request, code } = loaded;
@@ -103,7 +122,10 @@ export async function openStep(ctx: Context, loaded: Loaded): Promise<Step & { i
   const asks =
     issued && issued.decision !== "accept" ? trial.asks === "all" : needsConfirmation(trial);
   const guides = await askLinks((link) => link.guide?.(ctx, { request, code, step: id }));
-  const notes = guides.flatMap((guide) => guide.notes ?? []);
+  const notes = [
+    ...(id === "implement" ? checkNotes(ctx.root, request) : []),
+    ...guides.flatMap((guide) => guide.notes ?? []),
+  ];
   const own = request.evidence
     .filter(({ spec }) => spec.step === id)
     .map(({ spec, path, required }) => ({ evidence: spec.id, path, required }));

@@ -1,5 +1,5 @@
-import { issuedVerdict, judge } from "@peaks/gates";
-import { type RequestRef, requireRequest, type Target } from "@peaks/requests";
+import { issuedVerdict, judge, type OpenStep } from "@peaks/gates";
+import { type Request, type RequestRef, requireRequest, type Target } from "@peaks/requests";
 import { attempt, type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { type PrintedProblem, printed } from "../gate/refusal.js";
 import { load } from "../load.js";
@@ -11,12 +11,26 @@ export interface Next extends StepData {
   problems: PrintedProblem[];
 }
 
+/** What someone who takes the work up at a step has to read first. */
+function background({ documents, evidence }: Request, step: OpenStep): string[] {
+  const wanted =
+    step === "qa"
+      ? ["test-cases"]
+      : step === "implement"
+        ? ["plan", "bug-analysis", "test-cases"]
+        : [];
+  const written = evidence.filter(({ spec, missing }) => wanted.includes(spec.id) && !missing);
+  const prd = step === "prd" || step === "handoff" ? undefined : documents.prd;
+  return [prd ?? [], written].flat().map(({ path }) => path);
+}
+
 export async function nextOf(ctx: Context, ref: RequestRef): Promise<Report<Next>> {
   const loaded = await load(ctx, ref);
   const done = doneStep(ctx, loaded);
   if (done) return { data: { requestId: ref.id, step: done, problems: [] } };
   refuseAbandoned(loaded.request);
-  const step = await openStep(ctx, loaded);
+  const open = await openStep(ctx, loaded);
+  const step = { ...open, read: background(loaded.request, open.id) };
   const gateless =
     loaded.request.proof.closed ||
     (issuedVerdict(loaded.request)?.decision ?? "accept") !== "accept";

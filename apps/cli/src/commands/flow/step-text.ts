@@ -12,7 +12,9 @@ export function stepText({
   step,
   problems = [],
   memories = [],
-}: StepData & Pick<Started, "memories"> & { problems?: PrintedProblem[] }): string[] {
+  projectScan,
+}: StepData &
+  Pick<Started, "memories" | "projectScan"> & { problems?: PrintedProblem[] }): string[] {
   const { id, outcome, repairCycle, reasons = [], notes = [] } = step;
   const detail = outcome ?? (repairCycle && `repair cycle ${repairCycle}`);
   const indent = (text: string): string[] => wrap(text, 78, 20).map((line) => `  ${line}`);
@@ -23,6 +25,9 @@ export function stepText({
     ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
     ...notes.flatMap(indent),
     ...memories.flatMap(({ name, title }) => indent(`Remember: ${title} (${name})`)),
+    ...[...(projectScan ? [projectScan] : []), ...(step.read ?? [])].map(
+      (path) => `  read  ${path}`,
+    ),
     ...step.write.map(({ path, required }) => `  ${required ? "write" : "maybe"} ${path}`),
     ...(step.handoff ? [`  handoff ${step.handoff}`] : []),
     ...(problems.length > 0 ? ["advance would object:", ...problemLines(problems)] : []),
