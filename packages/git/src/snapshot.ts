@@ -131,8 +131,14 @@ export function takeSnapshot(repo: Repo, options: SnapshotOptions = {}): Snapsho
     .map(([path, was]) => {
       const stats = info(repo.root, path);
       const stamp = stampOf(stats);
-      const known = stamp && options.known?.find(({ files }) => files[path]?.stamp === stamp);
-      return { path, was, stats, stamp, knownId: known && known.files[path]?.id };
+      const records = stamp ? options.known?.map(({ files }) => files[path]) : [];
+      return {
+        path,
+        was,
+        stats,
+        stamp,
+        knownId: records?.find((each) => each?.stamp === stamp)?.id,
+      };
     });
   const unread = found.filter(({ stats, knownId }) => stats?.isFile() && !knownId);
   const hashes = hashFiles(
