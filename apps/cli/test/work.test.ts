@@ -10,6 +10,7 @@ import {
 import { expect, test } from "vitest";
 
 const auto = ["--mode", "full-auto"];
+const critical = { "security-findings": "- [CRITICAL] src/a.js:1 — leak\n\nverdict: block\n" };
 
 async function statuses(app: Project): Promise<string> {
   const { wds } = await app.ok("work", "status", "g");
@@ -88,7 +89,6 @@ test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }
   // Other windows drive them, in the coordinator's mode. One passes and one is blocked.
   const [left, right] = dispatched.map(({ id, worktree }: any) => app.at(worktree).window(id));
   const merged = await close(await agentFor(left, "WD-02"));
-  const critical = { "security-findings": "- [CRITICAL] src/a.js:1 — leak\n\nverdict: block\n" };
   expect((await close(await agentFor(right, "WD-03"), critical)).data.step.outcome).toBe("blocked");
   expect(await statuses(app)).toBe("COMPLETE COMPLETE SPECIFIED BLOCKED BLOCKED");
   await runGit(app, merged);
@@ -98,6 +98,7 @@ test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }
   await heir.follow((await heir.ok("work", "resume", "g")).orchestrator.options[1].command);
   const { orchestrator } = await heir.ok("work", "resume", "g");
   expect(orchestrator).toMatchObject({ state: "paused", blocked: [{ id: "WD-03" }] });
+  expect((await heir.follow(orchestrator.options[2].command)).ok).toBe(true);
   const retry = await heir.follow(orchestrator.options[0].command);
   expect(retry.data.dispatched).toMatchObject([{ id: "WD-03", worktree: ".worktrees/g--wd-03" }]);
   const second = await close(await agentFor(right, "WD-03"));
@@ -164,6 +165,38 @@ test("advancing claims a WD, a waiver does not complete it, and another try can"
   await app.ok("work", "start", "g", "WD-01");
   expect(await agent.finish()).toBe("passed");
   expect(await statuses(app)).toBe("COMPLETE");
+});
+
+test("only the user's word gets a WD past a block", async () => {
+  const app = shop(workGroup("g", { "WD-01": "DRAFT" }));
+  const agent = await plan(app, "WD-01");
+  await close(agent, critical);
+  for (const which of ["WD-01", "next", "all"]) {
+    expect((await app.peaks("work", "start", "g", which)).code).toBe("CONFIRMATION_REQUIRED");
+  }
+  const turn = await app.peaks("work", "run", "g", "--resume", "--requeue");
+  expect(turn).toMatchObject({
+    data: { toolCalls: [] },
+    warnings: [expect.stringMatching(/reopen/)],
+  });
+  const { data, nextActions } = await app.peaks("work", "resume", "g", "--route");
+  expect([...turn.nextActions, ...nextActions].join()).not.toContain("--confirm");
+  for (const { command } of data.route.options) expect((await app.follow(command)).ok).toBe(true);
+  expect((await app.ok("work", "run", "g")).inFlight).toEqual(["WD-01"]);
+});
+
+test("a try that nobody asked for costs a repair cycle, so retrying ends at the cap", async () => {
+  const config = { ...JSON.parse(shopFiles[".peaks/config.json"]!), maxRepairCycles: 1 };
+  const app = shop({
+    ...workGroup("g", { "WD-01": "DRAFT" }),
+    ".peaks/config.json": JSON.stringify(config),
+  });
+  const agent = await plan(app, "WD-01");
+  const handoff = { [agent.path("plan").replace("rd/tech-doc", "txt/handoff")]: "All done.\n" };
+  expect((await app.write(handoff).peaks("work", "start", "g", "next")).ok).toBe(true);
+  expect((await app.write(handoff).peaks("work", "start", "g", "next")).code).toBe(
+    "CONFIRMATION_REQUIRED",
+  );
 });
 
 test("a handoff written by hand completes nothing", async () => {

@@ -36,7 +36,7 @@ export { checksToRun, judge } from "./judge.js";
 export { isWaived, type Problem, transitionCommand } from "./problems.js";
 export { Proof, type ProofEvent, type Reason, type Receipt, type Waiver } from "./proof.js";
 export { afterPassing, issue, waive } from "./record.js";
-export { cycleNote, type RepairStatus, repairStatus } from "./repair.js";
+export { cycleNote, isStopped, type RepairStatus, repairStatus } from "./repair.js";
 export { type RouteStep, route } from "./route.js";
 export { strayProblems } from "./rules/change.js";
 export { needsConfirmation } from "./rules/confirmation.js";

@@ -43,3 +43,11 @@ export function decide(request: RequestFacts, verdict: Verdict): Decision {
   const { reached, warnedAt = reached ? cycleCount : 0 } = request.proof;
   return atCap || cycleCount > warnedAt ? "accept" : "repair";
 }
+
+/** Whether a block or the repair cap stands, so that another try is the user's to grant. */
+export function isStopped(request: RequestFacts): boolean {
+  const { closed, verdict } = request.proof;
+  return (
+    closed?.outcome === "blocked" || verdict?.verdict === "block" || repairStatus(request).atCap
+  );
+}

@@ -1,4 +1,4 @@
-import { repairStatus } from "@peaks/gates";
+import { isStopped, repairStatus } from "@peaks/gates";
 import { allRequests, hasEnded, isAbandoned, type RequestRef, readRequest } from "@peaks/requests";
 import {
   attempt,
@@ -10,6 +10,7 @@ import {
 } from "@peaks/runtime-fs";
 import { parseFeatureSlug } from "./format/ids.js";
 import type { Place } from "./place.js";
+import type { Wd } from "./readiness.js";
 
 /** Where a WD is being carried out: a request, or else a feature folder of the kit. */
 export interface Feature {
@@ -18,6 +19,8 @@ export interface Feature {
   request?: RequestRef;
   /** Whether it is a request that has neither ended nor been abandoned. */
   open: boolean;
+  /** Whether it ended at a block or at the repair cap, from where only the user can reopen it. */
+  stopped?: boolean;
   /** Milliseconds since 1970, if known. */
   lastActivity?: number;
   cycles: number;
@@ -39,10 +42,12 @@ function requestFeature(root: string, ref: RequestRef): Feature {
   const request = attempt(() => readRequest(root, ref));
   // The command that carries on with a damaged request names the damage.
   if (request instanceof PeaksError) return { root, request: ref, open: true, cycles: 0 };
+  const ended = hasEnded(root, ref);
   return {
     root,
     request: ref,
-    open: !hasEnded(root, ref) && !isAbandoned(request, true),
+    open: !ended && !isAbandoned(request, true),
+    stopped: ended && isStopped(request),
     lastActivity: request.updatedAt || undefined,
     cycles: repairStatus(request).cycleCount,
   };
@@ -69,4 +74,9 @@ export function findFeatures({ root, slug }: Pick<Place, "root" | "slug">): Feat
     ids: [...readers.keys()],
     get: (id) => known.get(id) ?? known.set(id, readers.get(id)?.()).get(id),
   };
+}
+
+/** The WDs that cannot be started again until the user reopens their requests. */
+export function stoppedWds(wds: readonly Wd[], features: Features): Wd[] {
+  return wds.filter(({ id, status }) => status === "SPECIFIED" && features.get(id)?.stopped);
 }

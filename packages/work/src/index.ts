@@ -14,7 +14,7 @@ export {
   type MergeWatch,
   watchMerges,
 } from "./delivery.js";
-export { type Feature, type Features, findFeatures } from "./features.js";
+export { type Feature, type Features, findFeatures, stoppedWds } from "./features.js";
 export { featureSlug, parseFeatureSlug } from "./format/ids.js";
 export { type Stage, type Status, timestamp } from "./format/lifecycle.js";
 export { definitionFiles } from "./group.js";

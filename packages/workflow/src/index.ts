@@ -17,6 +17,7 @@ export { transition } from "./commands/transition.js";
 export { typeSanity } from "./commands/type-sanity.js";
 export { aggregate, repairs } from "./commands/verdict.js";
 export { checkSlice, verifyPipeline } from "./commands/verify.js";
+export { reopenCommand } from "./cycle.js";
 export type { GateOptions } from "./gate/options.js";
 export type { PrintedProblem } from "./gate/refusal.js";
 export type { Step, StepData } from "./step.js";

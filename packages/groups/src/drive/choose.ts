@@ -1,5 +1,13 @@
 import { PeaksError } from "@peaks/runtime-fs";
-import { claimConflict, describeBlocker, type Group, type Wd, workCommand } from "@peaks/work";
+import {
+  claimConflict,
+  describeBlocker,
+  featureSlug,
+  type Group,
+  type Wd,
+  workCommand,
+} from "@peaks/work";
+import { reopenCommand } from "@peaks/workflow";
 
 /** The order in which WDs are taken: most unblocked first, then fewest dependencies. */
 export function inTurn(wds: readonly Wd[]): Wd[] {
@@ -15,6 +23,12 @@ export function nothingTo({ slug }: Group, status: string): PeaksError {
   return new PeaksError("NO_WORK", `No WD of ${slug} is ${status}.`, {
     nextActions: [workCommand("resume", slug)],
   });
+}
+
+/** Why a WD whose request ended at a block or at the repair cap is left where it is. */
+export function awaitsUser({ slug }: Group, { id }: Wd): string {
+  const reopen = reopenCommand(featureSlug(slug, id));
+  return `${id} was stopped by a block or the repair cap. If the user wants another try: \`${reopen}\``;
 }
 
 /** Why a WD is not in the status that a command takes it from. */

@@ -17,6 +17,7 @@ import {
   requireGroup,
   requireRun,
   statusOf,
+  stoppedWds,
   summarize,
   timestamp,
   type Wd,
@@ -24,7 +25,7 @@ import {
   workCommand,
 } from "@peaks/work";
 import { type Call, chooseMode, type HandedOut, handedOut, handOut } from "./assignment.js";
-import { takeEach } from "./choose.js";
+import { awaitsUser, takeEach } from "./choose.js";
 import { readCaughtUp, takingTurns } from "./request.js";
 import { takeBack, takeIn } from "./results.js";
 import { startOne } from "./start.js";
@@ -47,8 +48,13 @@ export interface Turn extends HandedOut, RunStatus {
 }
 
 /** The queued WDs to start now, and whether they need worktrees because they will not be alone. */
-function schedule(group: Group, run: Run, merges: MergeWatch): { wds: Wd[]; worktree: boolean } {
-  const byId = new Map(group.wds.map((wd) => [wd.id, wd]));
+function schedule(
+  group: Group,
+  run: Run,
+  merges: MergeWatch,
+  stopped: readonly Wd[],
+): { wds: Wd[]; worktree: boolean } {
+  const byId = new Map(group.wds.filter((wd) => !stopped.includes(wd)).map((wd) => [wd.id, wd]));
   const queued = run.queue.flatMap((id) => byId.get(id) ?? []);
   const pick = (where: "here" | "worktree"): Wd[] => {
     const nodes = queued.map((wd) => ({
@@ -145,7 +151,9 @@ export async function runWork(ctx: Context, options: RunOptions): Promise<Report
       );
     }
     const merges = watchMerges(ctx, group, features);
-    const { wds, worktree } = schedule(group, run, merges);
+    const stopped = stoppedWds(group.wds, features).filter(({ id }) => !run.completed.has(id));
+    warnings.push(...stopped.map((wd) => awaitsUser(group, wd)));
+    const { wds, worktree } = schedule(group, run, merges, stopped);
     const calls = await takeEach(wds, warnings, (wd) =>
       launch(ctx, group, wd, features.get(wd.id), worktree),
     );

@@ -25,13 +25,13 @@ import {
   type Taken,
   takenBy,
 } from "./assignment.js";
-import { inTurn, keyword, nothingTo, takeEach, wrongStatus } from "./choose.js";
+import { awaitsUser, inTurn, keyword, nothingTo, takeEach, wrongStatus } from "./choose.js";
 import type { DriveOptions } from "./plan.js";
 import { type Located, openRequest, readCaughtUp, takingTurns } from "./request.js";
 import { openWorktree, requireCommit } from "./worktree.js";
 
 /** Whether a WD has code from an earlier try, which ties it to the checkout that it is in. */
-export function hasCode(feature: Feature | undefined): boolean {
+function hasCode(feature: Feature | undefined): boolean {
   return !!feature?.request && hasBegun({ proof: readProof(feature.root, feature.request) });
 }
 
@@ -51,7 +51,7 @@ function waitingForMerge(wds: readonly Wd[], awaited: readonly Delivery[]): Peak
   );
 }
 
-export interface Placement {
+interface Placement {
   worktree: boolean;
   /** Claim it, but count its changes only once it is started again by its id. */
   later?: boolean;
@@ -107,7 +107,10 @@ export function startWork(
     const run = which && readRun(place);
     const isFree = ({ id, status }: Wd): boolean =>
       status === "SPECIFIED" && !run?.inFlight.has(id);
-    const wanted = named ? [named] : inTurn(group.wds.filter(isFree));
+    const free = named ? [named] : inTurn(group.wds.filter(isFree));
+    const stopped = free.filter(({ id }) => features.get(id)?.stopped);
+    // With nothing else to start, trying a stopped one gives the refusal that names the way on.
+    const wanted = stopped.length < free.length ? free.filter((wd) => !stopped.includes(wd)) : free;
     const { awaitedBy } = watchMerges(ctx, group, features);
     const awaited = (wd: Wd): Delivery[] => awaitedBy(wd, worktree ? "worktree" : "here");
     const able = wanted.filter((wd) => awaited(wd).length === 0);
@@ -116,6 +119,7 @@ export function startWork(
     if (!first) throw waitingForMerge(wanted, wanted.flatMap(awaited));
 
     const warnings = await chooseMode(ctx, options.mode);
+    warnings.push(...stopped.map((wd) => awaitsUser(group, wd)));
     if (which !== "all") {
       const at = await startOne(ctx, group, first, features.get(first.id), { worktree });
       const data = await takenBy(ctx, group, first, at);

@@ -1,6 +1,7 @@
 import type { Option } from "@peaks/briefing";
 import { commandLine } from "@peaks/runtime-fs";
 import { type Feature, featureSlug, type Wd, workCommand } from "@peaks/work";
+import { reopenCommand } from "@peaks/workflow";
 
 export interface WorkOption extends Option {
   /** `null` where only writing a file helps. The label then names it. */
@@ -40,6 +41,15 @@ export function resumeFeature(group: string, wd: Wd, feature: Feature): Choice {
       ? commandLine("peaks", "next", "--rid", slug)
       : workCommand(verb, group, wd.id),
     kitCommand: kit("feature-resume", slug),
+  };
+}
+
+/** It carries `--confirm`, so it never comes first, where it would be the next action. */
+export function reopenFeature(group: string, { id }: Wd): Choice {
+  return {
+    id: `reopen-${id}`,
+    label: `Grant ${id} another try, past its block or repair cap`,
+    command: reopenCommand(featureSlug(group, id)),
   };
 }
 

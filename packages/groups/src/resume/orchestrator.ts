@@ -1,6 +1,6 @@
 import { PeaksError } from "@peaks/runtime-fs";
-import { type Place, type Run, type RunStatus, statusOf, workCommand } from "@peaks/work";
-import { type Choice, kit, menu, type WorkOption } from "./menu.js";
+import { type Place, type Run, type RunStatus, statusOf, type Wd, workCommand } from "@peaks/work";
+import { type Choice, kit, menu, reopenFeature, type WorkOption } from "./menu.js";
 
 type State = "corrupt" | "paused" | "in-flight" | "finished" | "queued";
 
@@ -55,9 +55,16 @@ function choicesFor(group: string): Record<State, Choice[]> {
 }
 
 /** The state of a group's run, or of the damaged one that this error is about. */
-export function judgeRun(place: Place, run: Run | PeaksError): Orchestration {
+export function judgeRun(
+  place: Place,
+  run: Run | PeaksError,
+  stopped: readonly Wd[],
+): Orchestration {
   const choices = choicesFor(place.slug);
   if (run instanceof PeaksError) return { state: "corrupt", options: menu(choices.corrupt) };
   const state = stateOf(run);
-  return { state, ...statusOf(place, run), options: menu(choices[state]) };
+  const retries = stopped
+    .filter(({ id }) => !run.completed.has(id))
+    .map((wd) => reopenFeature(place.slug, wd));
+  return { state, ...statusOf(place, run), options: menu([...choices[state], ...retries]) };
 }

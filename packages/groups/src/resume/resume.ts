@@ -15,6 +15,7 @@ import {
   type Status,
   type Summary,
   someWarnings,
+  stoppedWds,
   stuckMarkers,
   summarize,
   type Wd,
@@ -74,6 +75,7 @@ function situationOf(ctx: Context, group: Group, run: Run | undefined): Situatio
     wds: group.wds,
     free: group.wds.filter(({ id }) => !run || !isTaken(run, id)),
     stuck: stuckMarkers(group),
+    stopped: stoppedWds(group.wds, features),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
     waitsForMerge: (wd) => merges.awaitedBy(wd, "here").length > 0,
@@ -138,8 +140,10 @@ export async function resumeGroup(
     warnings.push(...judged.warnings);
   } else {
     refreshCache(group, ctx.now());
-    if (recorded && !options.route) data.orchestrator = judgeRun(place, recorded);
-    const found = route(situationOf(ctx, group, run));
+    const situation = situationOf(ctx, group, run);
+    if (recorded && !options.route)
+      data.orchestrator = judgeRun(place, recorded, situation.stopped);
+    const found = route(situation);
     data.route = {
       ...found,
       others: found.others?.slice(0, limit),

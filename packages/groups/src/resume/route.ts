@@ -1,7 +1,15 @@
 import { commandLine, count } from "@peaks/runtime-fs";
 import { featureSlug, type Status, type Wd, workCommand } from "@peaks/work";
 import { allBlocked } from "./blockers.js";
-import { type Choice, draftDefinitions, kit, menu, resumeFeature, showStatus } from "./menu.js";
+import {
+  type Choice,
+  draftDefinitions,
+  kit,
+  menu,
+  reopenFeature,
+  resumeFeature,
+  showStatus,
+} from "./menu.js";
 import type { Route, Rule, Situation } from "./situation.js";
 import { stuckDispatch } from "./stuck.js";
 
@@ -64,14 +72,32 @@ function pick(verb: "plan" | "start", group: string, which: string, label: strin
   };
 }
 
-const someSpecified: Rule = ({ group, free, waitsForMerge }) => {
+const someSpecified: Rule = ({ group, free, stopped, waitsForMerge }) => {
   const specified = having(free, "SPECIFIED");
   if (specified.length === 0) return undefined;
   const reason = `${count(specified.length, "WD")} SPECIFIED`;
-  if (specified.every(waitsForMerge)) {
+  const able = specified.filter((wd) => !stopped.includes(wd));
+  const retries = specified
+    .filter((wd) => stopped.includes(wd))
+    .map((wd) => reopenFeature(group, wd));
+  if (able.length === 0) {
+    const id = specified[0]?.id ?? "";
+    const command = commandLine("peaks", "log", "--rid", featureSlug(group, id));
+    const why = { id: "log", label: `See what stopped ${id}`, command };
+    const plan =
+      having(free, "READY").length > 0 ? [pick("plan", group, "next", "Plan another")] : [];
+    return {
+      reason: `${reason}, stopped by a block or the repair cap.`,
+      options: menu([...plan, why, ...retries]),
+    };
+  }
+  if (able.every(waitsForMerge)) {
     const label = "Merge the finished work first";
     const merge = { id: "merge", label, command: workCommand("unmerged", group) };
-    return { reason: `${reason}, waiting for a merge.`, options: menu([merge, showStatus(group)]) };
+    return {
+      reason: `${reason}, waiting for a merge.`,
+      options: menu([merge, showStatus(group), ...retries]),
+    };
   }
   const run = {
     id: "run",
@@ -85,6 +111,7 @@ const someSpecified: Rule = ({ group, free, waitsForMerge }) => {
       pick("start", group, "next", "Start the next one"),
       pick("start", group, "all", "Start them all, one by one"),
       run,
+      ...retries,
     ]),
   };
 };

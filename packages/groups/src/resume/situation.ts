@@ -8,6 +8,8 @@ export interface Situation {
   /** The WDs that the orchestrator has not taken. */
   free: readonly Wd[];
   stuck: readonly Marker[];
+  /** The WDs whose requests only the user can reopen. */
+  stopped: readonly Wd[];
   feature(wd: Wd): Feature | undefined;
   /** When a WD's feature, or else its file, last changed. */
   lastActivity(wd: Wd): number;

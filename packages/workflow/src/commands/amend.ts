@@ -107,6 +107,7 @@ function reopenMoves({ type, proof }: Request): Moves {
 export async function reopen(
   ctx: Context,
   options: Amendment & { confirm?: boolean },
+  granted = 1,
 ): Promise<Report<RepairStatus & { requestId: string; setAside: string[] }>> {
   const ref = requireRequest(ctx, options);
   const data = await withRequest(ctx, ref, (request) => {
@@ -141,7 +142,7 @@ export async function reopen(
     applyMoves(ctx, request, reopenMoves(request));
     if (verdict?.decision === "block")
       adoptVerdict(request, { ...verdict, verdict: "return-to-rd" });
-    Object.assign(proof, { closed: undefined, extraCycles: proof.extraCycles + 1 });
+    Object.assign(proof, { closed: undefined, extraCycles: proof.extraCycles + granted });
     note(ctx, request, `reopened: ${options.reason}`);
     return { requestId: id, setAside, ...repairStatus(request) };
   });

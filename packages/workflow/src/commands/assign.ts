@@ -1,5 +1,5 @@
 import { workingFiles } from "@peaks/checks";
-import { atLeast } from "@peaks/gates";
+import { atLeast, isStopped } from "@peaks/gates";
 import type { Snapshot } from "@peaks/git";
 import {
   hasEnded,
@@ -73,11 +73,15 @@ function withdrawWaivers(ctx: Context, request: Request): void {
   applyMoves(ctx, request, { rd: "spec-locked", qa: "draft" }, "waivers withdrawn for another try");
 }
 
-/** Opens a request that has ended or was abandoned, so that it can still end as `passed`. */
+/**
+ * Opens a request that has ended or was abandoned, so that it can still end as `passed`. Nobody was
+ * asked, so a try after an ending costs a repair cycle, and one after a block or the cap is refused.
+ */
 export async function takeUpAgain(ctx: Context, ref: RequestRef): Promise<void> {
   if (hasEnded(ctx.root, ref)) {
     const target = { rid: ref.id, sessionId: ref.session.id };
-    await reopen(ctx, { ...target, reason: "its work definition is tried again", confirm: true });
+    const confirm = !isStopped(reread(ctx, ref));
+    await reopen(ctx, { ...target, reason: "its work definition is tried again", confirm }, -1);
     await withRequest(ctx, ref, (request) => withdrawWaivers(ctx, request));
   }
   if (isAbandoned(reread(ctx, ref), true)) await revive(ctx, ref);
