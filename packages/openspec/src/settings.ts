@@ -13,6 +13,9 @@ export interface Settings {
   fault?: string;
 }
 
+/** The YAML parser takes many seconds over megabytes. */
+const MAX_LENGTH = 100_000;
+
 const filled = v.pipe(v.string(), v.nonEmpty());
 
 const Metadata = v.object({
@@ -26,6 +29,7 @@ const Metadata = v.object({
 
 /** The checked content of a YAML file, or what is wrong with it. */
 function parseYaml<T extends object>(schema: v.GenericSchema<T>, text: string): T | string {
+  if (text.length > MAX_LENGTH) return "the file is over 100 KB";
   try {
     const result = v.safeParse(schema, parse(text, { logLevel: "error" }));
     if (result.success) return result.output;

@@ -43,7 +43,7 @@ test("the quick reader agrees with the full parser on everything that both accep
   );
   const key = fc.constantFrom("k", "m", "n", "p");
   const line = fc
-    .tuple(key, word, word, fc.constantFrom("", " ", "  ", "    "), fc.nat(8))
+    .tuple(key, word, word, fc.constantFrom("", " ", "  ", "    "), fc.nat(11))
     .map(
       ([k, a, b, pad, shape]) =>
         [
@@ -56,6 +56,9 @@ test("the quick reader agrees with the full parser on everything that both accep
           `${pad}${k}: ${a} ${b}`,
           `${k}: [{ x: ${a} },${pad}{ y: ${b} }]`,
           `${pad}${a}`,
+          `${k}: >-\n${pad}${a}\n  ${b}`,
+          `${k}: |\n  ${a}\n${pad}${b}`,
+          `${k}: ${a}\n${pad}${b}`,
         ][shape],
     );
   let compared = 0;
@@ -74,7 +77,7 @@ test("the quick reader agrees with the full parser on everything that both accep
       compared++;
       expect(quick).toEqual(full);
     }),
-    { numRuns: 4000 },
+    { numRuns: 8000 },
   );
   expect(compared).toBeGreaterThan(300);
 });
@@ -99,6 +102,28 @@ test.each([
   ["**Title**： 导出", "导出"],
 ])("reads the title in %j", async (header, title) => {
   expect((await read(header))?.title).toBe(title);
+});
+
+test("wrapped text stays with the quick reader", () => {
+  expect(parseSimpleYaml("a: >-\n  x: 1\n  y\n\nb: |\n  x\n  y\nc: x\n  y")).toEqual({
+    a: "x: 1 y",
+    b: "x\ny\n",
+    c: "x y",
+  });
+});
+
+test("any frontmatter is read or called damaged, and a huge one is refused by its size", async () => {
+  const piece = fc.constantFrom(
+    ..."status|artifact_deps|produces|title|type|ref|wd|WD-01|__proto__|<<".split("|"),
+    ...[": ", "\n", "\n  - ", ..."{}[],\"'&*!>|#?\t "],
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(piece, { size: "medium" }), async (pieces) => {
+      await read(pieces.join("")).catch((error) => expect(error.code).toBe("DAMAGED_FILE"));
+    }),
+    { numRuns: 500 },
+  );
+  await expect(read(`a: ${"[".repeat(200_000)}`)).rejects.toThrow("over 100 KB");
 });
 
 test("strings among the products are ignored", async () => {

@@ -20,10 +20,13 @@ export const draftTemplate: string = `# One item for each work definition. \`nee
     - The export has a row for each invoice
   needs: [Store invoices]`;
 
+/** The YAML parser takes many seconds over megabytes. */
+const MAX_DRAFT_LENGTH = 1_000_000;
+
 /** A WD before it has its place in a group. */
 export type Draft = Omit<NewDefinition, "id"> & { id?: string };
 
-/** YAML takes `- A1: it works` for a where its writer meant a sentence. */
+/** YAML takes `- A1: it works` for a mapping where its writer meant a sentence. */
 const Sentence = v.union([
   v.string(),
   v.pipe(
@@ -75,6 +78,7 @@ export async function readDrafts(
 ): Promise<{ drafts: Draft[]; warnings: string[] }> {
   const typed = readText(root, path);
   if (typed === undefined) throw new PeaksError("FILE_NOT_FOUND", `${path} does not exist.`);
+  if (typed.length > MAX_DRAFT_LENGTH) throw damagedFile(path, "it is over 1 MB. Split the list.");
   const data = (await import("../format/full-yaml.js")).parseYaml(path, unwrap(typed));
   const values = isMapping(data) ? Object.values(data) : [];
   const drafts = parseData(path, Drafts, lowerKeys(values.length === 1 ? values[0] : data, 1));

@@ -80,18 +80,30 @@ function list(lines: readonly string[]): unknown[] | undefined {
   return items.includes(undefined) ? undefined : items;
 }
 
+/** Text that goes on over evenly indented lines: after `>` or `|`, or plainly wrapped. */
+function paragraph(value: string, entry: string): string | undefined {
+  const rows = entry.split("\n").slice(1);
+  while (rows.at(-1) === "") rows.pop();
+  const indent = rows[0]?.search(/[^ ]/) ?? 0;
+  const texts = rows.map((row) => row.slice(indent));
+  const isEven = (row: string): boolean => row.search(/[^ ]/) === indent && !row.endsWith(" ");
+  if (indent < 1 || !rows.every(isEven)) return undefined;
+  if (/^[>|]-?$/.test(value)) {
+    return texts.join(value[0] === ">" ? " " : "\n") + (value.endsWith("-") ? "" : "\n");
+  }
+  const text = [value, ...texts].join(" ");
+  return INDICATOR.test(text) || /: |:$| #/.test(text) ? undefined : text;
+}
+
 /** A mapping with lower-case keys whose scalars are all text, as YAML's failsafe schema reads it. */
 export function parseSimpleYaml(yaml: string): Mapping | undefined {
   if (yaml.includes("\t")) return undefined;
-  // The lines that are neither blank nor comments, without their trailing spaces.
-  const lines = yaml.match(/^ *[^ \n#](?:.*[^ \n])?/gm) ?? [];
   const mapping: Mapping = {};
-  for (let at = 0; at < lines.length; ) {
-    const first = at++;
-    while (lines[at]?.[0] === " " || lines[at]?.[0] === "-") at++;
-    const block = (value: string): unknown =>
-      value ? undefined : list(lines.slice(first + 1, at));
-    if (!put(mapping, lines[first] ?? "", at > first + 1 ? block : topValue)) return undefined;
+  for (const entry of yaml.split(/\n(?=[^ \n#-])/)) {
+    // The lines that are neither blank nor comments, without their trailing spaces.
+    const [head, ...rest] = entry.match(/^ *[^ \n#](?:.*[^ \n])?/gm) ?? [];
+    const block = (value: string): unknown => (value ? paragraph(value, entry) : list(rest));
+    if (head && !put(mapping, head, rest.length > 0 ? block : topValue)) return undefined;
   }
   return mapping;
 }

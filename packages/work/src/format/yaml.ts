@@ -3,6 +3,9 @@ import { attempt, damagedFile, PeaksError } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { inline, parseSimpleYaml } from "./simple-yaml.js";
 
+/** The YAML parser takes many seconds over megabytes. */
+const MAX_HEADER_LENGTH = 100_000;
+
 /** Puts the keys of mappings in lower case, down to `depth` mappings deep. */
 export function lowerKeys(value: unknown, depth: number): unknown {
   if (Array.isArray(value)) return value.map((item) => lowerKeys(item, depth));
@@ -31,6 +34,7 @@ export async function parseHeader(
     throw damagedFile(path, "its frontmatter has no closing `---` line.");
   }
   const yaml = header ?? "";
+  if (yaml.length > MAX_HEADER_LENGTH) throw damagedFile(path, "its frontmatter is over 100 KB.");
   const simple = parseSimpleYaml(yaml);
   if (simple) return { header: simple, body };
   const { parseYaml } = await import("./full-yaml.js");
