@@ -35,7 +35,7 @@ async function resume(wds: string, files: Files, part: "route" | "decompose" | "
   const { options } = data[part];
   expect(options.length).toBeGreaterThanOrEqual(2);
   expect(options.length).toBeLessThanOrEqual(4);
-  for (const { command } of options.filter(({ command }: any) => command !== null)) {
+  for (const { command } of options) {
     expect(await make().follow(command), command).toMatchObject({ ok: true });
   }
   return { ...data, kit: options.flatMap(({ kitCommand }: any) => kitCommand ?? []) };

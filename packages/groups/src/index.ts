@@ -5,4 +5,4 @@ export { startWork } from "./drive/start.js";
 export { groupBriefing } from "./resume/briefing.js";
 export { type GroupList, listWork } from "./resume/list.js";
 export type { WorkOption } from "./resume/menu.js";
-export { type GroupResume, type ResumeOptions, resumeGroup } from "./resume/resume.js";
+export { type GroupResume, type ResumeOptions, resumeGroup, resumeWork } from "./resume/resume.js";

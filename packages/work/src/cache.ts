@@ -45,18 +45,19 @@ export function writeCache(group: Group, now: Date): void {
 }
 
 /** The kit's test for a stale cache: a source is newer, or from the same second. */
-export function looksStale({ root, dir, wds }: Group): boolean {
+function looksStale({ root, dir, wds }: Group): boolean {
   const second = (file: string): number => Math.floor((fileInfo(root, file)?.mtimeMs ?? 0) / 1000);
   const written = second(`${dir}/${CACHE}`);
   return [`${dir}/work.md`, ...wds.map(({ path }) => path)].some((file) => second(file) >= written);
 }
 
-/** Rewrites the cache if it is wrong, or else if `anyway`. Tells whether it did. */
-export function refreshCache(group: Group, now: Date, anyway = false): boolean {
+/** Rewrites the cache if it is wrong, or looks so to the kit. Tells whether it did. */
+export function refreshCache(group: Group, now: Date): boolean {
   const [path, fresh] = [`${group.dir}/${CACHE}`, cacheText(group, now)];
   const content = (text: string): string => text.slice(text.indexOf('"group"'));
   const saved = attempt(() => readText(group.root, path));
-  if (!anyway && typeof saved === "string" && content(saved) === content(fresh)) return false;
+  const isRight = typeof saved === "string" && content(saved) === content(fresh);
+  if (isRight && !looksStale(group)) return false;
   // A read-only folder can still be resumed.
   return attempt(() => writeText(group.root, path, fresh)) === undefined;
 }

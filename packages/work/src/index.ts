@@ -2,7 +2,7 @@ export { addWd } from "./authoring/add.js";
 export { createGroup } from "./authoring/create.js";
 export { decompose, discardCheckpoint } from "./authoring/decompose.js";
 export { type Draft, draftTemplate } from "./authoring/draft.js";
-export { looksStale, type Readiness, refreshCache } from "./cache.js";
+export { type Readiness, refreshCache } from "./cache.js";
 export { type Checkpoint, readCheckpoint } from "./checkpoint.js";
 export { type Claim, claimConflict, claimWd, moveWd } from "./claim.js";
 export {

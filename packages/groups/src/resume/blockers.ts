@@ -17,7 +17,7 @@ function remedy({ group }: Situation, blocker: Blocker, wd: Wd): Choice {
     const wanted =
       state && type !== "kb" ? ` with ${type === "adr" ? "status" : "state"} ${state}` : "";
     const label = `Write ${file}${wanted}${type === "spec" ? ", and register it" : ""}`;
-    return { id, label, command: null, kitCommand: kitCommands[type]?.(ref, wd) };
+    return { ...showStatus(group, label), id, kitCommand: kitCommands[type]?.(ref, wd) };
   }
   if (type === "group" && blocker.cause === "unfinished") {
     return { id, label: `Finish group ${ref} first`, command: workCommand("resume", ref) };

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { commandLine, exists } from "@peaks/runtime-fs";
+import { exists, nameSome } from "@peaks/runtime-fs";
 import {
   type Checkpoint,
   definitionFiles,
@@ -7,7 +7,7 @@ import {
   manifestIds,
   workCommand,
 } from "@peaks/work";
-import { type Choice, draftDefinitions, kit, menu, type WorkOption } from "./menu.js";
+import { type Choice, draftDefinitions, kit, menu, showStatus, type WorkOption } from "./menu.js";
 
 const ORPHAN_AFTER_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -21,14 +21,19 @@ export interface Decomposition {
   options: WorkOption[];
 }
 
+/** The WDs that the manifest lists and that have no file. */
+function missingIds(group: Group): string[] {
+  const present = new Set(group.wds.map(({ id }) => id));
+  return manifestIds(group).filter((id) => !present.has(id));
+}
+
 function classify(
   group: Group,
   { targets, phaseA }: Checkpoint,
   now: Date,
 ): Decomposition["class"] {
-  const [rows, files] = [manifestIds(group), definitionFiles(group)];
-  const present = new Set(group.wds.map(({ id }) => id));
-  if (files.length < rows.length || rows.some((id) => !present.has(id))) return "corrupt";
+  const isShort = definitionFiles(group).length < manifestIds(group).length;
+  if (isShort || missingIds(group).length > 0) return "corrupt";
   const covered = group.wds.filter(({ id }) => targets.length === 0 || targets.includes(id));
   const isOld = now.getTime() - Date.parse(phaseA ?? "") > ORPHAN_AFTER_MS;
   return isOld || covered.some(({ stage }) => stage !== "DRAFT") ? "orphan" : "in-flight";
@@ -42,11 +47,13 @@ function choicesFor(group: Group, { draft }: Checkpoint): Record<Decomposition["
   }
   const command = workCommand("decompose", slug, "--discard");
   const discard = { id: "discard", label: "Delete the checkpoint and go on", command };
-  const restore = `Restore the missing WDs: ${commandLine("git", "restore", dir)}`;
+  // Restoring the whole folder would also undo every status that is not committed yet.
+  const missing = nameSome(missingIds(group).map((id) => `${dir}/${id}.md`));
+  const restore = `Restore ${missing || "the missing WDs"} from git`;
   const redo = "Drop the checkpoint and the bad rows, then decompose again";
   return {
     corrupt: [
-      { id: "restore", label: restore, command: null },
+      { ...showStatus(slug, restore), id: "restore" },
       { id: "redo", label: redo, command, kitCommand: kit("work-decompose", slug) },
     ],
     orphan: [discard, { ...finish, label: "Treat it as in flight, and finish it" }],

@@ -2,7 +2,6 @@ import { type Context, cut, type Report } from "@peaks/runtime-fs";
 import {
   type GroupOverview,
   isFinished,
-  looksStale,
   overviewOf,
   readGroups,
   refreshCache,
@@ -23,9 +22,7 @@ const MAX_LISTED = 20;
 /** Every group with its counts. */
 export async function listWork(ctx: Context, all = false): Promise<Report<GroupList>> {
   const groups = await readGroups(ctx.root);
-  const refreshed = groups.filter((group) =>
-    refreshCache(group, ctx.now(), looksStale(group)),
-  ).length;
+  const refreshed = groups.filter((group) => refreshCache(group, ctx.now())).length;
   const listed = groups
     .map(overviewOf)
     .sort((a, b) => Number(isFinished(a.summary)) - Number(isFinished(b.summary)));

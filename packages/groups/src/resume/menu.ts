@@ -4,8 +4,8 @@ import { type Feature, featureSlug, type Wd, workCommand } from "@peaks/work";
 import { reopenCommand } from "@peaks/workflow";
 
 export interface WorkOption extends Option {
-  /** `null` where only writing a file helps. The label then names it. */
-  command: string | null;
+  /** Where only writing a file helps, the label names the file and this shows whether it did. */
+  command: string;
   /** The same choice as a slash command of the kit. */
   kitCommand?: string;
 }

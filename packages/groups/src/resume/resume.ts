@@ -4,6 +4,7 @@ import {
   type Feature,
   featureSlug,
   findFeatures,
+  findGroup,
   type Group,
   isTaken,
   type Place,
@@ -22,6 +23,7 @@ import {
   watchMerges,
 } from "@peaks/work";
 import { type Decomposition, judgeCheckpoint } from "./decompose.js";
+import { type GroupList, listWork } from "./list.js";
 import type { WorkOption } from "./menu.js";
 import { judgeRun, type Orchestration } from "./orchestrator.js";
 import { route } from "./route.js";
@@ -151,5 +153,18 @@ export async function resumeGroup(
     };
   }
   const recommended = currentOptions(data).find((option) => option.recommended);
-  return { data, warnings, nextActions: recommended?.command ? [recommended.command] : [] };
+  return { data, warnings, nextActions: recommended ? [recommended.command] : [] };
+}
+
+/** `resumeGroup` for a group that exists, and otherwise the list of groups. */
+export async function resumeWork(
+  ctx: Context,
+  options: ResumeOptions & { group?: string; list?: boolean },
+): Promise<Report<GroupResume | GroupList>> {
+  const wanted = options.list ? undefined : options.group;
+  const place = wanted && findGroup(ctx.root, wanted);
+  if (place) return resumeGroup(ctx, place, options);
+  const report = await listWork(ctx, options.all);
+  if (wanted) report.warnings?.unshift(`There is no group ${wanted}.`);
+  return report;
 }

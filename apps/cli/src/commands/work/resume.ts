@@ -1,8 +1,8 @@
 import { wrap } from "@peaks/briefing";
-import { type GroupList, groupBriefing, listWork, resumeGroup } from "@peaks/groups";
-import { type Context, count } from "@peaks/runtime-fs";
-import { findGroup, tally } from "@peaks/work";
-import { type Reply, reply } from "../../shell/command.js";
+import { type GroupList, groupBriefing, resumeWork } from "@peaks/groups";
+import { count } from "@peaks/runtime-fs";
+import { tally } from "@peaks/work";
+import { type HandlerOf, handler } from "../../shell/command.js";
 
 function listLines({ groups, omitted, refreshed }: GroupList): (string | false)[] {
   if (groups.length === 0) return ['No work groups. Begin one with `peaks work create "<goal>"`.'];
@@ -16,14 +16,6 @@ function listLines({ groups, omitted, refreshed }: GroupList): (string | false)[
   ];
 }
 
-export async function resume(
-  ctx: Context,
-  args: { group?: string; list: boolean; route: boolean; all: boolean },
-): Promise<Reply> {
-  const wanted = args.list ? undefined : args.group;
-  const place = wanted && findGroup(ctx.root, wanted);
-  if (place) return reply(await resumeGroup(ctx, place, args), groupBriefing);
-  const report = await listWork(ctx, args.all);
-  if (wanted) report.warnings?.unshift(`There is no group ${wanted}.`);
-  return reply(report, listLines);
-}
+export const resume: HandlerOf<typeof resumeWork> = handler(resumeWork, (data) =>
+  "groups" in data ? listLines(data) : groupBriefing(data),
+);
