@@ -151,3 +151,14 @@ test("start mentions the opt-in question until it is answered", async () => {
   await project.follow(`${question} --never`);
   expect((await project.peaks("start", "two")).nextActions).not.toContain(question);
 });
+
+test("a linked request in another worktree holds the archive back", async () => {
+  const project = await withChange();
+  tickAll(project);
+  project.write({ ".gitignore": "side\n" }).commit();
+  project.git("worktree", "add", "side");
+  await start(project.at("side"), "double");
+  const refused = await archive(project);
+  expect(refused).toMatchObject({ code: "OPENSPEC_INCOMPLETE", data: { unfinished: ["double"] } });
+  expect((await project.follow(refused.nextActions[0]!)).data.requestId).toBe("double");
+});

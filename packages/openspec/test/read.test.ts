@@ -112,3 +112,23 @@ test("a BOM and Windows line endings change no issue", () => {
     }),
   );
 });
+
+test("no jumble of the format's pieces crashes a reader", () => {
+  const piece = fc.constantFrom(
+    ...["## ADDED Requirements", "## MODIFIED Requirements", "## RENAMED Requirements"],
+    ...["## Purpose", "## Requirements", "### Requirement: ", "#### Scenario: ", "- FROM: "],
+    ...["- TO: ", "- [ ] 1.1", "## 1. ", "skip_specs: ", "SHALL", "a", "`", "```", "<!--", "\r"],
+  );
+  const line = fc.array(piece, { maxLength: 2 }).map((pieces) => pieces.join(""));
+  const app = folder({});
+  const names = ["specs/a/spec.md", "tasks.md", "proposal.md", ".openspec.yaml"];
+  const paths = [...names.map((name) => `openspec/changes/c/${name}`), "openspec/specs/a/spec.md"];
+  fc.assert(
+    fc.property(fc.array(line, { size: "medium" }), (lines) => {
+      app.write(Object.fromEntries(paths.map((path) => [path, lines.join("\n")])));
+      const { valid, issues } = validateChange(app, "c", { all: true }).data;
+      expect(valid).toBe(!issues.some(({ level }) => level === "ERROR"));
+      expect(showChange(app, "c").data.id).toBe(changeToRd(app, "c").data.changeId);
+    }),
+  );
+});

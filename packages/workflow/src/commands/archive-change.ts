@@ -1,8 +1,25 @@
 import { outcomeOf } from "@peaks/gates";
 import type { Archived, ArchiveOptions, Unfinished } from "@peaks/openspec";
-import { allRequests, hasEnded, isAbandoned, readProof, readSummary } from "@peaks/requests";
-import { type Context, commandLine, type Report } from "@peaks/runtime-fs";
+import {
+  allRequests,
+  hasEnded,
+  isAbandoned,
+  proofPath,
+  type RequestRef,
+  readProof,
+  readSummary,
+} from "@peaks/requests";
+import { type Context, commandLine, otherCheckouts, type Report } from "@peaks/runtime-fs";
 import { load } from "../load.js";
+
+/** The requests of every checkout. Of one that was committed and so has copies, the nearest counts. */
+function everyRequest(here: string): { root: string; ref: RequestRef }[] {
+  const found = new Map<string, { root: string; ref: RequestRef }>();
+  for (const root of [here, ...otherCheckouts(here)].reverse()) {
+    for (const ref of allRequests(root)) found.set(proofPath(ref), { root, ref });
+  }
+  return [...found.values()];
+}
 
 /**
  * The linked requests that have not passed. One that was abandoned, blocked or bypassed stops
@@ -10,15 +27,17 @@ import { load } from "../load.js";
  */
 async function unfinished(ctx: Context, changeId: string): Promise<Unfinished[]> {
   const linked = [];
-  for (const ref of allRequests(ctx.root)) {
-    const { link } = readProof(ctx.root, ref);
+  for (const { root, ref } of everyRequest(ctx.root)) {
+    const { link } = readProof(root, ref);
     if (link?.changeId !== changeId) continue;
-    const closed = hasEnded(ctx.root, ref) ? await load(ctx, ref) : undefined;
+    const closed = hasEnded(root, ref) ? await load({ ...ctx, root }, ref) : undefined;
+    const elsewhere = root === ctx.root ? [] : ["--project", root];
     linked.push({
-      id: ref.id,
+      requestId: ref.id,
+      command: commandLine("peaks", "resume", "--rid", ref.id, ...elsewhere),
       section: link.section,
       passed: closed !== undefined && outcomeOf(closed.request, closed.code) === "passed",
-      over: closed !== undefined || isAbandoned(readSummary(ctx.root, ref), false),
+      over: closed !== undefined || isAbandoned(readSummary(root, ref), false),
     });
   }
   const proven = linked.filter(({ passed }) => passed).map(({ section }) => section);
@@ -26,7 +45,7 @@ async function unfinished(ctx: Context, changeId: string): Promise<Unfinished[]>
     .filter(
       ({ over, section }) => !over || !(proven.includes(section) || proven.includes(undefined)),
     )
-    .map(({ id }) => ({ requestId: id, command: commandLine("peaks", "resume", "--rid", id) }));
+    .map(({ requestId, command }) => ({ requestId, command }));
 }
 
 /** Archives an OpenSpec change, unless a request that is linked to it has not passed. */
