@@ -43,7 +43,7 @@ export interface BatchRef {
   session: Session;
 }
 
-export function batchPath({ id, session }: BatchRef): string {
+function batchPath({ id, session }: BatchRef): string {
   return `${dispatchFolder(session)}/${fileStem(id)}.json`;
 }
 

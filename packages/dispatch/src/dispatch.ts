@@ -171,11 +171,11 @@ export async function reportDone(
 ): Promise<Report<Dispatched & { node: string; status: Task["status"]; freed: string[] }>> {
   const { node, failed } = options;
   const batch = requireBatch(ctx, options);
+  const nextActions = [commandLine("peaks", "sub-agent", "status", "--batch-id", batch.id)];
   const [at, status] = [ctx.now().toISOString(), failed === undefined ? "done" : "failed"] as const;
   let started: Task[] = [];
   await changeTasks(ctx.root, batch, (tasks) => {
     const task = tasks.find(({ id }) => id === node);
-    const nextActions = [commandLine("peaks", "sub-agent", "status", "--batch-id", batch.id)];
     if (!task) {
       const message = `Batch ${batch.id} has no node ${node}, only ${nameSome(tasks.map(({ id }) => id))}.`;
       throw new PeaksError("NODE_NOT_FOUND", message, { nextActions });
@@ -188,10 +188,9 @@ export async function reportDone(
       Object.assign(task, { status, finishedAt: at, reason: failed && redact(failed) });
     started = startFree(tasks, at);
   });
-  const { data, nextActions } = await handOut(ctx, batch, started);
-  const again = commandLine("peaks", "sub-agent", "status", "--batch-id", batch.id);
+  const { data, nextActions: reports } = await handOut(ctx, batch, started);
   return {
     data: { ...data, node, status, freed: data.nodes },
-    nextActions: status === "failed" ? [again] : nextActions,
+    nextActions: status === "failed" ? nextActions : reports,
   };
 }

@@ -10,6 +10,10 @@ export interface BatchStatus {
   nodes: Omit<Task, "prompt">[];
 }
 
+function retryCommand(batchId: string): string {
+  return commandLine("peaks", "sub-agent", "dispatch", "--retry", "--batch-id", batchId);
+}
+
 /** Every node of a batch, or of the session's latest, and what became of it. */
 export function batchStatus(
   ctx: Context,
@@ -19,8 +23,10 @@ export function batchStatus(
   const nodes = readTasks(ctx.root, batch).map(({ prompt: _, ...node }) => node);
   const complete = nodes.every(({ status }) => status === "done");
   const failed = nodes.some(({ status }) => status === "failed");
-  const retry = commandLine("peaks", "sub-agent", "dispatch", "--retry", "--batch-id", batch.id);
-  return { data: { batchId: batch.id, complete, nodes }, nextActions: failed ? [retry] : [] };
+  return {
+    data: { batchId: batch.id, complete, nodes },
+    nextActions: failed ? [retryCommand(batch.id)] : [],
+  };
 }
 
 /** The gate that has seen a step's work. */
@@ -65,14 +71,6 @@ export function unreported(root: string, session: Session, warnings: string[]): 
   return batchesIn(root, session).flatMap((batch) => {
     const tasks = attempt(() => readTasks(root, batch));
     if (tasks instanceof PeaksError) warnings.push(tasks.message);
-    const command = commandLine(
-      "peaks",
-      "sub-agent",
-      "dispatch",
-      "--retry",
-      "--batch-id",
-      batch.id,
-    );
     return (tasks instanceof PeaksError ? [] : tasks)
       .filter(({ status }) => status === "running")
       .map(({ id, role, requestId, dispatchedAt }) => ({
@@ -81,7 +79,7 @@ export function unreported(root: string, session: Session, warnings: string[]): 
         role,
         requestId,
         dispatchedAt,
-        command,
+        command: retryCommand(batch.id),
       }));
   });
 }

@@ -15,13 +15,12 @@ export {
   watchMerges,
 } from "./delivery.js";
 export { type Feature, type Features, findFeatures, stoppedWds } from "./features.js";
-export { featureSlug, parseFeatureSlug } from "./format/ids.js";
+export { featureSlug } from "./format/ids.js";
 export { type Stage, type Status, timestamp } from "./format/lifecycle.js";
 export { definitionFiles } from "./group.js";
 export { manifestIds } from "./manifest.js";
 export {
   type Answer,
-  answerMarker,
   beginMarker,
   clearMarker,
   listStuck,
@@ -42,7 +41,7 @@ export {
   unpauseRun,
   type WdTarget,
 } from "./orchestrator/operations.js";
-export { hungWds, listHung, type RunStatus, runStatus, statusOf } from "./orchestrator/status.js";
+export { listHung, type RunStatus, runStatus, statusOf } from "./orchestrator/status.js";
 export type { Blocker } from "./outside.js";
 export {
   describeSummary,
@@ -52,7 +51,7 @@ export {
   readGroups,
   tally,
 } from "./overview.js";
-export { findGroup, listGroups, type Place, requireGroup, WORKTREES } from "./place.js";
+export { findGroup, type Place, requireGroup, WORKTREES } from "./place.js";
 export { type Assigned, findAssigned, recordEnding, recordPlanned } from "./progress.js";
 export { type Group, readGroup, requireWd, someWarnings, workCommand } from "./read.js";
 export { describeBlocker, type Summary, summarize, type Wd } from "./readiness.js";

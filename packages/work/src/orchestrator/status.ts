@@ -53,7 +53,7 @@ export interface Hung {
 }
 
 /** The WDs in flight that have been idle for longer than the threshold. */
-export function hungWds(place: Place, run: Run, now: Date, thresholdSeconds = 1800): Hung[] {
+function hungWds(place: Place, run: Run, now: Date, thresholdSeconds = 1800): Hung[] {
   const features = findFeatures(place);
   return [...run.inFlight]
     .map(([id, { dispatched_at }]): Hung => {
