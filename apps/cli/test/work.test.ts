@@ -276,6 +276,10 @@ test("an escalation pauses the run, and the cap holds", async () => {
   expect([toolCalls.length, queued]).toEqual([2, ["WD-03"]]);
   await app.follow(/run `(peaks work dispatch fail .*?)`/.exec(toolCalls[0].args.prompt)![1]);
   expect(await app.ok("work", "run", "g")).toMatchObject({ paused: true, toolCalls: [] });
+  const { nextActions } = await app.peaks("work", "orchestrator", "hung", "g");
+  expect((await app.follow(nextActions.at(-1)!)).data.paused).toBe(true);
+  const wrong = await app.peaks("work", "orchestrator", "skip", "g", "WD-02");
+  expect((await app.follow(wrong.nextActions[0]!)).data.inFlight).toEqual(["WD-02"]);
   await app.ok("work", "orchestrator", "skip", "g", "WD-01");
   const turn = await app.ok("work", "run", "g", "--resume", "--requeue");
   expect(turn.dispatched.map(({ id }: any) => id)).toEqual(["WD-03", "WD-02"]);

@@ -28,7 +28,12 @@ async function operate(
   change: (run: Run, place: Place) => void,
 ): Promise<Report<RunStatus>> {
   const place = requireGroup(ctx.root, group);
-  const run = await changeRun(ctx, place, (each) => change(each, place));
+  const run = await changeRun(ctx, place, (each) => change(each, place)).catch((error: unknown) => {
+    if (error instanceof PeaksError && error.code === "WRONG_SET") {
+      error.nextActions.push(workCommand("orchestrator", "status", group));
+    }
+    throw error;
+  });
   const next =
     run.state.paused && run.blocked.size === 0 ? ["run", group, "--resume"] : ["run", group];
   const nextActions = [run.blocked.size > 0 ? workCommand("resume", group) : workCommand(...next)];

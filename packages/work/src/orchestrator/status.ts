@@ -73,5 +73,5 @@ export function listHung(
   const place = requireGroup(ctx.root, group);
   const hung = hungWds(place, requireRun(place), ctx.now(), thresholdSeconds);
   const requeue = hung.map(({ id }) => workCommand("orchestrator", "requeue", group, id));
-  return { data: { hung }, nextActions: [...requeue, workCommand("run", group, "--resume")] };
+  return { data: { hung }, nextActions: [...requeue, workCommand("run", group)] };
 }
