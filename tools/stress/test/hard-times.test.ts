@@ -96,6 +96,11 @@ describe.skipIf(process.platform === "win32")("writing fails clearly and changes
     for (const [line] of writers) await project.ok(...line.split(" "));
   });
 
+  test("where the output is sent to a full disk", async () => {
+    const { status, stderr } = await folder().shell("ulimit -f 0; peaks resume > briefing.txt");
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^peaks: .*output was lost.*\n$/)]);
+  });
+
   test("in a read-only folder", async () => {
     const { project } = await busyProject();
     // Permissions do not bind root, so it runs a copy of the CLI as the user `nobody`.

@@ -1,12 +1,12 @@
 import { fstatSync, writeSync } from "node:fs";
-import { errorCode } from "@peaks/runtime-fs";
+import { errorCode, errorMessage } from "@peaks/runtime-fs";
 
 /** Asks without touching `process.stdout`, whose set-up takes longer than a small command. */
 export function stdoutIsTerminal(): boolean {
   return fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
 }
 
-/** Writes to stdout (1) or stderr (2). A reader that has gone away is no error. */
+/** Writes to stdout (1) or stderr (2). A reader that has gone away is no error, nor is lost progress. */
 export function print(stream: 1 | 2, text: string): void {
   const bytes = Buffer.from(text);
   const slowWay = (): NodeJS.WriteStream => (stream === 1 ? process.stdout : process.stderr);
@@ -17,6 +17,9 @@ export function print(stream: 1 | 2, text: string): void {
     while (written < bytes.length) written += writeSync(stream, bytes, written);
   } catch (error) {
     if (errorCode(error) === "EAGAIN") slowWay().write(bytes.subarray(written));
-    else if (errorCode(error) !== "EPIPE") throw error;
+    else if (errorCode(error) !== "EPIPE" && stream === 1) {
+      print(2, `peaks: the command ran, but its output was lost (${errorMessage(error)}).\n`);
+      process.exit(1);
+    }
   }
 }
