@@ -2,6 +2,7 @@ import { join, posix } from "node:path";
 import {
   type Context,
   commandLine,
+  exists,
   move,
   PeaksError,
   type Report,
@@ -54,6 +55,8 @@ export async function forgetMemory(
   { root }: Context,
   wanted: string,
 ): Promise<Report<{ name: string; path: string }>> {
+  // A call that was cut short has moved the note, and still has to take it out of the index.
+  if (exists(root, `${ARCHIVE}/${wanted}.md`)) await changeStore(root, () => ({ warnings: [] }));
   const place = findNote(root, wanted).root;
   return changeStore(place, () => {
     const { name, path } = findNote(root, wanted);

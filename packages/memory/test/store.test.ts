@@ -190,6 +190,15 @@ describe("writing", () => {
   });
 });
 
+test("forgetting a note again finishes a call that was cut short", async () => {
+  const app = repository(inStore({ gone: note("Gone") }));
+  await addMemory(app, { title: "Kept" });
+  app.write({ [`${DIR}/archived/gone.md`]: note("Gone") }).remove(`${DIR}/gone.md`);
+  expect(app.read(INDEX)).toContain("gone");
+  await expect(forgetMemory(app, "gone")).rejects.toMatchObject({ code: "MEMORY_NOT_FOUND" });
+  expect(app.read(INDEX)).not.toContain("gone");
+});
+
 test("a linked worktree also sees the main checkout's notes", async () => {
   const main = repository(inStore({ shared: note("Shared") }));
   main.git("worktree", "add", "side");
