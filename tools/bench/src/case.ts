@@ -11,6 +11,8 @@ export interface Case {
   /** Tells apart cases with the same line. */
   note?: string;
   scene: Scene;
+  /** The project is not put back between calls, which would outdate a cache of file times. */
+  repeated?: true;
   /** What the process reads on stdin. */
   input?: string;
   /** The command prints its own format, so it gets no `--json`. */

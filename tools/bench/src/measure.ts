@@ -35,7 +35,7 @@ function checkRuns(project: Project): string {
 
 /** Runs a case once from its scene, and throws unless it did its work. */
 async function call(bench: Bench, stage: Stage, each: Case, node: string[] = []): Promise<Timed> {
-  const project = await stage.enter(each.scene);
+  const project = await stage.enter(each.scene, { asItIs: each.repeated });
   const runsBefore = checkRuns(project);
   const args = each.call
     ? [...node, program("call"), each.line, String(stage.scale)]

@@ -42,10 +42,10 @@ export class Stage {
     mkdirSync(join(this.folder, "home"), { recursive: true });
   }
 
-  /** The scene's project, exactly as the scene left it. */
-  async enter(scene: Scene): Promise<Project> {
+  /** The scene's project, put back as the scene left it unless it is wanted as it is. */
+  async enter(scene: Scene, { asItIs = false } = {}): Promise<Project> {
     const staged = this.staged.get(scene);
-    if (staged) restore(staged.project.root, staged.snapshot);
+    if (staged && !asItIs) restore(staged.project.root, staged.snapshot);
     const project = staged?.project ?? (await this.build(scene));
     if (!staged) this.staged.set(scene, { project, snapshot: takeSnapshot(project.root) });
     return project;

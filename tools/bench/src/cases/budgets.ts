@@ -5,13 +5,10 @@ import type { Scene } from "../stage.js";
 
 const TOOL_CALLS = /^\.peaks\/_runtime\/tool-calls\//;
 
-/** A window in the middle of its work, whose hooks and status line have run before. */
+/** A window whose hooks have run before. */
 const working: Scene = {
   after: scenes.sealed,
-  async play(project) {
-    await project.cli(["hook", "post-tool-use"], "{}");
-    await project.cli(["statusline"], "{}");
-  },
+  play: (project) => project.cli(["hook", "post-tool-use"], "{}"),
 };
 
 const atOnce = { small: 1.5, large: 1.5 };
@@ -47,7 +44,8 @@ export const budgetCases: Case[] = [
   { ...hook("stop"), note: "stop, nothing open", scene: scenes.closed, shows: "", budget: atOnce },
   {
     line: "statusline",
-    scene: working,
+    scene: scenes.sealed,
+    repeated: true,
     input: "{}",
     plain: true,
     shows: /cart.*qa.*full-auto/,
