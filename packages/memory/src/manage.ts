@@ -3,6 +3,7 @@ import {
   type Context,
   commandLine,
   exists,
+  isId,
   move,
   PeaksError,
   type Report,
@@ -56,7 +57,8 @@ export async function forgetMemory(
   wanted: string,
 ): Promise<Report<{ name: string; path: string }>> {
   // A call that was cut short has moved the note, and still has to take it out of the index.
-  if (exists(root, `${ARCHIVE}/${wanted}.md`)) await changeStore(root, () => ({ warnings: [] }));
+  if (isId(wanted) && exists(root, `${ARCHIVE}/${wanted}.md`))
+    await changeStore(root, () => ({ warnings: [] }));
   const place = findNote(root, wanted).root;
   return changeStore(place, () => {
     const { name, path } = findNote(root, wanted);
