@@ -3,6 +3,7 @@ import { join } from "node:path";
 import {
   attempt,
   type Context,
+  exists,
   FORMAT_VERSION,
   fileInfo,
   layout,
@@ -50,7 +51,7 @@ export async function cachedPosition(
   const cache = attempt(() => readJson(root, path, Cache));
   if (!(cache instanceof PeaksError) && cache?.stamp === stamp) return cache.position;
   const position = (await import("./position.js")).positionOf(root, session);
-  if (session.dir.startsWith(layout.runtime))
+  if (exists(root, layout.cache))
     attempt(() => writeJson(root, path, { version: FORMAT_VERSION, stamp, position }));
   return position;
 }

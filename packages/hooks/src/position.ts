@@ -1,11 +1,9 @@
-import { type Code, currentStep, repairStatus } from "@peaks/gates";
-import { openRequests, readRequest } from "@peaks/requests";
+import { currentStep, repairStatus } from "@peaks/gates";
+import { noCode, openRequests, readRequest } from "@peaks/requests";
 import { byPriority } from "@peaks/resume";
 import { attempt, PeaksError } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import type { Position } from "./cached-position.js";
-
-const unchanged: Code = { changes: () => undefined, since: () => [] };
 
 /** Where a session's first open request stands by its documents, without a look at the code. */
 export function positionOf(root: string, session: Session): Position | null {
@@ -15,6 +13,6 @@ export function positionOf(root: string, session: Session): Position | null {
   const progress =
     request instanceof PeaksError
       ? { step: "damaged", repairCycle: 0 }
-      : { step: currentStep(request, unchanged), repairCycle: repairStatus(request).cycleCount };
+      : { step: currentStep(request, noCode), repairCycle: repairStatus(request).cycleCount };
   return { requestId: first.id, ...progress, others: rest.length };
 }

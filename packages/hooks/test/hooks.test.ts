@@ -187,3 +187,13 @@ test("the status line follows the request, and shows a mode only to the window t
   await abandon(project, { rid: agent.rid, reason: "no" });
   expect(await line(project, "a")).toBe("peaks · no request in this window");
 });
+
+test("the status line fills the cache folder that a session came with, and never makes one", async () => {
+  const project = shop();
+  await begin(project.window("a"));
+  const shown = await line(project, "a");
+  expect(Object.keys(project.at(".peaks/_runtime/cache").snapshot())).toHaveLength(1);
+  project.remove(".peaks/_runtime/cache");
+  const before = project.snapshot();
+  expect([await line(project, "a"), project.snapshot()]).toEqual([shown, before]);
+});
