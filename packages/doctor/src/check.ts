@@ -31,6 +31,8 @@ export interface Diagnosis {
   checks: Check[];
 }
 
+export const RECONCILE = "peaks workspace reconcile --apply";
+
 const SHOWN = 5;
 
 export function findingOf(error: unknown): Finding {
@@ -61,7 +63,7 @@ export async function diagnose(ctx: Context, probes: Probe[]): Promise<Report<Di
   const failed = checks.filter(({ ok }) => !ok).map(({ id }) => id);
   return {
     data: { checks },
-    warnings: checks.flatMap(({ warning, message }) => (warning ? message : [])),
+    warnings: checks.flatMap(({ warning, message }) => (warning ? message.split("\n") : [])),
     nextActions: [...new Set(results.flatMap(([, fixes]) => fixes))],
     failure:
       failed.length > 0

@@ -21,7 +21,7 @@ function textLines(reply: Reply, colour: boolean): string[] {
     colour ? `\x1b[${codes[style]}m${safe(line)}\x1b[0m` : safe(line);
   const { failure, warnings = [], nextActions = [] } = reply;
   const body = reply.text();
-  const unmentioned = nextActions.filter((action) => !body.some((line) => line.endsWith(action)));
+  const isNew = (text: string): boolean => !body.some((line) => line.endsWith(text));
   const hasNext = body.some((line) => line.startsWith("next: "));
   return [
     ...(failure ? [paint("red", `${failure.code}: ${failure.message}`)] : []),
@@ -29,10 +29,15 @@ function textLines(reply: Reply, colour: boolean): string[] {
       if (/^\s*(next: )?peaks /.test(line)) return paint("cyan", line);
       return index === 0 && !failure ? paint("bold", line) : safe(line);
     }),
-    ...warnings.flatMap(warningLines).map((line) => paint("yellow", line)),
-    ...unmentioned.map((action, index) =>
-      paint("cyan", `${index > 0 || hasNext ? "also" : "next"}: ${action}`),
-    ),
+    ...warnings
+      .filter(isNew)
+      .flatMap(warningLines)
+      .map((line) => paint("yellow", line)),
+    ...nextActions
+      .filter(isNew)
+      .map((action, index) =>
+        paint("cyan", `${index > 0 || hasNext ? "also" : "next"}: ${action}`),
+      ),
   ];
 }
 
