@@ -1,7 +1,16 @@
 import { chmodSync, mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { install } from "@peaks/agents";
-import { type Files, folder, type Project, repository, shop, workspaceRoot } from "@peaks/testkit";
+import {
+  type Files,
+  folder,
+  type Project,
+  repository,
+  run,
+  shop,
+  unprivileged,
+  workspaceRoot,
+} from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { doctor } from "../src/index.js";
 
@@ -58,15 +67,16 @@ test("an old Node and a missing git fail", async () => {
   expect(await failed(repository().withEnv({ PATH: "" }), "22.0.0")).toEqual(["git"]);
 });
 
-function withDeadLock(): Project {
+function withDeadLock(minutes = 1): Project {
+  const killed = new Date(Date.now() - minutes * 60_000);
   const project = homed(shop()).write({ [`${S}/.peaks-abc.tmp`]: "" });
   mkdirSync(join(project.root, `${S}/session.json.lock`));
   for (const name of [".peaks-abc.tmp", "session.json.lock"])
-    utimesSync(join(project.root, S, name), 1, 1);
+    utimesSync(join(project.root, S, name), killed, killed);
   return project;
 }
 
-test("what a killed process left is named, and is no failure", async () => {
+test("what a killed process has just left is named, and is no failure", async () => {
   const project = withDeadLock();
   const { warnings, failure, data } = await doctor(project);
   expect(warnings).toContainEqual(expect.stringMatching(/abc\.tmp.*session\.json\.lock/));
@@ -75,13 +85,23 @@ test("what a killed process left is named, and is no failure", async () => {
   expect((await doctor(project)).warnings).not.toContainEqual(expect.stringContaining("killed"));
 });
 
-// Permissions do not bind root.
-test.skipIf(process.getuid?.() === 0)("a dead lock that cannot be cleared fails", async () => {
+test("a dead lock that lingers fails", async () => {
+  expect(await failed(withDeadLock(60))).toEqual(["locks"]);
+});
+
+test.skipIf(process.platform === "win32")("a dead lock that cannot be cleared fails", async () => {
   const project = withDeadLock();
+  const args = [...unprivileged(project), "doctor"];
   chmodSync(join(project.root, S), 0o555);
-  const ids = await failed(project);
+  const { stdout } = await run(process.execPath, args, { cwd: project.root, env: project.env });
   chmodSync(join(project.root, S), 0o755);
-  expect(ids).toEqual(["locks"]);
+  expect(stdout).toContain("These checks failed: locks.");
+  expect(stdout).toContain("session.json.lock is stuck");
+});
+
+test("in text, a warning stands once, beside its check", async () => {
+  const { stdout } = await homed(shop()).cli(["doctor"]);
+  expect(stdout.match(/^.*No hooks.*$/gm)).toEqual(["warn  hooks       No hooks are installed."]);
 });
 
 test("each printed fix mends its failure", async () => {

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import {
   agentAt,
   type Envelope,
@@ -8,6 +8,7 @@ import {
   type Project,
   peaksBin,
   run,
+  unprivileged,
   workGroup,
 } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
@@ -103,17 +104,7 @@ describe.skipIf(process.platform === "win32")("writing fails clearly and changes
 
   test("in a read-only folder", async () => {
     const { project } = await busyProject();
-    // Permissions do not bind root, so it runs a copy of the CLI as the user `nobody`.
-    const cli = folder({ "nobody.cjs": "if (!process.getuid()) process.setuid(65534);\n" });
-    fs.cpSync(dirname(peaksBin), join(cli.root, "dist"), { recursive: true });
-    if (process.getuid?.() === 0)
-      execFileSync("chown", ["-R", "65534", project.root, cli.root, project.env.HOME!]);
-    const start = [
-      process.execPath,
-      "-r",
-      join(cli.root, "nobody.cjs"),
-      join(cli.root, "dist/peaks.cjs"),
-    ];
+    const start = [process.execPath, ...unprivileged(project)];
     execFileSync("chmod", ["-R", "a-w", project.root]);
     await refusesAllWrites(project, start, "READ_ONLY").finally(() =>
       execFileSync("chmod", ["-R", "u+w", project.root]),

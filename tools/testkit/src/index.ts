@@ -1,3 +1,3 @@
 export * from "./drive.js";
 export { keepRunning } from "./running.js";
-export { agentAt, folder, repository, shop } from "./temporary.js";
+export { agentAt, folder, repository, shop, unprivileged } from "./temporary.js";

@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Agent, shopFiles } from "./agent.js";
 import { type Files, Project } from "./project.js";
+import { peaksBin } from "./run.js";
 
 /** A temporary folder with these files, deleted when the test ends. */
 export function folder(files: Files = {}): Project {
@@ -27,4 +29,17 @@ export function shop(files: Files = {}): Project {
 /** An agent that has worked a request in a new shop up to a step. */
 export async function agentAt(step: string, ...flags: string[]): Promise<Agent> {
   return (await Agent.start(shop(), ...flags)).until(step);
+}
+
+/**
+ * The arguments that have Node run the CLI bound by permissions. They do not bind root, who gives
+ * the project, its HOME and a copy of the CLI to the user `nobody`.
+ */
+export function unprivileged({ root, env }: Project): string[] {
+  if (process.getuid?.() !== 0) return [peaksBin];
+  if (!env.HOME?.startsWith(fs.realpathSync(tmpdir()))) throw new Error("HOME must be temporary.");
+  const cli = folder({ "nobody.cjs": "process.setuid(65534);\n" }).root;
+  fs.cpSync(dirname(peaksBin), join(cli, "dist"), { recursive: true });
+  execFileSync("chown", ["-R", "65534", root, cli, env.HOME]);
+  return ["-r", join(cli, "nobody.cjs"), join(cli, "dist/peaks.cjs")];
 }

@@ -1,7 +1,9 @@
 import { accessSync, constants } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Context, findLeftovers, nameSome } from "@peaks/runtime-fs";
-import type { Finding, Result } from "../check.js";
+import { type Context, fileInfo, findLeftovers, nameSome } from "@peaks/runtime-fs";
+import { type Finding, RECONCILE, type Result } from "../check.js";
+
+const LINGERS_AFTER_MS = 10 * 60_000;
 
 function canBeRemoved(path: string): boolean {
   try {
@@ -12,14 +14,17 @@ function canBeRemoved(path: string): boolean {
   }
 }
 
-/** What a killed process left clears itself, so it fails only where it cannot. */
-export function checkLocks({ root }: Context): Result {
+/** The next command that needs a dead lock clears it. So one fails only if it lingers, or is stuck. */
+export function checkLocks({ root, now }: Context): Result {
   const dead = findLeftovers(root);
   const findings: Finding[] = dead
     .filter((path) => !canBeRemoved(join(root, path)))
     .map((path) => ({ message: `The dead ${path} is stuck. Make its folder writable.` }));
-  const message = `A killed process left ${nameSome(dead)}. They block nothing.`;
-  const fix = "peaks workspace reconcile --apply";
-  if (dead.length > 0) findings.push({ warning: true, message, fix });
+  const lingers = (path: string): boolean =>
+    path.endsWith(".lock") &&
+    now().getTime() - (fileInfo(root, path)?.mtimeMs ?? Infinity) > LINGERS_AFTER_MS;
+  const message = `A killed process left ${nameSome(dead)}.`;
+  if (dead.length > 0)
+    findings.push({ warning: !dead.some(lingers) || undefined, message, fix: RECONCILE });
   return { fine: "No dead lock", findings };
 }

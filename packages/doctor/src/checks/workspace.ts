@@ -1,9 +1,7 @@
 import { deadRecords } from "@peaks/playwright-pool";
 import { type Context, nameSome } from "@peaks/runtime-fs";
 import { boundSession, listSessions, olderLayout } from "@peaks/session";
-import type { Finding, Result } from "../check.js";
-
-const RECONCILE = "peaks workspace reconcile --apply";
+import { type Finding, RECONCILE, type Result } from "../check.js";
 
 function bindingFinding(root: string): Finding | string {
   const bound = boundSession(root);
