@@ -23,7 +23,8 @@ export interface Host {
   events: Record<HookEvent, string>;
   /** One item of an event's list in the settings. */
   entry(command: string): object;
-  statusLine?: true;
+  /** Present if the host has a status line. `personal` is a project's other file that may set one. */
+  statusLine?: { personal: string };
   /** What the user has to know after installing hooks. */
   advice?: string;
   /** The variable that, where hooks have it, proves that shell commands have the window's id too. */
@@ -66,7 +67,7 @@ export const hosts: Record<HostId, Host> = {
     markers: [".claude", "CLAUDE.md"],
     skills: ".claude/skills",
     settings: ".claude/settings.json",
-    statusLine: true,
+    statusLine: { personal: ".claude/settings.local.json" },
     idVariable: "CLAUDE_CODE_SESSION_ID",
   },
   codex: {

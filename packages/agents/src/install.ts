@@ -62,7 +62,7 @@ export async function install(ctx: Context, options: InstallOptions): Promise<Re
   const report = await run(place, agents, options, () =>
     together(
       folders.map((folder) => withSkills(root, folder, skills)),
-      hooked.flatMap((id) => settingsWithHooks(root, id)),
+      hooked.flatMap((id) => settingsWithHooks({ ...ctx, root }, id)),
     ),
   );
   report.warnings.push(...hooked.flatMap((id) => hosts[id].advice ?? []));

@@ -8,7 +8,7 @@ export interface Place {
 }
 
 /** The user's home folder, if the environment names one. */
-export function homePlace({ env }: Context): Place | undefined {
+function homePlace({ env }: Context): Place | undefined {
   const root = (process.platform === "win32" && env.USERPROFILE) || env.HOME;
   return root ? { root, global: true } : undefined;
 }

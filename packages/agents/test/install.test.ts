@@ -111,3 +111,12 @@ test("the plugin has the hooks that install writes", async () => {
     { name, source: "./" },
   ]);
 });
+
+test("a status line that the user has in another file is not hidden", async () => {
+  const mine = JSON.stringify({ statusLine: { type: "command", command: "mine" } });
+  const atHome = folder().withEnv({ HOME: folder({ ".claude/settings.json": mine }).root });
+  for (const project of [atHome, scratch({ ".claude/settings.local.json": mine })]) {
+    await install(project, { source, agent: ["claude"] });
+    expect(Object.keys(JSON.parse(project.read(".claude/settings.json")))).toEqual(["hooks"]);
+  }
+});

@@ -1,8 +1,14 @@
+import { attempt } from "@peaks/runtime-fs";
 import fc from "fast-check";
 import { type ParseError, parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { type HostId, hookEvents, hostIds, hosts } from "../src/hosts.js";
-import { addEntries, hookedEvents, removeEntries } from "../src/settings/entries.js";
+import {
+  addEntries,
+  hookedEvents,
+  removeEntries,
+  requireSettings,
+} from "../src/settings/entries.js";
 
 function roundTrip(id: HostId, before: string | undefined): string {
   const { text, originals } = addEntries(id, before);
@@ -101,3 +107,25 @@ test.each(['{"hooks": {', "[]", '{"hooks": null}', '{"hooks": {"Stop": {}}}', "{
   "%s is refused by name",
   (text) => expect(() => addEntries("claude", text)).toThrow(hosts.claude.settings),
 );
+
+test("nesting that is too deep is refused by name", () => {
+  expect(() => addEntries("claude", "[".repeat(100_000))).toThrow(/settings\.json.*too deeply/);
+});
+
+test("of two hooks keys, the one that the host reads gets the entries", () => {
+  const text = roundTrip("claude", '{"hooks": {"Other": []}, "hooks": {"Stop": []}}');
+  expect(Object.keys(JSON.parse(text).hooks)).toHaveLength(hookEvents.length);
+});
+
+test("any text is either refused by name or comes back byte for byte", () => {
+  const piece = fc.constantFrom(..."{}[],: \n1", '"hooks":', '"Stop":', "{}", "[]", "//", "/**/");
+  const text = fc.array(piece, { maxLength: 8 }).map((pieces) => `{${pieces.join("")}}`);
+  fc.assert(
+    fc.property(text, (before) => {
+      const refusal = attempt(() => requireSettings("claude", before));
+      if (refusal) expect(refusal.message).toContain(hosts.claude.settings);
+      else roundTrip("claude", before);
+    }),
+    { numRuns: 500 },
+  );
+});

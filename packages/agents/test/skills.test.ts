@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { workspaceRoot } from "@peaks/testkit";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lintSkill, shippedSkills } from "../src/index.js";
 
@@ -41,4 +42,28 @@ test("commands are read from code as a shell would split them", async () => {
     ["start", "0 c"],
     ["log", "--rid", "0"],
   ]);
+});
+
+test("no text makes the linter throw", async () => {
+  const pieces = [
+    "---\n",
+    "name: ",
+    "`",
+    "```\n",
+    "peaks ",
+    "${",
+    "<a>",
+    '"',
+    "[",
+    "](",
+    "*a",
+    "\n",
+  ];
+  const text = fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(""));
+  await fc.assert(
+    fc.asyncProperty(text, async (body) => {
+      expect(await lint(body)).not.toEqual([]);
+      expect(await lint(good + body)).toBeInstanceOf(Array);
+    }),
+  );
 });

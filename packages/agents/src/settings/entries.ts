@@ -10,7 +10,7 @@ import { append, cut, isBare, nodeAt, replace, requireJsonc, textOf } from "./js
  */
 export type Originals = Record<string, string>;
 
-export const STATUS_COMMAND = "peaks statusline";
+const STATUS_COMMAND = "peaks statusline";
 
 const listOf = (id: HostId, event: HookEvent): string[] => ["hooks", hosts[id].events[event]];
 
@@ -42,12 +42,19 @@ export function hookedEvents(id: HostId, text: string): HookEvent[] {
   });
 }
 
+/** Whether settings hold a status line other than peaks'. */
+export function hasOtherStatusLine(text: string): boolean {
+  const line = nodeAt(text, ["statusLine", "command"]);
+  return line !== undefined && line.value !== STATUS_COMMAND;
+}
+
 /** The settings with every hook and the status line in place. `before` is absent with the file. */
 export function addEntries(
   id: HostId,
   before: string | undefined,
+  statusLine: boolean = hosts[id].statusLine !== undefined,
 ): { text: string; originals: Originals } {
-  const { preamble = {}, statusLine, entry } = hosts[id];
+  const { preamble = {}, entry } = hosts[id];
   const originals: Originals = {};
   let text = before ?? "";
   requireSettings(id, text);

@@ -1,7 +1,6 @@
 import { lineEnding } from "@peaks/markdown";
 import { damagedFile } from "@peaks/runtime-fs";
 import {
-  findNodeAtLocation,
   type JSONPath,
   type Node,
   type ParseError,
@@ -17,19 +16,39 @@ const endOf = ({ offset, length }: Node): number => offset + length;
 const withoutBom = (text: string): string => text.replace(/^\uFEFF/, " ");
 const options = { allowTrailingComma: true, allowEmptyContent: true };
 
+/** Many questions are asked of each text, so the last one's tree is kept. */
+let latest: { text: string; root: Node | undefined; errors: ParseError[] } | undefined;
+
+function parsed(text: string): NonNullable<typeof latest> {
+  if (latest?.text === text) return latest;
+  const errors: ParseError[] = [];
+  latest = { text, errors, root: parseTree(withoutBom(text), errors, options) };
+  return latest;
+}
+
 /** Throws `DAMAGED_FILE`, with the line, unless the text is JSON with optional comments. */
 export function requireJsonc(path: string, text: string): void {
-  const errors: ParseError[] = [];
-  parseTree(withoutBom(text), errors, options);
-  if (!errors[0]) return;
-  const fault = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
-  const line = text.slice(0, errors[0].offset).split("\n").length;
+  let error: ParseError | undefined;
+  try {
+    [error] = parsed(text).errors;
+  } catch (cause) {
+    throw cause instanceof RangeError ? damagedFile(path, "it is nested too deeply.") : cause;
+  }
+  if (!error) return;
+  const fault = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");
+  const line = text.slice(0, error.offset).split("\n").length;
   throw damagedFile(path, `it is not valid JSON (${fault.toLowerCase()}).`, line);
 }
 
+/** Of a key that is given twice, hosts read the last. */
+function childOf(node: Node | undefined, step: JSONPath[number]): Node | undefined {
+  if (typeof step === "number") return node?.type === "array" ? node.children?.[step] : undefined;
+  if (node?.type !== "object") return undefined;
+  return node.children?.findLast(({ children }) => children?.[0]?.value === step)?.children?.[1];
+}
+
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
-  const root = parseTree(withoutBom(text), [], options);
-  return root && findNodeAtLocation(root, path);
+  return path.reduce(childOf, parsed(text).root);
 }
 
 export function textOf(text: string, node: Node): string {

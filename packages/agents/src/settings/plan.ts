@@ -1,9 +1,17 @@
 import { posix } from "node:path";
-import { FORMAT_VERSION, formatJson, readJson, readText } from "@peaks/runtime-fs";
+import {
+  attempt,
+  type Context,
+  FORMAT_VERSION,
+  formatJson,
+  readJson,
+  readText,
+} from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { FileState } from "../changes.js";
 import { type HostId, hosts } from "../hosts.js";
-import { addEntries, type Originals, removeEntries } from "./entries.js";
+import { allPlaces } from "../places.js";
+import { addEntries, hasOtherStatusLine, type Originals, removeEntries } from "./entries.js";
 
 const Receipt = v.object({ originals: v.record(v.string(), v.string()) });
 
@@ -16,9 +24,20 @@ function readOriginals(root: string, id: HostId): Originals {
   return readJson(root, receiptPath(id), Receipt)?.originals ?? {};
 }
 
-export function settingsWithHooks(root: string, id: HostId): FileState[] {
+/** The user may have a status line in another file, and one in the project would hide a global one. */
+function wantsStatusLine(ctx: Context, id: HostId): boolean {
+  const { statusLine, settings } = hosts[id];
+  if (!statusLine) return false;
+  return !allPlaces(ctx).some(({ root, global }) => {
+    const text = attempt(() => readText(root, global ? settings : statusLine.personal));
+    return typeof text === "string" && hasOtherStatusLine(text);
+  });
+}
+
+export function settingsWithHooks(ctx: Context, id: HostId): FileState[] {
+  const { root } = ctx;
   const path = hosts[id].settings;
-  const added = addEntries(id, readText(root, path));
+  const added = addEntries(id, readText(root, path), wantsStatusLine(ctx, id));
   const originals = { ...readOriginals(root, id), ...added.originals };
   const receipt = {
     path: receiptPath(id),
