@@ -5,6 +5,8 @@ import { type Layout, NODE, type Shape } from "./layout.js";
 function arrange(shape: Shape): Layout {
   const graph = new Graph().setGraph({
     rankdir: "LR",
+    // The default ranker gives shorter edges, but takes seconds over a large, dense graph.
+    ranker: shape.length > 100 ? "tight-tree" : "network-simplex",
     nodesep: 14,
     ranksep: 44,
     marginx: 4,

@@ -31,16 +31,17 @@ function Gates({ gates, status }: { gates: Proven["gates"]; status: string }): J
   );
 }
 
-function Proof({ proven }: { proven: Proven }): JSX.Element {
+/** `why` is shown above, and is not said again. */
+function Proof({ proven, why }: { proven: Proven; why?: string }): JSX.Element {
   const { reasons, bypasses, acceptance, evidence, checks, repair, changedFiles } = proven;
   const cycles = `${repair.cycleCount} of ${repair.maxCycles} repair cycles used`;
+  const verdict = [
+    ...reasons.filter((reason) => reason !== why),
+    ...(repair.cycleCount > 0 ? [cycles] : []),
+  ];
   return (
     <>
-      <Rows
-        title="Verdict and repairs"
-        items={reasons.length > 0 || repair.cycleCount > 0 ? [...reasons, cycles] : []}
-        row={(text) => text}
-      />
+      <Rows title="Verdict and repairs" items={verdict} row={(text) => text} />
       <Rows title="Waived" items={bypasses} row={(text) => text} />
       <Rows
         title="Acceptance"
@@ -108,20 +109,22 @@ function Detail({ detail }: { detail: RequestDetail }): JSX.Element {
     <>
       {proven && <Gates gates={proven.gates} status={card.status} />}
       {card.why && <p class={`why ${tone(card.status)}`}>{card.why}</p>}
-      <Panel title="Next">
-        <p>{next.instruction}</p>
-        {next.command && <Command line={next.command} />}
-        {objections.length > 0 && (
-          <Fold summary={`What the gate would object to (${objections.length})`}>
-            <ul class="rows">
-              {objections.map(({ message }) => (
-                <li>{message}</li>
-              ))}
-            </ul>
-          </Fold>
-        )}
-      </Panel>
-      {proven && <Proof proven={proven} />}
+      {(card.step !== "done" || next.command) && (
+        <Panel title="Next">
+          <p>{next.instruction}</p>
+          {next.command && <Command line={next.command} />}
+          {objections.length > 0 && (
+            <Fold summary={`What the gate would object to (${objections.length})`}>
+              <ul class="rows">
+                {objections.map(({ message }) => (
+                  <li>{message}</li>
+                ))}
+              </ul>
+            </Fold>
+          )}
+        </Panel>
+      )}
+      {proven && <Proof proven={proven} why={card.why} />}
       <Panel title="Documents">
         {documents.map(({ title, path }, index) => (
           <Fold key={path} summary={title} open={index === 0}>

@@ -8,6 +8,7 @@ import {
   noCode,
   openAmong,
   type Request,
+  type RequestRef,
   readProof,
   readRequest,
   readSummary,
@@ -34,14 +35,36 @@ export interface Card extends Standing {
   live?: boolean;
 }
 
-/** What the documents and the proof settle without the working tree, or else the whole request. */
-function settle(root: string, summary: Summary, open: boolean): Standing | Request {
-  if (open) return readRequest(root, summary);
-  if (!hasEnded(root, summary)) return { step: "done", status: "abandoned" };
-  const { closed, verdict } = readProof(root, summary);
-  if (!closed) return readRequest(root, summary);
+/** A request as far as it had to be read: its standing, or the whole of it for the code to decide. */
+interface Reading {
+  summary: Summary;
+  isOpen: boolean;
+  found: Standing | Request | PeaksError;
+}
+
+function readOpen(root: string, summary: Summary): Reading {
+  return { summary, isOpen: true, found: attempt(() => readRequest(root, summary)) };
+}
+
+/** Most requests of a project have closed, and of those the proof and one document tell enough. */
+function readEnded(root: string, ref: RequestRef): Reading {
+  const proof = attempt(() => readProof(root, ref));
+  if (proof instanceof PeaksError || !proof.closed) {
+    const summary = readSummary(root, ref);
+    const found = hasEnded(root, ref)
+      ? attempt(() => readRequest(root, summary))
+      : ({ step: "done", status: "abandoned" } as const);
+    return { summary, isOpen: false, found };
+  }
+  const { closed, type, verdict } = proof;
+  const paths = Object.fromEntries(Object.entries(ref.paths).slice(0, 1));
+  const first = readSummary(root, { ...ref, paths });
   const why = closed.outcome === "blocked" ? firstReason(verdict) : undefined;
-  return { step: "done", status: closed.outcome, why };
+  return {
+    summary: { ...first, type: type ?? first.type, updatedAt: Date.parse(closed.at) },
+    isOpen: false,
+    found: { step: "done", status: closed.outcome, why },
+  };
 }
 
 function toCard(ctx: Context, summary: Summary, standing: Standing, health: Health): Card {
@@ -81,22 +104,15 @@ export async function readCards(
   const current = orReport(health, () => currentSession(ctx));
   const open = byPriority(openAmong(root, refs), current);
   const openPaths = new Set(open.map(({ paths }) => paths));
-  const ended = refs
-    .filter(({ paths }) => !openPaths.has(paths))
-    .map((ref) => readSummary(root, ref))
-    .sort((a, b) => b.updatedAt - a.updatedAt);
-  const read = [...open, ...ended].map((summary, index) => {
-    const isOpen = index < open.length;
-    return { summary, isOpen, found: attempt(() => settle(root, summary, isOpen)) };
-  });
+  const read = [
+    ...open.map((summary) => readOpen(root, summary)),
+    ...refs.filter(({ paths }) => !openPaths.has(paths)).map((ref) => readEnded(root, ref)),
+  ];
   const requests = read.flatMap(({ found }) => ("proof" in found ? found : []));
   const benchOf = shareWorkbench(ctx, requests);
   let bench: Workbench | undefined;
 
-  const weigh = async (
-    found: (typeof read)[number]["found"],
-    isOpen: boolean,
-  ): Promise<Standing> => {
+  const weigh = async ({ found, isOpen }: Reading): Promise<Standing> => {
     if (found instanceof PeaksError) throw found;
     if (!("proof" in found)) return found;
     let code = noCode;
@@ -108,8 +124,9 @@ export async function readCards(
     return { step: "done", status: code === noCode ? "unverified" : outcomeOf(found, code) };
   };
   const cards: Card[] = [];
-  for (const { summary, isOpen, found } of read) {
-    const standing = await weigh(found, isOpen).catch((error: unknown): Standing => {
+  for (const reading of read) {
+    const { summary, isOpen, found } = reading;
+    const standing = await weigh(reading).catch((error: unknown): Standing => {
       if (!(error instanceof PeaksError)) throw error;
       const why = error.message;
       health.push(why);

@@ -76,7 +76,9 @@ export function acceptanceViews({ acceptance, evidence }: RequestFacts): Accepta
   const report = evidence.find(({ spec }) => spec.id === "test-report");
   const results = acceptanceResults(report?.lines ?? []);
   return acceptance.map(({ id, text }) => {
-    const { result, text: remark } = results.get(id) ?? {};
-    return { id, text, result, remark: remark?.toLowerCase() === result ? undefined : remark };
+    const { result, text: stated = "" } = results.get(id) ?? {};
+    // The result is shown apart, so the remark begins after it.
+    const remark = stated.replace(new RegExp(`^${result}\\b[\\s,:;.—–-]*`, "i"), "");
+    return { id, text, result, remark: remark || undefined };
   });
 }

@@ -4,9 +4,9 @@ import { otherCheckouts, relativePath, rootMarkers } from "@peaks/runtime-fs";
 /** The folders whose files may be shown. */
 export const workflowFolders: readonly string[] = [...rootMarkers, "openspec"];
 
-/** Caches and browser profiles lie in a workflow folder, but are no part of the work. */
+/** Caches, counters and browser profiles lie in a workflow folder, but are no part of the work. */
 export function isPrivate(path: string): boolean {
-  return /^\.peaks\/_runtime\/(cache|playwright-[^/]+)(\/|$)/i.test(path);
+  return /^\.peaks\/_runtime\/(cache|tool-calls|playwright-[^/]+)(\/|$)/i.test(path);
 }
 
 /** The project's root in every checkout of its repository, this one first. */

@@ -1,16 +1,7 @@
 import { join } from "node:path";
-import {
-  attempt,
-  type Context,
-  commonGitFolder,
-  errorMessage,
-  findWorkTree,
-  PeaksError,
-  relativePath,
-} from "@peaks/runtime-fs";
+import { attempt, type Context, errorMessage, PeaksError, relativePath } from "@peaks/runtime-fs";
 import { type FSWatcher, watch } from "chokidar";
-import { checkouts } from "./places.js";
-import { checkoutScope, gitScope, type Scope } from "./watch-scope.js";
+import { type Area, areasOf, type Scope } from "./watch-scope.js";
 
 export interface Watcher {
   /** The folders being watched, as absolute paths. */
@@ -27,6 +18,9 @@ const SETTLE_MS = 150;
  */
 export function watchProject(ctx: Context, onChange: () => void): Watcher {
   const watchers = new Map<string, FSWatcher>();
+  let waiting: Area[] = [];
+  let walking: FSWatcher | undefined;
+  let repository: string | undefined;
   let pending: NodeJS.Timeout | undefined;
   let warned = false;
 
@@ -43,11 +37,11 @@ export function watchProject(ctx: Context, onChange: () => void): Watcher {
   };
 
   function watchFolder(top: string, skips: Scope): FSWatcher {
-    let ready = false;
     // A folder's watch reports on the files in it, so they need none of their own.
-    const watcher = watch(top, {
+    const watcher: FSWatcher = watch(top, {
       ignored: (path, stats) =>
-        stats !== undefined && (!stats.isDirectory() || skips(relativePath(top, path), !ready)),
+        stats !== undefined &&
+        (!stats.isDirectory() || skips(relativePath(top, path), watcher === walking)),
       ignoreInitial: true,
       followSymlinks: false,
     });
@@ -58,39 +52,48 @@ export function watchProject(ctx: Context, onChange: () => void): Watcher {
         if (!pending && !skips(path, false)) changed();
       })
       .on("addDir", changed)
-      .on("error", warn)
-      .on("ready", () => {
-        ready = true;
-        changed();
-      });
+      .on("error", warn);
   }
 
-  /** Keeps a watcher on git's folder, and on each checkout as worktrees come and go. */
+  /** Walks one area at a time. Hundreds at once would keep the process from answering anyone. */
+  function walkNext(): void {
+    const area = waiting.shift();
+    walking = undefined;
+    const skips = area && attempt(area.scope);
+    if (!area || !skips) changed();
+    else if (skips instanceof PeaksError) warn(skips);
+    else {
+      walking = watchFolder(area.top, skips).on("ready", walkNext);
+      watchers.set(area.top, walking);
+    }
+  }
+
+  /** Keeps a watcher on each area, as worktrees and sessions come and go. */
   function follow(): void {
-    const problem = attempt(() => {
-      const { env } = ctx;
-      const gitFolder = commonGitFolder(findWorkTree(ctx.root) ?? ctx.root);
-      const tops = [...checkouts(ctx.root), ...(gitFolder ? [gitFolder] : [])];
-      // After `git init`, the code matters too, so every scope is worked out afresh.
-      const newRepository = gitFolder !== undefined && !watchers.has(gitFolder);
-      for (const [top, watcher] of watchers) {
-        if (tops.includes(top) && !newRepository) continue;
-        watchers.delete(top);
-        watcher.close().catch(warn);
-      }
-      for (const root of tops.filter((top) => !watchers.has(top)))
-        watchers.set(
-          root,
-          watchFolder(root, root === gitFolder ? gitScope : checkoutScope({ root, env })),
-        );
-    });
-    if (problem instanceof PeaksError) warn(problem);
+    const found = attempt(() => areasOf(ctx));
+    if (found instanceof PeaksError) {
+      warn(found);
+      return;
+    }
+    // After `git init`, the code matters too, so every scope is worked out afresh.
+    const kept = new Set(found.gitFolder === repository ? found.areas.map(({ top }) => top) : []);
+    repository = found.gitFolder;
+    for (const [top, watcher] of watchers) {
+      if (kept.has(top)) continue;
+      if (watcher === walking) walking = undefined;
+      watchers.delete(top);
+      watcher.close().catch(warn);
+    }
+    waiting = found.areas.filter(({ top }) => !watchers.has(top));
+    if (!walking && waiting.length > 0) walkNext();
   }
 
   follow();
   return {
     folders: () => [...watchers.values()].flatMap((watcher) => Object.keys(watcher.getWatched())),
     async close() {
+      waiting = [];
+      clearTimeout(pending);
       await Promise.all([...watchers.values()].map((watcher) => watcher.close()));
       clearTimeout(pending);
     },

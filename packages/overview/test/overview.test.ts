@@ -69,7 +69,10 @@ test("a card says why its request is held up", async () => {
   const { card, proven } = await detailOf(agent);
   expect(card).toMatchObject({ step: "implement", status: "repairing", repairCycle: 1 });
   expect(card.why).toContain("150 is taken");
-  expect(proven?.acceptance.map(({ result }) => result)).toEqual(["pass", "fail"]);
+  expect(proven?.acceptance).toMatchObject([
+    { result: "pass", remark: undefined },
+    { result: "fail", remark: "150 is taken" },
+  ]);
 });
 
 test("paused, parked and abandoned requests are told apart", async () => {

@@ -67,3 +67,17 @@ test("until there is a repository, only the workflow folders are watched", async
   await settle();
   expect(folders()).toContain("src");
 });
+
+test("old and new sessions are watched to their depth, but the count of tool calls is not", async () => {
+  const document = (session: string) => `.peaks/_runtime/${session}/rd/requests/a.md`;
+  const log = ".peaks/_runtime/tool-calls/a.log";
+  const project = repository({ [document("s1")]: "", [document("s2")]: "", [log]: "" });
+  const { told, settle } = await watching(project);
+  for (const [round, session] of ["s1", "s3", "s3"].entries()) {
+    project.write({ [document(session)]: `${round}` });
+    await settle();
+  }
+  project.write({ [log]: "1" });
+  await sleep(600);
+  expect(told).not.toHaveBeenCalled();
+});
