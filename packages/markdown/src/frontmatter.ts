@@ -6,7 +6,9 @@ export interface Frontmatter {
 
 /** Separates a document's frontmatter, if it has any, from its body. */
 export function splitFrontmatter(document: string): Frontmatter {
-  const text = document.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  // Looking for a carriage return is many times faster than the replacement that finds none.
+  const unix = document.includes("\r") ? document.replace(/\r\n?/g, "\n") : document;
+  const text = unix.replace(/^\uFEFF/, "");
   const opening = /^\s*?---[ \t]*\n/.exec(text)?.[0];
   const closing = opening && /^(?:---|\.\.\.)[ \t]*$\n?/m.exec(text.slice(opening.length));
   if (!opening || !closing) return { header: undefined, body: text };
