@@ -1,7 +1,6 @@
-import { type Context, count, cut, exists } from "@peaks/runtime-fs";
-import { countFiles, describeFiles, type File } from "./files/file.js";
-import { languageOf } from "./files/languages.js";
-import { listPaths, withoutDeleted } from "./files/list.js";
+import { type Context, count, cut } from "@peaks/runtime-fs";
+import { countFiles, type File, projectFiles } from "./files/file.js";
+import { isStylesheet, languageOf } from "./files/languages.js";
 import { nameOf, parentOf } from "./files/paths.js";
 import { isProductFolder, isTemplateFolder } from "./files/roles.js";
 import type { Dependency, Manifest } from "./manifests/manifest.js";
@@ -56,7 +55,7 @@ const docsGenerators =
 /** An app may keep a docs generator among its tools. With this much code of its own, it is an app. */
 const APP_FILES = 20;
 
-function isDocsSite(unit: Unit, hasCli: boolean): boolean {
+function isDocsSite(unit: Unit, hasCli: boolean, root: Unit): boolean {
   const manifest = packageJsonOf(unit);
   if (unit.folder === "" || !manifest || manifest.isImportable || manifest.hasBin) return false;
   const generator = manifest.dependencies.find(({ name }) => docsGenerators.test(name));
@@ -64,6 +63,9 @@ function isDocsSite(unit: Unit, hasCli: boolean): boolean {
     const code = sourceOf(unit).filter(({ extension }) => languageOf.has(extension));
     if (generator.scope === "dependencies" || countFiles(code) < APP_FILES) return true;
   }
+  // A library, or a program in another language, keeps its home page in this folder.
+  const isProgram = ({ ecosystem, isImportable }: Manifest) => ecosystem !== "npm" || isImportable;
+  if (unit.folder === "website" && root.manifests.some(isProgram)) return true;
   const isPage = ({ name }: File): boolean => /\.mdx?$/.test(name) && !/^[A-Z]+\./.test(name);
   return /^(?:website|site|www)$/.test(nameOf(unit.folder)) && (hasCli || unit.files.some(isPage));
 }
@@ -72,22 +74,17 @@ function isDocsSite(unit: Unit, hasCli: boolean): boolean {
 function generatorTemplates(unit: Unit): File[] {
   if (!packageJsonOf(unit)?.hasBin) return [];
   return sourceOf(unit).filter(
-    ({ folder, extension }) => languageOf.has(extension) && isTemplateFolder(folder),
+    ({ folder, extension }) =>
+      (languageOf.has(extension) || isStylesheet(extension)) && isTemplateFolder(folder),
   );
 }
 
-const LARGE_PROJECT = 5000;
-
-/**
- * Looks at a project. A caller that tells program files apart only by the names that match
- * `telling` gets a quick survey of a large one: the rest are folded, and none is checked to exist.
- */
-export function surveyProject(ctx: Context, telling?: RegExp): Survey {
-  const paths = listPaths(ctx);
-  const isQuick = telling !== undefined && paths.length > LARGE_PROJECT;
-  const files = isQuick ? describeFiles(paths, telling) : describeFiles(withoutDeleted(ctx, paths));
-  const manifestPaths = files.filter((file) => isManifest(file) && exists(ctx.root, file.path));
-  const all = new Map<string, Unit>([["", { folder: "", manifests: [], files: [] }]]);
+/** Looks at a project. `fold` makes that quicker for a caller that only counts most program files. */
+export function surveyProject(ctx: Context, { fold = false }: { fold?: boolean } = {}): Survey {
+  const files = projectFiles(ctx, fold);
+  const manifestPaths = files.filter(isManifest);
+  const root: Unit = { folder: "", manifests: [], files: [] };
+  const all = new Map([["", root]]);
   const broken: string[] = [];
   for (const { path } of manifestPaths) {
     const { folder } = locateManifest(path);
@@ -100,7 +97,7 @@ export function surveyProject(ctx: Context, telling?: RegExp): Survey {
   const hasCli = [...all.values()].some((unit) => packageJsonOf(unit)?.hasBin);
   const units: Unit[] = [];
   for (const unit of all.values()) {
-    const isProduct = isProductFolder(unit.folder) && !isDocsSite(unit, hasCli);
+    const isProduct = isProductFolder(unit.folder) && !isDocsSite(unit, hasCli, root);
     if (isProduct) units.push(unit);
     for (const file of isProduct ? generatorTemplates(unit) : sourceOf(unit)) file.role = "aside";
   }

@@ -14,6 +14,12 @@ const pom = (artifact: string) =>
   `<project><dependencies><dependency><groupId>org.springframework.boot</groupId><artifactId>${artifact}</artifactId></dependency></dependencies></project>`;
 const java = many("src/main/java/com/example/demo/Thing#.java");
 const { "app/api/orders/route.ts": _, ...staticNext } = projects.next;
+const react = (more = "") => ({ "package.json": manifest(`react ${more}`), ...many("src/V#.tsx") });
+const goModule = {
+  "go.mod": "module x\nrequire github.com/gin-gonic/gin v1.9.0",
+  ...many("c#.go"),
+};
+const importsGin = 'import "github.com/gin-gonic/gin"';
 
 const cases: [string, Files, string][] = [
   ["Umi with an Express mock folder", projects.umi, "legacy-frontend"],
@@ -123,6 +129,86 @@ const cases: [string, Files, string][] = [
     { "requirements.txt": "django", "templates/admin/base_site.html": "", ...many("shop/v#.py") },
     "backend",
   ],
+  ["a Go client tested against a router", { ...goModule, "c_test.go": importsGin }, "library"],
+  [
+    "a Go library with a Gin example",
+    { ...goModule, "examples/web/main.go": importsGin },
+    "library",
+  ],
+  [
+    "a Go server whose router is far down",
+    {
+      ...goModule,
+      ...many("a/f#.go", "", 90),
+      "z/rest.go": importsGin,
+      "z/rest_test.go": importsGin,
+    },
+    "backend",
+  ],
+  [
+    "a Go server that renders pages",
+    { ...goModule, "templates/home.tmpl": "<div>{{.Name}}</div>" },
+    "legacy-fullstack",
+  ],
+  [
+    "a Go server that renders settings",
+    { ...goModule, "templates/nginx.tmpl": "listen 80;" },
+    "backend",
+  ],
+  [
+    "a Go server with no main.go",
+    { ...goModule, "go.mod": "module x", "cmd/api/run.go": "http.ListenAndServe(addr, mux)" },
+    "backend",
+  ],
+  ["a plain PHP site", { "index.php": "<html><?php echo 1 ?>" }, "legacy-fullstack"],
+  [
+    "React with a Flask mock",
+    { ...react(), "requirements.txt": "Flask", "mock/server.py": "from flask import Flask" },
+    "legacy-frontend",
+  ],
+  [
+    "React served by Express in its tests",
+    { ...react("express"), "e2e/serve.js": 'require("express")' },
+    "legacy-frontend",
+  ],
+  [
+    "a tRPC client",
+    { ...react("@trpc/server"), "src/api.ts": 'import type { A } from "@trpc/server";' },
+    "legacy-frontend",
+  ],
+  [
+    "React with Vercel functions",
+    { ...react(), "vercel.json": "{}", "api/a.ts": "" },
+    "legacy-fullstack",
+  ],
+  ["React with API clients", { ...react(), "api/a.ts": "" }, "legacy-frontend"],
+  [
+    "React with a worker",
+    { ...react(), "worker/index.ts": "export default {\n  async fetch(request) {} };" },
+    "legacy-fullstack",
+  ],
+  ["Next.js with a feed", { ...staticNext, "app/feed.xml/route.ts": "" }, "legacy-frontend"],
+  [
+    "Next.js with a folder of actions",
+    { ...staticNext, "lib/actions/user.ts": '"use server";' },
+    "legacy-fullstack",
+  ],
+  [
+    "a model with a Gradio demo",
+    { "requirements.txt": "gradio", "demo/app.py": "import gradio", ...many("model/m#.py") },
+    "library",
+  ],
+  ["an API with one JSX file", { ...projects.expressApi, "src/card.tsx": "" }, "backend"],
+  [
+    "a crate with a home page",
+    { "Cargo.toml": "", ...many("src/m#.rs"), "website/package.json": manifest("next react") },
+    "library",
+  ],
+  [
+    "a mini program",
+    { ...many("pages/p#/index.js"), "pages/p0/index.wxml": "" },
+    "legacy-frontend",
+  ],
   ["loose Python scripts", { "clean.py": "", "scripts/plot.py": "" }, "library"],
   ["a Flask script", { "app.py": "from flask import Flask" }, "backend"],
   ["an empty repository", {}, "greenfield"],
@@ -185,8 +271,10 @@ test.each([repository, folder])(
           .map((path) => [path, ""]),
       ),
     });
-    project.write({ "src/new.js": "" }).remove("src/gone.js");
-    expect(scanArchetype(project).data.detected.srcFileCount).toBe(4);
+    project
+      .write({ "src/new.js": "", "[id]/a/b.js": "", "[id]/b.gen.js": "" })
+      .remove("src/gone.js");
+    expect(scanArchetype(project).data.detected.srcFileCount).toBe(5);
   },
 );
 
@@ -201,15 +289,17 @@ test("a scan needs no git program", () => {
   expect(scanArchetype(project).data.archetype).toBe("backend");
 });
 
-test("the quick survey of a large project gives the answer of the full one", async () => {
-  const project = folder({
+test("the archetype and the project scan agree, and neither counts deleted files", async () => {
+  const project = repository({
     ...projects.goWithUi,
     ...many("cmd/shop/flag#.go"),
     ...many("web/src/View#.vue", "", 5100),
     ...many("web/src/view#.test.js"),
   });
+  project.remove("web/src/View7.vue");
+  project.remove("cmd/shop/flag0.go");
   const quick = scanArchetype(project).data;
-  expect(quick).toMatchObject({ archetype: "legacy-fullstack", detected: { srcFileCount: 5149 } });
+  expect(quick).toMatchObject({ archetype: "legacy-fullstack", detected: { srcFileCount: 5147 } });
   expect((await scanProject(project)).data).toMatchObject(quick);
 });
 

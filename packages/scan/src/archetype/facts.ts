@@ -82,7 +82,7 @@ export function gatherFacts(survey: Survey): Facts {
     lockfileAgeDays: lock === undefined ? null : fileAgeDays(ctx, lock),
     languages: tally(
       code.map(({ extension }) => languageOf.get(extension)),
-      code.map(({ count }) => count),
+      code.map(({ paths }) => paths.length),
     ).map(([name]) => name),
     ui,
     isViewer: servers.length === 0 && isViewer(survey, ui),

@@ -56,16 +56,30 @@ function matcher(packages: Packages): (ecosystem: Ecosystem, name: string) => bo
 export const isServerFramework = matcher(servers);
 export const isUiFramework = matcher(interfaces);
 
+/** Server packages that clients list too, for their types or by mistake. Only an import shows a server. */
+export const alsoInClients: ReadonlySet<string> = new Set(["@trpc/server", "socket.io", "h3"]);
+
 /** Packages that use React to draw a terminal, a mail or a PDF. */
 export const otherRenderers = /^(?:ink|react-email|@react-email\/.+|@react-pdf\/renderer)$/;
 
-/** Server code that shows in a file's path, as seen from a package that depends on `needs`. */
-export const serverPaths: { name: string; needs?: string; path: RegExp }[] = [
+/** Server code that shows in a file's path, as seen from its package. */
+interface ServerPath {
+  name: string;
+  /** A dependency that the package must have. */
+  needs?: string;
+  /** A file that the package must have. */
+  beside?: string;
+  path: RegExp;
+}
+
+export const serverPaths: ServerPath[] = [
   {
     name: "Next.js API routes",
     needs: "next",
-    path: /^(?:src\/)?(?:pages\/api\/.+|app\/(?:.+\/)?route)\.[jt]sx?$/,
+    // A route that makes a feed, a sitemap or a preview image is no API.
+    path: /^(?:src\/)?(?:pages\/api\/.+|app\/(?:.+\/)?(?<!(?:\.xml|\.txt|\/rss|\/og)\/)route)\.[jt]sx?$/,
   },
+  { name: "Vercel functions", beside: "vercel.json", path: /^api\/.+\.(?:[cm]?[jt]s|py|go)$/ },
   { name: "Nuxt server routes", needs: "nuxt", path: /^(?:src\/)?server\/(?:api|routes)\// },
   { name: "SvelteKit endpoints", needs: "@sveltejs/kit", path: /\/\+(?:\w+\.)?server\.[jt]s$/ },
   { name: "Astro endpoints", needs: "astro", path: /^src\/pages\/api\// },
@@ -109,5 +123,6 @@ export const serverCode: ServerCode[] = [
   ),
   inCode("Bun.serve", js, "Bun.serve", /\bBun\.serve\(/),
   inCode("Deno.serve", js, "Deno.serve", /\bDeno\.serve\(/),
+  inCode("fetch handler", js, "fetch", /\bexport default \{\s*(?:async )?fetch ?\(/),
   inCode("server actions", js, "use server", /^\s*["']use server["']/),
 ];

@@ -5,7 +5,6 @@ import { fewWarnings, type Survey, surveyProject } from "../survey.js";
 import { type Decision, decide, hasServer, hasUi, isSmall, isYoung } from "./decide.js";
 import type { Evidence } from "./evidence.js";
 import { type Facts, gatherFacts } from "./facts.js";
-import { entryName } from "./server.js";
 
 export interface Signal {
   name: string;
@@ -94,7 +93,7 @@ export function doubts({ confidence }: Decision): string[] {
 
 /** What kind of project this is. It opens the manifests and a few likely entry files. */
 export function scanArchetype(ctx: Context, options: ListOptions = {}): Report<ArchetypeScan> {
-  const survey = surveyProject(ctx, entryName);
+  const survey = surveyProject(ctx, { fold: true });
   const data = archetypeOf(survey, options);
   return { data, warnings: [...fewWarnings(survey.broken), ...doubts(data)] };
 }

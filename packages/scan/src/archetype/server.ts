@@ -1,48 +1,37 @@
+import { exists } from "@peaks/runtime-fs";
 import type { File } from "../files/file.js";
 import { isWebCode, languageOf } from "../files/languages.js";
-import { below } from "../files/paths.js";
-import { importedPackages, readSource, withoutComments } from "../files/source.js";
-import { npmDependencies, packageJsonOf, type Survey, type Unit } from "../survey.js";
+import { below, pathIn } from "../files/paths.js";
+import { readSource, withoutComments } from "../files/source.js";
+import { npmDependencies, packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
 import type { Evidence } from "./evidence.js";
-import { isServerFramework, isUiFramework, serverCode, serverPaths } from "./frameworks.js";
+import {
+  alsoInClients,
+  isServerFramework,
+  isUiFramework,
+  serverCode,
+  serverPaths,
+} from "./frameworks.js";
+import { type Declaration, findImporter, isOnlyUsedAside, likelyEntries } from "./imports.js";
 
-/** A server is set up in a file with one of these names, so only those are opened. */
-export const entryName: RegExp =
-  /^(?:server|serve|main|app|application|index|api|http|web|routes?|router|manage|[aw]sgi|actions|__init__)\.|[sS]erver\.|Controller\./;
-const ENTRIES_READ = 60;
-
-/** The files most likely to start a server: by name, then the shallowest. */
-function likelyEntries(files: readonly File[]): File[] {
-  const rank = ({ path, name }: File): number =>
-    path.split("/").length +
-    (/^(?:index|__init__)\./.test(name) && !/server|api/.test(path) ? 2 : 0);
-  return files
-    .filter(({ name }) => entryName.test(name))
-    .map((file) => ({ file, rank: rank(file) }))
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, ENTRIES_READ)
-    .map(({ file }) => file);
+/** Front ends list Express for their mock server, which may be started by a tool and import nothing. */
+function isMockedUi(unit: Unit): boolean {
+  return (
+    unit.files.some(
+      ({ role, path }) => role === "aside" && /mock/i.test(below(unit.folder, path)),
+    ) && npmDependencies(unit).some(({ name }) => isUiFramework("npm", name))
+  );
 }
 
-function firstImporter(root: string, files: readonly File[], name: string): File | undefined {
-  const code = files.filter(({ extension }) => isWebCode(extension));
-  const entries = likelyEntries(code);
-  return [...entries, ...code.slice(0, ENTRIES_READ)].find(({ path }) => {
-    const text = readSource(root, path);
-    return text?.includes(name) && importedPackages(withoutComments(text)).has(name);
-  });
-}
-
-/** Front ends list Express for their mock server, so an npm framework is traced to its user. */
-function traceNpmFramework(root: string, unit: Unit, name: string, path: string): Evidence[] {
-  const source = unit.files.filter(({ role }) => role === "source");
-  const user = firstImporter(root, source, name);
-  if (user) return [{ name, path: user.path, unit, firm: true }];
-  const others = unit.files.filter(({ role }) => role !== "source" && role !== "test");
-  const isMocked =
-    others.some((file) => /mock/i.test(below(unit.folder, file.path))) &&
-    npmDependencies(unit).some((dependency) => isUiFramework("npm", dependency.name));
-  return isMocked || firstImporter(root, others, name) ? [] : [{ name, path, unit, firm: false }];
+/** Traces a framework that the manifest at `path` declares to the code that uses it. */
+function trace(root: string, framework: Declaration, path: string): Evidence[] {
+  const { unit, ecosystem } = framework;
+  const name = framework.name.toLowerCase();
+  const user = findImporter(root, framework, sourceOf(unit));
+  if (user) return [{ name, path: user, unit, firm: true }];
+  const isNpm = ecosystem === "npm";
+  if (isNpm && (alsoInClients.has(name) || isMockedUi(unit))) return [];
+  return isOnlyUsedAside(root, framework) ? [] : [{ name, path, unit, firm: !isNpm }];
 }
 
 function declaredServers({ ctx, units }: Survey): Evidence[] {
@@ -53,10 +42,7 @@ function declaredServers({ ctx, units }: Survey): Evidence[] {
       dependencies.flatMap(({ name, scope }) => {
         if (scope !== "dependencies" || ownNames.has(name) || settled.has(name)) return [];
         if (!isServerFramework(ecosystem, name)) return [];
-        const found =
-          ecosystem === "npm"
-            ? traceNpmFramework(ctx.root, unit, name, path)
-            : [{ name: name.toLowerCase(), path, unit, firm: true }];
+        const found = trace(ctx.root, { unit, ecosystem, name }, path);
         if (found[0]?.firm) settled.add(name);
         return found;
       }),
@@ -64,9 +50,12 @@ function declaredServers({ ctx, units }: Survey): Evidence[] {
   );
 }
 
-function routedServers(unit: Unit): Evidence[] {
+function routedServers(root: string, unit: Unit): Evidence[] {
   const declared = new Set(npmDependencies(unit).map(({ name }) => name));
-  const rows = serverPaths.filter(({ needs }) => !needs || declared.has(needs));
+  const rows = serverPaths.filter(
+    ({ needs, beside }) =>
+      (!needs || declared.has(needs)) && (!beside || exists(root, pathIn(unit.folder, beside))),
+  );
   const any = new RegExp(rows.map(({ path }) => path.source).join("|"));
   const routes = unit.files.filter(
     ({ role, path }) => role === "source" && any.test(below(unit.folder, path)),
@@ -82,9 +71,7 @@ function handWrittenServers({ ctx, units }: Survey): Evidence[] {
   for (const unit of units) {
     // An npm library or CLI that opens a port is still a library or a CLI.
     const { hasBin, isImportable } = packageJsonOf(unit) ?? {};
-    for (const file of unit.files.filter(
-      ({ role, name }) => role === "source" && entryName.test(name),
-    )) {
+    for (const file of unit.files.filter(({ role, isEntry }) => role === "source" && isEntry)) {
       const exempt = (hasBin || isImportable) && isWebCode(file.extension);
       if (!exempt && languageOf.has(file.extension)) owners.set(file, unit);
     }
@@ -106,6 +93,9 @@ function handWrittenServers({ ctx, units }: Survey): Evidence[] {
 
 /** What shows that the product has server code. Files are searched only when nothing else does. */
 export function findServers(survey: Survey): Evidence[] {
-  const found = [...declaredServers(survey), ...survey.units.flatMap(routedServers)];
+  const found = [
+    ...declaredServers(survey),
+    ...survey.units.flatMap((unit) => routedServers(survey.ctx.root, unit)),
+  ];
   return found.length > 0 ? found : handWrittenServers(survey);
 }

@@ -1,9 +1,11 @@
 import { countFiles, type File } from "../files/file.js";
-import { isComponent, isWebCode } from "../files/languages.js";
+import { isComponent, isWebCode, languageOf } from "../files/languages.js";
 import { below, upFrom } from "../files/paths.js";
-import { npmDependencies, packageJsonOf, type Survey, type Unit } from "../survey.js";
+import { readSource } from "../files/source.js";
+import { npmDependencies, packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 import { isUiFramework, otherRenderers } from "./frameworks.js";
+import { isOnlyUsedAside } from "./imports.js";
 
 function find(unit: Unit, matches: (file: File) => boolean): File | undefined {
   return unit.files.find((file) => file.role === "source" && matches(file));
@@ -20,12 +22,21 @@ function rendersElsewhere(unit: Unit): boolean {
   );
 }
 
-function frameworkUi(unit: Unit, byFolder: Map<string, Unit>): Evidence[] {
+/** JSX also draws mails and images, so with no framework in sight it must be much of the code. */
+function isMostlyComponents(unit: Unit): boolean {
+  const code = sourceOf(unit).filter(({ extension }) => languageOf.has(extension));
+  return countFiles(code.filter(({ extension }) => isComponent(extension))) * 5 >= countFiles(code);
+}
+
+function frameworkUi(root: string, unit: Unit, byFolder: Map<string, Unit>): Evidence[] {
   if (rendersElsewhere(unit)) return [];
   const component = find(unit, ({ extension }) => isComponent(extension));
   const declared = unit.manifests.flatMap(({ path, ecosystem, dependencies }) =>
     dependencies
       .filter(({ name, scope }) => scope === "dependencies" && isUiFramework(ecosystem, name))
+      .filter(
+        ({ name }) => ecosystem === "npm" || !isOnlyUsedAside(root, { unit, ecosystem, name }),
+      )
       .map(({ name }) => ({ name, path, unit, firm: name !== "jquery" })),
   );
   if (declared.length > 0 || !component) return declared;
@@ -34,14 +45,15 @@ function frameworkUi(unit: Unit, byFolder: Map<string, Unit>): Evidence[] {
     .flatMap((folder) => byFolder.get(folder) ?? [])
     .flatMap(npmDependencies)
     .find(({ name }) => isUiFramework("npm", name));
+  if (!inherited && component.extension.endsWith("sx") && !isMostlyComponents(unit)) return [];
   const name = inherited?.name ?? `${component.extension} components`;
   return [{ name, path: component.path, unit, firm: inherited !== undefined }];
 }
 
 /** The UI frameworks that each part of the product uses. */
-export function findFrameworkUis({ units }: Survey): Evidence[] {
+export function findFrameworkUis({ ctx, units }: Survey): Evidence[] {
   const byFolder = new Map(units.map((unit) => [unit.folder, unit]));
-  return units.flatMap((unit) => frameworkUi(unit, byFolder));
+  return units.flatMap((unit) => frameworkUi(ctx.root, unit, byFolder));
 }
 
 const pageExtension =
@@ -51,9 +63,22 @@ const pagePlace =
 const notAPage =
   /mail|templates\/(?:admin|rest_framework)\/|swagger|redoc|openapi|error|\b[45]\d\d\.|report|\.(?:ya?ml|conf|text)\./i;
 
-function isServedPage({ path, name, extension }: File): boolean {
+/** These hold pages in one project, and settings or logic in the next. */
+const anyTemplate = /^(?:tmpl|tpl|j2|jinja2?|php)$/;
+const markup = /<(?:html|body|div|form|h1)[\s>]/i;
+
+function isServedPage(root: string, { path, name, extension }: File): boolean {
   const isPage = pageExtension.test(extension) || name.endsWith(".blade.php");
-  return isPage && pagePlace.test(path) && !notAPage.test(path);
+  if (!(isPage || anyTemplate.test(extension))) return false;
+  if (!pagePlace.test(path) || notAPage.test(path)) return false;
+  return isPage || markup.test(readSource(root, path) ?? "");
+}
+
+/** A screen of a mobile or desktop app, or of a mini program. */
+function isNativeView({ folder, extension }: File): boolean {
+  return extension === "xml"
+    ? folder.endsWith("/res/layout")
+    : /^(?:wxml|axml|xaml|storyboard)$/.test(extension);
 }
 
 /** An `index.html` at the top of a package that is not there to show off a library. */
@@ -68,13 +93,18 @@ function staticSite(unit: Unit): File | undefined {
   );
 }
 
-/** A UI without a framework: pages that a server renders or serves, or a static site. */
-export function findPages({ units, code }: Survey, hasServer: boolean): Evidence[] {
+/** A UI without a framework: pages that a server renders or serves, a static site, or native views. */
+export function findPages({ ctx, units, code }: Survey, hasServer: boolean): Evidence[] {
   const webShare =
     countFiles(code.filter(({ extension }) => isWebCode(extension))) / countFiles(code);
-  if (!hasServer && webShare < 0.5) return [];
+  const pageOf = (unit: Unit): File | undefined => {
+    if (hasServer) return find(unit, (file) => isServedPage(ctx.root, file));
+    return webShare < 0.5 ? undefined : staticSite(unit);
+  };
   return units.flatMap((unit) => {
-    const page = hasServer ? find(unit, isServedPage) : staticSite(unit);
-    return page ? { name: "HTML pages", path: page.path, unit, firm: false } : [];
+    const page = pageOf(unit);
+    const view = page ?? find(unit, isNativeView);
+    const name = page ? "HTML pages" : "native views";
+    return view ? { name, path: view.path, unit, firm: false } : [];
   });
 }

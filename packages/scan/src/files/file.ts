@@ -1,6 +1,8 @@
+import type { Repo } from "@peaks/git";
 import { languageOf } from "./languages.js";
-import { extensionOf, parentOf } from "./paths.js";
-import { fileRole, folderRoles, type Role } from "./roles.js";
+import { listProject } from "./list.js";
+import { extensionOf, pathIn } from "./paths.js";
+import { entryFolder, entryName, fileRole, folderRoles, type Role } from "./roles.js";
 
 export interface File {
   path: string;
@@ -8,45 +10,46 @@ export interface File {
   name: string;
   extension: string;
   role: Role;
-  /** How many files it stands for: itself, and any that were folded into it. */
-  count: number;
+  /** Whether a server may be set up in it, going by its path. */
+  isEntry: boolean;
+  /** Its own path, and those of the files that were folded into it. */
+  paths: string[];
 }
 
 export function countFiles(files: readonly File[]): number {
-  return files.reduce((sum, { count }) => sum + count, 0);
+  return files.reduce((sum, { paths }) => sum + paths.length, 0);
 }
 
-/**
- * The files at these paths, without those that no scan looks at. Given `telling`, a program file
- * whose name does not match it is folded into the first such file of its folder and extension.
- */
-export function describeFiles(paths: readonly string[], telling?: RegExp): File[] {
+function describeFolder(folder: string, inherited: Role, names: string[], fold: boolean): File[] {
   const files: File[] = [];
-  const folderRole = folderRoles();
   const firsts = new Map<string, File>();
-  let [folder, prefix] = ["", ""];
-  let inherited: Role = "source";
-  paths.forEach((path) => {
-    // A folder's files come together, so its role is worked out about once.
-    if (!path.startsWith(prefix) || path.includes("/", prefix.length)) {
-      folder = parentOf(path);
-      prefix = folder && `${folder}/`;
-      inherited = folderRole(folder);
-      firsts.clear();
-    }
-    const name = path.slice(prefix.length);
+  const holdsEntries = entryFolder.test(folder);
+  names.forEach((name) => {
     const role = fileRole(name, inherited);
     if (role === "skipped") return;
+    const path = pathIn(folder, name);
     const extension = extensionOf(name);
-    const folds = telling && role === inherited && languageOf.has(extension) && !telling.test(name);
+    const isEntry = holdsEntries || entryName.test(name);
+    const folds = fold && !isEntry && role === inherited && languageOf.has(extension);
     const first = folds && firsts.get(extension);
     if (first) {
-      first.count++;
+      first.paths.push(path);
       return;
     }
-    const file = { path, folder, name, extension, role, count: 1 };
+    const file = { path, folder, name, extension, role, isEntry, paths: [path] };
     files.push(file);
     if (folds) firsts.set(extension, file);
   });
   return files;
+}
+
+/**
+ * A project's files, without those that no scan looks at. With `fold`, a program file that is no
+ * entry is folded into the first such file of its folder and extension.
+ */
+export function projectFiles(repo: Repo, fold: boolean): File[] {
+  const folderRole = folderRoles();
+  return [...listProject(repo, folderRole)].flatMap(([folder, names]) =>
+    describeFolder(folder, folderRole(folder), names, fold),
+  );
 }

@@ -44,8 +44,11 @@ interface Place {
   inCode: boolean;
 }
 
-/** Gives the role that a folder's path lends to the files in it, judging each folder name once. */
-export function folderRoles(): (folder: string) => Role {
+/** Gives the role that a folder's path lends to the files in it. */
+export type FolderRoles = (folder: string) => Role;
+
+/** Judges each folder's name once. */
+export function folderRoles(): FolderRoles {
   const known = new Map<string, Place>([["", { name: "", role: "source", inCode: false }]]);
   const placeOf = (folder: string): Place => {
     const found = known.get(folder);
@@ -79,6 +82,11 @@ export function fileRole(name: string, inherited: Role): Role {
   const own = fileNames.find(([, pattern]) => pattern.test(name))?.[0] ?? inherited;
   return own === "skipped" || inherited === "source" || inherited === "script" ? own : inherited;
 }
+
+/** A server is set up in a file with one of these names, or in one of these folders. */
+export const entryName: RegExp =
+  /^(?:server|serve|main|app|application|index|api|http|web|worker|routes?|router|manage|[aw]sgi|__init__)\.|(?:[sS]erver|[aA]ctions?|Controller)\./;
+export const entryFolder: RegExp = /(?:^|\/)(?:_?actions|server|httpd?|cmd\/(?:api|web))$/;
 
 const templates =
   /(?:^|\/)(?:templates?(?:-[^/]+)?|starters?|boilerplates?|blueprints|stubs)(?:\/|$)/;

@@ -105,6 +105,7 @@ export const tools: Record<Area, Tool[]> = {
     tailwind,
     tool("Less", "less", { files: /\.less$/ }),
     tool("Sass", "sass sass-embedded node-sass", { files: /\.s[ac]ss$/ }),
+    tool("Stylus", "stylus", { files: /\.styl$/ }),
     { name: "CSS Modules", packages: [], files: /\.module\.(?:css|less|s[ac]ss)$/ },
     tool("Emotion", "@emotion/react @emotion/styled @emotion/css @emotion/core", {
       isCssInJs: true,
