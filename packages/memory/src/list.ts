@@ -1,7 +1,7 @@
 import { type Context, commandLine, type Report } from "@peaks/runtime-fs";
 import { DEFAULT_BUDGET_TOKENS, withinBudget } from "./budget.js";
 import { groupByKind } from "./kinds.js";
-import { type Label, labelOf, type Note, summaryOf } from "./note.js";
+import { bodyOf, type Label, labelOf, type Note, summaryOf } from "./note.js";
 import { readStore } from "./store.js";
 
 export interface ListOptions {
@@ -33,7 +33,7 @@ export function listMemories({ root }: Context, options: ListOptions = {}): Repo
     commandLine("peaks", "project", "memories", ...(kind ? ["--kind", kind] : []), "--full"),
   ];
   const memories = full
-    ? ordered.map((note) => ({ ...summarize(note), title: note.title, body: note.body }))
+    ? ordered.map((note) => ({ ...summarize(note), title: note.title, body: bodyOf(note) }))
     : withinBudget(ordered, summarize, budget, { counts, warnings, rest });
   const omitted = notes.length - memories.length;
   return { data: { ...counts, memories, omitted }, warnings, nextActions: omitted > 0 ? rest : [] };

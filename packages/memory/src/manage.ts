@@ -12,7 +12,7 @@ import {
 import { changeStore } from "./catalog.js";
 import { ARCHIVE, idOf } from "./files.js";
 import { DEFAULT_KIND } from "./kinds.js";
-import type { Fact, Note } from "./note.js";
+import { bodyOf, type Fact, type Note } from "./note.js";
 import { type Placed, saveNotes } from "./save.js";
 import { readStore } from "./store.js";
 
@@ -46,9 +46,12 @@ export async function addMemory(
 export function showMemory(
   { root }: Context,
   wanted: string,
-): Report<Omit<Note, "root" | "validHeader">> {
-  const { root: place, validHeader: _, ...note } = findNote(root, wanted);
-  return { data: { ...note, path: relativePath(root, join(place, note.path)) } };
+): Report<Omit<Note, "root" | "validHeader"> & Fact> {
+  const found = findNote(root, wanted);
+  const { root: place, validHeader: _, ...note } = found;
+  return {
+    data: { ...note, body: bodyOf(found), path: relativePath(root, join(place, note.path)) },
+  };
 }
 
 /** Moves a note to `archived/`, in the checkout that holds it. */

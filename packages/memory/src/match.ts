@@ -1,4 +1,5 @@
-import type { Note } from "./note.js";
+import { bodyIn, type Note } from "./note.js";
+import { readStore, type Store } from "./store.js";
 import { edgeFrom, isEdge } from "./words.js";
 
 /** Where a word is in a text. */
@@ -62,14 +63,42 @@ export function headOf({ title, name, description = "" }: Note): string {
   return `${title}\n${name}\n${description}`;
 }
 
-export function findMatches(notes: readonly Note[], words: readonly string[]): Match[] {
-  if (words.length === 0) return [];
-  const find = finder(words);
-  const matches: Match[] = [];
-  for (const note of notes) {
-    const title = find(headOf(note));
-    const hit = title ?? find(note.body);
-    if (hit) matches.push({ note, inTitle: hit === title, at: hit.at, whole: hit.whole });
-  }
-  return matches;
+/**
+ * Gives a file's body, or nothing if it holds none of these pieces in any case. That shows in the
+ * undecoded bytes, and decoding bodies that cannot match would be most of a search's time.
+ */
+export function bodiesWith(pieces: readonly string[]): (bytes: Buffer) => string {
+  // Outside ASCII, bytes do not show which letters differ only in case.
+  const cased = (piece: string): boolean => {
+    const foreign = piece.replace(/\w/g, "");
+    return foreign !== foreign.toUpperCase();
+  };
+  if (pieces.some(cased)) return bodyIn;
+  const sieve = new RegExp(Buffer.from(pieces.join("|")).toString("latin1"), "i");
+  return (bytes) => (sieve.test(bytes.toString("latin1")) ? bodyIn(bytes) : "");
+}
+
+export function matchIn(note: Note, body: string, find: Finder): Match | undefined {
+  const title = find(headOf(note));
+  const hit = title ?? find(body);
+  return hit && { note, inTitle: hit === title, at: hit.at, whole: hit.whole };
+}
+
+/** Reads the notes, and gives each word's matches among them. */
+export function findWords(
+  root: string,
+  words: readonly string[],
+  kind?: string,
+): Store & { matches: Match[][] } {
+  const finders = words.map((word) => finder([word]));
+  const matches = words.map((): Match[] => []);
+  const readBody = bodiesWith(words.map(stemOf));
+  const visit = (note: Note, bytes: Buffer): void => {
+    const body = readBody(bytes);
+    finders.forEach((find, word) => {
+      const match = matchIn(note, body, find);
+      if (match) matches[word]?.push(match);
+    });
+  };
+  return { ...readStore(root, { kind, visit }), matches };
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { headings, parseLines, plain, splitFrontmatter } from "@peaks/markdown";
 import { stringify } from "yaml";
+import { readNoteBytes } from "./files.js";
 import { parseHeader } from "./header.js";
 import { DEFAULT_KIND } from "./kinds.js";
 
@@ -12,7 +13,8 @@ export interface Fact {
   sourceArtifact?: string;
 }
 
-export interface Note extends Fact {
+/** A note without its body: holding thousands of those would be most of a command's time. */
+export interface Note extends Omit<Fact, "body"> {
   name: string;
   /** Only when the note has a title besides it. */
   description?: string;
@@ -24,20 +26,37 @@ export interface Note extends Fact {
 
 const SUMMARY_LENGTH = 160;
 
-export function parseNote(root: string, path: string, text: string): Note {
-  const { header = "", body } = splitFrontmatter(text);
-  const { fields, valid } = parseHeader(header);
+const HEAD_BYTES = 512;
+
+export function bodyIn(bytes: Buffer): string {
+  return splitFrontmatter(bytes.toString()).body.trim();
+}
+
+/** Reads a note's body. One that has just been removed has none. */
+export function bodyOf({ root, path }: Note): string {
+  const bytes = readNoteBytes(root, path);
+  return bytes ? bodyIn(bytes) : "";
+}
+
+/** The frontmatter. It nearly always ends within the first few whole lines. */
+function headerOf(bytes: Buffer): string | undefined {
+  const head = bytes.toString("utf8", 0, bytes.lastIndexOf(0x0a, HEAD_BYTES) + 1);
+  return splitFrontmatter(head).header ?? splitFrontmatter(bytes.toString()).header;
+}
+
+export function parseNote(root: string, path: string, bytes: Buffer): Note {
+  const { fields, valid } = parseHeader(headerOf(bytes) ?? "");
   const field = (key: string) => fields.get(key) || fields.get(`metadata.${key}`) || undefined;
   const name = field("name") ?? posix.parse(path).name;
   const title = field("title");
   const description = field("description");
-  const heading = (): string | undefined => headings(parseLines(body.slice(0, 2000)))[0]?.title;
+  const heading = (): string | undefined =>
+    headings(parseLines(bodyIn(bytes).slice(0, 2000)))[0]?.title;
   return {
     name,
     title: title ?? description ?? (heading() || name),
     description: title && description,
     kind: plain(field("kind") ?? field("type") ?? DEFAULT_KIND).toLowerCase(),
-    body: body.trim(),
     sourceArtifact: field("sourceartifact"),
     root,
     path,
@@ -62,10 +81,10 @@ export function shorten(text: string, length = SUMMARY_LENGTH): string {
 }
 
 /** How the note opens, past any headings. */
-export function summaryOf({ description, body }: Note): string {
+export function summaryOf(note: Note): string {
   return shorten(
-    description ??
-      body
+    note.description ??
+      bodyOf(note)
         .slice(0, 2000)
         .replace(/^#{1,6} .*/gm, "")
         .trim(),

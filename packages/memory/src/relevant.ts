@@ -1,7 +1,6 @@
 import type { Context } from "@peaks/runtime-fs";
-import { findMatches, stemOf } from "./match.js";
+import { findWords } from "./match.js";
 import { type Note, shorten } from "./note.js";
-import { readStore } from "./store.js";
 import { queryWords } from "./words.js";
 
 /** Words that any request's title might have, and that say nothing of its subject. */
@@ -27,10 +26,10 @@ export function relevantMemories(
   title: string,
 ): { name: string; title: string }[] {
   const words = queryWords(title).filter((word) => word.length > 1 && !taskWords.has(word));
-  const { notes } = readStore(root, { pieces: words.map(stemOf) });
+  const { notes, matches: byWord } = findWords(root, words);
   const tallies = new Map<Note, { score: number; words: number; about: boolean }>();
-  for (const word of words) {
-    const matches = findMatches(notes, [word]).filter(({ whole }) => whole > 0);
+  for (const found of byWord) {
+    const matches = found.filter(({ whole }) => whole > 0);
     const rare = matches.length <= Math.max(MAX_NOTES, notes.length / 20);
     const rarity = Math.log(1 + notes.length / matches.length);
     for (const { note, inTitle, at } of matches) {

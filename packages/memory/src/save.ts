@@ -3,7 +3,7 @@ import { exists, fileStem, hasSecret, layout, redact, slugify, writeText } from 
 import { changeStore } from "./catalog.js";
 import { idOf } from "./files.js";
 import { kinds } from "./kinds.js";
-import { type Fact, formatNote } from "./note.js";
+import { bodyOf, type Fact, formatNote } from "./note.js";
 import { readStore } from "./store.js";
 
 /** Where a fact goes. It is not `new` if that note already says the same. */
@@ -34,7 +34,7 @@ function clean({ title, kind, body, sourceArtifact }: Fact): Fact {
 
 /** Decides on a file for each fact. It writes nothing. */
 export function planNotes(root: string, facts: readonly Fact[]): Plan {
-  const known: (Fact & { name: string; path: string })[] = readStore(root).notes;
+  const known = readStore(root).notes.map((note) => ({ ...note, body: () => bodyOf(note) }));
   // A file system that ignores case would take memory.md for the index page MEMORY.md.
   const names = ["memory", ...known.flatMap(({ name, path }) => [name, idOf(path)])];
   const taken = new Set(names.map((name) => name.normalize().toLowerCase()));
@@ -44,7 +44,7 @@ export function planNotes(root: string, facts: readonly Fact[]): Plan {
     const fact = clean(given);
     const { title, kind, body } = fact;
     const namesakes = known.filter((note) => note.title.toLowerCase() === title.toLowerCase());
-    const same = namesakes.find((note) => note.kind === kind && note.body === body);
+    const same = namesakes.find((note) => note.kind === kind && note.body() === body);
     if (same) {
       plan.placed.push({ name: same.name, title, kind, path: same.path, new: false });
       continue;
@@ -54,7 +54,7 @@ export function planNotes(root: string, facts: readonly Fact[]): Plan {
     for (let n = 2; taken.has(name) || exists(root, pathOf(name)); n++) name = `${stem}-${n}`;
     const path = pathOf(name);
     taken.add(name);
-    known.push({ ...fact, name, path });
+    known.push({ name, root, path, title, kind, validHeader: true, body: () => body });
     plan.placed.push({ name, title, kind, path, new: true });
     plan.files.push({ path, text: formatNote(name, fact) });
     const remarks = [

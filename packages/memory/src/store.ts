@@ -1,11 +1,11 @@
 import { attempt, count, exists, mainCheckout, nameSome, PeaksError } from "@peaks/runtime-fs";
-import { ARCHIVE, idOf, notePaths, readNoteText, sieveFor } from "./files.js";
+import { ARCHIVE, idOf, notePaths, readNoteBytes } from "./files.js";
 import { type Note, parseNote } from "./note.js";
 
 export interface Filter {
   kind?: string;
-  /** A note that holds none of these pieces of text may come without its body. */
-  pieces?: readonly string[];
+  /** Is shown each wanted note with its file, for a caller that would read them all again. */
+  visit?(note: Note, bytes: Buffer): void;
 }
 
 export interface Store {
@@ -25,19 +25,24 @@ function settleNames(notes: Note[]): void {
 }
 
 /** Every note. A linked worktree adds those of the main checkout that it neither has nor forgot. */
-export function readStore(root: string, { kind, pieces }: Filter = {}): Store {
+export function readStore(root: string, { kind, visit }: Filter = {}): Store {
   const places = new Map(notePaths(root).map((path) => [path, root]));
   const main = mainCheckout(root);
   for (const path of main === root ? [] : notePaths(main)) {
     if (!places.has(path) && !exists(root, `${ARCHIVE}/${idOf(path)}.md`)) places.set(path, main);
   }
-  const sieve = pieces && sieveFor(pieces);
+  const wanted = kind?.trim().toLowerCase();
+  const isWanted = (note: Note): boolean => !wanted || note.kind === wanted;
   const notes: Note[] = [];
   const unreadable: string[] = [];
   for (const [path, place] of places) {
-    const text = attempt(() => readNoteText(place, path, sieve));
-    if (text instanceof PeaksError) unreadable.push(text.message);
-    else if (text !== undefined) notes.push(parseNote(place, path, text));
+    const bytes = attempt(() => readNoteBytes(place, path));
+    if (bytes instanceof PeaksError) unreadable.push(bytes.message);
+    else if (bytes) {
+      const note = parseNote(place, path, bytes);
+      notes.push(note);
+      if (isWanted(note)) visit?.(note, bytes);
+    }
   }
   settleNames(notes);
   const invalid = notes.filter((note) => !note.validHeader).map(({ path }) => `${idOf(path)}.md`);
@@ -46,9 +51,8 @@ export function readStore(root: string, { kind, pieces }: Filter = {}): Store {
     invalid.length > 0 &&
       `${count(invalid.length, "note")} with invalid YAML frontmatter, read line by line: ${nameSome(invalid, 2)}.`,
   ];
-  const wanted = kind?.trim().toLowerCase();
   return {
-    notes: wanted ? notes.filter((note) => note.kind === wanted) : notes,
+    notes: notes.filter(isWanted),
     warnings: warnings.filter((warning) => warning !== false),
   };
 }

@@ -13,7 +13,7 @@ import {
   showMemory,
   standingRules,
 } from "../src/index.js";
-import { formatNote, parseNote } from "../src/note.js";
+import { bodyIn, formatNote, parseNote } from "../src/note.js";
 import { block, DIR, inStore, note, store } from "./fixture.js";
 
 const INDEX = `${DIR}/index.json`;
@@ -88,7 +88,8 @@ describe("reading", () => {
     fc.assert(
       fc.property(title, (title) => {
         const fact = { title, kind: "rule", body: "---\nkind: other" };
-        const read = parseNote("/", `${DIR}/a.md`, formatNote("a", fact));
+        const bytes = Buffer.from(formatNote("a", fact));
+        const read = { ...parseNote("/", `${DIR}/a.md`, bytes), body: bodyIn(bytes) };
         expect(read).toMatchObject({ ...fact, validHeader: true });
       }),
     );
