@@ -107,6 +107,20 @@ test("a manifest that was uncommitted at the start is judged from how it stood t
   expect((await project.ok("advance")).step.outcome).toBe("passed");
 });
 
+test("the copy of an uncommitted manifest lasts as long as a request started from it", async () => {
+  const project = repository(shop);
+  const startFrom = async (library: string) => {
+    project.write({ "package.json": manifest({ ...antd, [library]: "1" }) });
+    await project.ok("request", "init", "--role", "rd", "--id", library, "--apply");
+    return Object.keys(project.snapshot()).filter((path) => /base-texts\/./.test(path));
+  };
+  await project.ok("workspace", "init");
+  project.write({ ".peaks/_runtime/base-texts/left-by-a-removed-session": "{}" });
+  const first = await startFrom("dayjs");
+  expect(first).toEqual([expect.not.stringContaining("removed")]);
+  expect(await startFrom("zod")).toEqual(expect.arrayContaining(first));
+});
+
 test("the review step has the notes on what the change imports", async () => {
   const project = repository(shop);
   await start(project, "bugfix");

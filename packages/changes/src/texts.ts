@@ -1,6 +1,16 @@
 import { askGit, type Repo, type Snapshot } from "@peaks/git";
 import { withoutBlock } from "@peaks/markdown";
-import { attempt, layout, readText, redact, standardsLayout, writeText } from "@peaks/runtime-fs";
+import {
+  attempt,
+  layout,
+  listFiles,
+  PeaksError,
+  readText,
+  redact,
+  remove,
+  standardsLayout,
+  writeText,
+} from "@peaks/runtime-fs";
 
 /** Copies of uncommitted files, each named after its content id. */
 const KEPT = `${layout.runtime}/base-texts`;
@@ -20,13 +30,23 @@ function tryText(root: string, path: string): string | undefined {
 
 /**
  * Some rules ask what a file said when a request began. Git cannot tell that of an uncommitted
- * file, so a copy is kept of those that the rules ask about.
+ * file, so a copy is kept of those that the rules ask about. Whenever one is added, those that
+ * none of the other `bases` needs are removed.
  */
-export function keepTexts(root: string, { files }: Snapshot): void {
-  for (const [path, { id }] of Object.entries(files)) {
+export function keepTexts(root: string, { files }: Snapshot, bases: () => Snapshot[]): void {
+  const kept = listFiles(root, KEPT);
+  const texts = Object.entries(files).flatMap(([path, { id }]) => {
     const text = id && (isPackageJson(path) || pointsToStandards(path)) && tryText(root, path);
-    if (text) writeText(root, `${KEPT}/${id}`, redact(text));
-  }
+    return text && !kept.includes(id) ? { id, text } : [];
+  });
+  for (const { id, text } of texts) writeText(root, `${KEPT}/${id}`, redact(text));
+  if (texts.length === 0 || kept.length === 0) return;
+  // A proof that cannot be read may be mended, and need any of them then.
+  const others = attempt(bases);
+  if (others instanceof PeaksError) return;
+  const all = [files, ...others.map((base) => base.files)].flatMap((each) => Object.values(each));
+  const needed = new Set(all.map(({ id }) => id));
+  for (const id of kept.filter((id) => !needed.has(id))) remove(root, `${KEPT}/${id}`);
 }
 
 /** A file's text in a snapshot, if it was there and can still be had. `now` is the working tree. */

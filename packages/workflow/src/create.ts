@@ -18,6 +18,7 @@ import {
   type ProofFile,
   proofPath,
   type RequestRef,
+  readProof,
   writeProof,
 } from "@peaks/requests";
 import {
@@ -67,6 +68,14 @@ export async function takeBase(ctx: Context): Promise<Snapshot> {
   return findWorkTree(ctx.root) ? (await openTree(ctx)).snapshot() : { commit: null, files: {} };
 }
 
+/** Where each request started from. A closed one counts too, as it can be reopened. */
+function allBases(root: string): Snapshot[] {
+  return allRequests(root).flatMap((ref) => {
+    const { base, trees } = readProof(root, ref);
+    return (base && trees[base]) || [];
+  });
+}
+
 /** Makes a request: first its proof, with the code and the rules that it starts from, then a document. */
 export async function createRequest(
   ctx: Context,
@@ -85,7 +94,7 @@ export async function createRequest(
       const at = ctx.now().toISOString();
       const proof: ProofFile = { ...emptyProof(), type, policy, link, reached: "none" };
       proof.base = keepTree(proof, base);
-      keepTexts(root, base);
+      keepTexts(root, base, () => allBases(root));
       proof.events.push({ at, kind: "transition", text: `${role} ${state ?? "draft"}` });
       writeProof(root, ref, proof);
       const text = documentSkeleton({
