@@ -31,6 +31,7 @@ const files = [
   "{ /* inside */ }",
   "{\n  // inside\n}\n",
   '\uFEFF{\r\n\t"model": "x" // why, and what\r\n}\r\n',
+  '{\r  "hooks": {\r    "Stop": [{ "hooks": [] }]\r  }\r}\r',
   '{"hooks":{}}',
   '{"version":1}',
   '{"version":1,"hooks":{"stop":[],"Stop":[ ]}}',

@@ -67,3 +67,8 @@ test("no text makes the linter throw", async () => {
     }),
   );
 });
+
+test("a fault does not echo a long line", async () => {
+  const refuse = () => Promise.reject(new Error("no"));
+  expect((await lint(`${good}\`peaks ${"x".repeat(9000)}\``, refuse)).join().length).toBe(300);
+});

@@ -64,8 +64,13 @@ export function isBare(text: string, node: Node): boolean {
   return /^[[{]\s*[\]}]$/.test(textOf(text, node));
 }
 
+/** The offset of the last line break up to an offset, or -1. */
+function lastBreak(text: string, offset: number = text.length): number {
+  return Math.max(text.lastIndexOf("\n", offset), text.lastIndexOf("\r", offset));
+}
+
 function indentAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
+  return /^[ \t]*/.exec(text.slice(lastBreak(text, offset) + 1))?.[0] ?? "";
 }
 
 /** The offset of the comma between two offsets that have only comments and space around it, or -1. */
@@ -109,9 +114,9 @@ export function cut(text: string, value: Node): string {
   const spaced = comma < 0 ? text : text.slice(0, comma) + text.slice(comma + 1);
   const shift = comma >= 0 && comma < item.offset ? 1 : 0;
   const [before, after] = [spaced.slice(0, item.offset - shift), spaced.slice(endOf(item) - shift)];
-  const indented = before.slice(before.lastIndexOf("\n") + 1).trim() === "";
+  const indented = before.slice(lastBreak(before) + 1).trim() === "";
   if (!indented) return before.replace(/ $/, "") + after;
   // Joining what follows to the line above could put it inside a comment.
   if (!/^[ \t]*[\r\n]/.test(after)) return before + after;
-  return before.slice(0, before.lastIndexOf("\n")).replace(/\r$/, "") + after;
+  return before.slice(0, lastBreak(before) + 1).replace(/\r?\n$|\r$/, "") + after;
 }

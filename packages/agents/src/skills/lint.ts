@@ -10,6 +10,7 @@ import type { Skill } from "./files.js";
 export type ParseCommand = (args: string[]) => Promise<unknown>;
 
 const MAX_LINES = 500;
+const LONGEST_FAULT = 300;
 
 const text = (max: number) =>
   v.pipe(
@@ -78,5 +79,5 @@ export async function lintSkill(skill: Skill, parseCommand: ParseCommand): Promi
       }
     }
   }
-  return faults;
+  return faults.map((fault) => fault.slice(0, LONGEST_FAULT));
 }
