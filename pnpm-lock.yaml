@@ -378,6 +378,9 @@ importers:
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../memory
       '@peaks/playwright-pool':
         specifier: workspace:^
         version: link:../playwright-pool

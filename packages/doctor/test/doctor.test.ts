@@ -116,3 +116,8 @@ test("each printed fix mends its failure", async () => {
   for (const fix of (await doctor(project, { source })).nextActions!) await project.follow(fix);
   expect(await failed(project)).toEqual([]);
 });
+
+test("a memory note with broken frontmatter is named", async () => {
+  const project = homed(folder({ ".peaks/memory/money.md": "---\ntitle: [a: {\n---\nCents.\n" }));
+  expect((await doctor(project)).warnings).toContainEqual(expect.stringContaining("money.md"));
+});

@@ -1,4 +1,5 @@
 import { checkpointsOf } from "@peaks/checkpoints";
+import { listMemories } from "@peaks/memory";
 import { listServers } from "@peaks/playwright-pool";
 import { allRequests, readProof, readSummary } from "@peaks/requests";
 import { attempt, type Context, PeaksError } from "@peaks/runtime-fs";
@@ -44,5 +45,8 @@ export async function checkFiles(ctx: Context): Promise<Result> {
     ...sprintFaults(ctx),
     ...(await groupFaults(ctx.root)),
   ].map(findingOf);
+  // Memory is read around its faults, so they only warn.
+  const { warnings = [] } = listMemories(ctx, { budget: 0 });
+  findings.push(...warnings.map((message): Finding => ({ message, warning: true })));
   return { fine: "No damaged file", findings };
 }
