@@ -1,8 +1,9 @@
-import type { HookEvent, HostId } from "@peaks/agents";
+import { type HookEvent, type HostId, hookEvents, hostIds } from "@peaks/agents";
 import { addMemory } from "@peaks/memory";
 import { checkPresence, currentMode } from "@peaks/session";
 import { Agent, type Project, repository, shop, workGroup } from "@peaks/testkit";
 import { abandon, acceptResume, next, pause, start } from "@peaks/workflow";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runHook, statusline } from "../src/index.js";
 
@@ -196,4 +197,20 @@ test("the status line fills the cache folder that a session came with, and never
   project.remove(".peaks/_runtime/cache");
   const before = project.snapshot();
   expect([await line(project, "a"), project.snapshot()]).toEqual([shown, before]);
+});
+
+test("a field of any shape, from any host, is no fault", async () => {
+  const project = shop();
+  await begin(project.window("a"));
+  const names = `session_id conversation_id cwd workspace_roots workspace source trigger status
+    tool_use_id tool_input stop_hook_active loop_count background_tasks`.split(/\s+/);
+  const fields = fc.dictionary(fc.constantFrom(...names), fc.jsonValue({ maxDepth: 2 }));
+  const [event, agent] = [fc.constantFrom(...hookEvents), fc.constantFrom(...hostIds)];
+  await fc.assert(
+    fc.asyncProperty(event, agent, fields, async (event, agent, more) => {
+      const reply = await hooks(project, "a", agent)(event, more);
+      if (reply) expect(JSON.stringify(reply)).toContain("next step");
+    }),
+    { numRuns: 60 },
+  );
 });

@@ -84,7 +84,7 @@ function hasSnapshots(root: string, { proof }: Request): boolean {
   return Object.keys(proof.trees).length > 0 && findWorkTree(root) !== undefined;
 }
 
-export interface Cards {
+interface Cards {
   /** The open ones first, in the order of `resume`. */
   cards: Card[];
   /** The checkout's git status, if a workbench was opened. */

@@ -5,6 +5,5 @@ export type { GroupView, WdView } from "./groups.js";
 export { readNote, searchNotes } from "./notes.js";
 export { type Overview, readOverview } from "./overview.js";
 export { type CardTarget, type RequestDetail, readRequestDetail } from "./request-detail.js";
-export type { CheckpointView } from "./saved.js";
 export type { Status } from "./standing.js";
 export { type Watcher, watchProject } from "./watch.js";

@@ -5,7 +5,7 @@ import type { Session } from "@peaks/session";
 import { verifyWorktrees, type WorktreeVerdict } from "@peaks/worktrees";
 import { type Health, orReport } from "./health.js";
 
-export type CheckpointView = Pick<
+type CheckpointView = Pick<
   Checkpoint,
   "path" | "createdAt" | "reason" | "requestId" | "step" | "note" | "currentPlan" | "openQuestions"
 >;

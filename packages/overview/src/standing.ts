@@ -16,7 +16,7 @@ import {
 } from "@peaks/gates";
 import { nameSome } from "@peaks/runtime-fs";
 
-export type Trouble = "blocked" | "outdated" | "failing" | "repairing";
+type Trouble = "blocked" | "outdated" | "failing" | "repairing";
 export type Status = Trouble | Outcome | "active" | "paused" | "abandoned" | "damaged";
 
 /** Where a request is, and what holds it up. */

@@ -95,7 +95,6 @@ export function watchProject(ctx: Context, onChange: () => void): Watcher {
       waiting = [];
       clearTimeout(pending);
       await Promise.all([...watchers.values()].map((watcher) => watcher.close()));
-      clearTimeout(pending);
     },
   };
 }

@@ -1,5 +1,5 @@
+import { heartbeat } from "../heartbeat.js";
 import { millisecondsSince, windowTakenBy } from "../identity.js";
-import { heartbeat } from "../report.js";
 import { CALLS_A_CHECKPOINT, countToolCall } from "../tool-calls.js";
 import { type Call, findWindow, idOf } from "../window.js";
 import type { Answer } from "./answer.js";

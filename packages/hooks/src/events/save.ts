@@ -1,4 +1,4 @@
-import { firstDelivery } from "../report.js";
+import { firstDelivery } from "../heartbeat.js";
 import { forgetToolCalls } from "../tool-calls.js";
 import { type Call, findWindow } from "../window.js";
 import type { Answer } from "./answer.js";

@@ -1,6 +1,6 @@
 import { asWindow } from "@peaks/session";
+import { heartbeat } from "../heartbeat.js";
 import { dismissPredecessor, followCompaction } from "../identity.js";
-import { heartbeat } from "../report.js";
 import { type Call, findWindow, idOf } from "../window.js";
 import type { Answer } from "./answer.js";
 

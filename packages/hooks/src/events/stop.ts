@@ -1,6 +1,6 @@
 import { actingMode, isUnattended } from "@peaks/session";
+import { firstDelivery } from "../heartbeat.js";
 import type { Payload } from "../payload.js";
-import { firstDelivery } from "../report.js";
 import { type Call, findWindow } from "../window.js";
 import type { Answer } from "./answer.js";
 
