@@ -4,6 +4,10 @@ import { type Document, parseDocument, visit } from "yaml";
 
 /** Parses the text of the YAML file `path`. Broken YAML is `DAMAGED_FILE`, with its line. */
 export function parseYaml(path: string, source: string): Document.Parsed {
+  // The parser would see one line, and after a leading comment an empty file.
+  if (/^[^\n\r]*\r[^\n]/.test(source)) {
+    throw damagedFile(path, "its lines end in a lone carriage return. Save it with LF or CRLF.", 1);
+  }
   const document = parseDocument(source, { prettyErrors: false, merge: true });
   const [error] = document.errors;
   if (!error) return document;

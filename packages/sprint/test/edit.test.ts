@@ -22,6 +22,10 @@ test.each([
   expect(editYaml("f.yaml", before, changes)).toBe(after);
 });
 
+test("a file with lone carriage returns is refused, not taken for one comment", () => {
+  expect(() => editYaml("f.yaml", "# kit\ra: 1\r", { a: 2 })).toThrow(/carriage return/);
+});
+
 test("an edit sets what it means to and nothing else", () => {
   const key = fc.constantFrom("a", "b", "c", "task-1");
   const scalar = fc.oneof(fc.boolean(), fc.nat(), fc.string());
