@@ -25,7 +25,7 @@ const SHORTEST_PREFIX = 3;
 const ENDING = /(?:([bdgmnprt])\1(?:ing|ed)|ing|i?e[sd]?|(?<!s)s|y)$/;
 
 /** The part of an English word that its plural and its tenses share. */
-export function stemOf(word: string): string {
+function stemOf(word: string): string {
   const stem = word.replace(ENDING, "$1");
   // Three letters are too few to tell `notes` from `not`.
   if (stem.length > 3 || (stem.length === 3 && /(?:ing|ed|xes)$/.test(word))) return stem;

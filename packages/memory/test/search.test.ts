@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { relevantMemories, searchMemories } from "../src/index.js";
 import { DIR, note, store } from "./fixture.js";
@@ -49,6 +50,25 @@ describe("search", () => {
   ])("%j finds %j", (query, expected) => {
     const found = names(searchMemories(store(notes), query).data.results);
     expect(query.includes(" ") ? found.sort() : found).toEqual(expected);
+  });
+
+  test("any query gives distinct notes, and one slip anywhere in a word still finds it", () => {
+    const app = store(notes);
+    const search = (query: string) => names(searchMemories(app, query).data.results);
+    fc.assert(
+      fc.property(fc.string({ unit: "binary" }), (query) => {
+        const found = search(query);
+        expect(found).toEqual([...new Set(found)]);
+      }),
+    );
+    const word = "webhooks";
+    for (let at = 0; at < word.length - 1; at++) {
+      const [before, after] = [word.slice(0, at), word.slice(at + 2)];
+      const [a, b] = [word[at], word[at + 1]];
+      for (const slip of [`${b}${a}`, `${b}`, `z${b}`, `${a}z${b}`]) {
+        expect(search(before + slip + after), before + slip + after).toContain("retry");
+      }
+    }
   });
 
   test("shows where the word is, keeps to a kind, and sees an edit at once", () => {
