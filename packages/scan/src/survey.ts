@@ -1,4 +1,5 @@
 import { type Context, count, cut } from "@peaks/runtime-fs";
+import { isServerFramework } from "./archetype/frameworks.js";
 import { countFiles, type File, projectFiles } from "./files/file.js";
 import { isStylesheet, languageOf } from "./files/languages.js";
 import { nameOf, parentOf } from "./files/paths.js";
@@ -49,11 +50,27 @@ export function sourceOf(unit: Unit): File[] {
   return unit.files.filter(({ role }) => role === "source");
 }
 
+export function findSource(unit: Unit, matches: (file: File) => boolean): File | undefined {
+  return unit.files.find((file) => file.role === "source" && matches(file));
+}
+
 const docsGenerators =
   /^(?:@docusaurus\/core|vitepress|vuepress|nextra|fumadocs-core|@astrojs\/starlight|dumi|rspress|@rspress\/core|docsify-cli|mintlify|docus)$/;
 
 /** An app may keep a docs generator among its tools. With this much code of its own, it is an app. */
 const APP_FILES = 20;
+
+/** Such a product's `website/` is its home page, whereas a server's may be its UI. */
+function isToolOrLibrary({ manifests }: Unit): boolean {
+  const serves = manifests.some(({ ecosystem, dependencies }) =>
+    dependencies.some(
+      ({ name, scope }) => scope === "dependencies" && isServerFramework(ecosystem, name),
+    ),
+  );
+  return (
+    !serves && manifests.some(({ ecosystem, isImportable }) => ecosystem !== "npm" || isImportable)
+  );
+}
 
 function isDocsSite(unit: Unit, hasCli: boolean, root: Unit): boolean {
   const manifest = packageJsonOf(unit);
@@ -63,9 +80,7 @@ function isDocsSite(unit: Unit, hasCli: boolean, root: Unit): boolean {
     const code = sourceOf(unit).filter(({ extension }) => languageOf.has(extension));
     if (generator.scope === "dependencies" || countFiles(code) < APP_FILES) return true;
   }
-  // A library, or a program in another language, keeps its home page in this folder.
-  const isProgram = ({ ecosystem, isImportable }: Manifest) => ecosystem !== "npm" || isImportable;
-  if (unit.folder === "website" && root.manifests.some(isProgram)) return true;
+  if (unit.folder === "website" && isToolOrLibrary(root)) return true;
   const isPage = ({ name }: File): boolean => /\.mdx?$/.test(name) && !/^[A-Z]+\./.test(name);
   return /^(?:website|site|www)$/.test(nameOf(unit.folder)) && (hasCli || unit.files.some(isPage));
 }

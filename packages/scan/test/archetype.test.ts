@@ -209,6 +209,21 @@ const cases: [string, Files, string][] = [
     { ...many("pages/p#/index.js"), "pages/p0/index.wxml": "" },
     "legacy-frontend",
   ],
+  [
+    "a library with React for one page of its own",
+    { "package.json": manifest("", "react"), "site/Home.tsx": "", ...many("src/m#.ts") },
+    "library",
+  ],
+  [
+    "Django with an app named reports",
+    { "requirements.txt": "django", "reports/templates/list.html": "", ...many("reports/v#.py") },
+    "legacy-fullstack",
+  ],
+  [
+    "a Go server with a website",
+    { ...goModule, "website/package.json": manifest("next") },
+    "legacy-fullstack",
+  ],
   ["loose Python scripts", { "clean.py": "", "scripts/plot.py": "" }, "library"],
   ["a Flask script", { "app.py": "from flask import Flask" }, "backend"],
   ["an empty repository", {}, "greenfield"],

@@ -1,4 +1,5 @@
 import { type Files, folder } from "@peaks/testkit";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scanExistingSystem } from "../src/index.js";
 import { many, projects } from "./projects.js";
@@ -59,4 +60,19 @@ test("long lists are cut and counted", () => {
   const colours = Array.from({ length: 500 }, (_, index) => `@c${index}: #fff;`).join("\n");
   const { visualTokens, omitted } = scan({ "vars.less": colours });
   expect([visualTokens.colors.length, omitted.colors]).toEqual([12, 488]);
+});
+
+test("any stylesheet or theme gives an answer, and no colour that it lacks", () => {
+  const piece = fc.constantFrom(
+    ..."@a $color --gap : ; { } ( ) #fff 4px , ' /* */ // colors theme \n".split(" "),
+  );
+  const project = folder();
+  fc.assert(
+    fc.property(fc.array(piece, { size: "medium" }), (pieces) => {
+      const text = pieces.join("");
+      project.write({ "a.less": text, "b.scss": text, "c.css": text, "tailwind.config.js": text });
+      const { colors } = scanExistingSystem(project).data.visualTokens;
+      if (!text.includes("#fff")) expect(pairs(colors).join()).not.toContain("#");
+    }),
+  );
 });

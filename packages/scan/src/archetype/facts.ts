@@ -6,8 +6,9 @@ import { tally } from "../lists.js";
 import { packageJsonOf, type Survey } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 import { fileAgeDays, historyDays } from "./history.js";
+import { findPages } from "./pages.js";
 import { findServers } from "./server.js";
-import { findFrameworkUis, findPages } from "./ui.js";
+import { findFrameworkUis } from "./ui.js";
 
 export const GREENFIELD_FILES = 20;
 

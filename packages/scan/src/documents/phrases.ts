@@ -7,7 +7,7 @@ import type { Legacy } from "../stack/legacy.js";
 import { legacySignals } from "../stack/legacy-signals.js";
 
 /** `antd 5`, `Vite 6 (vite.config.ts)`, `in-house @acme/ui 2 (packages/ui/src/index.ts)`. */
-export function describeItem({ name, package: id, major, config }: StackItem): string {
+function describeItem({ name, package: id, major, config }: StackItem): string {
   // The major of a stylesheet compiler says nothing about how to write for it.
   const shown = name === "Sass" || name === "Less" ? undefined : major || undefined;
   const words = [name, name === "in-house" ? id : undefined, shown, config && `(${config})`];

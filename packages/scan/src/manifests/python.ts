@@ -78,11 +78,15 @@ export function parsePipfile(path: string, text: string): Declared {
   };
 }
 
+const MAX_LIST_LENGTH = 100_000;
+
 /** `setup.py` is a program. Only a literal list is read from it, in place or behind one name. */
 export function parseSetupPy(_path: string, text: string): Declared {
-  const name = /install_requires\s*=\s*(\w+)/.exec(text)?.[1] ?? "install_requires";
-  const list = new RegExp(`\\b${name}\\s*=\\s*\\[((?:"[^"]*"|'[^']*'|[^\\]"'])*)\\]`);
-  const body = list.exec(text.replace(/^ *#.*| #.*/gm, ""))?.[1] ?? "";
+  const name = /install_requires\s*=\s*(\w{1,200})/.exec(text)?.[1] ?? "install_requires";
+  const code = text.replace(/^ *#.*| #.*/gm, "");
+  const start = code.search(new RegExp(`\\b${name}\\s*=\\s*\\[`));
+  const rest = start < 0 ? "" : code.slice(start, start + MAX_LIST_LENGTH);
+  const body = /\[((?:"[^"]*"|'[^']*'|[^\]"'])*)/.exec(rest)?.[1] ?? "";
   const lines = Array.from(body.matchAll(/"([^"]*)"|'([^']*)'/g), ([, a, b]) => a ?? b ?? "");
   return { dependencies: requirements("dependencies", lines) };
 }
