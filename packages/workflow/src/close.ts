@@ -1,4 +1,4 @@
-import { evidencePath, handoffSpec } from "@peaks/artifacts";
+import { evidencePath, handoffSpec, isLight } from "@peaks/artifacts";
 import {
   addToTimeline,
   handoffText,
@@ -7,7 +7,7 @@ import {
   recordRetention,
 } from "@peaks/change-control";
 import { newestCheckpoint } from "@peaks/checkpoints";
-import type { Moves, Proof } from "@peaks/gates";
+import { hasReached, type Moves, type Proof } from "@peaks/gates";
 import { appendLines } from "@peaks/markdown";
 import { findHandoff, keepTree } from "@peaks/requests";
 import { type Context, editText, mainCheckout } from "@peaks/runtime-fs";
@@ -30,7 +30,7 @@ export async function close(
   note?: string,
 ): Promise<void> {
   const { root } = ctx;
-  const { proof } = loaded.request;
+  const { proof, type } = loaded.request;
   const { bench } = loaded;
   const closed = proof.closed ?? {
     outcome,
@@ -38,12 +38,15 @@ export async function close(
     tree: keepTree(proof, bench.tree.snapshot()),
   };
   proof.closed = closed;
-  applyMoves(
-    ctx,
-    loaded.request,
-    { ...moves, rd: closed.outcome === "blocked" ? "blocked" : "handed-off", sc: "handed-off" },
-    note,
-  );
+  // A crash may have come between fixing the outcome and recording QA's part in it.
+  const qaBehind = !isLight(type) && !hasReached(loaded.request, "qa", "verdict-issued");
+  const ending: Moves = {
+    ...moves,
+    ...(qaBehind && { qa: "verdict-issued" }),
+    rd: closed.outcome === "blocked" ? "blocked" : "handed-off",
+    sc: "handed-off",
+  };
+  applyMoves(ctx, loaded.request, ending, note);
 
   const { request, code } = onBench(reread(ctx, loaded.request), bench);
   const changes = code.changes() ?? [];

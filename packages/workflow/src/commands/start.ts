@@ -54,6 +54,8 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
   const others = openRequests(ctx.root).map((other) => other.id);
 
   const { session, rotation } = await openSession(ctx, options);
+  // The request comes last: once it exists, a start that was cut short cannot be run again.
+  const presence = await writePresence(ctx, session, { mode: options.mode, gate: "startup" });
   const state = isLight(type) ? "handed-off" : undefined;
   const ref = await createRequest(ctx, session, {
     id,
@@ -64,7 +66,6 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
     prd: options.prd,
     ...prepared,
   });
-  const presence = await writePresence(ctx, session, { mode: options.mode, gate: "startup" });
   const loaded = await load(ctx, ref);
   const additions = await tellLinks((link) => link.started?.(ctx, loaded));
   const warnings = [
