@@ -192,9 +192,17 @@ describe("waivers", () => {
 
   test("are refused in strict mode", async () => {
     const agent = await agentAt("plan", "--mode", "strict");
-    expect((await agent.advance(...waive, "--confirm")).data.problems.at(-1).message).toContain(
-      "Strict",
-    );
+    const refusal = await agent.advance(...waive, "--confirm");
+    expect(refusal.data.problems.at(-1).message).toContain("Strict");
+    await agent.work().follow(refusal);
+  });
+
+  test("stay in the command that asks for a confirmation", async () => {
+    const agent = await agentAt("plan", "--mode", "assisted");
+    const refusal = await agent.advance(...waive);
+    expect(refusal.code).toBe("CONFIRMATION_REQUIRED");
+    await agent.follow(refusal);
+    expect(agent.step.id).toBe("implement");
   });
 
   test("with nothing to waive leave no mark", async () => {

@@ -1,18 +1,11 @@
 import { cycleNote, issue, type Problem, type Ruling, repairStatus } from "@peaks/gates";
+import { oneLine } from "@peaks/markdown";
 import type { Request } from "@peaks/requests";
 import { type Context, commandLine } from "@peaks/runtime-fs";
 import { addEvent, applyMoves, editRole } from "./moves.js";
 
-export function reopenCommand(id: string): string {
-  return commandLine(
-    "peaks",
-    "request",
-    "reopen",
-    id,
-    "--reason",
-    "the user wants another try",
-    "--confirm",
-  );
+export function reopenCommand(id: string, reason = "the user wants another try"): string {
+  return commandLine("peaks", "request", "reopen", id, `--reason=${oneLine(reason)}`, "--confirm");
 }
 
 /** Why no repair cycle may start, if none may. */

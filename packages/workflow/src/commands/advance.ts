@@ -123,7 +123,11 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
   const attempt = attemptOf(ctx, request, "advance", options);
   if (request.proof.closed && findHandoff(ctx.root, request)) return report(ctx, loaded);
   refuseAbandoned(request);
-  const retry = retryCommand(commandLine("peaks", "advance", "--rid", request.id), options);
+  const retry = retryCommand(
+    commandLine("peaks", "advance", "--rid", request.id),
+    options,
+    attempt.asks,
+  );
 
   let gate: Gate | undefined;
   let passed = { bench: loaded.bench, warnings: [] as string[] };

@@ -130,7 +130,7 @@ export async function reopen(
       throw refusal(
         `${id} cannot be reopened`,
         [{ code: "CONFIRMATION_REQUIRED", message }],
-        reopenCommand(id),
+        reopenCommand(id, options.reason),
       );
     }
     const setAside: string[] = [];

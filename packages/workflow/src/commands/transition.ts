@@ -101,7 +101,7 @@ export async function transition(
   const { id } = loaded.request;
   const kind = kindOf(loaded.request, move);
   const gate = kind === "gated" ? gateOf(role, state) : undefined;
-  const retry = retryCommand(transitionCommand(id, role, state), options);
+  const retry = retryCommand(transitionCommand(id, role, state), options, attempt.asks);
   const guard = (request: Request): void => {
     if (kindOf(request, move) === kind) return;
     throw refusal(

@@ -45,14 +45,20 @@ export function attemptOf(
   };
 }
 
-/** A command with the flags that should go with it again when it is retried. */
+/** A command with the flags that it was given, to be run again after a refusal. */
 export function retryCommand(
   command: string,
-  { sessionId, reaffirm, confirm }: GateOptions,
+  { sessionId, reaffirm, reason, allowIncomplete, confirm }: GateOptions,
+  asks: Trial["asks"],
 ): string {
-  const flags = [
+  const text = (flag: string, value?: string) => value && `--${flag}=${value.replace(/\s+/g, " ")}`;
+  // Strict mode would refuse the waiver again.
+  const refused = allowIncomplete && asks === "all";
+  const flags = commandLine(
     ...(sessionId ? ["--session-id", sessionId] : []),
-    ...(reaffirm ? [`--reaffirm=${reaffirm.replace(/\s+/g, " ")}`] : []),
-  ];
-  return `${command} ${commandLine(...flags, confirm && "--confirm")}`.trimEnd();
+    text("reaffirm", reaffirm),
+    ...(refused ? [] : [allowIncomplete && "--allow-incomplete", text("reason", reason)]),
+    confirm && "--confirm",
+  );
+  return `${command} ${flags}`.trimEnd();
 }
