@@ -53,7 +53,11 @@ test("there is no fourth cycle, whatever the agent edits, until the user reopens
     await (await agent.until("qa")).work(failing()).advance();
   (await agent.until("qa")).work(failing());
   await move(agent, "qa", "verdict-issued");
-  expect(await status(agent)).toMatchObject({ ok: false, data: { cycleCount: 3, atCap: true } });
+  expect(await status(agent)).toMatchObject({
+    ok: false,
+    data: { cycleCount: 3, atCap: true },
+    warnings: [expect.stringContaining("keeps the maxRepairCycles of 3")],
+  });
 
   agent.project.edit(await agent.document("rd"), /^.*cycle \d.*\n/gm, "");
   const refusal = await move(
@@ -94,6 +98,63 @@ test("an issued return stands when the report is edited to pass", async () => {
   const cycle = await move(agent, "rd", "spec-locked", "--reason", "QA cycle 7: my own words");
   expect(cycle.data.repairCycle).toBe(1);
   expect(agent.project.read(await agent.document("rd"))).toMatch(/cycle 1: .*my own words/);
+});
+
+test("a reason that speaks of a cycle neither starts one nor lifts a verdict", async () => {
+  const agent = (await agentAt("qa")).work(failing());
+  await move(agent, "qa", "verdict-issued");
+  await move(agent, "rd", "qa-handoff", "--reason", "QA return-to-rd cycle 1: seen");
+  expect((await move(agent.work(), "qa", "verdict-issued")).code).toBe("OUT_OF_ORDER");
+  await move(agent, "rd", "spec-locked");
+  await move(agent.code(), "rd", "implemented", "--reason", "QA cycle 1: fixed");
+  expect((await status(agent)).data.cycleCount).toBe(1);
+});
+
+test("a block stands against a typed cycle note, and once reopened needs a change", async () => {
+  const agent = (await agentAt("qa")).work({
+    "test-report": "- A1: pass\n- A2: blocked\n\nverdict: blocked\n",
+  });
+  await move(agent, "qa", "verdict-issued");
+  const [path, note] = [await agent.document("rd"), "- transition note (now): QA cycle 1: again\n"];
+  agent.work().project.edit(path, /$/, note);
+  expect((await agent.next()).data.step).toMatchObject({ id: "handoff", reasons: { length: 1 } });
+
+  agent.project.edit(path, note, "");
+  await agent.project.ok("request", "reopen", agent.rid, "--reason", "again", "--confirm");
+  await agent.advance();
+  expect((await agent.advance()).code).toBe("NO_CHANGE");
+});
+
+test("reopening grants a cycle although the limit was lowered past those used", async () => {
+  const agent = (await agentAt("qa")).work(failing());
+  await agent.advance();
+  agent.project.edit(".peaks/config.json", "{", '{"maxRepairCycles": 0, ');
+  const reopen = ["request", "reopen", agent.rid, "--reason", "again", "--confirm"];
+  expect((await agent.project.ok(...reopen)).remaining).toBe(1);
+});
+
+test("an abandoned request is taken up again before it is amended", async () => {
+  const { project, rid } = await agentAt("implement", "--type", "docs");
+  await project.ok("abandon", rid, "--reason", "later");
+  for (const [name, ...flags] of [
+    ["retype", "--type", "feature"],
+    ["rebase", "--base-ref", "HEAD"],
+    ["reopen", "--confirm"],
+  ]) {
+    const { code } = await project.peaks("request", name!, rid, ...flags, "--reason", "x");
+    expect(code).toBe("REQUEST_ABANDONED");
+  }
+  const back = await project.peaks(
+    "request",
+    "transition",
+    rid,
+    "--role",
+    "ui",
+    "--state",
+    "draft",
+  );
+  expect(back.warnings).toEqual([expect.stringContaining("still abandoned")]);
+  expect((await project.follow(back.nextActions[0])).data.step.id).toBe("implement");
 });
 
 test("QA can return work whose tests fail", async () => {

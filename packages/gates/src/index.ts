@@ -33,10 +33,10 @@ export {
   stepsFor,
 } from "./gates.js";
 export { checksToRun, judge } from "./judge.js";
-export { isWaived, type Problem, transitionCommand } from "./problems.js";
+export { isWaived, nextCommand, type Problem, transitionCommand } from "./problems.js";
 export { Proof, type ProofEvent, type Reason, type Receipt, type Waiver } from "./proof.js";
 export { afterPassing, issue, waive } from "./record.js";
-export { cycleNote, isStopped, type RepairStatus, repairStatus } from "./repair.js";
+export { asRemark, cycleNote, isStopped, type RepairStatus, repairStatus } from "./repair.js";
 export { type RouteStep, route } from "./route.js";
 export { strayProblems } from "./rules/change.js";
 export { needsConfirmation } from "./rules/confirmation.js";

@@ -46,3 +46,7 @@ export function sortProblems(problems: Problem[]): Problem[] {
 export function transitionCommand(id: string, role: string, state: string): string {
   return commandLine("peaks", "request", "transition", id, "--role", role, "--state", state);
 }
+
+export function nextCommand(id: string): string {
+  return commandLine("peaks", "next", "--rid", id);
+}

@@ -31,6 +31,11 @@ export function cycleNote(cycle: number, reasons: readonly Reason[], remark?: st
   return `QA return-to-rd cycle ${cycle}: ${texts.filter(Boolean).join("; ") || "more work after the verdict"}`;
 }
 
+/** Once there is a verdict peaks numbers the cycles, so a note that only speaks of one is no new one. */
+export function asRemark({ proof }: RequestFacts, note: string): string {
+  return proof.verdict && CYCLE_NOTE.test(note) ? `about ${note}` : note;
+}
+
 /** What follows from a verdict: closing, a repair cycle, or a blocked handoff. */
 export type Decision = "accept" | "repair" | "block";
 

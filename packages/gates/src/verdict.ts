@@ -59,11 +59,12 @@ export function ruling(request: RequestFacts, { verdict, reasons }: Aggregate): 
 
 /**
  * The verdict that QA has issued in this round, if it has. One that peaks recorded against the work
- * stands whatever the documents say afterwards: only a repair cycle allows another.
+ * stands whatever the documents say afterwards: only a repair cycle allows another, and a
+ * block allows no cycle.
  */
 export function issuedVerdict(request: RequestFacts): Ruling | undefined {
   const { verdict } = request.proof;
-  if (verdict?.cycles === repairStatus(request).cycleCount) {
+  if (verdict?.verdict === "block" || verdict?.cycles === repairStatus(request).cycleCount) {
     const recorded = ruling(request, verdict);
     if (recorded.decision !== "accept") return recorded;
   }

@@ -3,6 +3,7 @@ import { saveCheckpoint } from "@peaks/checkpoints";
 import { type Gate, repairStatus, type StepId } from "@peaks/gates";
 import { type Context, findWorkTree, nameSome } from "@peaks/runtime-fs";
 import { ownSession, readRecord, updateRecord, writePresence } from "@peaks/session";
+import { raisedCapWarnings } from "./cycle.js";
 import { followUp, tellLinks } from "./links/index.js";
 import type { Addition } from "./links/link.js";
 import type { Loaded } from "./load.js";
@@ -55,6 +56,9 @@ export async function afterGate(
   const outcome = step === "done" ? request.proof.closed?.outcome : undefined;
   return [
     await followUp(() => markProgress(ctx, loaded, step)),
+    request.proof.verdict && outcome !== "passed"
+      ? { warnings: raisedCapWarnings(request) }
+      : undefined,
     ...(gate ? await tellLinks((link) => link.passed?.(ctx, { request, code, gate })) : []),
     ...(outcome
       ? [

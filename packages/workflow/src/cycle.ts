@@ -8,6 +8,14 @@ export function reopenCommand(id: string, reason = "the user wants another try")
   return commandLine("peaks", "request", "reopen", id, `--reason=${oneLine(reason)}`, "--confirm");
 }
 
+/** Says so if the project allows more cycles than it did when the request began. */
+export function raisedCapWarnings({ id, config, cycleLimit }: Request): string[] {
+  if (config.maxRepairCycles <= cycleLimit) return [];
+  return [
+    `${id} keeps the maxRepairCycles of ${cycleLimit} that it began with. At the cap, \`peaks request reopen\` grants one more.`,
+  ];
+}
+
 /** Why no repair cycle may start, if none may. */
 export function cycleProblem(request: Request, { verdict }: Ruling): Problem | undefined {
   const { atCap, maxCycles } = repairStatus(request);
@@ -25,9 +33,9 @@ export function cycleProblem(request: Request, { verdict }: Ruling): Problem | u
 /** Makes sure that the proof holds the verdict which the documents gave. */
 export function adoptVerdict(request: Request, found: Ruling): void {
   const { verdict } = request.proof;
-  const recorded =
-    verdict?.cycles === repairStatus(request).cycleCount && verdict.verdict === found.verdict;
-  if (!recorded) Object.assign(request.proof, issue(request, found));
+  const recorded = verdict?.cycles === repairStatus(request).cycleCount ? verdict : undefined;
+  if (recorded?.verdict !== found.verdict)
+    Object.assign(request.proof, issue(request, found, recorded?.tree));
 }
 
 /**

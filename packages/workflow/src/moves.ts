@@ -6,7 +6,7 @@ import {
   type Role,
   roles,
 } from "@peaks/artifacts";
-import type { Moves, ProofEvent } from "@peaks/gates";
+import { asRemark, type Moves, type ProofEvent } from "@peaks/gates";
 import { oneLine } from "@peaks/markdown";
 import { documentPath, type Request, writeProof } from "@peaks/requests";
 import { type Context, editText, redact } from "@peaks/runtime-fs";
@@ -36,7 +36,8 @@ export function editRole(ctx: Context, request: Request, role: Role, edit: Docum
  * Saves the proof, then records the states, with the note on the first of them. A crash in between
  * leaves a gate that simply passes again. The caller holds the request's lock.
  */
-export function applyMoves(ctx: Context, request: Request, moves: Moves, note?: string): void {
+export function applyMoves(ctx: Context, request: Request, moves: Moves, reason?: string): void {
+  const note = reason && asRemark(request, oneLine(reason));
   const at = ctx.now().toISOString();
   const moving = roles.flatMap((role) => (moves[role] ? { role, state: moves[role] } : []));
   const { parked } = request.proof;

@@ -9,7 +9,7 @@ import { load, withRequest } from "../load.js";
 import { applyMoves } from "../moves.js";
 import type { StepData } from "../step.js";
 
-function reviveCommand(id: string): string {
+export function reviveCommand(id: string): string {
   return commandLine("peaks", "resume", "--accept", "--rid", id);
 }
 

@@ -21,8 +21,8 @@ import { afterGate } from "../aftermath.js";
 import { adoptVerdict, startCycle } from "../cycle.js";
 import type { Attempt } from "../gate/observe.js";
 import { attemptOf, type GateOptions, retryCommand } from "../gate/options.js";
-import { passGate } from "../gate/pass.js";
-import { refusal } from "../gate/refusal.js";
+import { type Passed, passGate } from "../gate/pass.js";
+import { overtaken, refusal } from "../gate/refusal.js";
 import { type Loaded, load, onBench, reread, withRequest } from "../load.js";
 import { applyMoves } from "../moves.js";
 import { doneStep, gateAt, openStep, type StepData, writeSkeletons } from "../step.js";
@@ -94,13 +94,6 @@ async function settle(
   });
 }
 
-function overtaken({ id }: Request): Error {
-  const message = "Another call moved the request on meanwhile.";
-  return refusal(`${id} was not advanced`, [
-    { code: "OUT_OF_ORDER", message, fix: commandLine("peaks", "next", "--rid", id) },
-  ]);
-}
-
 /** What a work definition's worktree has learnt goes to the main checkout, which outlives it. */
 function extractCommand(root: string, { proof }: Request, handoff: string): string {
   const main = proof.work ? mainCheckout(root) : root;
@@ -130,7 +123,7 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
   );
 
   let gate: Gate | undefined;
-  let passed = { bench: loaded.bench, warnings: [] as string[] };
+  let passed: Passed = { bench: loaded.bench, warnings: [] };
   if (request.proof.closed || standing(request)) await settle(ctx, loaded, attempt, retry);
   else {
     const step = currentStep(request, code);
@@ -143,7 +136,7 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
         refuseAbandoned(current.request);
         const moved = current.request.proof.closed || standing(current.request);
         if (moved || currentStep(current.request, codeOf(current.request, loaded.bench)) !== step)
-          throw overtaken(request);
+          throw overtaken(request.id);
       },
       commit: (current, note) => commitStep(ctx, current, step, note),
     });

@@ -3,27 +3,22 @@ import {
   currentStep,
   issuedVerdict,
   type Moves,
+  nextCommand,
   objectionsDroppedBy,
+  type Problem,
   type RepairStatus,
   repairStatus,
 } from "@peaks/gates";
 import { requireWorkTree, resolveCommit } from "@peaks/git";
 import { findHandoff, keepTree, type Request, requireRequest, writeProof } from "@peaks/requests";
-import {
-  type Context,
-  commandLine,
-  editText,
-  move,
-  PeaksError,
-  type Report,
-} from "@peaks/runtime-fs";
+import { type Context, editText, move, PeaksError, type Report } from "@peaks/runtime-fs";
 import { adoptVerdict, reopenCommand } from "../cycle.js";
 import { refusal } from "../gate/refusal.js";
 import { load, withRequest } from "../load.js";
 import { addEvent, applyMoves, editRole } from "../moves.js";
 import { policyAtBase } from "../policy.js";
 import { writeSkeletons } from "../step.js";
-import { refuseClosed } from "./abandon.js";
+import { refuseAbandoned, refuseClosed } from "./abandon.js";
 
 interface Amendment {
   rid: string;
@@ -31,9 +26,7 @@ interface Amendment {
   sessionId?: string;
 }
 
-function nextCommand(id: string): string[] {
-  return [commandLine("peaks", "next", "--rid", id)];
-}
+type Reopening = Amendment & { confirm?: boolean };
 
 /** Saves the proof, and puts a note, and any new type, in each of the request's documents. */
 function note(ctx: Context, request: Request, text: string, type?: RequestType): void {
@@ -53,9 +46,10 @@ export async function retype(
   const ref = requireRequest(ctx, options);
   const previousType = await withRequest(ctx, ref, (request) => {
     refuseClosed(request);
+    refuseAbandoned(request);
     const dropped = objectionsDroppedBy(type, request);
     if (dropped.length > 0)
-      throw refusal(`${request.id} cannot become a ${type}`, dropped, nextCommand(request.id)[0]);
+      throw refusal(`${request.id} cannot become a ${type}`, dropped, nextCommand(request.id));
     request.proof.type = type;
     note(ctx, request, `retyped from ${request.type} to ${type}: ${reason}`, type);
     const { prd } = request.documents;
@@ -67,12 +61,12 @@ export async function retype(
     }
     return request.type;
   });
-  const { request, code } = await load(ctx, { id: ref.id, session: ref.session, paths: ref.paths });
+  const { request, code } = await load(ctx, ref);
   const step = currentStep(request, code);
   await withRequest(ctx, ref, (current) => writeSkeletons(ctx, current, step));
   return {
     data: { requestId: ref.id, requestType: type, previousType },
-    nextActions: nextCommand(ref.id),
+    nextActions: [nextCommand(ref.id)],
   };
 }
 
@@ -89,12 +83,13 @@ export async function rebase(
   const policy = policyAtBase(ctx, loaded);
   await withRequest(ctx, loaded.request, (request) => {
     refuseClosed(request);
+    refuseAbandoned(request);
     Object.assign(request.proof, { policy, base: keepTree(request.proof, { commit, files: {} }) });
     note(ctx, request, `rebased onto ${commit.slice(0, 12)}: ${options.reason}`);
   });
   return {
     data: { requestId: loaded.request.id, base: commit },
-    nextActions: nextCommand(loaded.request.id),
+    nextActions: [nextCommand(loaded.request.id)],
   };
 }
 
@@ -103,48 +98,55 @@ function reopenMoves({ type, proof }: Request): Moves {
   return proof.closed ? { rd: isLight(type) ? "spec-locked" : "qa-handoff", sc: "draft" } : {};
 }
 
+/** Refuses a reopening that has nothing to undo, or that the user has not agreed to. */
+function refuseReopening(root: string, request: Request, options: Reopening): void {
+  const { id, proof } = request;
+  const refuse = (problem: Problem, retry: string): never => {
+    throw refusal(`${id} cannot be reopened`, [problem], retry);
+  };
+  if (!proof.closed && !findHandoff(root, request)) {
+    refuseAbandoned(request);
+    const stopped = issuedVerdict(request)?.decision === "block" || repairStatus(request).atCap;
+    const message = "It is still open, with repair cycles left.";
+    if (!stopped) refuse({ code: "OUT_OF_ORDER", message }, nextCommand(id));
+  }
+  if (!options.confirm) {
+    const message = "Reopening is the user's decision. Add --confirm once they agree.";
+    refuse({ code: "CONFIRMATION_REQUIRED", message }, reopenCommand(id, options.reason));
+  }
+}
+
+/** Renames every file that counts as the request's handoff, and gives their new paths. */
+function setHandoffsAside(ctx: Context, request: Request): string[] {
+  const setAside: string[] = [];
+  for (let path = findHandoff(ctx.root, request); path; path = findHandoff(ctx.root, request)) {
+    const aside = path.replace(/\.md$/, `.set-aside-${ctx.now().getTime()}.md`);
+    if (move(ctx.root, path, aside)) setAside.push(aside);
+  }
+  return setAside;
+}
+
 /** Sets a handoff aside and grants one more repair cycle. Only the user may decide this. */
 export async function reopen(
   ctx: Context,
-  options: Amendment & { confirm?: boolean },
+  options: Reopening,
   granted = 1,
 ): Promise<Report<RepairStatus & { requestId: string; setAside: string[] }>> {
   const ref = requireRequest(ctx, options);
   const data = await withRequest(ctx, ref, (request) => {
-    const { id, proof } = request;
+    refuseReopening(ctx.root, request, options);
     const verdict = issuedVerdict(request);
-    if (
-      !proof.closed &&
-      !findHandoff(ctx.root, request) &&
-      verdict?.decision !== "block" &&
-      !repairStatus(request).atCap
-    ) {
-      throw refusal(
-        `${id} cannot be reopened`,
-        [{ code: "OUT_OF_ORDER", message: "It is still open, with repair cycles left." }],
-        nextCommand(id)[0],
-      );
-    }
-    if (!options.confirm) {
-      const message = "Reopening is the user's decision. Add --confirm once they agree.";
-      throw refusal(
-        `${id} cannot be reopened`,
-        [{ code: "CONFIRMATION_REQUIRED", message }],
-        reopenCommand(id, options.reason),
-      );
-    }
-    const setAside: string[] = [];
-    for (let path = findHandoff(ctx.root, request); path; path = findHandoff(ctx.root, request)) {
-      const aside = path.replace(/\.md$/, `.set-aside-${ctx.now().getTime()}.md`);
-      if (move(ctx.root, path, aside)) setAside.push(aside);
-    }
+    const { cycleCount, maxCycles } = repairStatus(request);
+    const setAside = setHandoffsAside(ctx, request);
     // The close is undone last, so that a reopening which is cut short can be run again.
     applyMoves(ctx, request, reopenMoves(request));
     if (verdict?.decision === "block")
       adoptVerdict(request, { ...verdict, verdict: "return-to-rd" });
-    Object.assign(proof, { closed: undefined, extraCycles: proof.extraCycles + granted });
+    request.proof.closed = undefined;
+    // More cycles may have been used than a limit that was lowered since allows.
+    request.proof.extraCycles += granted + Math.max(0, cycleCount - maxCycles);
     note(ctx, request, `reopened: ${options.reason}`);
-    return { requestId: id, setAside, ...repairStatus(request) };
+    return { requestId: ref.id, setAside, ...repairStatus(request) };
   });
-  return { data, nextActions: nextCommand(ref.id) };
+  return { data, nextActions: [nextCommand(ref.id)] };
 }

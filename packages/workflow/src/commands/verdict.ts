@@ -12,6 +12,7 @@ import {
 } from "@peaks/gates";
 import { readRequest, requireRequest, type Target } from "@peaks/requests";
 import { type Context, commandLine, cut, type Report } from "@peaks/runtime-fs";
+import { raisedCapWarnings } from "../cycle.js";
 import { refusal } from "../gate/refusal.js";
 import { load } from "../load.js";
 
@@ -74,6 +75,7 @@ export function repairs(
   };
   return {
     data: { requestId: request.id, ...status },
+    warnings: raisedCapWarnings(request),
     ...(status.atCap && {
       failure,
       nextActions: [commandLine("peaks", "next", "--rid", request.id)],

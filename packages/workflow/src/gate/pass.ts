@@ -1,4 +1,12 @@
-import { afterPassing, atLeast, judge, type Problem, type Trial, waive } from "@peaks/gates";
+import {
+  afterPassing,
+  atLeast,
+  judge,
+  type Problem,
+  type Trial,
+  type Waiver,
+  waive,
+} from "@peaks/gates";
 import { oneLine } from "@peaks/markdown";
 import { keepTree, writeProof } from "@peaks/requests";
 import { type Context, redact } from "@peaks/runtime-fs";
@@ -20,6 +28,14 @@ export interface Passage {
   commit(current: Loaded, note: string | undefined): void | Promise<void>;
 }
 
+/** The working tree that a gate was passed on, and what there is to say about it. */
+export interface Passed extends Pick<Loaded, "bench"> {
+  warnings: string[];
+}
+
+const NO_BASE =
+  "No commit is older than this request, so the rules about what changed were skipped.";
+
 const strictRefusal: Problem = {
   code: "CONFIRMATION_REQUIRED",
   message: "Strict mode allows no waivers.",
@@ -28,10 +44,11 @@ const strictRefusal: Problem = {
 /** Notes what the user overruled, and gives the text for the document's own note. */
 function noteOverrides(
   current: Loaded,
-  waived: readonly string[],
+  waivers: readonly Waiver[],
   { reason, reaffirm }: GateOptions,
   at: string,
 ): string | undefined {
+  const waived = waivers.map(({ code, message }) => `${code} ${message}`);
   const bypass = waived.length > 0 && `bypass (${reason}): ${waived.join(" ")}`;
   const reaffirmed = reaffirm !== undefined && `reaffirmed: ${reaffirm}`;
   if (bypass) addEvent(current.request, "bypass", bypass, at);
@@ -39,58 +56,56 @@ function noteOverrides(
   return [bypass || reason, reaffirmed].filter(Boolean).join("; ") || undefined;
 }
 
-/** Takes a request through a gate, or throws the refusal. Gives the working tree that it passed on. */
-export async function passGate(
-  ctx: Context,
-  loaded: Loaded,
-  passage: Passage,
-): Promise<Pick<Loaded, "bench"> & { warnings: string[] }> {
-  const { attempt, options } = passage;
+/** The waivers that `--allow-incomplete` grants, and the problems that are left in spite of them. */
+function judgeWithWaivers(
+  trial: Trial,
+  { allowIncomplete, reason = "" }: GateOptions,
+  at: string,
+  tree: () => string,
+): { waivers: Waiver[]; problems: Problem[] } {
+  const found = judge(trial);
+  if (!allowIncomplete) return { waivers: [], problems: found };
+  if (trial.asks === "all") return { waivers: [], problems: [...found, strictRefusal] };
+  const waivers = waive(found, oneLine(redact(reason)), at, tree);
+  const { request } = trial;
+  const proof = { ...request.proof, waivers: [...request.proof.waivers, ...waivers] };
+  return { waivers, problems: judge({ ...trial, request: { ...request, proof } }) };
+}
+
+/** Notes which files a seal covers, and when, so that a later touch has them read again. */
+function markSealed({ request, code }: Loaded): void {
+  const files = code.changes()?.map(({ path }) => path) ?? [];
+  request.proof.sealed = { at: Date.now(), files };
+}
+
+/** Takes a request through a gate, or throws the refusal. */
+export async function passGate(ctx: Context, loaded: Loaded, passage: Passage): Promise<Passed> {
+  const { attempt, options, retry } = passage;
+  const { gate } = attempt;
   const { observed, runs, policy } = await observe(ctx, loaded, attempt);
-  const { bench } = runs;
-  const baseless = !bench.base && atLeast(attempt.gate, "implemented");
-  const warnings = [
-    ...runs.warnings,
-    ...(baseless
-      ? ["No commit is older than this request, so the rules about what changed were skipped."]
-      : []),
-  ];
+  const { bench, warnings } = runs;
+  if (!bench.base && atLeast(gate, "implemented")) warnings.push(NO_BASE);
 
   await withRequest(ctx, loaded.request, async (request) => {
     const current = onBench(request, bench);
     passage.guard(current);
+    recordRuns(request, runs);
+
     const { proof } = request;
     const at = ctx.now().toISOString();
     const tree = (): string => keepTree(proof, bench.tree.snapshot());
-    recordRuns(request, runs);
-
     const trial: Trial = { ...attempt, request, code: current.code, observed };
-    const found = judge(trial);
-    const strict = options.allowIncomplete && attempt.asks === "all";
-    const waivers =
-      options.allowIncomplete && !strict
-        ? waive(found, oneLine(redact(options.reason ?? "")), at, tree)
-        : [];
-    const excused = { ...request, proof: { ...proof, waivers: [...proof.waivers, ...waivers] } };
-    const problems =
-      waivers.length > 0
-        ? judge({ ...trial, request: excused })
-        : [...found, ...(strict ? [strictRefusal] : [])];
+    const { waivers, problems } = judgeWithWaivers(trial, options, at, tree);
     if (problems.length > 0) {
       if (runs.fresh.length > 0) writeProof(ctx.root, request, proof);
-      throw refusal(`${request.id} cannot pass ${attempt.gate}`, problems, passage.retry, warnings);
+      throw refusal(`${request.id} cannot pass ${gate}`, problems, retry, warnings);
     }
 
-    proof.waivers.push(
-      ...waivers.map((waiver) => ({ ...waiver, message: redact(waiver.message) })),
-    );
+    for (const waiver of waivers)
+      proof.waivers.push({ ...waiver, message: redact(waiver.message) });
     Object.assign(proof, afterPassing(trial, tree), policy && { policy });
-    if (atLeast(attempt.gate, "qa-handoff")) {
-      const files = current.code.changes()?.map(({ path }) => path) ?? [];
-      proof.sealed = { at: Date.now(), files };
-    }
-    const waived = waivers.map(({ code, message }) => `${code} ${message}`);
-    await passage.commit(current, noteOverrides(current, waived, options, at));
+    if (atLeast(gate, "qa-handoff")) markSealed(current);
+    await passage.commit(current, noteOverrides(current, waivers, options, at));
   });
   return { bench, warnings };
 }

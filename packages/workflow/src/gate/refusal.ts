@@ -1,4 +1,4 @@
-import type { Problem } from "@peaks/gates";
+import { nextCommand, type Problem } from "@peaks/gates";
 import { count, PeaksError } from "@peaks/runtime-fs";
 
 export type PrintedProblem = Pick<Problem, "code" | "path" | "message">;
@@ -31,4 +31,10 @@ export function refusal(
       warnings,
     },
   );
+}
+
+/** The error for a request that another call changed while this one was being judged. */
+export function overtaken(id: string): PeaksError {
+  const message = "Another call moved the request on meanwhile.";
+  return refusal(`${id} was not moved`, [{ code: "OUT_OF_ORDER", message }], nextCommand(id));
 }
