@@ -45,6 +45,15 @@ test.each([
   expect((await (await atPlan(make())).advance("--confirm")).code).toBe("COVERAGE_LOW");
 });
 
+test("a scope that matches no file is the whole project, with a warning", async () => {
+  const agent = await atPlan(covered(lcov("src/cart.js", 1, 2)));
+  agent.project.edit(agent.path("plan"), "src/cart.js", "src/crat.js");
+  expect(await agent.advance("--confirm")).toMatchObject({
+    data: { problems: [{ message: expect.stringContaining("of the project is 50%") }] },
+    warnings: [expect.stringContaining("names no source file")],
+  });
+});
+
 test("an Istanbul summary with absolute paths is read", async () => {
   const summary =
     'printf \'{"total":{"lines":{"total":9,"covered":1}},"%s/src/cart.js":{"lines":{"total":4,"covered":4}}}\' "$PWD"';

@@ -21,7 +21,7 @@ export interface Observations {
   /** How the checks differ from those that the request began with, a sentence each. */
   altered: readonly string[];
   results: readonly CheckResult[];
-  coverage?: { percent: number; needed: number };
+  coverage?: { percent: number; needed: number; of: "the plan's scope" | "the project" };
   /** Another refactor that is being implemented in this worktree. */
   rivalRefactor?: string;
   /** What linked features, such as OpenSpec, object to. */

@@ -60,6 +60,6 @@ export const coverageSuffices: Rule = ({ request, gate, observed }) => {
   if (coverage.percent >= coverage.needed) return [];
   const percent = Math.floor(coverage.percent * 10) / 10;
   return low(
-    `Line coverage of the plan's scope is ${percent}%, and a refactor needs ${coverage.needed}%. Add tests first.`,
+    `Line coverage of ${coverage.of} is ${percent}%, and a refactor needs ${coverage.needed}%. Add tests first.`,
   );
 };

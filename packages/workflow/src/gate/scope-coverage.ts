@@ -1,6 +1,7 @@
 import { statements } from "@peaks/artifacts";
 import { classify, globMatcher } from "@peaks/changes";
 import type { Coverage } from "@peaks/checks";
+import type { Observations } from "@peaks/gates";
 import { plain } from "@peaks/markdown";
 import type { Request } from "@peaks/requests";
 import { fileInfo, readText, relativePath } from "@peaks/runtime-fs";
@@ -25,7 +26,7 @@ export async function scopeCoverage(
   root: string,
   request: Request,
   coverage: Coverage,
-): Promise<number | undefined> {
+): Promise<Observations["coverage"]> {
   const scope = [...new Set(scopeOf(root, request))];
   const matches = await globMatcher(scope);
   const reported = Object.entries(coverage).filter(
@@ -43,5 +44,10 @@ export async function scopeCoverage(
   const inScope = [...reported.map(([, lines]) => lines), ...unloaded];
   const counted = inScope.length > 0 ? inScope : Object.values(coverage);
   const sum = (index: 0 | 1): number => counted.reduce((total, lines) => total + lines[index], 0);
-  return sum(1) > 0 ? (100 * sum(0)) / sum(1) : undefined;
+  if (sum(1) === 0) return undefined;
+  return {
+    percent: (100 * sum(0)) / sum(1),
+    needed: request.config.refactorCoverage,
+    of: inScope.length > 0 ? "the plan's scope" : "the project",
+  };
 }
