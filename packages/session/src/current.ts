@@ -52,8 +52,9 @@ export function requireSession(ctx: Context, id?: string): Session {
   });
 }
 
-/** The mode that this window chose. Another window's never applies. */
-export function currentMode(ctx: Context): string | null {
-  const session = ownSession(ctx);
-  return (session && readRecord(ctx.root, session).mode) ?? null;
+/** The mode that this window chose, if that was on the session named. Another window's never applies. */
+export function currentMode(ctx: Context, id?: string): string | null {
+  const session = id === undefined ? ownSession(ctx) : namedSession(ctx.root, id);
+  const record = session && readRecord(ctx.root, session);
+  return record && ownedBy(ctx, record) ? (record.mode ?? null) : null;
 }

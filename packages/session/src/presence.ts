@@ -8,7 +8,7 @@ import {
   withLock,
   writeJson,
 } from "@peaks/runtime-fs";
-import { ownSession } from "./current.js";
+import { namedSession, ownSession } from "./current.js";
 import { knownMode, modes } from "./modes.js";
 import { openSession } from "./open.js";
 import { type Presence, readPresenceFile, removePresenceFile } from "./presence-file.js";
@@ -16,18 +16,25 @@ import { readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
 import { windowId } from "./window.js";
 
-/** This window's presence if it has one, else whichever was set last. */
-export function readPresence(ctx: Context): Presence | null {
-  const window = windowId(ctx.env);
+/** There is one presence file for all windows, so each one's choice is also kept on its session. */
+function presenceOn(root: string, session: Session): Presence | undefined {
+  const record = readRecord(root, session);
+  const { skill, mode = null, gate = null, outerSessionId = null } = record;
+  const { lastActivity: setAt = null, lastHook: lastHeartbeat = setAt } = record;
+  if (!skill) return undefined;
+  return { skill, mode, gate, sessionId: session.id, outerSessionId, setAt, lastHeartbeat };
+}
+
+/** The presence of the session named. With none named, this window's, else whichever was set last. */
+export function readPresence(ctx: Context, sessionId?: string): Presence | null {
   const shared = readPresenceFile(ctx.root);
-  if (shared?.outerSessionId === window) return shared;
-  // There is one file for all windows, so each one's choice is also kept on its session.
+  if (sessionId !== undefined) {
+    const session = namedSession(ctx.root, sessionId);
+    return shared?.sessionId === sessionId ? shared : (presenceOn(ctx.root, session) ?? null);
+  }
+  if (shared?.outerSessionId === windowId(ctx.env)) return shared;
   const session = ownSession(ctx);
-  const record = session && readRecord(ctx.root, session);
-  if (!session || !record?.skill) return shared ?? null;
-  const { skill, mode = null, gate = null, lastActivity = null, lastHook = lastActivity } = record;
-  const times = { setAt: lastActivity, lastHeartbeat: lastHook };
-  return { skill, mode, gate, sessionId: session.id, outerSessionId: window, ...times };
+  return (session && presenceOn(ctx.root, session)) ?? shared ?? null;
 }
 
 export interface PresenceChange {
@@ -74,13 +81,19 @@ export async function setPresence(
   return writePresence(ctx, session, change);
 }
 
-export async function clearPresence(ctx: Context): Promise<Report<{ removed: boolean }>> {
+/** Forgets this window's presence, or only that of the session named. */
+export async function clearPresence(
+  ctx: Context,
+  sessionId?: string,
+): Promise<Report<{ removed: boolean }>> {
+  const named = sessionId === undefined ? undefined : namedSession(ctx.root, sessionId);
   if (!exists(ctx.root, layout.home)) return { data: { removed: false } };
   return withLock(ctx.root, layout.binding, async () => {
-    const session = ownSession(ctx);
+    const session = named ?? ownSession(ctx);
     const cleared = { skill: undefined, mode: undefined, gate: undefined };
     if (session) await updateRecord(ctx, session, () => cleared);
-    return { data: { removed: removePresenceFile(ctx.root) } };
+    const anothers = named && readPresenceFile(ctx.root)?.sessionId !== named.id;
+    return { data: { removed: !anothers && removePresenceFile(ctx.root) } };
   });
 }
 
@@ -93,8 +106,8 @@ export interface Staleness {
 }
 
 /** Whether this window still has to be asked for a mode. */
-export function checkPresence(ctx: Context): Staleness {
-  const presence = readPresence(ctx);
+export function checkPresence(ctx: Context, sessionId?: string): Staleness {
+  const presence = readPresence(ctx, sessionId);
   const [current, recorded] = [windowId(ctx.env), presence?.outerSessionId ?? null];
   const mismatch = current === recorded ? null : "outer-session-mismatch";
   const reason = presence ? mismatch : "no-presence";

@@ -47,8 +47,9 @@ function decide(step: string, mode: Mode, hardFloor?: string): Omit<PauseAnswer,
 /** Whether the agent must stop and ask the user at a step of the long-form runbook. */
 export function shouldPause(
   ctx: Context,
-  { step, hardFloor, ...options }: { step: string; mode?: string; hardFloor?: string },
+  options: { step: string; mode?: string; hardFloor?: string; sessionId?: string },
 ): Report<PauseAnswer> {
+  const { step, hardFloor, sessionId } = options;
   const steps = [...alwaysAsk, ...askWhenAttended];
   if (!steps.includes(step)) {
     throw new PeaksError(
@@ -56,9 +57,10 @@ export function shouldPause(
       `"${step}" is not a step. The steps: ${steps.join(", ")}.`,
     );
   }
-  const mode = actingMode(options.mode ?? currentMode(ctx) ?? "assisted");
+  const mode = actingMode(options.mode ?? currentMode(ctx, sessionId) ?? "assisted");
   const answer = decide(step, mode, hardFloor);
-  const foreign = step === MODE_SELECT && checkPresence(ctx).reason === "outer-session-mismatch";
+  const foreign =
+    step === MODE_SELECT && checkPresence(ctx, sessionId).reason === "outer-session-mismatch";
   const reason = foreign ? "stale-presence: the recorded mode is another window's" : answer.reason;
   const logLine = `${answer.shouldPause ? "pause" : "proceed"} at ${step}: ${reason}`;
   return { data: { ...answer, reason, logLine } };

@@ -8,6 +8,7 @@ const show = (name: string): Command =>
     example: `peaks ${name}`,
     options: {
       checkStale: { type: "boolean", describe: "Also say whether another window set them" },
+      sessionId,
     },
     load: async () => (await import("./presence.js")).show,
   });
@@ -37,14 +38,14 @@ export const presenceCommands: Command[] = [
     name: "skill presence:clear",
     summary: "Forget the active skill and mode",
     example: "peaks skill presence:clear",
-    options: {},
+    options: { sessionId },
     load: async () => (await import("./presence.js")).clear,
   }),
   command({
     name: "skill presence:check-stale",
     summary: "Say whether this window has yet to choose a mode",
     example: "peaks skill presence:check-stale",
-    options: {},
+    options: { sessionId },
     load: async () => (await import("./presence.js")).checkStale,
   }),
   command({
@@ -55,6 +56,7 @@ export const presenceCommands: Command[] = [
       step: { type: "string", required: true, describe: "The runbook step" },
       mode,
       hardFloor: { type: "string", describe: "The kind of risky action ahead, such as pushing" },
+      sessionId,
     },
     load: async () => (await import("./presence.js")).pause,
   }),
