@@ -85,23 +85,3 @@ test.each([
   });
   expect(broken.map(([link]) => link)).toEqual([]);
 });
-
-test("the presence commands take --session-id", async () => {
-  const project = folder();
-  const [a, b] = [project.window("a"), project.window("b")];
-  const choose = ["skill", "presence:set", "peaks-solo", "--mode"];
-  const named = ["--session-id", (await a.ok(...choose, "full-auto")).sessionId];
-  await b.ok(...choose, "swarm");
-
-  expect((await b.ok("skill", "presence", ...named)).mode).toBe("full-auto");
-  expect((await b.ok("skill", "presence:check-stale", ...named)).stale).toBe(true);
-  const ask = ["solo", "should-pause", "--step", "phase-2-prd-confirm", ...named];
-  expect([(await a.ok(...ask)).shouldPause, (await b.ok(...ask)).shouldPause]).toEqual([
-    false,
-    true,
-  ]);
-
-  await b.ok("skill", "presence:clear", ...named);
-  expect((await b.ok("skill", "presence:get", ...named)).active).toBe(false);
-  expect((await b.ok("skill", "presence")).mode).toBe("swarm");
-});

@@ -5,7 +5,7 @@ import { type Context, commandLine } from "@peaks/runtime-fs";
 import { addEvent, applyMoves, editRole } from "./moves.js";
 
 export function reopenCommand(id: string, reason = "the user wants another try"): string {
-  return commandLine("peaks", "request", "reopen", id, `--reason=${oneLine(reason)}`, "--confirm");
+  return commandLine("peaks", "request", "reopen", id, "--reason", oneLine(reason), "--confirm");
 }
 
 /** Says so if the project allows more cycles than it did when the request began. */

@@ -51,7 +51,8 @@ export function retryCommand(
   { sessionId, reaffirm, reason, allowIncomplete, confirm }: GateOptions,
   asks: Trial["asks"],
 ): string {
-  const text = (flag: string, value?: string) => value && `--${flag}=${value.replace(/\s+/g, " ")}`;
+  const text = (flag: string, value?: string) =>
+    !!value && `--${flag}=${value.replace(/\s+/g, " ")}`;
   // Strict mode would refuse the waiver again.
   const refused = allowIncomplete && asks === "all";
   const flags = commandLine(
