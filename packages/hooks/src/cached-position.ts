@@ -40,7 +40,7 @@ function stampOf(root: string, folder: string): number {
     }, 0);
 }
 
-/** A status line is redrawn far more often than a request moves, and reading one loads the gates. */
+/** Hooks and the status line ask far more often than a request moves, and reading one loads the gates. */
 export async function cachedPosition(
   { root }: Context,
   session: Session,

@@ -1,7 +1,9 @@
+import { fileInfo, listFiles } from "@peaks/runtime-fs";
 import { actingMode, isUnattended } from "@peaks/session";
+import { cachedPosition } from "../cached-position.js";
 import { firstDelivery } from "../heartbeat.js";
 import type { Payload } from "../payload.js";
-import { type Call, findWindow } from "../window.js";
+import { type Call, findWindow, type Window } from "../window.js";
 import type { Answer } from "./answer.js";
 
 /** Whether the agent was sent back already, was cancelled, or is only waiting for its own tasks. */
@@ -13,10 +15,20 @@ function mayStop({ stop_hook_active, loop_count, status, background_tasks }: Pay
   );
 }
 
+/** Most turns end with nothing open, or before the code is written. This tells so without the gates. */
+async function mayBeUnfinished({ ctx, session }: Window): Promise<boolean> {
+  const inDevelopment = listFiles(ctx.root, `${session.dir}/rd/requests`).some(
+    (name) => !fileInfo(ctx.root, `${session.dir}/txt/handoff-${name}`)?.size,
+  );
+  const position = inDevelopment && (await cachedPosition(ctx, session));
+  return !!position && (position.others > 0 || !/^(prd|plan|implement)$/.test(position.step));
+}
+
 export async function stop(call: Call): Promise<Answer> {
   const window = mayStop(call.payload) ? undefined : findWindow(call);
   const { mode, pause, stall } = window?.record ?? {};
   if (!window || !mode || !isUnattended(actingMode(mode)) || pause) return undefined;
+  if (!(await mayBeUnfinished(window))) return undefined;
   const work = await (await import("../unfinished.js")).unfinishedWork(window);
   if (!work) return undefined;
   const key = `stop ${work.place} ${mode} ${stall?.count ?? ""}`;
