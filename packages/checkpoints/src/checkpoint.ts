@@ -1,4 +1,4 @@
-import { attempt, listFiles, PeaksError, readJson } from "@peaks/runtime-fs";
+import { listFiles, orWarn, readJson } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { SavedWorktree } from "@peaks/worktrees";
 import * as v from "valibot";
@@ -59,9 +59,8 @@ export function* checkpointsOf(
   warnings: string[] = [],
 ): Generator<Checkpoint> {
   for (const path of checkpointPaths(root, session)) {
-    const checkpoint = attempt(() => readCheckpoint(root, path));
-    if (checkpoint instanceof PeaksError) warnings.push(checkpoint.message);
-    else if (checkpoint) yield checkpoint;
+    const checkpoint = orWarn(warnings, () => readCheckpoint(root, path));
+    if (checkpoint) yield checkpoint;
   }
 }
 

@@ -1,7 +1,7 @@
+import { nextCommand } from "@peaks/gates";
 import {
   attempt,
   type Context,
-  commandLine,
   nameSome,
   otherCheckouts,
   PeaksError,
@@ -92,7 +92,7 @@ export function requireRequest(ctx: Context, { rid, sessionId }: Target): Reques
       `Several requests are open: ${nameSome(ids)}. Choose one with --rid.`,
       {
         data: { requestIds: ids },
-        nextActions: ids.slice(0, 5).map((id) => commandLine("peaks", "next", "--rid", id)),
+        nextActions: ids.slice(0, 5).map((id) => nextCommand(id)),
       },
     );
   }

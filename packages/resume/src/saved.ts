@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Option } from "@peaks/briefing";
 import { type Checkpoint, checkpointFolder, newestCheckpoint } from "@peaks/checkpoints";
 import type { Status } from "@peaks/git";
-import { attempt, type Context, commandLine, exists, PeaksError } from "@peaks/runtime-fs";
+import { type Context, commandLine, exists, orWarn } from "@peaks/runtime-fs";
 import { readRecord, type Session, type SessionRecord } from "@peaks/session";
 import { verifyWorktrees, type WorktreeVerdict } from "@peaks/worktrees";
 
@@ -32,7 +32,9 @@ function summarize(checkpoint: Checkpoint, whole: boolean): CheckpointSummary {
   };
   const { path, createdAt, reason } = checkpoint;
   return {
-    ...{ path, createdAt, reason },
+    path,
+    createdAt,
+    reason,
     note: text(checkpoint.note),
     currentPlan: text(checkpoint.currentPlan),
     openQuestions: list(checkpoint.openQuestions),
@@ -42,23 +44,15 @@ function summarize(checkpoint: Checkpoint, whole: boolean): CheckpointSummary {
 }
 
 function brokenPauseOptions(session: Session, latest: Checkpoint | undefined): Option[] {
-  const option = (id: string, label: string, ...words: string[]): Option => {
-    return { id, label, command: commandLine("peaks", ...words), recommended: false };
+  const clear: Option = {
+    id: "clear-pause",
+    label: "Clear the pause",
+    command: commandLine("peaks", "pause", "--clear", "--session-id", session.id),
+    recommended: false,
   };
-  return [
-    ...(latest
-      ? [
-          option(
-            "latest",
-            "Use the latest checkpoint",
-            "resume",
-            "--checkpoint",
-            posix.basename(latest.path),
-          ),
-        ]
-      : []),
-    option("clear-pause", "Clear the pause", "pause", "--clear", "--session-id", session.id),
-  ];
+  if (!latest) return [clear];
+  const command = commandLine("peaks", "resume", "--checkpoint", posix.basename(latest.path));
+  return [{ id: "latest", label: "Use the latest checkpoint", command, recommended: false }, clear];
 }
 
 export interface SavedQuery {
@@ -75,9 +69,7 @@ export function readSaved(
   query: SavedQuery,
   warnings: string[],
 ): Saved {
-  const orWarn = <T>(value: T | PeaksError): T | undefined =>
-    value instanceof PeaksError ? void warnings.push(value.message) : value;
-  const record = orWarn(attempt(() => readRecord(ctx.root, session))) ?? {};
+  const record = orWarn(warnings, () => readRecord(ctx.root, session)) ?? {};
   const belongs = ({ requestId }: Checkpoint): boolean =>
     !query.requestId || !requestId || requestId === query.requestId;
   const checkpoint = query.picked ?? newestCheckpoint(ctx.root, session, warnings, belongs);
@@ -90,7 +82,7 @@ export function readSaved(
     record,
     checkpoint: checkpoint ? summarize(checkpoint, query.whole ?? false) : null,
     worktrees:
-      orWarn(attempt(() => verifyWorktrees(ctx, checkpoint?.worktrees ?? [], query.status))) ?? [],
+      orWarn(warnings, () => verifyWorktrees(ctx, checkpoint?.worktrees ?? [], query.status)) ?? [],
     options: broken && !query.picked ? brokenPauseOptions(session, checkpoint) : [],
   };
 }

@@ -47,6 +47,14 @@ export function attempt<T>(read: () => T): T | PeaksError {
   }
 }
 
+/** Runs a read that the answer can do without. If it fails, that is added to `warnings`. */
+export function orWarn<T>(warnings: string[], read: () => T): T | undefined {
+  const result = attempt(read);
+  if (!(result instanceof PeaksError)) return result;
+  if (!warnings.includes(result.message)) warnings.push(result.message);
+  return undefined;
+}
+
 /** Runs a read, and adds a command that repairs the file to the error if it is damaged. */
 export function repairable<T>(fix: string, read: () => T): T {
   const result = attempt(read);

@@ -2,7 +2,15 @@ export { commonGitFolder, mainCheckout, otherCheckouts } from "./checkouts.js";
 export { commandLine, quote } from "./command-line.js";
 export { resolveInside } from "./contain.js";
 export { type Context, type ContextOptions, createContext, type Env } from "./context.js";
-export { attempt, damagedFile, errorCode, errorMessage, PeaksError, repairable } from "./errors.js";
+export {
+  attempt,
+  damagedFile,
+  errorCode,
+  errorMessage,
+  orWarn,
+  PeaksError,
+  repairable,
+} from "./errors.js";
 export { hashText } from "./hash.js";
 export { fileStem, isId, parseId, refuseCaseClash, slugify } from "./ids.js";
 export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";

@@ -1,4 +1,4 @@
-import { attempt, type Context, cut, PeaksError, type Report } from "@peaks/runtime-fs";
+import { type Context, cut, orWarn, type Report } from "@peaks/runtime-fs";
 import { currentSession, ownedBy, requireSession } from "./current.js";
 import { readRecord, type SessionRecord } from "./record.js";
 import { listSessions, type Session } from "./sessions.js";
@@ -41,16 +41,14 @@ export interface SessionList {
 
 /** The sessions, most recently active first. */
 export function describeSessions(ctx: Context, options: { all?: boolean }): Report<SessionList> {
-  const warnings = new Set<string>();
-  const orWarn = <T>(value: T | PeaksError): T | undefined =>
-    value instanceof PeaksError ? void warnings.add(value.message) : value;
-  const current = orWarn(attempt(() => currentSession(ctx)));
+  const warnings: string[] = [];
+  const current = orWarn(warnings, () => currentSession(ctx));
   const sessions = listSessions(ctx.root)
     .map((session) => ({
-      ...summarize(ctx, session, orWarn(attempt(() => readRecord(ctx.root, session))) ?? {}),
+      ...summarize(ctx, session, orWarn(warnings, () => readRecord(ctx.root, session)) ?? {}),
       active: session.dir === current?.dir,
     }))
     .sort((a, b) => ((a.lastActivity ?? "") < (b.lastActivity ?? "") ? 1 : -1));
   const { items, omitted } = cut(sessions, options.all ? sessions.length : 20);
-  return { data: { sessions: items, omitted }, warnings: [...warnings] };
+  return { data: { sessions: items, omitted }, warnings };
 }

@@ -2,7 +2,7 @@ import { isLight, type Role, type State } from "@peaks/artifacts";
 import { commandLine } from "@peaks/runtime-fs";
 import { hasReached } from "../facts.js";
 import { atLeast, type Gate } from "../gates.js";
-import { type Problem, transitionCommand } from "../problems.js";
+import { nextCommand, type Problem, transitionCommand } from "../problems.js";
 import { awaitsApproval, pendingRuling, type Rule } from "../trial.js";
 
 const predecessors: { from: Gate; role: Role; state: State }[] = [
@@ -54,7 +54,7 @@ export const refactorInOrder: Rule = ({ request, gate, observed }): Problem[] =>
       code: "OUT_OF_ORDER",
       key: `order:rival:${rival}`,
       message: `The refactor ${rival} is under way in this worktree. Close or abandon it first.`,
-      fix: commandLine("peaks", "next", "--rid", rival),
+      fix: nextCommand(rival),
     },
   ];
 };

@@ -7,7 +7,7 @@ import {
   requireRequest,
   type Target,
 } from "@peaks/requests";
-import { attempt, type Context, PeaksError, type Report } from "@peaks/runtime-fs";
+import { type Context, orWarn, type Report } from "@peaks/runtime-fs";
 import { listSessions, namedSession } from "@peaks/session";
 
 export interface LogEntry {
@@ -21,9 +21,7 @@ const LIMIT = 100;
 
 /** What peaks recorded about a request, and the notes in its documents that it did not write. */
 function entriesOf(root: string, ref: RequestRef, warnings: string[]): LogEntry[] {
-  const proof = attempt(() => readProof(root, ref));
-  if (proof instanceof PeaksError) warnings.push(proof.message);
-  const events = proof instanceof PeaksError ? [] : proof.events;
+  const events = orWarn(warnings, () => readProof(root, ref))?.events ?? [];
   const { documents, damage } = readSummary(root, ref);
   warnings.push(...damage.map(({ message }) => message));
   const foreign = Object.values(documents).flatMap(({ role, notes }) =>

@@ -6,12 +6,13 @@ import {
   gapsBefore,
   isWaived,
   missingProblem,
+  nextCommand,
   type RepairStatus,
   repairStatus,
   unreadableKarpathy,
 } from "@peaks/gates";
 import { readRequest, requireRequest, type Target } from "@peaks/requests";
-import { type Context, commandLine, cut, type Report } from "@peaks/runtime-fs";
+import { type Context, cut, type Report } from "@peaks/runtime-fs";
 import { raisedCapWarnings } from "../cycle.js";
 import { refusal } from "../gate/refusal.js";
 import { load } from "../load.js";
@@ -43,11 +44,7 @@ export async function aggregate(
     .concat(unreadableKarpathy(request))
     .filter((problem) => !isWaived(problem, request, code));
   if (problems.length > 0)
-    throw refusal(
-      `${request.id} has no verdict`,
-      problems,
-      commandLine("peaks", "next", "--rid", request.id),
-    );
+    throw refusal(`${request.id} has no verdict`, problems, nextCommand(request.id));
   const outdated = gapsBefore("handoff", request, code).filter(({ why }) => why === "outdated");
   const { items, omitted } = cut(reasons, target.all ? reasons.length : 30);
   const notRun = [
@@ -78,7 +75,7 @@ export function repairs(
     warnings: raisedCapWarnings(request),
     ...(status.atCap && {
       failure,
-      nextActions: [commandLine("peaks", "next", "--rid", request.id)],
+      nextActions: [nextCommand(request.id)],
     }),
   };
 }

@@ -1,6 +1,6 @@
-import type { CheckResult, Problem } from "@peaks/gates";
+import { type CheckResult, nextCommand, type Problem } from "@peaks/gates";
 import { requireRequest, type Target } from "@peaks/requests";
-import { type Context, commandLine, PeaksError, type Report } from "@peaks/runtime-fs";
+import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { inspectGate } from "../gate/inspect.js";
 import { type PrintedProblem, printed, refusal } from "../gate/refusal.js";
 import { load } from "../load.js";
@@ -12,11 +12,7 @@ function verdictOn(
   problems: readonly Problem[],
 ): Pick<Report, "failure" | "nextActions"> {
   if (problems.length === 0) return {};
-  const { code, message, nextActions } = refusal(
-    subject,
-    problems,
-    commandLine("peaks", "next", "--rid", id),
-  );
+  const { code, message, nextActions } = refusal(subject, problems, nextCommand(id));
   return { failure: { code, message }, nextActions };
 }
 
