@@ -174,3 +174,21 @@ test("a route marks each handover in a team", async () => {
     "handoff qa handoff",
   ]);
 });
+
+test("a recorded outcome stays when the config or a document is damaged afterwards", async () => {
+  const agent = await agentAt("done");
+  for (const path of [".peaks/config.json", await agent.document("rd")]) {
+    expect(await agent.project.write({ [path]: "{" }).peaks("resume")).toMatchObject({
+      data: { kind: "complete", outcome: "passed" },
+      warnings: [expect.stringContaining(path)],
+    });
+  }
+});
+
+test("the briefing says when a step comes before the point that the states give", async () => {
+  const agent = await agentAt("qa");
+  await agent.project.ok("request", "transition", agent.rid, "--role", "qa", "--state", "draft");
+  agent.project.edit(agent.path("prd"), "Totals can be discounted.", "<why>");
+  const { stdout } = await agent.project.cli(["resume"]);
+  expect(stdout).toContain("prd (before gate C, qa-validation)");
+});

@@ -1,6 +1,7 @@
 import { statedVerdict } from "@peaks/artifacts";
 import {
   currentStep,
+  type Gap,
   gapsBefore,
   hasReached,
   issuedVerdict,
@@ -14,15 +15,18 @@ import type { Status } from "@peaks/git";
 import {
   codeOf,
   findHandoff,
+  hasEnded,
   noCode,
   openWorkbench,
   type Request,
+  readProof,
   readRequest,
   type Summary,
+  type Workbench,
 } from "@peaks/requests";
-import { attempt, type Context, findWorkTree, nameSome, PeaksError } from "@peaks/runtime-fs";
+import { type Context, findWorkTree, nameSome, orWarn, PeaksError } from "@peaks/runtime-fs";
 import { statesOf } from "./choose.js";
-import { type Classification, classify } from "./classify.js";
+import { type Classification, classify, type Kind } from "./classify.js";
 
 /** What resume finds out about one request. */
 export interface Assessment extends Omit<Classification, "gaps"> {
@@ -40,101 +44,117 @@ export interface Assessment extends Omit<Classification, "gaps"> {
   status?: Status;
 }
 
-function warningsAbout(request: Request, { gate, kind }: Classification, gaps: string[]): string[] {
-  const silent = request.evidence.filter(
-    ({ spec, missing, lines }) =>
-      !missing && (spec.form === "review" || spec.form === "report") && !statedVerdict(lines),
-  );
+const NO_GIT = "Proof needs git, and this project is not in a repository.";
+
+/** What an assessment holds where there is nothing to assess. */
+export function blank(kind: Kind): Omit<Assessment, "type"> {
+  return {
+    kind,
+    gate: kind === "complete" ? "E" : null,
+    point: null,
+    state: null,
+    outcome: null,
+    missingArtifacts: [],
+    staleArtifacts: [],
+    changedFiles: [],
+    warnings: [],
+  };
+}
+
+/** What there is to say about an open request's evidence, short of judging it. */
+function doubtsAbout(request: Request, { gate, gaps }: Classification): string[] {
+  const { evidence, proof } = request;
+  const silent = evidence
+    .filter(({ spec }) => spec.form === "review" || spec.form === "report")
+    .filter(({ missing, lines }) => !missing && !statedVerdict(lines))
+    .map(({ path }) => path);
   const unsealed =
-    hasReached(request, "rd", "qa-handoff") &&
-    request.evidence.length > 0 &&
-    !request.proof.reviewed;
+    evidence.length > 0 && hasReached(request, "rd", "qa-handoff") && !proof.reviewed;
   return [
     gaps.length > 0 && gate !== "B" && `State and files disagree about ${nameSome(gaps, 3)}.`,
-    kind !== "complete" &&
-      silent.length > 0 &&
-      `No verdict line in ${silent.map(({ path }) => path).join(", ")}.`,
-    kind !== "complete" &&
-      unsealed &&
+    silent.length > 0 && `No verdict line in ${silent.join(", ")}.`,
+    unsealed &&
       "The evidence has no seals. It is believed here, and checked in full at the next gate.",
   ].filter((warning) => warning !== false);
 }
 
-async function assessSound(ctx: Context, request: Request, handoff: boolean): Promise<Assessment> {
-  const { proof, type } = request;
-  // A closed request never goes stale, so the working tree has nothing to add.
-  const bench =
-    findWorkTree(ctx.root) && !(handoff && proof.closed)
-      ? await openWorkbench(ctx, request)
-      : undefined;
-  const code = bench ? codeOf(request, bench) : noCode;
-  const all = handoff ? [] : gapsBefore("handoff", request, code);
-  const { gaps: ids, ...found } = classify({
-    type,
-    handoff,
-    states: statesOf(request),
-    gaps: all.map(({ evidence }) => evidence.spec.id),
-    repair: issuedVerdict(request)?.decision === "repair",
-  });
-  const gaps = ids.flatMap((id) => all.filter(({ evidence }) => evidence.spec.id === id));
-  const paths = (why: string): string[] =>
-    gaps.filter((gap) => gap.why === why).map(({ evidence }) => evidence.path);
-  const causes = gaps.flatMap(({ evidence }) => outdatedBy(evidence, request, code).files);
-  const changes = (!handoff && code.changes()) || [];
-  const unprovable = !bench && !proof.closed;
+/** The repair cycle and the waivers, which show for good. */
+function history(request: Request): Pick<Assessment, "repairCycle" | "bypasses"> {
+  const bypasses = request.proof.waivers.map(
+    ({ message, reason }) => `${message} Waived: ${reason}`,
+  );
   return {
-    ...found,
-    type,
-    step: handoff ? "done" : currentStep(request, code),
-    outcome: handoff ? (unprovable ? "unverified" : outcomeOf(request, code)) : null,
-    missingArtifacts: paths("missing"),
-    staleArtifacts: paths("outdated"),
-    changedFiles: [...new Set([...causes, ...changes.map(({ path }) => path)])],
     repairCycle: repairStatus(request).cycleCount || undefined,
-    bypasses:
-      proof.waivers.length > 0
-        ? proof.waivers.map(({ message, reason }) => `${message} Waived: ${reason}`)
-        : undefined,
-    warnings: [
-      ...warningsAbout(
-        request,
-        { ...found, gaps: ids },
-        gaps.map(({ evidence }) => evidence.spec.id),
-      ),
-      ...(unprovable && !handoff
-        ? ["Proof needs git, and this project is not in a repository."]
-        : []),
-    ],
+    bypasses: bypasses.length > 0 ? bypasses : undefined,
+  };
+}
+
+async function benchOf(ctx: Context, request: Request): Promise<Workbench | undefined> {
+  return findWorkTree(ctx.root) ? openWorkbench(ctx, request) : undefined;
+}
+
+async function assessComplete(ctx: Context, request: Request): Promise<Assessment> {
+  const { closed } = request.proof;
+  // A closed request never goes stale, so the working tree has nothing to add.
+  const bench = closed ? undefined : await benchOf(ctx, request);
+  return {
+    ...blank("complete"),
+    type: request.type,
+    step: "done",
+    outcome: bench ? outcomeOf(request, codeOf(request, bench)) : (closed?.outcome ?? "unverified"),
+    ...history(request),
     status: bench?.tree.status(),
   };
 }
 
-/** Reads a request whole and classifies it. Whatever cannot be read makes it `damaged`. */
-export async function assess(ctx: Context, summary: Summary): Promise<Assessment> {
-  const handoff = attempt(() => findHandoff(ctx.root, summary));
-  const unreadable = (errors: PeaksError[]): Assessment => {
-    const ended = typeof handoff === "string";
-    const { gaps: _, ...found } = classify({
-      type: summary.type,
-      states: {},
-      handoff: ended,
-      damaged: true,
-    });
-    const empty = { missingArtifacts: [], staleArtifacts: [], changedFiles: [] };
-    return {
-      ...found,
-      ...empty,
-      type: summary.type,
-      outcome: ended ? "unverified" : null,
-      warnings: errors.map(({ message }) => message),
-    };
+async function assessOpen(ctx: Context, request: Request): Promise<Assessment> {
+  const { type } = request;
+  const bench = await benchOf(ctx, request);
+  const code = bench ? codeOf(request, bench) : noCode;
+  const unwritten = gapsBefore("handoff", request, code);
+  const found = classify({
+    type,
+    states: statesOf(request),
+    gaps: unwritten.map(({ evidence }) => evidence.spec.id),
+    repair: issuedVerdict(request)?.decision === "repair",
+  });
+  const { gaps: claimed, ...place } = found;
+  const gaps = claimed.flatMap((id) => unwritten.filter(({ evidence }) => evidence.spec.id === id));
+  const paths = (why: Gap["why"]): string[] =>
+    gaps.filter((gap) => gap.why === why).map(({ evidence }) => evidence.path);
+  const causes = gaps.flatMap(({ evidence }) => outdatedBy(evidence, request, code).files);
+  const changed = code.changes()?.map(({ path }) => path) ?? [];
+  return {
+    ...place,
+    type,
+    step: currentStep(request, code),
+    outcome: null,
+    missingArtifacts: paths("missing"),
+    staleArtifacts: paths("outdated"),
+    changedFiles: [...new Set([...causes, ...changed])],
+    ...history(request),
+    warnings: [...doubtsAbout(request, found), ...(bench ? [] : [NO_GIT])],
+    status: bench?.tree.status(),
   };
-  if (handoff instanceof PeaksError) return unreadable([handoff]);
-  if (summary.damage.length > 0) return unreadable(summary.damage);
+}
+
+/** A request that cannot be read whole is `damaged`, unless it has ended. A recorded outcome stays. */
+function assessUnreadable(root: string, summary: Summary, errors: PeaksError[]): Assessment {
+  const warnings = errors.map(({ message }) => message);
+  const { type } = summary;
+  if (!hasEnded(root, summary)) return { ...blank("damaged"), type, warnings };
+  const closed = orWarn(warnings, () => readProof(root, summary))?.closed;
+  return { ...blank("complete"), type, outcome: closed?.outcome ?? "unverified", warnings };
+}
+
+/** Reads a request whole and classifies it. */
+export async function assess(ctx: Context, summary: Summary): Promise<Assessment> {
+  if (summary.damage.length > 0) return assessUnreadable(ctx.root, summary, summary.damage);
   try {
-    return await assessSound(ctx, readRequest(ctx.root, summary), handoff !== undefined);
+    const assessor = findHandoff(ctx.root, summary) ? assessComplete : assessOpen;
+    return await assessor(ctx, readRequest(ctx.root, summary));
   } catch (error) {
-    if (error instanceof PeaksError) return unreadable([error]);
+    if (error instanceof PeaksError) return assessUnreadable(ctx.root, summary, [error]);
     throw error;
   }
 }

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { age, layoutBriefing, type Row } from "@peaks/briefing";
-import { steps, stepsFor } from "@peaks/gates";
+import { type StepId, steps, stepsFor } from "@peaks/gates";
 import { count } from "@peaks/runtime-fs";
 import { describeVerdict } from "@peaks/worktrees";
+import type { Point } from "./classify.js";
 import type { Resume } from "./detect.js";
 import { surroundingRows } from "./surroundings.js";
 
@@ -13,10 +14,26 @@ function title({ kind, requestId, title, type, outcome }: Resume): string {
   return kind === "damaged" ? `Damaged: ${name}` : name;
 }
 
+const stepOfPoint: Record<Point, StepId> = {
+  "rd-planning": "plan",
+  "qa-test-cases": "plan",
+  "rd-implementation": "implement",
+  "rd-repair": "implement",
+  "rd-review-fanout": "review",
+  "rd-perf-baseline": "review",
+  "qa-validation": "qa",
+  "qa-execution": "qa",
+  "txt-handoff": "handoff",
+};
+
 function progressRows({ type, step, state, gate, point, repairCycle }: Resume): Row[] {
   if (!type || !step || step === "done") return [];
-  const passed = stepsFor(type).filter((each) => steps.indexOf(each) < steps.indexOf(step));
-  const place = gate ? `gate ${gate}, ${point}` : `in flight, ${state}`;
+  const isBefore = (one: StepId, other: StepId): boolean =>
+    steps.indexOf(one) < steps.indexOf(other);
+  const passed = stepsFor(type).filter((each) => isBefore(each, step));
+  // The point follows the recorded states. The step also knows what the gates have yet to see.
+  const lead = point && isBefore(step, stepOfPoint[point]) ? "before " : "";
+  const place = gate ? `${lead}gate ${gate}, ${point}` : `in flight, ${state}`;
   return [
     ["Done", passed.join(", ") || "nothing yet"],
     ["Next", `${step} (${place})${repairCycle ? `, repair cycle ${repairCycle}` : ""}`],

@@ -68,8 +68,8 @@ export function classify({
   const resume = (gate: "B" | "C" | "D", otherwise: Point): Classification => {
     const found = gapsAt(gate);
     return {
-      ...none,
       kind: "resume",
+      ...none,
       gate,
       point: found[0]?.point ?? otherwise,
       gaps: found.map(({ id }) => id),
@@ -77,8 +77,8 @@ export function classify({
   };
   const inFlight = (state: State | undefined, past?: "B" | "C"): Classification => {
     return {
-      ...none,
       kind: "in-flight",
+      ...none,
       state: state ?? "draft",
       gaps: past ? gapsAt(past).map(({ id }) => id) : [],
     };

@@ -12,12 +12,12 @@ import {
   relativePath,
 } from "@peaks/runtime-fs";
 import { needsRecovery, type WorktreeVerdict } from "@peaks/worktrees";
-import { type Assessment, assess } from "./assess.js";
+import { type Assessment, assess, blank } from "./assess.js";
 import { glance, progressMark } from "./choose.js";
 import type { Kind } from "./classify.js";
 import { optionsFor } from "./options.js";
-import { type CheckpointSummary, readSaved } from "./saved.js";
-import { selectRequest } from "./select.js";
+import { type CheckpointSummary, readSaved, type Saved } from "./saved.js";
+import { type Selection, selectRequest } from "./select.js";
 import { readSurroundings, type Surroundings } from "./surroundings.js";
 
 export interface ResumeQuery extends Target {
@@ -52,104 +52,92 @@ export interface Resume extends Omit<Assessment, "type" | "warnings" | "status">
   omitted?: { changedFiles: number; others: number };
 }
 
-const fresh: Omit<Assessment, "type"> = {
-  ...{ kind: "fresh", gate: null, point: null, state: null, outcome: null },
-  ...{ missingArtifacts: [], staleArtifacts: [], changedFiles: [], warnings: [] },
-};
-
-function otherRequests(root: string, open: readonly Summary[], everywhere: boolean): Other[] {
+/** The open requests beside the primary: here, and in the repository's other checkouts. */
+function otherRequests(root: string, { primary, open }: Selection, everywhere: boolean): Other[] {
   const brief = (summary: Summary): Other => ({
     requestId: summary.id,
     kind: glance(summary).kind,
   });
+  const here = open.filter(
+    ({ id, session }) => id !== primary?.id || session.dir !== primary.session.dir,
+  );
   const linked = (everywhere ? otherCheckouts(root) : []).flatMap((checkout) =>
     openRequests(checkout).map((summary) => ({
       ...brief(summary),
       worktree: relativePath(root, checkout),
     })),
   );
-  return [...open.map(brief), ...linked];
+  return [...here.map(brief), ...linked];
+}
+
+/** When the work last moved, and whether it was paused or has stalled since. */
+function standstill(
+  { primary, open }: Selection,
+  saved: Saved | undefined,
+): Pick<Resume, "stoppedAt" | "paused" | "stalledResumes"> {
+  const { pause, stall } = saved?.record ?? {};
+  const stalled =
+    saved && stall && stall.count >= 2 && stall.states === progressMark(open, saved.session);
+  const savedAt = Date.parse(saved?.checkpoint?.createdAt ?? "") || 0;
+  const stopped = Math.max(primary?.updatedAt ?? 0, savedAt);
+  return {
+    stoppedAt: stopped ? new Date(stopped).toISOString() : undefined,
+    paused: pause && true,
+    stalledResumes: stalled ? stall.count : undefined,
+  };
+}
+
+function shortLists(
+  changedFiles: string[],
+  others: Other[],
+  all = false,
+): Pick<Resume, "changedFiles" | "others" | "omitted"> {
+  if (all) return { changedFiles, others };
+  const [files, requests] = [cut(changedFiles, 8), cut(others, 20)];
+  const omitted = { changedFiles: files.omitted, others: requests.omitted };
+  return {
+    changedFiles: files.items,
+    others: requests.items,
+    omitted: files.omitted + requests.omitted > 0 ? omitted : undefined,
+  };
 }
 
 /** Says where the work stands. It writes nothing and runs none of the project's commands. */
 export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promise<Report<Resume>> {
-  const picked =
-    query.checkpoint === undefined ? undefined : namedCheckpoint(ctx.root, query.checkpoint);
-  const selection = selectRequest(ctx, {
-    ...query,
-    rid: query.rid ?? picked?.checkpoint.requestId ?? undefined,
-  });
-  const { primary, open, warnings } = selection;
+  const { sessionId, checkpoint, all } = query;
+  const picked = checkpoint === undefined ? undefined : namedCheckpoint(ctx.root, checkpoint);
+  const rid = query.rid ?? picked?.checkpoint.requestId ?? undefined;
+  const selection = selectRequest(ctx, { rid, sessionId });
+  const { primary, warnings, nextActions } = selection;
   const assessment = primary && (await assess(ctx, primary));
-  const { warnings: doubts, status, ...found } = assessment ?? fresh;
+  const { warnings: doubts, status, ...found } = assessment ?? blank("fresh");
   warnings.push(...doubts);
 
   const session = picked?.session ?? primary?.session ?? selection.current;
-  const saved =
-    session &&
-    readSaved(
-      ctx,
-      session,
-      {
-        requestId: found.kind === "complete" ? undefined : primary?.id,
-        picked: picked?.checkpoint,
-        status,
-        whole: query.all,
-      },
-      warnings,
-    );
-  const { pause, stall } = saved?.record ?? {};
-  const stalled =
-    session && stall && stall.count >= 2 && stall.states === progressMark(open, session);
-  const stopped = Math.max(
-    primary?.updatedAt ?? 0,
-    Date.parse(saved?.checkpoint?.createdAt ?? "") || 0,
-  );
+  const requestId = found.kind === "complete" ? undefined : primary?.id;
+  const wanted = { requestId, picked: picked?.checkpoint, status, whole: all };
+  const saved = session && readSaved(ctx, session, wanted, warnings);
+  const worktrees = saved?.worktrees ?? [];
+  if (worktrees.some((worktree) => needsRecovery(worktree) && worktree.recoverable))
+    nextActions.push("peaks worktree recover");
 
-  const rest = open.filter(
-    ({ id, session }) => id !== primary?.id || session.dir !== primary.session.dir,
-  );
-  const limit = query.all ? Number.POSITIVE_INFINITY : 8;
-  const others = cut(
-    otherRequests(ctx.root, rest, query.sessionId === undefined),
-    query.all ? limit : 20,
-  );
-  const files = cut(found.changedFiles, limit);
   const target = selection.ambiguous && primary ? ["--session-id", primary.session.id] : [];
-  const options = [
-    ...(primary && assessment ? optionsFor(assessment, primary.id, target) : []),
-    ...(saved?.options ?? []),
-  ];
-  const atRisk = saved?.worktrees.some(
-    (worktree) => needsRecovery(worktree) && worktree.recoverable,
-  );
-  const { kind, ...details } = found;
+  const choices = primary && assessment ? optionsFor(assessment, primary.id, target) : [];
+  const others = otherRequests(ctx.root, selection, sessionId === undefined);
   const data: Resume = {
-    kind,
-    ...details,
+    ...found,
     requestId: primary?.id ?? null,
     sessionId: (primary?.session ?? session)?.id ?? null,
     type: assessment?.type ?? null,
     title: primary?.title.slice(0, 200) ?? null,
-    stoppedAt: stopped ? new Date(stopped).toISOString() : undefined,
-    paused: pause && true,
-    stalledResumes: stalled ? stall.count : undefined,
-    changedFiles: files.items,
-    options,
-    others: others.items,
+    ...standstill(selection, saved),
+    options: [...choices, ...(saved?.options ?? [])],
+    ...shortLists(found.changedFiles, others, all),
     checkpoint: saved?.checkpoint ?? null,
-    worktrees: saved?.worktrees ?? [],
-    omitted:
-      files.omitted + others.omitted > 0
-        ? { changedFiles: files.omitted, others: others.omitted }
-        : undefined,
+    worktrees,
     ...(await readSurroundings(ctx, primary, warnings)),
   };
-  return {
-    data,
-    warnings,
-    nextActions: [...selection.nextActions, ...(atRisk ? ["peaks worktree recover"] : [])],
-  };
+  return { data, warnings, nextActions };
 }
 
 /** `peaks resume` for other tools: the same fields, with the warnings beside them. */

@@ -13,6 +13,7 @@ export type CheckpointSummary = Pick<Checkpoint, "path" | "createdAt" | "reason"
   >;
 
 export interface Saved {
+  session: Session;
   record: SessionRecord;
   checkpoint: CheckpointSummary | null;
   worktrees: WorktreeVerdict[];
@@ -79,6 +80,7 @@ export function readSaved(
     !exists(ctx.root, `${checkpointFolder(session)}/${posix.basename(named)}`);
   if (broken) warnings.push(`The pause names the checkpoint ${named}, which is gone.`);
   return {
+    session,
     record,
     checkpoint: checkpoint ? summarize(checkpoint, query.whole ?? false) : null,
     worktrees:
