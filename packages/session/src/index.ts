@@ -8,6 +8,7 @@ export {
 } from "./current.js";
 export { describeSession, describeSessions } from "./describe.js";
 export { actingMode, isUnattended, type Mode, modes } from "./modes.js";
+export { olderLayout } from "./older-layout.js";
 export { initWorkspace, type Opened, type OpenOptions, openSession } from "./open.js";
 export { isLive, takeSession } from "./ownership.js";
 export {
@@ -18,7 +19,7 @@ export {
   writePresence,
 } from "./presence.js";
 export { type Presence, readPresenceFile } from "./presence-file.js";
-export { olderLayout, reconcile } from "./reconcile.js";
+export { reconcile } from "./reconcile.js";
 export { readRecord, type SessionRecord, updateRecord } from "./record.js";
 export { listSessions, type Session } from "./sessions.js";
 export { shouldPause } from "./should-pause.js";

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import {
   attempt,
   type Context,
@@ -7,25 +6,19 @@ import {
   exists,
   fileInfo,
   layout,
-  listFiles,
-  listFolders,
   move,
   PeaksError,
   type Report,
   remove,
   withLock,
 } from "@peaks/runtime-fs";
-import { bind, bindingPath, boundSession, OLDER_BINDING } from "./binding.js";
+import { bind, bindingPath, boundSession } from "./binding.js";
+import { filesUnder, type Move, olderLayout, olderSessions } from "./older-layout.js";
 import { freshSession } from "./open.js";
 import { isLive } from "./ownership.js";
-import { OLDER_PRESENCE, presencePath, readPresenceFile } from "./presence-file.js";
+import { presencePath, readPresenceFile } from "./presence-file.js";
 import { readRecord, recordPath, type SessionRecord, updateRecord } from "./record.js";
 import { listSessions, newSession, type Session } from "./sessions.js";
-
-export interface Move {
-  from: string;
-  to: string;
-}
 
 export interface Reconciliation {
   applied: boolean;
@@ -37,26 +30,9 @@ export interface Reconciliation {
   deleted: string[];
 }
 
-function filesUnder(root: string, folder: string): string[] {
-  return [
-    ...listFiles(root, folder).map((name) => `${folder}/${name}`),
-    ...listFolders(root, folder).flatMap((name) => filesUnder(root, `${folder}/${name}`)),
-  ];
-}
-
-/** What still lies in an older place, and where it belongs. Folders merge file by file. */
-export function olderLayout(root: string): Move[] {
-  const older = listSessions(root).filter(({ id, dir }) => dir !== newSession(id).dir);
-  const folders = [...older.map(({ dir }) => dir), `${layout.home}/sop-state`].flatMap((from) => {
-    const to = `${layout.runtime}/${posix.basename(from)}`;
-    if (!exists(root, to)) return { from, to };
-    return filesUnder(root, from).map((file) => ({ from: file, to: to + file.slice(from.length) }));
-  });
-  const files = [
-    { from: OLDER_BINDING, to: layout.binding },
-    { from: OLDER_PRESENCE, to: layout.presence },
-  ];
-  return [...files, ...folders].filter(({ from }) => exists(root, from));
+interface Plan extends Pick<Reconciliation, "moved" | "conflicts"> {
+  unused: Session[];
+  rebind: Session | undefined;
 }
 
 function holdsNothing(root: string, { dir }: Session): boolean {
@@ -75,60 +51,72 @@ function damagedFiles(root: string): string[] {
   ];
 }
 
-function plan(ctx: Context, olderThanDays: number) {
-  const { root } = ctx;
-  const sessions = listSessions(root)
-    .map((session) => {
-      const read = attempt(() => readRecord(root, session));
-      const record: SessionRecord | undefined = read instanceof PeaksError ? undefined : read;
-      const stated = Date.parse(record?.lastActivity ?? record?.createdAt ?? "");
-      const at = stated || (fileInfo(root, session.dir)?.mtimeMs ?? 0);
-      return { session, record, at, empty: holdsNothing(root, session) };
-    })
-    .sort((a, b) => Number(a.empty) - Number(b.empty) || b.at - a.at);
-  const bound = attempt(() => boundSession(root));
-  if (bound instanceof PeaksError && bound.code === "UNSUPPORTED_VERSION") throw bound;
-  const damaged = bound instanceof PeaksError;
-  const sound = !damaged && sessions.find(({ session }) => session.id === bound?.id);
-  const best = sessions[0]?.session ?? (bound && freshSession(ctx.now()));
-  const keep = sound ? sound.session : best;
-  const cutoff = ctx.now().getTime() - olderThanDays * 86_400_000;
-  const unused = sessions.filter(
-    ({ session, record, at, empty }) =>
-      empty && record && at <= cutoff && session.id !== keep?.id && !isLive(record, ctx.now()),
-  );
-  return {
-    damaged,
-    rebind: sound ? undefined : best,
-    unused: unused.map(({ session }) => session),
-  };
+interface Candidate {
+  session: Session;
+  /** Absent if it cannot be read. */
+  record?: SessionRecord;
+  activeAt: number;
+  empty: boolean;
 }
 
-async function reconcileNow(ctx: Context, days: number, apply: boolean): Promise<Reconciliation> {
+/** Every session, the best one to bind first: one that holds something, then the latest. */
+function candidates(root: string): Candidate[] {
+  return listSessions(root)
+    .map((session) => {
+      const read = attempt(() => readRecord(root, session));
+      const record = read instanceof PeaksError ? undefined : read;
+      const stated = Date.parse(record?.lastActivity ?? record?.createdAt ?? "");
+      const activeAt = stated || (fileInfo(root, session.dir)?.mtimeMs ?? 0);
+      return { session, record, activeAt, empty: holdsNothing(root, session) };
+    })
+    .sort((a, b) => Number(a.empty) - Number(b.empty) || b.activeAt - a.activeAt);
+}
+
+/** What there is to do. It changes nothing. */
+function plan(ctx: Context, olderThanDays: number): Plan {
   const { root } = ctx;
-  const { damaged, rebind, unused } = plan(ctx, days);
-  const gone = (path: string): boolean =>
-    unused.some(({ dir }) => `${path}/`.startsWith(`${dir}/`));
-  const stamp = ctx.now().toISOString().replace(/[:.]/g, "-");
-  const broken = [...(damaged ? [bindingPath(root)] : []), ...damagedFiles(root)];
+  const now = ctx.now();
+  const sessions = candidates(root);
+  const bound = attempt(() => boundSession(root));
+  if (errorCode(bound) === "UNSUPPORTED_VERSION") throw bound;
+  const bindingDamaged = bound instanceof PeaksError;
+  const sound = bindingDamaged
+    ? undefined
+    : sessions.find(({ session }) => session.id === bound?.id);
+  const rebind = sound ? undefined : (sessions[0]?.session ?? (bound && freshSession(now)));
+
+  const kept = sound?.session ?? rebind;
+  const cutoff = now.getTime() - olderThanDays * 86_400_000;
+  const unused = sessions
+    .filter(
+      ({ empty, activeAt, record }) =>
+        empty && activeAt <= cutoff && record && !isLive(record, now),
+    )
+    .map(({ session }) => session)
+    .filter(({ id }) => id !== kept?.id);
+
+  const stamp = now.toISOString().replace(/[:.]/g, "-");
+  const broken = [...(bindingDamaged ? [bindingPath(root)] : []), ...damagedFiles(root)];
   const setAside = broken.map((from) => ({ from, to: `${from}.damaged-${stamp}` }));
-  const older = olderLayout(root).filter(({ from }) => !gone(from) && !broken.includes(from));
+  const isUnused = (path: string): boolean =>
+    unused.some(({ dir }) => `${path}/`.startsWith(`${dir}/`));
+  const older = olderLayout(root).filter(({ from }) => !isUnused(from) && !broken.includes(from));
   const conflicts = older.filter(({ to }) => exists(root, to));
   const moved = [...setAside, ...older.filter((each) => !conflicts.includes(each))];
-  if (apply) {
-    for (const { dir } of unused) remove(root, dir);
-    for (const { from, to } of moved) move(root, from, to);
-    for (const { id, dir } of listSessions(root)) {
-      if (dir !== newSession(id).dir && filesUnder(root, dir).length === 0) remove(root, dir);
-    }
-    if (rebind) {
-      const session = newSession(rebind.id);
-      if (!exists(root, session.dir)) await updateRecord(ctx, session, () => ({}));
-      bind(ctx, session);
-    }
-  }
-  const deleted = unused.map(({ id }) => id);
-  return { applied: apply, moved, conflicts, repairedBinding: rebind?.id ?? null, deleted };
+  return { moved, conflicts, unused, rebind };
+}
+
+/** The caller holds the lock on `layout.binding`. */
+async function carryOut(ctx: Context, { moved, unused, rebind }: Plan): Promise<void> {
+  const { root } = ctx;
+  for (const { dir } of unused) remove(root, dir);
+  for (const { from, to } of moved) move(root, from, to);
+  for (const { dir } of olderSessions(root))
+    if (filesUnder(root, dir).length === 0) remove(root, dir);
+  if (!rebind) return;
+  const session = newSession(rebind.id);
+  if (!exists(root, session.dir)) await updateRecord(ctx, session, () => ({}));
+  bind(ctx, session);
 }
 
 /**
@@ -140,7 +128,13 @@ export async function reconcile(
   { apply = false, olderThan = 7 }: { apply?: boolean; olderThan?: number },
 ): Promise<Report<Reconciliation>> {
   if (apply) await clearLeftovers(ctx.root);
-  const work = (): Promise<Reconciliation> => reconcileNow(ctx, olderThan, apply);
+  const work = async (): Promise<Reconciliation> => {
+    const planned = plan(ctx, olderThan);
+    if (apply) await carryOut(ctx, planned);
+    const { moved, conflicts, rebind, unused } = planned;
+    const deleted = unused.map(({ id }) => id);
+    return { applied: apply, moved, conflicts, repairedBinding: rebind?.id ?? null, deleted };
+  };
   const locks = apply && exists(ctx.root, layout.home);
   const data = await (locks ? withLock(ctx.root, layout.binding, work) : work());
   const pending = !apply && (data.moved.length + data.deleted.length > 0 || data.repairedBinding);
