@@ -35,17 +35,23 @@ export interface RequestDocument {
   places: { heading?: number; type?: number; state?: number; lastUpdate?: number };
 }
 
+/** Where a remark after a value begins. */
+const REMARK = /[(（,，;；。]|\s[-—–#]/;
+/** `transition note (time):`, with any bold or backticks, and perhaps with no time. */
+const NOTE_HEAD = /^[*`]*transition note[*`]*(?: ?[(（]([^)）]*)[)）])?[*`]* ?[:：][*`]*/i;
+/** `RD Request add-login`, with any title after the id. */
+const HEADING = /^\w+ request:? +(\S+?)(?:$|[:：]| [-—–(])/i;
+
 /** An enum value as people type it: in any case, and perhaps with a remark after it. */
 function word(field: Field | undefined): string {
-  const value = normalize((field?.value ?? "").split(/[(（,，;；。]|\s[-—–#]/)[0] ?? "");
+  const value = normalize((field?.value ?? "").split(REMARK)[0] ?? "");
   return plain(value.replace(/\.$/, "").replace(/^["']|["']$/g, "")).replace(/[ _]/g, "-");
 }
 
 function readNote(line: Line): Note | [] {
   if (!/transition note/i.test(line.text)) return [];
   const text = parseItem(line)?.text ?? line.text.trim();
-  const [head, at = ""] =
-    /^[*`]*transition note[*`]*(?: ?[(（]([^)）]*)[)）])?[*`]* ?[:：][*`]*/i.exec(text) ?? [];
+  const [head, at = ""] = NOTE_HEAD.exec(text) ?? [];
   return head ? { at, text: text.slice(head.length).trim() } : [];
 }
 
@@ -86,9 +92,7 @@ export function parseDocument(role: Role, text: string): RequestDocument {
     return typeAt && !type ? unknown(typeAt, requestTypes) : undefined;
   };
 
-  const headingId = /^\w+ request:? +(\S+?)(?:$|[:：]| [-—–(])/i.exec(
-    plain(titles[0]?.title ?? ""),
-  )?.[1];
+  const headingId = HEADING.exec(plain(titles[0]?.title ?? ""))?.[1];
   const title = header("title");
   return {
     role,

@@ -12,16 +12,18 @@ export interface DocumentEdit {
   newRound?: boolean;
 }
 
+/** All that stands before a value: up to the first colon outside a comment, and any marks after it. */
+const KEY = /^(?:<!--.*?-->|[^:：])*[:：][\s*_`"']*/;
+const NAME = /^[a-z]+(?:[-_ ][a-z]+)*/i;
+const TIME = /^[\w:.+-]*(?: \d[\d:.+-]*)?/;
+
 /** Swaps the value of a `key: value` line, keeping its bullet, bold, backticks and any remark. */
 function setValue(text: string, line: number, value: string, old: RegExp): string {
   return editLine(text, line, (raw) => {
-    const key = /^(?:<!--.*?-->|[^:：])*[:：][\s*_`"']*/.exec(raw)?.[0] ?? raw;
+    const key = KEY.exec(raw)?.[0] ?? raw;
     return key + raw.slice(key.length).replace(old, () => value);
   });
 }
-
-const NAME = /^[a-z]+(?:[-_ ][a-z]+)*/i;
-const TIME = /^[\w:.+-]*(?: \d[\d:.+-]*)?/;
 
 /** The last line of data in the section that holds the state line. */
 function endOfStatus({ lines, places }: RequestDocument): number {

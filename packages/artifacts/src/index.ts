@@ -9,6 +9,7 @@ export {
   evidenceTable,
   handoffSpec,
 } from "./evidence-table.js";
+export { type Finding, type Severity, severities } from "./finding.js";
 export { type LintFinding, lint } from "./lint.js";
 export {
   type AcceptanceItem,
@@ -19,10 +20,7 @@ export {
 } from "./prd.js";
 export {
   acceptanceResults,
-  type Finding,
   openFindings,
-  type Severity,
-  severities,
   statedVerdict,
   type Verdict,
   verdicts,

@@ -15,29 +15,47 @@ const htmlTags = new Set(
   sup svg table tbody td template textarea tfoot th thead title tr u ul var video wbr`.split(/\s+/),
 );
 
+/** What stands between `<` and `>` in markup of any name. */
+const markupShapes = [
+  /^[a-z][\w+.-]+:\S+$/i, // an autolink
+  /^[^\s@]+@[^\s@]+$/, // an address
+  /\/$/, // a tag that closes itself
+  /\s[\w:@-]+=\S/, // a tag with an attribute
+];
+const BARE_ATTRIBUTE = /^(open|disabled|checked|required|hidden|controls)$/;
+
 /** Whether the text between `<` and `>` is markup or a link rather than a gap to fill in. */
 function isMarkup(inner: string, line: string): boolean {
-  if (/^[a-z][\w+.-]+:\S+$|^[^\s@]+@[^\s@]+$|\/$|\s[\w:@-]+=\S/i.test(inner)) return true;
+  if (markupShapes.some((shape) => shape.test(inner))) return true;
   const [name = "", ...attributes] = inner.split(/\s+/);
-  const flags = attributes.every((each) =>
-    /^(open|disabled|checked|required|hidden|controls)$/.test(each),
-  );
-  return flags && (htmlTags.has(name.toLowerCase()) || line.includes(`</${name}>`));
+  const isTag = htmlTags.has(name.toLowerCase()) || line.includes(`</${name}>`);
+  return isTag && attributes.every((each) => BARE_ATTRIBUTE.test(each));
 }
 
 /** peaks writes these lines itself, from users' words. */
-const quotesUser = /^- (title:|transition note )/;
+const QUOTES_USER = /^- (title:|transition note )/;
+const CODE_SPAN = /``(?:[^`]|`(?!`))+``|`[^`]+`/g;
 
 function prose({ text }: Line): string {
-  return quotesUser.test(text) ? "" : text.replace(/``(?:[^`]|`(?!`))+``|`[^`]+`/g, "code");
+  return QUOTES_USER.test(text) ? "" : text.replace(CODE_SPAN, "code");
 }
 
+const ANGLED = new RegExp(
+  [
+    // After a word it is a type's argument, after `](` a link, and after a backslash plain text.
+    /(?<![\w\\]|\]\(|::)</,
+    // It starts with a word, an ellipsis or a count of things, unlike `<5` and `< b`.
+    /((?:[a-zA-Z…\u00C0-\uFFFF]|\.\.\.|\d[\d-]* [a-z])[^<>]{0,200})/,
+    // It does not end in a comparison or an arrow.
+    /(?<![\s=-])>/,
+  ]
+    .map(({ source }) => source)
+    .join(""),
+  "g",
+);
+
 function placeholder(text: string): string | undefined {
-  // After a word it is a type's argument, after `](` a link, and after a backslash plain text.
-  const gaps = text.matchAll(
-    /(?<![\w\\]|\]\(|::)<((?:[a-zA-Z…]|\d[\d-]* [a-z]|\.\.\.|[\u00C0-\uFFFF])[^<>]{0,200})(?<![\s=-])>/g,
-  );
-  return [...gaps].find(([, inner = ""]) => !isMarkup(inner, text))?.[0];
+  return [...text.matchAll(ANGLED)].find(([, inner = ""]) => !isMarkup(inner, text))?.[0];
 }
 
 function lintLine(line: Line): LintFinding | [] {

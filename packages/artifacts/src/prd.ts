@@ -8,10 +8,12 @@ export interface AcceptanceItem {
   text: string;
 }
 
+/** `A1:`, `**AC-2.1b**:` or `[a3]：`. In lower case only `a` and `ac` count, as `utf8:` is prose. */
+const LABEL = /^[*_`[]*((?:[A-Z]{1,4}|ac?)-?\d+(?:\.\d+)*[a-z]?)[*_`\]]* ?[:：][*_]*/;
+
 /** Splits `A1: rest` into its label, in upper case, and the rest. */
 export function splitLabel(text: string): { label?: string; rest: string } {
-  const [head, label] =
-    /^[*_`[]*((?:[A-Z]{1,4}|ac?)-?\d+(?:\.\d+)*[a-z]?)[*_`\]]* ?[:：][*_]*/.exec(text) ?? [];
+  const [head, label] = LABEL.exec(text) ?? [];
   return { label: label?.toUpperCase(), rest: text.slice(head?.length).trim() };
 }
 

@@ -1,23 +1,13 @@
 import { type Line, listItems, parseField, parseHeading, parseItem, plain } from "@peaks/markdown";
+import { type Finding, parseFinding } from "./finding.js";
 import { oncePerDocument } from "./once.js";
 import { splitLabel } from "./prd.js";
-
-export const severities = ["CRITICAL", "HIGH", "MED", "LOW"] as const;
-export type Severity = (typeof severities)[number];
 
 /** From gravest to best. */
 export const verdicts = ["block", "return-to-rd", "warn", "pass"] as const;
 export type Verdict = (typeof verdicts)[number];
 
 export type AcceptanceResult = "pass" | "fail" | "blocked" | "unverified";
-
-/** An open finding. */
-export interface Finding {
-  severity: Severity;
-  file?: string;
-  line?: number;
-  hint: string;
-}
 
 const verdictWords: Record<string, Verdict> = {
   pass: "pass",
@@ -41,6 +31,9 @@ const resultWords: Record<string, AcceptanceResult> = {
   pending: "unverified",
 };
 
+/** A word, then any question mark, then any rival to it, as in `pass | warn` or `pass or fail`. */
+const CHOICE = /^([a-z-]+)(\?)?(?: ?(?:[|/,]| or) ?([a-z-]+)(?=$| ?[|/,]| or))?/;
+
 /** The word that a value starts with, unless it is a question or a list of choices still to make. */
 function chosen<T>(value: string, words: Record<string, T>): T | undefined {
   const text = value
@@ -48,8 +41,7 @@ function chosen<T>(value: string, words: Record<string, T>): T | undefined {
     .replace(/[*`"']/g, "")
     .replace(/^[^a-z<~]+/, "")
     .replace(/return[ _]to[ _]rd/, "return-to-rd");
-  const [, first = "", question, second = ""] =
-    /^([a-z-]+)(\?)?(?: ?(?:[|/,]| or) ?([a-z-]+)(?=$| ?[|/,]| or))?/.exec(text) ?? [];
+  const [, first = "", question, second = ""] = CHOICE.exec(text) ?? [];
   return Object.hasOwn(words, first) && !question && !Object.hasOwn(words, second)
     ? words[first]
     : undefined;
@@ -74,35 +66,6 @@ export const statedVerdict: (lines: readonly Line[]) => Verdict | undefined = on
   (lines) => chosen(verdictLines(lines).at(-1)?.value ?? "", verdictWords),
 );
 
-const bracketed =
-  /[*_`]*[[【［] ?[*_`]*(critical|high|med|low)(?:ium)?[*_`]* ?[\]】］](?!\()[*_`]*[:：]?/i;
-const labelled = /[*_`]*(CRITICAL|HIGH|MED|LOW)(?:IUM)?(?:[*_`]*(?: ?[:：]| [—–-])[*_`]*|\*\*)/;
-/** What may stand before a severity: a quote mark, an emoji or the finding's place. */
-const lead = /^[^\w\u4E00-\u9FFF]*(`?[\w./-]*[./][\w./:-]*`?[\s:—–-]*)?$/;
-/** What follows the severity in a tally that found none. */
-const nothing = /^(none\b|no( \w+)? (findings?|issues?)|(no|n\/a|0|无)\s*($|[.,;。，(（])|$)/i;
-
-function parseFinding(text: string): Finding | [] {
-  const found = [bracketed, labelled]
-    .map((mark) => mark.exec(text.slice(0, 300)))
-    .find((mark) => mark && lead.test(text.slice(0, mark.index)));
-  const severity = severities.find((each) => each === found?.[1]?.toUpperCase());
-  if (!found || !severity) return [];
-  const said = text.slice(found.index + found[0].length).trim();
-  const tally = nothing.test(said) && (said !== "" || !bracketed.test(found[0]));
-  if (tally || /[(（]fixed[)）][*_`.。\s]*$/i.test(said)) return [];
-  const rest = `${lead.exec(text.slice(0, found.index))?.[1]?.replace(/[\s:—–-]*$/, " — ") ?? ""}${said}`;
-  const [place, file, line] =
-    /^`?([^\s`:]{1,300})(?::(\d+)[\d:-]*)?`?(?: ?[—–]| --?|[:：]|$) ?/.exec(rest) ?? [];
-  if (!place || !(line || /\.\w+$|\//.test(file ?? ""))) return { severity, hint: rest };
-  return {
-    severity,
-    file,
-    line: line ? Number(line) : undefined,
-    hint: rest.slice(place.length).trim(),
-  };
-}
-
 /** A table row as the `first: rest` that a list item would say. */
 function rowText({ text }: Line): string | undefined {
   const [first, ...rest] = text.trim().startsWith("|") ? text.split("|").slice(1).map(plain) : [];
@@ -123,7 +86,7 @@ function entries(lines: readonly Line[]): { line: number; text: string }[] {
 
 /** The findings that are not marked `(fixed)`. */
 export const openFindings: (lines: readonly Line[]) => readonly Finding[] = oncePerDocument(
-  (lines) => entries(lines).flatMap(({ text }) => parseFinding(text)),
+  (lines) => entries(lines).flatMap(({ text }) => parseFinding(text) ?? []),
 );
 
 /**
