@@ -192,3 +192,36 @@ test("the briefing says when a step comes before the point that the states give"
   const { stdout } = await agent.project.cli(["resume"]);
   expect(stdout).toContain("prd (before gate C, qa-validation)");
 });
+
+const handWritten = (role: string, state: string, body = "") =>
+  `# ${role} Request a\n\n- type: config\n\n${body}\n## Status\n\n- state: ${state}\n`;
+
+/** A config request in the older layout that RD has handed over, with no times and no proof. */
+const olderWorkspace = (mode: string) =>
+  shop().write({
+    ".peaks/.session.json": '{"sessionId": "old"}',
+    ".peaks/.active-skill.json": JSON.stringify({ skill: "peaks-solo", mode }),
+    ".peaks/old/prd/requests/a.md": handWritten(
+      "PRD",
+      "handed-off",
+      "## Goals\n\n- Quicker\n\n## Acceptance criteria\n\n- It is\n",
+    ),
+    ".peaks/old/rd/requests/a.md": handWritten("RD", "qa-handoff"),
+    ".peaks/old/audit/security.md": evidenceText("security-review"),
+    ".peaks/old/qa/security-findings.md": evidenceText("security-findings"),
+  });
+
+test("a mode that only an older presence file holds applies, and is kept", async () => {
+  const project = olderWorkspace("strict");
+  const running = ["request", "transition", "a", "--role", "qa", "--state", "running"];
+  expect((await project.peaks(...running)).code).toBe("CONFIRMATION_REQUIRED");
+  await project.ok(...running, "--confirm");
+  expect((await project.ok("skill", "presence")).mode).toBe("strict");
+  expect((await project.ok("workspace", "reconcile")).conflicts).toEqual([]);
+});
+
+test("an undated request takes no base from a document made after its work", async () => {
+  const project = olderWorkspace("full-auto");
+  await project.ok("request", "transition", "a", "--role", "qa", "--state", "running");
+  expect((await project.ok("advance")).step.outcome).toBe("passed");
+});

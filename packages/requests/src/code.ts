@@ -16,8 +16,11 @@ export interface Workbench {
 }
 
 /** A request that peaks did not begin started from the last commit before it was created. */
-function inferBase(repo: Repo, { createdAt }: Request): Snapshot | undefined {
-  if (!createdAt || !findWorkTree(repo.root)) return undefined;
+function inferBase(repo: Repo, { createdAt, documents }: Request): Snapshot | undefined {
+  // QA's and SC's documents may be younger than the work, so their times alone say nothing.
+  const dated =
+    createdAt && [documents.prd, documents.ui, documents.rd].some((each) => each?.created);
+  if (!dated || !findWorkTree(repo.root)) return undefined;
   const commit = askGit(repo, [
     "rev-list",
     "-1",

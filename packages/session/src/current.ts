@@ -1,5 +1,6 @@
 import { attempt, type Context, PeaksError, parseId } from "@peaks/runtime-fs";
 import { boundSession } from "./binding.js";
+import { readPresenceFile } from "./presence-file.js";
 import { readRecord, type SessionRecord } from "./record.js";
 import { findSession, listSessions, type Session } from "./sessions.js";
 import { windowId } from "./window.js";
@@ -52,9 +53,19 @@ export function requireSession(ctx: Context, id?: string): Session {
   });
 }
 
+/** What this window chose. peaks-loop kept that in the presence file alone, and not on the session. */
+export function choiceOf(
+  ctx: Context,
+  record: SessionRecord = {},
+): Pick<SessionRecord, "skill" | "mode" | "gate"> {
+  if (record.skill || record.mode) return record;
+  const presence = readPresenceFile(ctx.root);
+  return presence?.outerSessionId === windowId(ctx.env) ? presence : record;
+}
+
 /** The mode that this window chose, if that was on the session named. Another window's never applies. */
 export function currentMode(ctx: Context, id?: string): string | null {
   const session = id === undefined ? ownSession(ctx) : namedSession(ctx.root, id);
   const record = session && readRecord(ctx.root, session);
-  return record && ownedBy(ctx, record) ? (record.mode ?? null) : null;
+  return record && !ownedBy(ctx, record) ? null : (choiceOf(ctx, record).mode ?? null);
 }

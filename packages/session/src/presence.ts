@@ -5,13 +5,19 @@ import {
   layout,
   type Report,
   redact,
+  remove,
   withLock,
   writeJson,
 } from "@peaks/runtime-fs";
-import { namedSession, ownSession } from "./current.js";
+import { choiceOf, namedSession, ownSession } from "./current.js";
 import { knownMode, modes } from "./modes.js";
 import { openSession } from "./open.js";
-import { type Presence, readPresenceFile, removePresenceFile } from "./presence-file.js";
+import {
+  OLDER_PRESENCE,
+  type Presence,
+  readPresenceFile,
+  removePresenceFile,
+} from "./presence-file.js";
 import { readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
 import { windowId } from "./window.js";
@@ -52,11 +58,11 @@ export async function writePresence(
   const now = ctx.now().toISOString();
   const typed = change.mode && (knownMode(change.mode) ?? redact(change.mode));
   const data = await withLock(ctx.root, layout.binding, async () => {
-    const record = readRecord(ctx.root, session);
+    const before = choiceOf(ctx, readRecord(ctx.root, session));
     const chosen = {
-      skill: redact(change.skill ?? record.skill ?? "peaks-solo"),
-      mode: typed ?? record.mode ?? null,
-      gate: (change.gate && redact(change.gate)) ?? record.gate ?? null,
+      skill: redact(change.skill ?? before.skill ?? "peaks-solo"),
+      mode: typed ?? before.mode ?? null,
+      gate: (change.gate && redact(change.gate)) ?? before.gate ?? null,
     };
     const owner = { sessionId: session.id, outerSessionId: windowId(ctx.env) };
     const presence = { ...chosen, ...owner, setAt: now, lastHeartbeat: now };
@@ -64,6 +70,7 @@ export async function writePresence(
     readPresenceFile(ctx.root);
     await updateRecord(ctx, session, () => chosen);
     writeJson(ctx.root, layout.presence, { version: FORMAT_VERSION, ...presence });
+    if (exists(ctx.root, OLDER_PRESENCE)) remove(ctx.root, OLDER_PRESENCE);
     return presence;
   });
   const unknown = typed && !knownMode(typed);
