@@ -1,5 +1,7 @@
+import { attempt } from "@peaks/runtime-fs";
 import { folder } from "@peaks/testkit";
 import { toJsonSchema } from "@valibot/to-json-schema";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import schema from "../config.schema.json" with { type: "json" };
 import { Config, parseConfig, readConfig } from "../src/index.js";
@@ -35,4 +37,14 @@ test.each([
 
 test("the schema for editors matches the reader", () => {
   expect(schema).toEqual(toJsonSchema(Config));
+});
+
+test("any JSON gives settings or a PeaksError", () => {
+  const key = fc.constantFrom("checks", "TEST", "fileClasses", "docs", "archetype", "version");
+  const value = fc.oneof(fc.jsonValue(), fc.dictionary(key, fc.jsonValue()));
+  fc.assert(
+    fc.property(fc.dictionary(key, value), (typed) => {
+      expect(() => attempt(() => parseConfig(JSON.stringify(typed)))).not.toThrow();
+    }),
+  );
 });
