@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { agentAt, folder, type Project, shop } from "@peaks/testkit";
+import { Agent, agentAt, folder, type Project, shop, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
 /** Every write ends in a rename, so this ends the process just before its nth write lands. */
@@ -57,4 +57,13 @@ test("a return that is cut short starts one repair cycle", async () => {
   const report = "- A1: pass\n- A2: fail\n\nverdict: return-to-rd\n";
   const { project } = (await agentAt("qa", "--id", "a")).work({ "test-report": report });
   await survivesCrashes(project, "advance");
+});
+
+test("a close that never reached its work definition does when advanced again", async () => {
+  const project = shop(workGroup("g", { "WD-01": "DRAFT" }));
+  await project.ok("work", "plan", "g", "WD-01", "--mode", "full-auto");
+  const agent = new Agent(project, await project.ok("next", "--rid", "g--wd-01"));
+  await agent.until("done");
+  project.edit(".work/g/WD-01.md", "COMPLETE", "IMPLEMENTING");
+  expect((await agent.advance()).data.wd.status).toBe("COMPLETE");
 });

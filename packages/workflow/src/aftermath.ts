@@ -45,6 +45,12 @@ function rootImages({ code }: Loaded): Addition {
   };
 }
 
+/** Tells the links how a closed request ended. Telling them again finishes what a crash cut short. */
+export async function afterClose(ctx: Context, { request, code }: Loaded): Promise<Addition[]> {
+  const outcome = request.proof.closed?.outcome;
+  return outcome ? tellLinks((link) => link.ended?.(ctx, { request, code, outcome })) : [];
+}
+
 /** What follows a passed gate, outside the request's lock: presence, a checkpoint and the links. */
 export async function afterGate(
   ctx: Context,
@@ -53,18 +59,12 @@ export async function afterGate(
   step: StepId,
 ): Promise<(Addition | undefined)[]> {
   const { request, code } = loaded;
-  const outcome = step === "done" ? request.proof.closed?.outcome : undefined;
+  const { verdict, closed } = request.proof;
+  const capMatters = verdict && closed?.outcome !== "passed";
   return [
     await followUp(() => markProgress(ctx, loaded, step)),
-    request.proof.verdict && outcome !== "passed"
-      ? { warnings: raisedCapWarnings(request) }
-      : undefined,
+    { warnings: capMatters ? raisedCapWarnings(request) : [] },
     ...(gate ? await tellLinks((link) => link.passed?.(ctx, { request, code, gate })) : []),
-    ...(outcome
-      ? [
-          rootImages(loaded),
-          ...(await tellLinks((link) => link.ended?.(ctx, { request, code, outcome }))),
-        ]
-      : []),
+    ...(step === "done" ? [rootImages(loaded), ...(await afterClose(ctx, loaded))] : []),
   ];
 }

@@ -17,7 +17,7 @@ import {
 import { codeOf, findHandoff, type Request, requireRequest } from "@peaks/requests";
 import { type Context, commandLine, mainCheckout, type Report } from "@peaks/runtime-fs";
 import { withAdditions } from "../additions.js";
-import { afterGate } from "../aftermath.js";
+import { afterClose, afterGate } from "../aftermath.js";
 import { adoptVerdict, startCycle } from "../cycle.js";
 import type { Attempt } from "../gate/observe.js";
 import { attemptOf, type GateOptions, retryCommand } from "../gate/options.js";
@@ -114,7 +114,8 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
   const loaded = await load(ctx, requireRequest(ctx, options));
   const { request, code } = loaded;
   const attempt = attemptOf(ctx, request, "advance", options);
-  if (request.proof.closed && findHandoff(ctx.root, request)) return report(ctx, loaded);
+  if (request.proof.closed && findHandoff(ctx.root, request))
+    return withAdditions(await report(ctx, loaded), await afterClose(ctx, loaded));
   refuseAbandoned(request);
   const retry = retryCommand(
     commandLine("peaks", "advance", "--rid", request.id),
