@@ -1,5 +1,4 @@
-import { bodyIn, type Note } from "./note.js";
-import { readStore, type Store } from "./store.js";
+import type { Note } from "./note.js";
 import { edgeFrom, isEdge } from "./words.js";
 
 /** Where a word is in a text. */
@@ -13,19 +12,19 @@ export interface Hit {
 export type Finder = (text: string) => Hit | undefined;
 
 /** A hit in a note's title or, failing that, in its body. */
-export interface Match extends Hit {
+export interface Match extends Pick<Hit, "whole"> {
   note: Note;
   inTitle: boolean;
 }
 
 type Likeness = "whole" | "prefix" | "other";
 
-const ENOUGH_HITS = 3;
+export const ENOUGH_HITS = 3;
 const SHORTEST_PREFIX = 3;
 const ENDING = /(?:([bdgmnprt])\1(?:ing|ed)|ing|i?e[sd]?|(?<!s)s|y)$/;
 
 /** The part of an English word that its plural and its tenses share. */
-function stemOf(word: string): string {
+export function stemOf(word: string): string {
   const stem = word.replace(ENDING, "$1");
   // Three letters are too few to tell `notes` from `not`.
   if (stem.length > 3 || (stem.length === 3 && /(?:ing|ed|xes)$/.test(word))) return stem;
@@ -61,44 +60,4 @@ export function finder(words: readonly string[]): Finder {
 /** Everything that says what a note is about, other than its body. */
 export function headOf({ title, name, description = "" }: Note): string {
   return `${title}\n${name}\n${description}`;
-}
-
-/**
- * Gives a file's body, or nothing if it holds none of these pieces in any case. That shows in the
- * undecoded bytes, and decoding bodies that cannot match would be most of a search's time.
- */
-export function bodiesWith(pieces: readonly string[]): (bytes: Buffer) => string {
-  // Outside ASCII, bytes do not show which letters differ only in case.
-  const cased = (piece: string): boolean => {
-    const foreign = piece.replace(/\w/g, "");
-    return foreign !== foreign.toUpperCase();
-  };
-  if (pieces.some(cased)) return bodyIn;
-  const sieve = new RegExp(Buffer.from(pieces.join("|")).toString("latin1"), "i");
-  return (bytes) => (sieve.test(bytes.toString("latin1")) ? bodyIn(bytes) : "");
-}
-
-export function matchIn(note: Note, body: string, find: Finder): Match | undefined {
-  const title = find(headOf(note));
-  const hit = title ?? find(body);
-  return hit && { note, inTitle: hit === title, at: hit.at, whole: hit.whole };
-}
-
-/** Reads the notes, and gives each word's matches among them. */
-export function findWords(
-  root: string,
-  words: readonly string[],
-  kind?: string,
-): Store & { matches: Match[][] } {
-  const finders = words.map((word) => finder([word]));
-  const matches = words.map((): Match[] => []);
-  const readBody = bodiesWith(words.map(stemOf));
-  const visit = (note: Note, bytes: Buffer): void => {
-    const body = readBody(bytes);
-    finders.forEach((find, word) => {
-      const match = matchIn(note, body, find);
-      if (match) matches[word]?.push(match);
-    });
-  };
-  return { ...readStore(root, { kind, visit }), matches };
 }

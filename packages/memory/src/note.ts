@@ -26,7 +26,7 @@ export interface Note extends Omit<Fact, "body"> {
 
 const SUMMARY_LENGTH = 160;
 
-const HEAD_BYTES = 512;
+const FENCE = Buffer.from("\n---");
 
 export function bodyIn(bytes: Buffer): string {
   return splitFrontmatter(bytes.toString()).body.trim();
@@ -38,9 +38,9 @@ export function bodyOf({ root, path }: Note): string {
   return bytes ? bodyIn(bytes) : "";
 }
 
-/** The frontmatter. It nearly always ends within the first few whole lines. */
+/** The frontmatter. It nearly always ends at the first line of dashes, so the rest is not decoded. */
 function headerOf(bytes: Buffer): string | undefined {
-  const head = bytes.toString("utf8", 0, bytes.lastIndexOf(0x0a, HEAD_BYTES) + 1);
+  const head = bytes.toString("utf8", 0, bytes.indexOf(0x0a, bytes.indexOf(FENCE) + 1) + 1);
   return splitFrontmatter(head).header ?? splitFrontmatter(bytes.toString()).header;
 }
 

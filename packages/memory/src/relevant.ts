@@ -1,6 +1,7 @@
 import type { Context } from "@peaks/runtime-fs";
-import { findWords } from "./match.js";
-import { type Note, shorten } from "./note.js";
+import { findWords } from "./find.js";
+import { finder } from "./match.js";
+import { bodyOf, type Note, shorten } from "./note.js";
 import { queryWords } from "./words.js";
 
 /** Words that any request's title might have, and that say nothing of its subject. */
@@ -28,16 +29,18 @@ export function relevantMemories(
   const words = queryWords(title).filter((word) => word.length > 1 && !taskWords.has(word));
   const { notes, matches: byWord } = findWords(root, words);
   const tallies = new Map<Note, { score: number; words: number; about: boolean }>();
-  for (const found of byWord) {
+  for (const [word, found] of byWord.entries()) {
+    const find = finder(words.slice(word, word + 1));
+    const opens = (note: Note): boolean => (find(bodyOf(note))?.at ?? OPENING) < OPENING;
     const matches = found.filter(({ whole }) => whole > 0);
     const rare = matches.length <= Math.max(MAX_NOTES, notes.length / 20);
     const rarity = Math.log(1 + notes.length / matches.length);
-    for (const { note, inTitle, at } of matches) {
+    for (const { note, inTitle } of matches) {
       const tally = tallies.get(note) ?? { score: 0, words: 0, about: false };
       tallies.set(note, {
         score: tally.score + rarity * (inTitle ? 3 : 1),
         words: tally.words + 1,
-        about: tally.about || inTitle || (rare && at < OPENING),
+        about: tally.about || inTitle || (rare && opens(note)),
       });
     }
   }

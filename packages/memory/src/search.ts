@@ -1,6 +1,7 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { DEFAULT_BUDGET_TOKENS, withinBudget } from "./budget.js";
-import { type Finder, finder, findWords } from "./match.js";
+import { findWords } from "./find.js";
+import { type Finder, finder } from "./match.js";
 import { nearMisses } from "./near.js";
 import { bodyOf, type Label, labelOf, type Note, shorten, summaryOf } from "./note.js";
 import { rank } from "./rank.js";
@@ -38,10 +39,16 @@ export function searchMemories(
   options: SearchOptions = {},
 ): Report<Found> {
   const words = queryWords(query);
-  const { notes, warnings, matches: exact } = findWords(root, words, options.kind);
+  const {
+    notes,
+    warnings,
+    matches: exact,
+    sightings,
+  } = findWords(root, words, { kind: options.kind, slips: true });
   const near = nearMisses(
     notes,
     words.filter((_, at) => exact[at]?.length === 0),
+    sightings,
   );
   const ranked = rank([...exact, ...near.matches].filter(({ length }) => length > 0));
   const find = finder([...words, ...near.spellings.flat()]);

@@ -52,6 +52,18 @@ describe("search", () => {
     expect(query.includes(" ") ? found.sort() : found).toEqual(expected);
   });
 
+  test.each([
+    ["ПЛАТЁЖ", "Один платёж."],
+    ["платёж", "Один ПЛАТЁЖ."],
+    ["платжё", "Один Платёж."],
+    ["invoice", "保存invoice金额"],
+    ["invocie", "“invoice”"],
+    ["한국", "대한국민"],
+  ])("%j is found in %j", (query, body) => {
+    const app = store({ yes: note("Other", body), no: note("Other", "中文 слово word") });
+    expect(names(searchMemories(app, query).data.results)).toEqual(["yes"]);
+  });
+
   test("any query gives distinct notes, and one slip anywhere in a word still finds it", () => {
     const app = store(notes);
     const search = (query: string) => names(searchMemories(app, query).data.results);

@@ -106,7 +106,7 @@ export const remembering: Scene = {
   commit: (scale, random) => ({ ...shopFiles, ...notes(unit.notes * scale, random) }),
 };
 
-/** The memory has been searched once, so its cache exists. */
+/** The memory has been searched once. */
 export const searched: Scene = after(remembering, "workspace init", "memory search invoice");
 
 /** OpenSpec with the finished changes `change-0`, `change-1` and so on. */

@@ -85,6 +85,13 @@ export const budgetCases: Case[] = [
     budget: { large: 8 },
   },
   {
+    line: "memory search invocie",
+    note: "misspelt",
+    scene: scenes.searched,
+    shows: /"title":"[^"]*invoice/,
+    budget: { large: 8 },
+  },
+  {
     line: "scan archetype",
     scene: scenes.untouched,
     shows: '"frontendOnly":true',
