@@ -83,7 +83,7 @@ export function gatherFacts(survey: Survey): Facts {
     lockfileAgeDays: lock === undefined ? null : fileAgeDays(ctx, lock),
     languages: tally(
       code.map(({ extension }) => languageOf.get(extension)),
-      code.map(({ paths }) => paths.length),
+      code.map(({ folded }) => 1 + folded.length),
     ).map(([name]) => name),
     ui,
     isViewer: servers.length === 0 && isViewer(survey, ui),

@@ -1,4 +1,4 @@
-import type { File } from "../files/file.js";
+import { type File, pathsOf } from "../files/file.js";
 import { isWebCode } from "../files/languages.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
 import type { Ecosystem } from "../manifests/manifest.js";
@@ -59,7 +59,7 @@ export function findImporter(
 ): string | undefined {
   const language = languages[ecosystem];
   const code = files.filter(({ extension }) => language?.has(extension));
-  const others = code.slice(0, limit).flatMap(({ paths }) => paths);
+  const others = code.slice(0, limit).flatMap(pathsOf);
   return [...likelyEntries(code).map(({ path }) => path), ...others.slice(0, limit)].find((path) =>
     language?.imports(readSource(root, path) ?? "", name),
   );

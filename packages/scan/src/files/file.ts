@@ -12,13 +12,21 @@ export interface File {
   role: Role;
   /** Whether a server may be set up in it, going by its path. */
   isEntry: boolean;
-  /** Its own path, and those of the files that were folded into it. */
-  paths: string[];
+  /** The names of the files beside it that were folded into it. */
+  folded: string[];
 }
 
 export function countFiles(files: readonly File[]): number {
-  return files.reduce((sum, { paths }) => sum + paths.length, 0);
+  return files.reduce((sum, { folded }) => sum + 1 + folded.length, 0);
 }
+
+/** A file's own path, and those of the files that were folded into it. */
+export function pathsOf({ path, folder, folded }: File): string[] {
+  return [path, ...folded.map((name) => pathIn(folder, name))];
+}
+
+/** A stylesheet, a page or a picture. One with a capital, such as `README.md`, is told apart by name. */
+const asset = /^[a-z].*\.(?:p?css|less|s[ac]ss|mdx?|svg|png|jpg)$/;
 
 function describeFolder(folder: string, inherited: Role, names: string[], fold: boolean): File[] {
   const files: File[] = [];
@@ -27,25 +35,23 @@ function describeFolder(folder: string, inherited: Role, names: string[], fold: 
   names.forEach((name) => {
     const role = fileRole(name, inherited);
     if (role === "skipped") return;
-    const path = pathIn(folder, name);
     const extension = extensionOf(name);
     const isEntry = holdsEntries || entryName.test(name);
-    const folds = fold && !isEntry && role === inherited && languageOf.has(extension);
-    const first = folds && firsts.get(extension);
-    if (first) {
-      first.paths.push(path);
-      return;
-    }
-    const file = { path, folder, name, extension, role, isEntry, paths: [path] };
+    const isBulk = languageOf.has(extension) || (role === "source" && asset.test(name));
+    const folds = fold && !isEntry && isBulk && (role === inherited || role === "test");
+    const kind = role === inherited ? extension : `${role} ${extension}`;
+    if (folds && firsts.get(kind)?.folded.push(name)) return;
+    const path = pathIn(folder, name);
+    const file = { path, folder, name, extension, role, isEntry, folded: [] };
     files.push(file);
-    if (folds) firsts.set(extension, file);
+    if (folds) firsts.set(kind, file);
   });
   return files;
 }
 
 /**
- * A project's files, without those that no scan looks at. With `fold`, a program file that is no
- * entry is folded into the first such file of its folder and extension.
+ * A project's files, without those that no scan looks at. With `fold`, a program file or an asset
+ * that is no entry is folded into the first such file of its folder, extension and role.
  */
 export function projectFiles(repo: Repo, fold: boolean): File[] {
   const folderRole = folderRoles();

@@ -14,9 +14,9 @@ export function askRepository(repo: Repo, args: readonly string[]): string | und
   return typeof answer === "string" ? answer : undefined;
 }
 
-function listWithGit(repo: Repo, ...args: string[]): string[] | undefined {
-  const output = askRepository(repo, ["--literal-pathspecs", "ls-files", "-z", ...args]);
-  return output?.split("\0").slice(0, -1);
+/** Paths that each end in a NUL. */
+function listWithGit(repo: Repo, ...args: string[]): string | undefined {
+  return askRepository(repo, ["--literal-pathspecs", "ls-files", "-z", ...args]);
 }
 
 /** A folder's entry in the listing. The folders above it get one too. */
@@ -27,16 +27,18 @@ function entryFor(listing: Listing, folder: string): string[] {
   return names;
 }
 
-function addPaths(listing: Listing, paths: readonly string[]): Listing {
-  let [prefix, names] = ["", entryFor(listing, "")];
-  paths.forEach((path) => {
-    // A folder's files come together, so its entry is looked up about once.
-    if (!path.startsWith(prefix) || path.includes("/", prefix.length)) {
-      prefix = path.slice(0, path.lastIndexOf("/") + 1);
-      names = entryFor(listing, parentOf(path));
-    }
-    names.push(path.slice(prefix.length));
-  });
+/** Up to a thousand files of one folder. A repository inside this one, listed as a folder, is none. */
+const NEIGHBOURS = /(?<![^\0])([^\0]*\/|)[^\0/]+\0(?:\1[^\0/]+\0){0,999}/g;
+
+/** Adds paths that each end in a NUL. They are not split up, as only their names are kept. */
+function addPaths(listing: Listing, paths: string): Listing {
+  entryFor(listing, "");
+  // A folder's files come together, so its entry is looked up about once.
+  for (const [group, prefix = ""] of paths.matchAll(NEIGHBOURS)) {
+    entryFor(listing, prefix.slice(0, -1)).push(
+      ...group.slice(prefix.length, -1).split(`\0${prefix}`),
+    );
+  }
   return listing;
 }
 
@@ -70,15 +72,12 @@ const MAX_PATHSPECS = 100;
  */
 export function listProject(repo: Repo, folderRole: FolderRoles): Listing {
   const tracked = listWithGit(repo, "--cached", "--deduplicate");
-  if (!tracked) return addPaths(new Map(), walk(repo.root, folderRole));
+  if (tracked === undefined)
+    return addPaths(new Map(), `${walk(repo.root, folderRole).join("\0")}\0`);
   const listing = addPaths(new Map(), tracked);
   const unknown = compareWithDisk(repo.root, listing, folderRole).filter((path) => path !== ".git");
   if (unknown.length === 0) return listing;
   const among = unknown.length > MAX_PATHSPECS ? [] : unknown;
-  const added = listWithGit(repo, "--others", "--exclude-standard", "--", ...among) ?? [];
-  // A repository inside this one is listed as a folder.
-  return addPaths(
-    listing,
-    added.filter((path) => !path.endsWith("/")),
-  );
+  const added = listWithGit(repo, "--others", "--exclude-standard", "--", ...among);
+  return addPaths(listing, added ?? "");
 }

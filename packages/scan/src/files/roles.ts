@@ -79,7 +79,7 @@ const anyFileName = new RegExp(fileNames.map(([, pattern]) => pattern.source).jo
 export function fileRole(name: string, inherited: Role): Role {
   // Most names match no row, and one expression finds that out fastest.
   if (inherited === "skipped" || !anyFileName.test(name)) return inherited;
-  const own = fileNames.find(([, pattern]) => pattern.test(name))?.[0] ?? inherited;
+  const own = fileNames.find((row) => row[1].test(name))?.[0] ?? inherited;
   return own === "skipped" || inherited === "source" || inherited === "script" ? own : inherited;
 }
 
