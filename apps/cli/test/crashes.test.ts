@@ -67,3 +67,13 @@ test("a close that never reached its work definition does when advanced again", 
   project.edit(".work/g/WD-01.md", "COMPLETE", "IMPLEMENTING");
   expect((await agent.advance()).data.wd.status).toBe("COMPLETE");
 });
+
+test("a step that is cut short has its skeletons once it shows", async () => {
+  const agent = (await agentAt("prd")).work();
+  for (let nth = 1; agent.step.id === "prd"; nth++) {
+    const preload = join(folder({ "crash.cjs": crashBefore(nth) }).root, "crash.cjs");
+    await agent.project.withEnv({ NODE_OPTIONS: `--require "${preload}"` }).cli(["advance"]);
+    await agent.next();
+  }
+  expect(agent.step.write.map(({ path }) => agent.project.has(path))).toEqual([true, true]);
+});

@@ -274,3 +274,10 @@ test("front-end work is offered its optional drafts", async () => {
     "mock-plan",
   ]);
 });
+
+test("a step's command keeps to the session that was named", async () => {
+  const { project } = await agentAt("prd", "--session-id", "s1");
+  expect((await project.ok("next", "--session-id", "s1")).step.command).toMatch(
+    / --session-id s1$/,
+  );
+});

@@ -63,6 +63,12 @@ export function refuseTakenId(root: string, id: string): void {
   );
 }
 
+/** Makes a snapshot the one that a request's changes count from. */
+export function setBase(root: string, proof: ProofFile, base: Snapshot): void {
+  proof.base = keepTree(proof, base);
+  keepTexts(root, base, () => allBases(root));
+}
+
 /** The code as it stands. Outside a repository nothing can be vouched for, so everything will count as changed. */
 export async function takeBase(ctx: Context): Promise<Snapshot> {
   return findWorkTree(ctx.root) ? (await openTree(ctx)).snapshot() : { commit: null, files: {} };
@@ -93,8 +99,7 @@ export async function createRequest(
       refuseTakenId(root, id);
       const at = ctx.now().toISOString();
       const proof: ProofFile = { ...emptyProof(), type, policy, link, reached: "none" };
-      proof.base = keepTree(proof, base);
-      keepTexts(root, base, () => allBases(root));
+      setBase(root, proof, base);
       proof.events.push({ at, kind: "transition", text: `${role} ${state ?? "draft"}` });
       writeProof(root, ref, proof);
       const text = documentSkeleton({

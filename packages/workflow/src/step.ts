@@ -23,6 +23,7 @@ import {
   cut,
   editText,
   PeaksError,
+  type Report,
   redact,
 } from "@peaks/runtime-fs";
 import { asksIn, gateMode } from "./gate/options.js";
@@ -176,4 +177,15 @@ export function writeSkeletons(ctx: Context, request: Request, step: StepId): vo
       (text) => text ?? evidenceSkeleton(spec, request.id, request.acceptance),
     );
   }
+}
+
+/** Keeps a step's command to the session that was named, as another may use the same request id. */
+export function inSession<Data extends StepData>(
+  report: Report<Data>,
+  sessionId?: string,
+): Report<Data> {
+  const { step } = report.data;
+  if (!sessionId || !step.command) return report;
+  const command = `${step.command} ${commandLine("--session-id", sessionId)}`;
+  return { ...report, data: { ...report.data, step: { ...step, command } } };
 }

@@ -12,6 +12,7 @@ import {
   pendingRuling,
   type Ruling,
   stepGates,
+  stepsFor,
   strayProblems,
 } from "@peaks/gates";
 import { codeOf, findHandoff, type Request, requireRequest } from "@peaks/requests";
@@ -25,7 +26,7 @@ import { type Passed, passGate } from "../gate/pass.js";
 import { overtaken, refusal } from "../gate/refusal.js";
 import { type Loaded, load, onBench, reread, withRequest } from "../load.js";
 import { applyMoves } from "../moves.js";
-import { doneStep, gateAt, openStep, type StepData, writeSkeletons } from "../step.js";
+import { doneStep, gateAt, inSession, openStep, type StepData, writeSkeletons } from "../step.js";
 import { refuseAbandoned } from "./abandon.js";
 
 const close: typeof import("../close.js").close = async (...args) =>
@@ -50,17 +51,21 @@ async function commitStep(
   step: OpenStep,
   note: string | undefined,
 ): Promise<void> {
-  const { request, code, bench } = current;
+  const { request, code } = current;
   const moves = movesAt(request, step);
   const gate = gateAt(request, step);
   const found = pendingRuling({ request, code, gate, by: "advance" });
   if (gate === "close" || found?.decision === "accept")
     return close(ctx, current, acceptedOutcome(request), moves, note);
   if (found?.decision === "block") return close(ctx, current, "blocked", moves, note);
+  // Written first, the next step's skeletons are there even if a crash follows the move.
+  writeSkeletons(
+    ctx,
+    request,
+    stepsFor(request.type).find((_, index, all) => all[index - 1] === step) ?? "done",
+  );
   applyMoves(ctx, request, moves, note);
-  const moved = onBench(reread(ctx, request), bench);
-  if (found) startCycle(ctx, moved.request, found);
-  else writeSkeletons(ctx, moved.request, currentStep(moved.request, moved.code));
+  if (found) startCycle(ctx, reread(ctx, request), found);
 }
 
 /** A verdict against the work that is still to be acted on. */
@@ -144,7 +149,7 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
   }
 
   const after = onBench(reread(ctx, request), passed.bench);
-  const result = await report(ctx, after);
+  const result = inSession(await report(ctx, after), options.sessionId);
   return withAdditions(result, [
     { warnings: passed.warnings },
     ...(await afterGate(ctx, after, gate, result.data.step.id)),

@@ -1,16 +1,9 @@
 import { workingFiles } from "@peaks/checks";
 import { atLeast, isStopped } from "@peaks/gates";
 import type { Snapshot } from "@peaks/git";
-import {
-  hasEnded,
-  isAbandoned,
-  keepTree,
-  type Request,
-  type RequestRef,
-  writeProof,
-} from "@peaks/requests";
+import { hasEnded, isAbandoned, type Request, type RequestRef, writeProof } from "@peaks/requests";
 import { type Context, move } from "@peaks/runtime-fs";
-import { takeBase } from "../create.js";
+import { setBase, takeBase } from "../create.js";
 import { reread, withRequest } from "../load.js";
 import { addEvent, applyMoves } from "../moves.js";
 import { policyOf } from "../policy.js";
@@ -35,7 +28,7 @@ export async function beginImplementation(
   await withRequest(ctx, ref, (request) => {
     const { proof, config } = request;
     if (hasBegun(request)) return;
-    proof.base = keepTree(proof, snapshot);
+    setBase(ctx.root, proof, snapshot);
     proof.policy = policyOf(workingFiles(ctx.root), config);
     proof.work = { ...proof.work, started: true };
     addEvent(

@@ -3,7 +3,7 @@ import { type Request, type RequestRef, requireRequest, type Target } from "@pea
 import { attempt, type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { type PrintedProblem, printed } from "../gate/refusal.js";
 import { load } from "../load.js";
-import { doneStep, openStep, type StepData, trialAt } from "../step.js";
+import { doneStep, inSession, openStep, type StepData, trialAt } from "../step.js";
 import { refuseAbandoned } from "./abandon.js";
 
 export interface Next extends StepData {
@@ -47,6 +47,6 @@ export async function nextOf(ctx: Context, ref: RequestRef): Promise<Report<Next
 }
 
 /** Says what to do next. It writes nothing and runs none of the project's commands. */
-export function next(ctx: Context, target: Target): Promise<Report<Next>> {
-  return nextOf(ctx, requireRequest(ctx, target));
+export async function next(ctx: Context, target: Target): Promise<Report<Next>> {
+  return inSession(await nextOf(ctx, requireRequest(ctx, target)), target.sessionId);
 }
