@@ -28,6 +28,12 @@ export function pathsOf({ path, folder, folded }: File): string[] {
 /** A stylesheet, a page or a picture. One with a capital, such as `README.md`, is told apart by name. */
 const asset = /^[a-z].*\.(?:p?css|less|s[ac]ss|mdx?|svg|png|jpg)$/;
 
+/** Whether a file can stand for the others of its extension and role in its folder. */
+function isBulk({ name, extension, role, isEntry }: File, inherited: Role): boolean {
+  if (isEntry || (role !== inherited && role !== "test")) return false;
+  return languageOf.has(extension) || (role === "source" && asset.test(name));
+}
+
 function describeFolder(folder: string, inherited: Role, names: string[], fold: boolean): File[] {
   const files: File[] = [];
   const firsts = new Map<string, File>();
@@ -37,14 +43,12 @@ function describeFolder(folder: string, inherited: Role, names: string[], fold: 
     if (role === "skipped") return;
     const extension = extensionOf(name);
     const isEntry = holdsEntries || entryName.test(name);
-    const isBulk = languageOf.has(extension) || (role === "source" && asset.test(name));
-    const folds = fold && !isEntry && isBulk && (role === inherited || role === "test");
     const kind = role === inherited ? extension : `${role} ${extension}`;
-    if (folds && firsts.get(kind)?.folded.push(name)) return;
+    if (!isEntry && firsts.get(kind)?.folded.push(name)) return;
     const path = pathIn(folder, name);
     const file = { path, folder, name, extension, role, isEntry, folded: [] };
     files.push(file);
-    if (folds) firsts.set(kind, file);
+    if (fold && isBulk(file, inherited)) firsts.set(kind, file);
   });
   return files;
 }
