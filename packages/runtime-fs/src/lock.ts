@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, realpathSync, rmdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { attempt, errorCode, PeaksError, writing } from "./errors.js";
 import { DEAD_AFTER_MS, findLeftovers, isAbandoned } from "./leftovers.js";
@@ -10,11 +10,20 @@ const NEVER = Number.MAX_SAFE_INTEGER;
 
 type Release = () => void;
 
+/** proper-lockfile copies the module that it is given, and copying all of `node:fs` loads more of Node. */
+const fs = { mkdirSync, realpathSync, rmdirSync, statSync, utimesSync };
+
 async function tryLock(path: string, file: string, stale: number): Promise<Release | undefined> {
   const { default: lockfile } = await import("proper-lockfile");
   return writing(path, () => {
     try {
-      return lockfile.lockSync(file, { realpath: false, stale, update: 1000, onCompromised() {} });
+      return lockfile.lockSync(file, {
+        fs,
+        realpath: false,
+        stale,
+        update: 1000,
+        onCompromised() {},
+      });
     } catch (error) {
       // ENOENT: the holder let go while the lock was being looked at.
       if (errorCode(error) === "ELOCKED" || errorCode(error) === "ENOENT") return undefined;
