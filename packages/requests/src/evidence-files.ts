@@ -30,7 +30,8 @@ export function namedRequest(
   const words = headingWords(lines);
   const candidates = words.filter((word, index) => !genericWords.test(word) || (!own && index > 1));
   if ((own ? words : candidates).includes(ref.id)) return ref.id;
-  if (candidates.length === 0 || (own && candidates.length > 1)) return undefined;
+  const isTitleAndId = candidates.length === 1 && words.length > 1;
+  if (candidates.length === 0 || (own && !isTitleAndId)) return undefined;
   const ids = ref.projectIds?.() ?? requestIds(root);
   return candidates.findLast((word) => ids.has(word));
 }
