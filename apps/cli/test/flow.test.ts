@@ -277,7 +277,9 @@ test("front-end work is offered its optional drafts", async () => {
 
 test("a step's command keeps to the session that was named", async () => {
   const { project } = await agentAt("prd", "--session-id", "s1");
-  expect((await project.ok("next", "--session-id", "s1")).step.command).toMatch(
-    / --session-id s1$/,
-  );
+  const twin = ".peaks/_runtime/s2/prd/requests/add-discount.md";
+  project.write({ [twin]: project.read(twin.replace("s2", "s1")) });
+  const command = async (id: string) => (await project.ok("next", "--session-id", id)).step.command;
+  expect(await command("s1")).toBe("peaks advance --rid add-discount");
+  expect(await command("s2")).toBe("peaks advance --rid add-discount --session-id s2");
 });

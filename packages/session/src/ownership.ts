@@ -1,4 +1,4 @@
-import { attempt, type Context, layout, makeFolder, withLock } from "@peaks/runtime-fs";
+import { type Context, layout, withLock } from "@peaks/runtime-fs";
 import { bind, boundSession } from "./binding.js";
 import { ownedBy, ownSession, sessionsOwned } from "./current.js";
 import { readPresenceFile, removePresenceFile } from "./presence-file.js";
@@ -42,8 +42,6 @@ export async function takeLocked(ctx: Context, session: Session): Promise<void> 
     await updateRecord(ctx, other, () => ({ ...windowFields({}), outerSessionId: undefined }));
   }
   clearForeignPresence(ctx, session);
-  // Reading commands may fill this folder, but may not make it.
-  attempt(() => makeFolder(ctx.root, layout.cache));
 }
 
 /** Makes this window the only owner of a session, and of no other. Its own mode comes along. */

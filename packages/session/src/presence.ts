@@ -1,8 +1,10 @@
 import {
+  attempt,
   type Context,
   exists,
   FORMAT_VERSION,
   layout,
+  makeFolder,
   type Report,
   redact,
   remove,
@@ -71,6 +73,8 @@ export async function writePresence(
     await updateRecord(ctx, session, () => chosen);
     writeJson(ctx.root, layout.presence, { version: FORMAT_VERSION, ...presence });
     if (exists(ctx.root, OLDER_PRESENCE)) remove(ctx.root, OLDER_PRESENCE);
+    // Reading commands may fill this folder, but may not make it.
+    attempt(() => makeFolder(ctx.root, layout.cache));
     return presence;
   });
   const unknown = typed && !knownMode(typed);

@@ -15,7 +15,7 @@ import {
   stepGates,
   type Trial,
 } from "@peaks/gates";
-import { findHandoff, type Request } from "@peaks/requests";
+import { findHandoff, findRequest, type Request } from "@peaks/requests";
 import {
   attempt,
   type Context,
@@ -179,13 +179,15 @@ export function writeSkeletons(ctx: Context, request: Request, step: StepId): vo
   }
 }
 
-/** Keeps a step's command to the session that was named, as another may use the same request id. */
+/** Keeps a step's command to the session that was named, where another uses the same request id. */
 export function inSession<Data extends StepData>(
+  ctx: Context,
   report: Report<Data>,
   sessionId?: string,
 ): Report<Data> {
-  const { step } = report.data;
-  if (!sessionId || !step.command) return report;
+  const { requestId, step } = report.data;
+  if (!sessionId || !step.command || findRequest(ctx, requestId)?.session.id === sessionId)
+    return report;
   const command = `${step.command} ${commandLine("--session-id", sessionId)}`;
   return { ...report, data: { ...report.data, step: { ...step, command } } };
 }

@@ -149,7 +149,7 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
   }
 
   const after = onBench(reread(ctx, request), passed.bench);
-  const result = inSession(await report(ctx, after), options.sessionId);
+  const result = inSession(ctx, await report(ctx, after), options.sessionId);
   return withAdditions(result, [
     { warnings: passed.warnings },
     ...(await afterGate(ctx, after, gate, result.data.step.id)),

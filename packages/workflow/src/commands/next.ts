@@ -48,5 +48,5 @@ export async function nextOf(ctx: Context, ref: RequestRef): Promise<Report<Next
 
 /** Says what to do next. It writes nothing and runs none of the project's commands. */
 export async function next(ctx: Context, target: Target): Promise<Report<Next>> {
-  return inSession(await nextOf(ctx, requireRequest(ctx, target)), target.sessionId);
+  return inSession(ctx, await nextOf(ctx, requireRequest(ctx, target)), target.sessionId);
 }
