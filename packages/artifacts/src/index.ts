@@ -33,7 +33,6 @@ export {
   type RequestType,
   type Role,
   requestTypes,
-  roleStates,
   roles,
   type State,
   statesOf,

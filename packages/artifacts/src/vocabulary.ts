@@ -5,7 +5,7 @@ export const roles = ["prd", "ui", "rd", "qa", "sc"] as const;
 export type Role = (typeof roles)[number];
 
 /** Each role's states, in order. */
-export const roleStates = {
+const roleStates = {
   prd: ["draft", "confirmed-by-user", "handed-off"],
   ui: ["draft", "direction-locked", "handed-off"],
   rd: ["draft", "spec-locked", "running", "implemented", "qa-handoff", "handed-off"],
@@ -14,7 +14,7 @@ export const roleStates = {
 } as const;
 
 /** Any role may go to these, and back. */
-export const parkedStates = ["blocked", "deferred"] as const;
+const parkedStates = ["blocked", "deferred"] as const;
 
 export type State = (typeof roleStates)[Role][number] | (typeof parkedStates)[number];
 

@@ -6,7 +6,7 @@ import * as v from "valibot";
 /** Covered and total lines, by file. */
 export type Coverage = Record<string, [covered: number, total: number]>;
 
-export const coverageReports: readonly string[] = [
+const coverageReports = [
   "coverage/lcov.info",
   "coverage/coverage-summary.json",
   "lcov.info",

@@ -31,7 +31,7 @@ const detectors: Detector[] = [
 ];
 
 /** The checks that a project's files imply. One in several languages must pass them in each. */
-export function detectChecks(files: ProjectFiles): Checks {
+function detectChecks(files: ProjectFiles): Checks {
   const found = detectors.map((detect) => detect(files));
   const tested = found.filter((checks) => checks.test);
   const join = (commands: (string | undefined)[]): string | undefined =>

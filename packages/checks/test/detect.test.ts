@@ -1,5 +1,6 @@
 import { parseConfig } from "@peaks/config";
 import { type Files, folder, repository } from "@peaks/testkit";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { defineChecks, findChecks, parseLcov, workingFiles } from "../src/index.js";
 
@@ -72,4 +73,38 @@ test("lcov is counted from its lines", () => {
   expect(
     parseLcov("TN:\r\nSF:a b.js\r\nDA:1,3\r\nDA:2,0\r\nLF:9\r\nLH:9\r\nend_of_record\r\n"),
   ).toEqual({ "a b.js": [1, 2] });
+});
+
+test("no lcov report or Makefile crashes its reader, and no file has more lines covered than it has", () => {
+  const pieces = [
+    "SF:a",
+    "DA:1,",
+    "0",
+    "7",
+    "end_of_record",
+    "\n",
+    "\r\n",
+    "\t",
+    "test:",
+    "T = ",
+    "$(T)",
+    "make ",
+    "test",
+  ];
+  fc.assert(
+    fc.property(
+      fc.string({ unit: fc.constantFrom(...pieces), maxLength: 40, size: "max" }),
+      (text) => {
+        for (const [covered, total] of Object.values(parseLcov(text)))
+          expect(covered).toBeLessThanOrEqual(total);
+        const files = {
+          read: (path: string) => (path === "Makefile" ? text : undefined),
+          has: () => false,
+          list: () => [],
+          ancestors: [""],
+        };
+        expect(defineChecks(files, { test: "make test" }).test).toMatch(/^make test/);
+      },
+    ),
+  );
 });

@@ -2,7 +2,7 @@ import { commandLine } from "@peaks/runtime-fs";
 import { type Code, codeChangedSince, type RequestFacts } from "./facts.js";
 
 /** A refusal takes the first of these that applies. */
-export const problemCodes = [
+const problemCodes = [
   "OUT_OF_ORDER",
   "PREREQUISITES_MISSING",
   "NO_CHANGE",

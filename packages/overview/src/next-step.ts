@@ -1,5 +1,4 @@
-import { findRequest } from "@peaks/requests";
-import { attempt, type Context, commandLine, PeaksError } from "@peaks/runtime-fs";
+import { type Context, commandLine, PeaksError } from "@peaks/runtime-fs";
 import { next, type PrintedProblem } from "@peaks/workflow";
 import type { Card } from "./card.js";
 
@@ -13,12 +12,7 @@ export interface NextStep {
 /** What `peaks next` says of a card, with a command that runs from the board's own checkout. */
 export async function nextStep(checkout: Context, card: Card): Promise<NextStep> {
   const { requestId: rid, sessionId, worktree } = card;
-  const found = attempt(() => findRequest(checkout, rid));
-  const shadowed = found instanceof PeaksError || found?.session.id !== sessionId;
-  const flags = [
-    ...(shadowed ? ["--session-id", sessionId] : []),
-    ...(worktree ? ["--project", worktree] : []),
-  ];
+  const flags = worktree ? ["--project", worktree] : [];
   const aimed = (command?: string | null): string | null =>
     command ? `${command} ${commandLine(...flags)}`.trimEnd() : null;
   try {

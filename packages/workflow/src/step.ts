@@ -186,8 +186,9 @@ export function inSession<Data extends StepData>(
   sessionId?: string,
 ): Report<Data> {
   const { requestId, step } = report.data;
-  if (!sessionId || !step.command || findRequest(ctx, requestId)?.session.id === sessionId)
-    return report;
+  if (!sessionId || !step.command) return report;
+  const byIdAlone = attempt(() => findRequest(ctx, requestId)?.session.id);
+  if (byIdAlone === sessionId) return report;
   const command = `${step.command} ${commandLine("--session-id", sessionId)}`;
   return { ...report, data: { ...report.data, step: { ...step, command } } };
 }

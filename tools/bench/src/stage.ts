@@ -4,7 +4,7 @@ import { cleanEnv, type Files, Project, Random } from "@peaks/testkit/drive";
 import { restore, type Snapshot, takeSnapshot, written } from "./snapshot.js";
 
 /** How many times the small project each size is. */
-export const scales = { small: 1, medium: 10, large: 100 } as const;
+const scales = { small: 1, medium: 10, large: 100 } as const;
 export type Size = keyof typeof scales;
 
 /** A state that a project can be put in, again and again. */

@@ -17,7 +17,7 @@ const failures = {
     "proves nothing, as files changed while it ran. Run it again, and git-ignore whatever it rewrites",
 };
 
-export function checkProblem({ name, command, status, detail, logPath }: CheckResult): Problem[] {
+function checkProblem({ name, command, status, detail, logPath }: CheckResult): Problem[] {
   if (status === "passed") return [];
   const message = `The ${name} check (${command}) ${failures[status]}.${detail ? `\n${detail}` : ""}`;
   return [{ code: "CHECK_FAILED", path: logPath, key: checkKey(name), perCode: true, message }];
