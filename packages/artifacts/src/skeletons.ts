@@ -1,4 +1,12 @@
-import { hasTitle, headings, insertAfter, oneLine, parseLines, section } from "@peaks/markdown";
+import {
+  bullet,
+  hasTitle,
+  headings,
+  insertAfter,
+  oneLine,
+  parseLines,
+  section,
+} from "@peaks/markdown";
 import { redact } from "@peaks/runtime-fs";
 import type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
 import { escapePlaceholders } from "./lint.js";
@@ -20,10 +28,7 @@ export interface NewDocument extends PrdContent {
   at: string;
 }
 
-const safe = (text: string): string => escapePlaceholders(oneLine(redact(text)));
-
-/** A bullet whose text cannot open a code fence. */
-const bullet = (text: string): string => `- ${safe(text).replace(/^(```|~~~)/, "\\$1")}`;
+const item = (text: string): string => bullet(escapePlaceholders(oneLine(redact(text))));
 
 function part(heading: string, body: readonly string[]): string[] {
   return [`## ${heading}`, "", ...body, ""];
@@ -43,10 +48,10 @@ function blankParts(type: RequestType): Record<string, string[]> {
 }
 
 function prdParts({ type, title, id, goals = [], acceptance = [] }: NewDocument): string[] {
-  const noGoals = isLight(type) ? bullet(title ?? id) : "- <what changes for the user, and why>";
-  const items = acceptance.map((text, index) => bullet(`A${index + 1}: ${splitLabel(text).rest}`));
+  const noGoals = isLight(type) ? item(title ?? id) : "- <what changes for the user, and why>";
+  const items = acceptance.map((text, index) => item(`A${index + 1}: ${splitLabel(text).rest}`));
   const parts = {
-    Goals: goals.length > 0 ? goals.map(bullet) : [noGoals],
+    Goals: goals.length > 0 ? goals.map(item) : [noGoals],
     ...blankParts(type),
     ...(items.length > 0 && { "Acceptance criteria": items }),
   };

@@ -1,7 +1,7 @@
 import { acceptanceResults, statements } from "@peaks/artifacts";
 import type { Change } from "@peaks/changes";
 import { describeReason, type Outcome, repairStatus } from "@peaks/gates";
-import { oneLine } from "@peaks/markdown";
+import { bullet, oneLine } from "@peaks/markdown";
 import { GENERATED_MARK, type Request } from "@peaks/requests";
 import { cut, redact } from "@peaks/runtime-fs";
 import type { Boundary } from "./boundary.js";
@@ -22,8 +22,7 @@ export interface HandoffFacts {
 
 function part(title: string, items: readonly string[]): string[] {
   const { items: shown, omitted } = cut(items, 500);
-  // A bullet that began with backticks would open a code fence.
-  const bullets = shown.map((item) => `- ${oneLine(item).replace(/^(```|~~~)/, "\\$1")}`);
+  const bullets = shown.map(bullet);
   return items.length > 0
     ? [`## ${title}`, "", ...bullets, ...(omitted > 0 ? [`- and ${omitted} more`] : []), ""]
     : [];

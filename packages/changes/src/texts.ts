@@ -1,4 +1,4 @@
-import { askGit, type Repo, type Snapshot } from "@peaks/git";
+import { askGit, committedText, type Repo, type Snapshot } from "@peaks/git";
 import { withoutBlock } from "@peaks/markdown";
 import {
   attempt,
@@ -60,7 +60,7 @@ export function textAt(
   if (id === null) return undefined;
   if (id === undefined) {
     const { commit } = snapshot;
-    return commit ? askGit(repo, ["cat-file", "blob", `${commit}:./${path}`]) : undefined;
+    return commit ? committedText(repo, commit, path) : undefined;
   }
   if (now.files[path]?.id === id) return tryText(repo.root, path);
   return tryText(repo.root, `${KEPT}/${id}`) ?? askGit(repo, ["cat-file", "blob", id]);

@@ -33,7 +33,13 @@ export {
   stepsFor,
 } from "./gates.js";
 export { checksToRun, judge } from "./judge.js";
-export { isWaived, nextCommand, type Problem, transitionCommand } from "./problems.js";
+export {
+  advanceCommand,
+  isWaived,
+  nextCommand,
+  type Problem,
+  transitionCommand,
+} from "./problems.js";
 export { Proof, type ProofEvent, type Reason, type Receipt, type Waiver } from "./proof.js";
 export { afterPassing, issue, waive } from "./record.js";
 export { asRemark, cycleNote, isStopped, type RepairStatus, repairStatus } from "./repair.js";

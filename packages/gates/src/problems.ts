@@ -50,3 +50,7 @@ export function transitionCommand(id: string, role: string, state: string): stri
 export function nextCommand(id: string): string {
   return commandLine("peaks", "next", "--rid", id);
 }
+
+export function advanceCommand(id: string, confirm = false): string {
+  return commandLine("peaks", "advance", "--rid", id, confirm && "--confirm");
+}

@@ -69,3 +69,8 @@ export function askGit(
 export function resolveCommit(repo: Repo, ref: string): string | undefined {
   return askGit(repo, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
 }
+
+/** A file's text in a commit. */
+export function committedText(repo: Repo, commit: string, path: string): string | undefined {
+  return askGit(repo, ["cat-file", "blob", `${commit}:./${path}`]);
+}

@@ -20,3 +20,8 @@ export function oneLine(text: string): string {
     .replaceAll("<!--", "<! --")
     .trim();
 }
+
+/** Users' text as a list item, where it cannot open a code fence either. */
+export function bullet(text: string): string {
+  return `- ${oneLine(text).replace(/^(```|~~~)/, "\\$1")}`;
+}

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Change, openTree, type Tree } from "@peaks/changes";
 import { type FileClasses, parseConfig } from "@peaks/config";
 import type { Code } from "@peaks/gates";
-import { askGit, type Repo, type Snapshot } from "@peaks/git";
+import { askGit, committedText, type Repo, type Snapshot } from "@peaks/git";
 import { damagedFile, exists, findWorkTree, layout } from "@peaks/runtime-fs";
 import { proofPath } from "./proof-file.js";
 import type { Request } from "./request.js";
@@ -28,11 +28,6 @@ function inferBase(repo: Repo, { createdAt, documents }: Request): Snapshot | un
     "HEAD",
   ]);
   return commit ? { commit, files: {} } : undefined;
-}
-
-/** A file's text in a commit. */
-export function committedText(repo: Repo, commit: string, path: string): string | undefined {
-  return askGit(repo, ["cat-file", "blob", `${commit}:./${path}`]);
 }
 
 /**

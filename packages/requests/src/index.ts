@@ -1,6 +1,5 @@
 export {
   codeOf,
-  committedText,
   noCode,
   openWorkbench,
   shareWorkbench,

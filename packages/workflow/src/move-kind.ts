@@ -1,5 +1,12 @@
 import { isParked, type Role, type State } from "@peaks/artifacts";
-import { documentedVerdict, gateOf, issuedVerdict, type Problem, type Ruling } from "@peaks/gates";
+import {
+  advanceCommand,
+  documentedVerdict,
+  gateOf,
+  issuedVerdict,
+  type Problem,
+  type Ruling,
+} from "@peaks/gates";
 import type { Request } from "@peaks/requests";
 import { commandLine, PeaksError } from "@peaks/runtime-fs";
 import { refuseClosed } from "./commands/abandon.js";
@@ -29,7 +36,7 @@ export function kindOf(request: Request, move: Move): MoveKind {
   const { id, documents, proof } = request;
   const { role, state } = move;
   const refuse = (problem: Problem): never => {
-    const advance = commandLine("peaks", "advance", "--rid", id);
+    const advance = advanceCommand(id);
     throw refusal(`${id} cannot go to ${role} ${state}`, [problem], advance);
   };
   if (role === "prd" && !documents.prd) {

@@ -6,7 +6,8 @@ import {
   workingFiles,
 } from "@peaks/checks";
 import { type Config, parseConfig } from "@peaks/config";
-import { committedText, type Policy } from "@peaks/requests";
+import { committedText } from "@peaks/git";
+import type { Policy } from "@peaks/requests";
 import { attempt, type Context, layout, PeaksError, redact } from "@peaks/runtime-fs";
 import type { Loaded } from "./load.js";
 

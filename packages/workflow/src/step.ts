@@ -1,6 +1,7 @@
 import { evidenceSkeleton, isLight } from "@peaks/artifacts";
 import { findChecks, workingFiles } from "@peaks/checks";
 import {
+  advanceCommand,
   currentStep,
   type Gate,
   issuedVerdict,
@@ -139,7 +140,7 @@ export async function openStep(ctx: Context, loaded: Loaded): Promise<Step & { i
       ...(id === "prd" ? [{ evidence: "prd", path: prdPath(request), required: true }] : own),
       ...guides.flatMap((guide) => guide.write ?? []),
     ],
-    command: commandLine("peaks", "advance", "--rid", request.id, asks && "--confirm"),
+    command: advanceCommand(request.id, asks),
     ...reasonsOf(
       issued && issued.decision !== "accept" ? issued.reasons : repairing ? verdict.reasons : [],
     ),
@@ -153,8 +154,7 @@ export function doneStep(ctx: Context, { request, code }: Loaded): Step | undefi
   const handoff = findHandoff(ctx.root, request);
   if (!handoff) return undefined;
   const outcome = outcomeOf(request, code);
-  const command =
-    outcome === "unverified" ? commandLine("peaks", "advance", "--rid", request.id) : null;
+  const command = outcome === "unverified" ? advanceCommand(request.id) : null;
   const reasons = reasonsOf(outcome === "blocked" ? request.proof.verdict?.reasons : []);
   return {
     id: "done",

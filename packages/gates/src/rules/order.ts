@@ -1,8 +1,7 @@
 import { isLight, type Role, type State } from "@peaks/artifacts";
-import { commandLine } from "@peaks/runtime-fs";
 import { hasReached } from "../facts.js";
 import { atLeast, type Gate } from "../gates.js";
-import { nextCommand, type Problem, transitionCommand } from "../problems.js";
+import { advanceCommand, nextCommand, type Problem, transitionCommand } from "../problems.js";
 import { awaitsApproval, pendingRuling, type Rule } from "../trial.js";
 
 const predecessors: { from: Gate; role: Role; state: State }[] = [
@@ -30,7 +29,7 @@ export const rolesInOrder: Rule = ({ request, gate, by }) => {
 export const verdictAccepted: Rule = (trial) => {
   const found = trial.gate === "close" ? pendingRuling(trial) : undefined;
   if (!found || found.decision === "accept") return [];
-  const fix = commandLine("peaks", "advance", "--rid", trial.request.id);
+  const fix = advanceCommand(trial.request.id);
   return [{ code: "OUT_OF_ORDER", message: `The verdict is ${found.verdict}, not a pass.`, fix }];
 };
 

@@ -1,4 +1,5 @@
 import { agentCall, type ToolCall } from "@peaks/dispatch";
+import { nextCommand } from "@peaks/gates";
 import { readRequest } from "@peaks/requests";
 import { type Context, commandLine, relativePath, relocatePaths } from "@peaks/runtime-fs";
 import { currentMode, openSession, writePresence } from "@peaks/session";
@@ -107,7 +108,7 @@ export async function handOut(
     `Mode: ${proof.work?.mode ?? "assisted"}`,
     `Read: ${relativePath(root, `${group.root}/${wd.path}`)}`,
     "",
-    `Run ${there(job === "follow" ? workCommand("start", slug, wd.id) : commandLine("peaks", "next", "--rid", id))}. It prints a step: what to do, the files to write, and the command to run next. Each such command prints the next step, or why it refuses.`,
+    `Run ${there(job === "follow" ? workCommand("start", slug, wd.id) : nextCommand(id))}. It prints a step: what to do, the files to write, and the command to run next. Each such command prints the next step, or why it refuses.`,
     "",
     "You are a sub-agent. Do not set presence, start a workspace, commit, merge, waive a gate or ask the user.",
     `Never add --confirm. Where a step needs it, or you need any other decision, run ${there(escalate)} and stop.`,

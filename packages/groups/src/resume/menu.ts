@@ -1,5 +1,5 @@
 import type { Option } from "@peaks/briefing";
-import { commandLine } from "@peaks/runtime-fs";
+import { nextCommand } from "@peaks/gates";
 import { type Feature, featureSlug, type Wd, workCommand } from "@peaks/work";
 import { reopenCommand } from "@peaks/workflow";
 
@@ -37,9 +37,7 @@ export function resumeFeature(group: string, wd: Wd, feature: Feature): Choice {
   return {
     id: `resume-${wd.id}`,
     label: `Carry on with ${wd.id}: ${wd.title}`,
-    command: feature.open
-      ? commandLine("peaks", "next", "--rid", slug)
-      : workCommand(verb, group, wd.id),
+    command: feature.open ? nextCommand(slug) : workCommand(verb, group, wd.id),
     kitCommand: kit("feature-resume", slug),
   };
 }

@@ -2,6 +2,7 @@ import { join, sep } from "node:path";
 import { isLight, isParked, roles } from "@peaks/artifacts";
 import {
   acceptedOutcome,
+  advanceCommand,
   currentStep,
   type Gate,
   hasReached,
@@ -122,11 +123,7 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
   if (request.proof.closed && findHandoff(ctx.root, request))
     return withAdditions(await report(ctx, loaded), await afterClose(ctx, loaded));
   refuseAbandoned(request);
-  const retry = retryCommand(
-    commandLine("peaks", "advance", "--rid", request.id),
-    options,
-    attempt.asks,
-  );
+  const retry = retryCommand(advanceCommand(request.id), options, attempt.asks);
 
   let gate: Gate | undefined;
   let passed: Passed = { bench: loaded.bench, warnings: [] };
