@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { chunkScript } from "../src/shell/chunk-script.js";
+import { cacheOf, chunkScript } from "../src/shell/chunk-script.js";
 
 /** Saves each chunk's bytecode beside it, for the launcher. */
 export function saveBytecode(folder: string): void {
@@ -11,6 +11,6 @@ export function saveBytecode(folder: string): void {
     setFlagsFromString("--no-lazy");
     const script = chunkScript(join(folder, name));
     setFlagsFromString("--lazy");
-    writeFileSync(join(folder, `${name}.v8`), script.createCachedData());
+    writeFileSync(join(folder, `${name}.v8`), cacheOf(join(folder, name), script));
   }
 }

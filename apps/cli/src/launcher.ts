@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 // Loads the CLI's chunks from the bytecode that the build saved beside each, so that a command spends
-// no time compiling. Another version of Node rejects that bytecode and compiles the source instead.
-import { readFileSync } from "node:fs";
+// no time compiling. Under any other Node, or after an edit, the source is compiled instead.
 import { chunkScript } from "./shell/chunk-script.js";
 
 const loaded = new Map<string, { exports: unknown }>();
@@ -13,7 +12,7 @@ function load(name: string): unknown {
     chunk = { exports: {} };
     loaded.set(name, chunk);
     const file = __dirname + name.slice(1);
-    const run = chunkScript(file, readFileSync(`${file}.v8`)).runInThisContext();
+    const run = chunkScript(file).runInThisContext();
     run(chunk.exports, load, chunk, file, __dirname);
   }
   return chunk.exports;

@@ -1,9 +1,34 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { Script } from "node:vm";
 
-/** A CommonJS chunk as a script that gives its module function. The build and the launcher share this. */
-export function chunkScript(filename: string, cachedData?: Buffer): Script {
-  const source = readFileSync(filename, "utf8");
+// A chunk's cache file holds the name of the Node that compiled it, the chunk's source, and then
+// V8's bytecode. V8 itself compares only the source's length and its own version, and crashes on
+// bytecode from another Node with the same V8. So both are compared here, byte for byte.
+
+const thisNode = `${process.version} ${process.platform} ${process.arch} ${statSync(process.execPath).size}`;
+
+function headerFor(source: Buffer): Buffer {
+  return Buffer.concat([Buffer.from(`${thisNode} ${source.length}\n`), source]);
+}
+
+function savedBytecode(filename: string, source: Buffer): Buffer | undefined {
+  try {
+    const [saved, header] = [readFileSync(`${filename}.v8`), headerFor(source)];
+    const fits = saved.length > header.length && header.equals(saved.subarray(0, header.length));
+    return fits ? saved.subarray(header.length) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A CommonJS chunk as a script that gives its module function. It is compiled unless its cache fits. */
+export function chunkScript(filename: string): Script {
+  const source = readFileSync(filename);
   const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
-  return new Script(wrapped, { filename, cachedData });
+  return new Script(wrapped, { filename, cachedData: savedBytecode(filename, source) });
+}
+
+/** The content of a chunk's cache file. */
+export function cacheOf(filename: string, script: Script): Buffer {
+  return Buffer.concat([headerFor(readFileSync(filename)), script.createCachedData()]);
 }
