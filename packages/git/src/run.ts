@@ -1,5 +1,6 @@
+import { closeSync, openSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Context, type Env, errorCode, PeaksError } from "@peaks/runtime-fs";
+import { type Context, type Env, errorCode, PeaksError, withTempFiles } from "@peaks/runtime-fs";
 
 /** Where git runs, and with what environment. Any `Context` is one. */
 export type Repo = Pick<Context, "root" | "env">;
@@ -28,17 +29,32 @@ function gitEnv(env: Env): Env {
   return known;
 }
 
+/** Input comes from a file, because in Codex's sandbox Node cannot close a pipe and git waits for ever. */
+function withInput<T>(input: string | undefined, use: (stdin: number | "ignore") => T): T {
+  if (input === undefined) return use("ignore");
+  return withTempFiles({ input }, (folder) => {
+    const file = openSync(`${folder}/input`, "r");
+    try {
+      return use(file);
+    } finally {
+      closeSync(file);
+    }
+  });
+}
+
 /** Git's output, or the `GIT_FAILED` error that quotes its complaint. */
 function run(repo: Repo, args: readonly string[], options: GitOptions): string | PeaksError {
   // Loading this module takes milliseconds that a command which never runs git should not pay.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const result = spawnSync("git", ["-C", resolve(repo.root, options.cwd ?? "."), ...args], {
-    env: gitEnv(repo.env),
-    input: options.input,
-    encoding: "utf8",
-    maxBuffer: Number.POSITIVE_INFINITY,
-    windowsHide: true,
-  });
+  const result = withInput(options.input, (stdin) =>
+    spawnSync("git", ["-C", resolve(repo.root, options.cwd ?? "."), ...args], {
+      env: gitEnv(repo.env),
+      stdio: [stdin, "pipe", "pipe"],
+      encoding: "utf8",
+      maxBuffer: Number.POSITIVE_INFINITY,
+      windowsHide: true,
+    }),
+  );
   if (errorCode(result.error) === "ENOENT") {
     throw new PeaksError("GIT_REQUIRED", "git is not installed, or is not on the PATH.");
   }

@@ -23,5 +23,6 @@ export { hasSecret, redact } from "./redact.js";
 export { relocatePaths } from "./relocate.js";
 export { count, cut, nameSome, type Report } from "./report.js";
 export { findRoot, findWorkTree, hasWorkflowFolder, relativePath } from "./root.js";
+export { withTempFiles } from "./temporary.js";
 export { editText, type TextChange, updateJson, updateText } from "./update.js";
 export { appendLine, isTempFile, makeFolder, move, remove, writeJson, writeText } from "./write.js";
