@@ -50,15 +50,45 @@ importers:
 
   apps/board:
     dependencies:
-      '@peaks/briefing':
+      '@peaks/gates':
         specifier: workspace:^
-        version: link:../../packages/briefing
-      '@peaks/overview':
+        version: link:../../packages/gates
+      '@peaks/git':
         specifier: workspace:^
-        version: link:../../packages/overview
+        version: link:../../packages/git
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../../packages/memory
+      '@peaks/openspec':
+        specifier: workspace:^
+        version: link:../../packages/openspec
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../../packages/requests
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../../packages/resume
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../../packages/runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../../packages/session
+      '@peaks/sprint':
+        specifier: workspace:^
+        version: link:../../packages/sprint
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../../packages/text
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../../packages/work
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../../packages/workflow
+      chokidar:
+        specifier: 'catalog:'
+        version: 6.0.1
     devDependencies:
       '@dagrejs/dagre':
         specifier: 3.1.5
@@ -81,78 +111,24 @@ importers:
 
   apps/cli:
     devDependencies:
-      '@peaks/agents':
+      '@peaks/commands':
         specifier: workspace:^
-        version: link:../../packages/agents
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../../packages/artifacts
-      '@peaks/board':
-        specifier: workspace:^
-        version: link:../board
-      '@peaks/briefing':
-        specifier: workspace:^
-        version: link:../../packages/briefing
-      '@peaks/checkpoints':
-        specifier: workspace:^
-        version: link:../../packages/checkpoints
-      '@peaks/dispatch':
-        specifier: workspace:^
-        version: link:../../packages/dispatch
-      '@peaks/doctor':
-        specifier: workspace:^
-        version: link:../../packages/doctor
+        version: link:../../packages/commands
       '@peaks/gates':
         specifier: workspace:^
         version: link:../../packages/gates
-      '@peaks/groups':
-        specifier: workspace:^
-        version: link:../../packages/groups
-      '@peaks/hooks':
-        specifier: workspace:^
-        version: link:../../packages/hooks
-      '@peaks/memory':
-        specifier: workspace:^
-        version: link:../../packages/memory
-      '@peaks/openspec':
-        specifier: workspace:^
-        version: link:../../packages/openspec
-      '@peaks/overview':
-        specifier: workspace:^
-        version: link:../../packages/overview
       '@peaks/playwright-pool':
         specifier: workspace:^
         version: link:../../packages/playwright-pool
-      '@peaks/resume':
-        specifier: workspace:^
-        version: link:../../packages/resume
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../../packages/runtime-fs
-      '@peaks/scan':
-        specifier: workspace:^
-        version: link:../../packages/scan
-      '@peaks/session':
-        specifier: workspace:^
-        version: link:../../packages/session
-      '@peaks/sprint':
-        specifier: workspace:^
-        version: link:../../packages/sprint
-      '@peaks/standards':
-        specifier: workspace:^
-        version: link:../../packages/standards
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
-      '@peaks/work':
+      '@peaks/text':
         specifier: workspace:^
-        version: link:../../packages/work
-      '@peaks/workflow':
-        specifier: workspace:^
-        version: link:../../packages/workflow
-      '@peaks/worktrees':
-        specifier: workspace:^
-        version: link:../../packages/worktrees
+        version: link:../../packages/text
       '@types/yargs':
         specifier: 17.0.35
         version: 17.0.35
@@ -165,12 +141,45 @@ importers:
 
   packages/agents:
     dependencies:
-      '@peaks/markdown':
+      '@peaks/checks':
         specifier: workspace:^
-        version: link:../markdown
+        version: link:../checks
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../memory
+      '@peaks/playwright-pool':
+        specifier: workspace:^
+        version: link:../playwright-pool
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../resume
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/sprint':
+        specifier: workspace:^
+        version: link:../sprint
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../work
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../workflow
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -191,52 +200,14 @@ importers:
         specifier: 1.7.5
         version: 1.7.5
 
-  packages/artifacts:
+  packages/checks:
     dependencies:
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
-    devDependencies:
-      '@peaks/testkit':
+      '@peaks/text':
         specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/briefing:
-    dependencies:
-      get-east-asian-width:
-        specifier: 1.4.0
-        version: 1.4.0
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/change-control:
-    dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/changes':
-        specifier: workspace:^
-        version: link:../changes
-      '@peaks/gates':
-        specifier: workspace:^
-        version: link:../gates
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
-      '@peaks/requests':
-        specifier: workspace:^
-        version: link:../requests
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/session':
-        specifier: workspace:^
-        version: link:../session
+        version: link:../text
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -245,20 +216,80 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
 
-  packages/changes:
+  packages/commands:
     dependencies:
-      '@peaks/config':
+      '@peaks/agents':
         specifier: workspace:^
-        version: link:../config
+        version: link:../agents
+      '@peaks/board':
+        specifier: workspace:^
+        version: link:../../apps/board
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
-      '@peaks/markdown':
+      '@peaks/memory':
         specifier: workspace:^
-        version: link:../markdown
+        version: link:../memory
+      '@peaks/openspec':
+        specifier: workspace:^
+        version: link:../openspec
+      '@peaks/playwright-pool':
+        specifier: workspace:^
+        version: link:../playwright-pool
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../resume
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/scan':
+        specifier: workspace:^
+        version: link:../scan
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/sprint':
+        specifier: workspace:^
+        version: link:../sprint
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
+      '@peaks/work':
+        specifier: workspace:^
+        version: link:../work
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../workflow
+
+  packages/gates:
+    dependencies:
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+
+  packages/git:
+    dependencies:
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       picomatch:
         specifier: 4.0.3
         version: 4.0.3
@@ -273,272 +304,14 @@ importers:
         specifier: 4.0.2
         version: 4.0.2
 
-  packages/checkpoints:
-    dependencies:
-      '@peaks/git':
-        specifier: workspace:^
-        version: link:../git
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/session':
-        specifier: workspace:^
-        version: link:../session
-      '@peaks/worktrees':
-        specifier: workspace:^
-        version: link:../worktrees
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@5.9.3)
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/checks:
-    dependencies:
-      '@peaks/config':
-        specifier: workspace:^
-        version: link:../config
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@5.9.3)
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/config:
-    dependencies:
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@5.9.3)
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-      '@valibot/to-json-schema':
-        specifier: 1.5.0
-        version: 1.5.0(valibot@1.6.0(typescript@5.9.3))
-
-  packages/dispatch:
-    dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/gates':
-        specifier: workspace:^
-        version: link:../gates
-      '@peaks/graph':
-        specifier: workspace:^
-        version: link:../graph
-      '@peaks/requests':
-        specifier: workspace:^
-        version: link:../requests
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/scan':
-        specifier: workspace:^
-        version: link:../scan
-      '@peaks/session':
-        specifier: workspace:^
-        version: link:../session
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@5.9.3)
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/doctor:
-    dependencies:
-      '@peaks/agents':
-        specifier: workspace:^
-        version: link:../agents
-      '@peaks/checkpoints':
-        specifier: workspace:^
-        version: link:../checkpoints
-      '@peaks/checks':
-        specifier: workspace:^
-        version: link:../checks
-      '@peaks/config':
-        specifier: workspace:^
-        version: link:../config
-      '@peaks/git':
-        specifier: workspace:^
-        version: link:../git
-      '@peaks/memory':
-        specifier: workspace:^
-        version: link:../memory
-      '@peaks/playwright-pool':
-        specifier: workspace:^
-        version: link:../playwright-pool
-      '@peaks/requests':
-        specifier: workspace:^
-        version: link:../requests
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/session':
-        specifier: workspace:^
-        version: link:../session
-      '@peaks/sprint':
-        specifier: workspace:^
-        version: link:../sprint
-      '@peaks/work':
-        specifier: workspace:^
-        version: link:../work
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/gates:
-    dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/changes':
-        specifier: workspace:^
-        version: link:../changes
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@5.9.3)
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/git:
-    dependencies:
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@5.9.3)
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/graph:
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/groups:
-    dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/briefing':
-        specifier: workspace:^
-        version: link:../briefing
-      '@peaks/checks':
-        specifier: workspace:^
-        version: link:../checks
-      '@peaks/dispatch':
-        specifier: workspace:^
-        version: link:../dispatch
-      '@peaks/gates':
-        specifier: workspace:^
-        version: link:../gates
-      '@peaks/git':
-        specifier: workspace:^
-        version: link:../git
-      '@peaks/graph':
-        specifier: workspace:^
-        version: link:../graph
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
-      '@peaks/requests':
-        specifier: workspace:^
-        version: link:../requests
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/session':
-        specifier: workspace:^
-        version: link:../session
-      '@peaks/work':
-        specifier: workspace:^
-        version: link:../work
-      '@peaks/workflow':
-        specifier: workspace:^
-        version: link:../workflow
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/hooks:
-    dependencies:
-      '@peaks/agents':
-        specifier: workspace:^
-        version: link:../agents
-      '@peaks/gates':
-        specifier: workspace:^
-        version: link:../gates
-      '@peaks/memory':
-        specifier: workspace:^
-        version: link:../memory
-      '@peaks/requests':
-        specifier: workspace:^
-        version: link:../requests
-      '@peaks/resume':
-        specifier: workspace:^
-        version: link:../resume
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/session':
-        specifier: workspace:^
-        version: link:../session
-      '@peaks/workflow':
-        specifier: workspace:^
-        version: link:../workflow
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@5.9.3)
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/markdown:
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
   packages/memory:
     dependencies:
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       minisearch:
         specifier: 7.2.0
         version: 7.2.0
@@ -555,12 +328,12 @@ importers:
 
   packages/openspec:
     dependencies:
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -575,64 +348,6 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
 
-  packages/overview:
-    dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/checkpoints':
-        specifier: workspace:^
-        version: link:../checkpoints
-      '@peaks/config':
-        specifier: workspace:^
-        version: link:../config
-      '@peaks/gates':
-        specifier: workspace:^
-        version: link:../gates
-      '@peaks/git':
-        specifier: workspace:^
-        version: link:../git
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
-      '@peaks/memory':
-        specifier: workspace:^
-        version: link:../memory
-      '@peaks/openspec':
-        specifier: workspace:^
-        version: link:../openspec
-      '@peaks/requests':
-        specifier: workspace:^
-        version: link:../requests
-      '@peaks/resume':
-        specifier: workspace:^
-        version: link:../resume
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/session':
-        specifier: workspace:^
-        version: link:../session
-      '@peaks/sprint':
-        specifier: workspace:^
-        version: link:../sprint
-      '@peaks/work':
-        specifier: workspace:^
-        version: link:../work
-      '@peaks/workflow':
-        specifier: workspace:^
-        version: link:../workflow
-      '@peaks/worktrees':
-        specifier: workspace:^
-        version: link:../worktrees
-      chokidar:
-        specifier: 'catalog:'
-        version: 6.0.1
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
   packages/playwright-pool:
     dependencies:
       '@peaks/runtime-fs':
@@ -641,6 +356,9 @@ importers:
       '@peaks/session':
         specifier: workspace:^
         version: link:../session
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -657,30 +375,21 @@ importers:
 
   packages/requests:
     dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/changes':
-        specifier: workspace:^
-        version: link:../changes
-      '@peaks/config':
-        specifier: workspace:^
-        version: link:../config
       '@peaks/gates':
         specifier: workspace:^
         version: link:../gates
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
       '@peaks/session':
         specifier: workspace:^
         version: link:../session
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -691,18 +400,6 @@ importers:
 
   packages/resume:
     dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/briefing':
-        specifier: workspace:^
-        version: link:../briefing
-      '@peaks/checkpoints':
-        specifier: workspace:^
-        version: link:../checkpoints
-      '@peaks/dispatch':
-        specifier: workspace:^
-        version: link:../dispatch
       '@peaks/gates':
         specifier: workspace:^
         version: link:../gates
@@ -718,15 +415,9 @@ importers:
       '@peaks/session':
         specifier: workspace:^
         version: link:../session
-      '@peaks/sprint':
+      '@peaks/text':
         specifier: workspace:^
-        version: link:../sprint
-      '@peaks/work':
-        specifier: workspace:^
-        version: link:../work
-      '@peaks/worktrees':
-        specifier: workspace:^
-        version: link:../worktrees
+        version: link:../text
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -734,9 +425,9 @@ importers:
 
   packages/runtime-fs:
     dependencies:
-      imurmurhash:
-        specifier: 0.1.4
-        version: 0.1.4
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       proper-lockfile:
         specifier: 4.1.2
         version: 4.1.2
@@ -747,30 +438,30 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
-      '@types/imurmurhash':
-        specifier: 0.1.4
-        version: 0.1.4
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4
+      '@valibot/to-json-schema':
+        specifier: 1.5.0
+        version: 1.5.0(valibot@1.6.0(typescript@5.9.3))
 
   packages/scan:
     dependencies:
-      '@peaks/config':
+      '@peaks/checks':
         specifier: workspace:^
-        version: link:../config
+        version: link:../checks
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
       '@peaks/session':
         specifier: workspace:^
         version: link:../session
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       ignore:
         specifier: 7.0.19
         version: 7.0.19
@@ -796,9 +487,15 @@ importers:
 
   packages/session:
     dependencies:
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -809,21 +506,15 @@ importers:
 
   packages/sprint:
     dependencies:
-      '@peaks/briefing':
-        specifier: workspace:^
-        version: link:../briefing
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
-      '@peaks/worktrees':
+      '@peaks/text':
         specifier: workspace:^
-        version: link:../worktrees
+        version: link:../text
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -835,103 +526,30 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
 
-  packages/standards:
+  packages/text:
     dependencies:
-      '@peaks/checks':
-        specifier: workspace:^
-        version: link:../checks
-      '@peaks/config':
-        specifier: workspace:^
-        version: link:../config
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/scan':
-        specifier: workspace:^
-        version: link:../scan
+      get-east-asian-width:
+        specifier: 1.4.0
+        version: 1.4.0
+      imurmurhash:
+        specifier: 0.1.4
+        version: 0.1.4
     devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
+      '@types/imurmurhash':
+        specifier: 0.1.4
+        version: 0.1.4
 
   packages/work:
     dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/gates':
-        specifier: workspace:^
-        version: link:../gates
-      '@peaks/git':
-        specifier: workspace:^
-        version: link:../git
-      '@peaks/graph':
-        specifier: workspace:^
-        version: link:../graph
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
-      '@peaks/requests':
-        specifier: workspace:^
-        version: link:../requests
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
-      '@peaks/worktrees':
-        specifier: workspace:^
-        version: link:../worktrees
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@5.9.3)
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
-    devDependencies:
-      '@peaks/testkit':
-        specifier: workspace:^
-        version: link:../../tools/testkit
-
-  packages/workflow:
-    dependencies:
-      '@peaks/artifacts':
-        specifier: workspace:^
-        version: link:../artifacts
-      '@peaks/change-control':
-        specifier: workspace:^
-        version: link:../change-control
-      '@peaks/changes':
-        specifier: workspace:^
-        version: link:../changes
-      '@peaks/checkpoints':
-        specifier: workspace:^
-        version: link:../checkpoints
       '@peaks/checks':
         specifier: workspace:^
         version: link:../checks
-      '@peaks/config':
-        specifier: workspace:^
-        version: link:../config
-      '@peaks/dispatch':
-        specifier: workspace:^
-        version: link:../dispatch
       '@peaks/gates':
         specifier: workspace:^
         version: link:../gates
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../markdown
-      '@peaks/memory':
-        specifier: workspace:^
-        version: link:../memory
-      '@peaks/openspec':
-        specifier: workspace:^
-        version: link:../openspec
       '@peaks/requests':
         specifier: workspace:^
         version: link:../requests
@@ -950,25 +568,49 @@ importers:
       '@peaks/sprint':
         specifier: workspace:^
         version: link:../sprint
-      '@peaks/work':
+      '@peaks/text':
         specifier: workspace:^
-        version: link:../work
-      '@peaks/worktrees':
+        version: link:../text
+      '@peaks/workflow':
         specifier: workspace:^
-        version: link:../worktrees
+        version: link:../workflow
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
 
-  packages/worktrees:
+  packages/workflow:
     dependencies:
+      '@peaks/checks':
+        specifier: workspace:^
+        version: link:../checks
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/resume':
+        specifier: workspace:^
+        version: link:../resume
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -979,21 +621,15 @@ importers:
 
   tools/bench:
     devDependencies:
-      '@peaks/artifacts':
+      '@peaks/commands':
         specifier: workspace:^
-        version: link:../../packages/artifacts
+        version: link:../../packages/commands
       '@peaks/gates':
         specifier: workspace:^
         version: link:../../packages/gates
       '@peaks/git':
         specifier: workspace:^
         version: link:../../packages/git
-      '@peaks/graph':
-        specifier: workspace:^
-        version: link:../../packages/graph
-      '@peaks/markdown':
-        specifier: workspace:^
-        version: link:../../packages/markdown
       '@peaks/memory':
         specifier: workspace:^
         version: link:../../packages/memory
@@ -1012,6 +648,9 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../testkit
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../../packages/text
       '@peaks/work':
         specifier: workspace:^
         version: link:../../packages/work
@@ -1021,9 +660,9 @@ importers:
 
   tools/stress:
     devDependencies:
-      '@peaks/artifacts':
+      '@peaks/gates':
         specifier: workspace:^
-        version: link:../../packages/artifacts
+        version: link:../../packages/gates
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../../packages/runtime-fs

@@ -5,7 +5,7 @@ export default defineConfig({
   entry: ["src/index.ts"],
   format: "esm",
   target: "node20",
-  tsconfig: "../../tsconfig.base.json",
+  tsconfig: "../../tsconfig.library.json",
   // Sibling packages are read through their built types, which is far quicker than their source.
   dts: { compilerOptions: { customConditions: [] } },
   clean: true,

@@ -21,5 +21,5 @@ if (env.npm_config_global === "true" && env._PACOTE_NO_PREPARE_) {
 // npm runs `prepare` twice. The CLI bundles the libraries' source, so they need no build here.
 if (!existsSync(bundle)) {
   install();
-  pnpm('--filter "./apps/*" run build');
+  pnpm('--filter "./apps/cli" run build');
 }

@@ -1,4 +1,4 @@
-// Bundles the page into the folder given. The CLI's build calls this too, to ship its own copy.
+// Bundles the page into the folder given. The CLI's build calls this, and ships the result.
 import { resolve } from "node:path";
 import { build } from "esbuild";
 

@@ -33,7 +33,7 @@ export default defineConfig({
   async onSuccess() {
     saveBytecode("dist");
     cpSync("../../skills", "dist/skills", { recursive: true });
-    cpSync("../../packages/config/config.schema.json", "dist/config.schema.json");
+    cpSync("../../packages/runtime-fs/config.schema.json", "dist/config.schema.json");
     // Built apart, the launcher is one file that shares no chunk.
     await build({
       config: false,

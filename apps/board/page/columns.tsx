@@ -1,6 +1,6 @@
-import type { Card } from "@peaks/overview";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Card } from "../src/overview/card.js";
 import { Age, Badge, tone } from "./parts.js";
 import { requestLink } from "./route.js";
 

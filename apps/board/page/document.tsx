@@ -2,7 +2,8 @@ import DOMPurify from "dompurify";
 import MarkdownIt from "markdown-it";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Answer, useApi } from "./live.js";
+import type { Answer } from "./live.js";
+import { useApi } from "./live.js";
 
 // HTML in a document is shown as it was typed, and an image as a link, so nothing is fetched.
 const markdown = new MarkdownIt({ html: false, breaks: true }).disable("image");

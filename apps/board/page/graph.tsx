@@ -1,7 +1,8 @@
-import type { WdView } from "@peaks/overview";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type Layout, NODE, type Point, type Shape } from "./layout.js";
+import type { WdView } from "../src/overview/groups.js";
+import type { Layout, Point, Shape } from "./layout.js";
+import { NODE } from "./layout.js";
 import { tone } from "./parts.js";
 import { link } from "./route.js";
 

@@ -1,5 +1,6 @@
-import type { Card, GroupView, WdView } from "@peaks/overview";
 import type { JSX } from "preact";
+import type { Card } from "../src/overview/card.js";
+import type { GroupView, WdView } from "../src/overview/groups.js";
 import { Document } from "./document.js";
 import { Graph } from "./graph.js";
 import { Badge, Command, Drawer, Fold, Meter, Panel, Rows } from "./parts.js";

@@ -1,6 +1,7 @@
 // Laying out hundreds of nodes takes long enough to freeze a page, so a worker does it.
 import { Graph, layout } from "@dagrejs/dagre";
-import { type Layout, NODE, type Shape } from "./layout.js";
+import type { Layout, Shape } from "./layout.js";
+import { NODE } from "./layout.js";
 
 function arrange(shape: Shape): Layout {
   const graph = new Graph().setGraph({

@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { Api } from "../src/index.js";
+import type { Api } from "../src/api.js";
 
 /** Counts the times that the project may have changed. */
 export const Revision = createContext(0);

@@ -1,10 +1,11 @@
-import type { Overview } from "@peaks/overview";
 import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
+import type { Overview } from "../src/overview/overview.js";
 import { Columns, isStuck } from "./columns.js";
 import { Note } from "./document.js";
 import { Groups, WdDrawer } from "./groups.js";
-import { type Connection, Revision, useApi, useClock, useConnection } from "./live.js";
+import type { Connection } from "./live.js";
+import { Revision, useApi, useClock, useConnection } from "./live.js";
 import { Memory, Plans, Saved, Welcome } from "./panels.js";
 import { Badge, Command, Drawer, Fold } from "./parts.js";
 import { RequestDrawer } from "./request.js";

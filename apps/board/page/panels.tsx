@@ -1,6 +1,6 @@
-import type { Overview } from "@peaks/overview";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Overview } from "../src/overview/overview.js";
 import { useApi } from "./live.js";
 import { Age, Badge, Command, Meter, Panel, Rows } from "./parts.js";
 import { link } from "./route.js";

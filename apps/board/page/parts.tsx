@@ -1,4 +1,4 @@
-import { age } from "@peaks/briefing";
+import { age } from "@peaks/text";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { closeRoute } from "./route.js";

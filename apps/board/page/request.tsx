@@ -1,5 +1,5 @@
-import type { RequestDetail } from "@peaks/overview";
 import type { JSX } from "preact";
+import type { RequestDetail } from "../src/overview/request-detail.js";
 import { columns, Labels } from "./columns.js";
 import { Document } from "./document.js";
 import { useApi } from "./live.js";

@@ -1,5 +1,5 @@
-import type { CardTarget } from "@peaks/overview";
 import { useEffect, useState } from "preact/hooks";
+import type { CardTarget } from "../src/overview/request-detail.js";
 
 // What is open lives in the address, so that a reload or a shared link shows the same.
 

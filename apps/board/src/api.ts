@@ -1,11 +1,9 @@
-import {
-  readDocument,
-  readNote,
-  readOverview,
-  readRequestDetail,
-  searchNotes,
-} from "@peaks/overview";
-import { type Context, PeaksError } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import { readDocument } from "./overview/document.js";
+import { readNote, searchNotes } from "./overview/notes.js";
+import { readOverview } from "./overview/overview.js";
+import { readRequestDetail } from "./overview/request-detail.js";
 
 function required(query: URLSearchParams, name: string): string {
   const value = query.get(name);

@@ -1,2 +1,5 @@
-export type { Api } from "./api.js";
-export { type Board, type BoardOptions, startBoard } from "./server.js";
+export type { Card } from "./overview/card.js";
+export type { Dashboard } from "./overview/dashboard.js";
+export { dashboard } from "./overview/dashboard.js";
+export { watchProject } from "./overview/watch.js";
+export { startBoard } from "./server.js";

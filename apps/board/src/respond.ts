@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { join } from "node:path";
-import { type Context, errorMessage, PeaksError } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { errorMessage, PeaksError } from "@peaks/runtime-fs";
 import { answer } from "./api.js";
 
 export interface Site {

@@ -1,8 +1,11 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { type Watcher, watchProject } from "@peaks/overview";
-import { type Context, errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
-import { respond, type Site } from "./respond.js";
+import type { Context } from "@peaks/runtime-fs";
+import { errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
+import type { Watcher } from "./overview/watch.js";
+import { watchProject } from "./overview/watch.js";
+import type { Site } from "./respond.js";
+import { respond } from "./respond.js";
 
 export interface BoardOptions {
   /** The folder that holds the built page. */

@@ -4,7 +4,7 @@ import { type RequestOptions, request } from "node:http";
 import { join } from "node:path";
 import { folder, repository } from "@peaks/testkit";
 import { expect, onTestFinished, test } from "vitest";
-import { startBoard } from "../src/index.js";
+import { startBoard } from "../src/server.js";
 
 async function serve() {
   const project = repository({

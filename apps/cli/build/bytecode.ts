@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { cacheOf, chunkScript } from "../src/shell/chunk-script.js";
+import { cacheOf, chunkScript } from "../src/chunk-script.js";
 
 /** Saves each chunk's bytecode beside it, for the launcher. */
 export function saveBytecode(folder: string): void {

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Loads the CLI's chunks from the bytecode that the build saved beside each, so that a command spends
 // no time compiling. Under any other Node, or after an edit, the source is compiled instead.
-import { chunkScript } from "./shell/chunk-script.js";
+import { chunkScript } from "./chunk-script.js";
 
 const loaded = new Map<string, { exports: unknown }>();
 

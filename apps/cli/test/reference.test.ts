@@ -1,7 +1,6 @@
+import type { Command, Option, Options } from "@peaks/commands";
+import { flagName, globalOptions, table } from "@peaks/commands";
 import { expect, test } from "vitest";
-import { type Command, flagName, type Option, type Options } from "../src/shell/command.js";
-import { globalOptions } from "../src/shell/options.js";
-import { table } from "../src/table.js";
 
 function row([key, option]: [string, Option]): string {
   const { type, positional, required, choices, describe } = option;

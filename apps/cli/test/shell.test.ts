@@ -1,12 +1,11 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { flagName, table } from "@peaks/commands";
 import { agentAt, folder, shop } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
-import { checkArguments, optionsOf } from "../src/shell/arguments.js";
-import { flagName } from "../src/shell/command.js";
-import { joinDashValues, parseFast } from "../src/shell/fast-parser.js";
-import { parseWithYargs } from "../src/shell/yargs-parser.js";
-import { table } from "../src/table.js";
+import { checkArguments, optionsOf } from "../src/arguments.js";
+import { joinDashValues, parseFast } from "../src/fast-parser.js";
+import { parseWithYargs } from "../src/yargs-parser.js";
 
 describe.each(table.map((command) => [command.name, command] as const))("%s", (name, command) => {
   test("is parsed alike by the fast path and by yargs", async () => {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { evidenceTable } from "@peaks/artifacts";
+import { evidenceTable } from "@peaks/gates/documents";
 import { folder, Project, run, shop, workspaceRoot } from "@peaks/testkit";
 import { expect, test } from "vitest";
 

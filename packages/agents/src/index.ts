@@ -1,16 +1,11 @@
-export type { Change } from "./changes.js";
-export { type HookEvent, type Host, type HostId, hookEvents, hostIds, hosts } from "./hosts.js";
-export {
-  type Installed,
-  type InstallOptions,
-  install,
-  installCommand,
-  NOT_ON_PATH,
-  uninstall,
-} from "./install.js";
-export { allPlaces, mentionsHooks, type Place, shown, skillFolders } from "./places.js";
-export { hookedEvents, requireSettings } from "./settings/entries.js";
+export type { Diagnosis } from "./doctor/check.js";
+export { doctor } from "./doctor/doctor.js";
+export { skillDoctor } from "./doctor/skill-doctor.js";
+export type { HookOptions } from "./hooks/hook.js";
+export { runHook } from "./hooks/hook.js";
+export { statusline } from "./hooks/statusline.js";
+export { hookEvents, hostIds, hosts } from "./hosts.js";
+export type { Installed, InstallOptions } from "./install.js";
+export { install, uninstall } from "./install.js";
 export { PLACEHOLDER } from "./skills/commands.js";
-export { readCopy, readSkill, type Skill, shippedSkills, skillNames } from "./skills/files.js";
-export { lintSkill, type ParseCommand } from "./skills/lint.js";
-export { type Runbook, runbook } from "./skills/runbook.js";
+export { runbook } from "./skills/runbook.js";

@@ -1,7 +1,12 @@
-import { type Context, commandLine, findProgram, type Report } from "@peaks/runtime-fs";
-import { type Change, carryOut, type FileState, type Plan } from "./changes.js";
-import { type HostId, hostIds, hosts, SHARED_SKILLS } from "./hosts.js";
-import { hostsFound, mentionsHooks, type Place, placeFor, shown } from "./places.js";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { findProgram } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
+import type { Change, FileState, Plan } from "./changes.js";
+import { carryOut } from "./changes.js";
+import type { HostId } from "./hosts.js";
+import { hostIds, hosts, SHARED_SKILLS } from "./hosts.js";
+import type { Place } from "./places.js";
+import { hostsFound, mentionsHooks, placeFor, shown } from "./places.js";
 import { settingsWithHooks, settingsWithoutHooks } from "./settings/plan.js";
 import { shippedSkills } from "./skills/files.js";
 import { withoutSkills, withSkills } from "./skills/plan.js";

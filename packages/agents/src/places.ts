@@ -1,5 +1,7 @@
-import { type Context, exists, PeaksError, readText } from "@peaks/runtime-fs";
-import { type HostId, hostIds, hosts } from "./hosts.js";
+import type { Context } from "@peaks/runtime-fs";
+import { exists, PeaksError, readText } from "@peaks/runtime-fs";
+import type { HostId } from "./hosts.js";
+import { hostIds, hosts } from "./hosts.js";
 
 /** A folder that hosts read skills and settings from. */
 export interface Place {

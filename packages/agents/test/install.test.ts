@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { type Files, folder, Project, workspaceRoot } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { install, uninstall } from "../src/index.js";
+import { install, uninstall } from "../src/install.js";
 
 const source = join(workspaceRoot, "skills");
 const SOLO = ".claude/skills/peaks-solo/SKILL.md";

@@ -1,4 +1,4 @@
-import type { Checks, Config } from "@peaks/config";
+import type { Checks, Config } from "@peaks/runtime-fs";
 import type { ProjectFiles } from "./files.js";
 import { makeRule } from "./make.js";
 import { nodeChecks } from "./node-project.js";

@@ -1,6 +1,9 @@
-export { type Coverage, parseLcov, watchCoverage } from "./coverage.js";
+export type { Coverage } from "./coverage.js";
+export { watchCoverage } from "./coverage.js";
 export { defineChecks } from "./definitions.js";
-export { type CheckName, checkNames, findChecks } from "./detect.js";
-export { type ProjectFiles, workingFiles } from "./files.js";
+export type { CheckName } from "./detect.js";
+export { checkNames, findChecks } from "./detect.js";
+export type { ProjectFiles } from "./files.js";
+export { workingFiles } from "./files.js";
 export { alteredScripts, packageManager } from "./node-project.js";
-export { type CheckRun, type CheckStatus, logTail, runCheck } from "./run.js";
+export { logTail, runCheck } from "./run.js";

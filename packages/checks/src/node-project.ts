@@ -1,4 +1,4 @@
-import type { Checks } from "@peaks/config";
+import type { Checks } from "@peaks/runtime-fs";
 import { attempt, PeaksError, parseJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { ProjectFiles } from "./files.js";

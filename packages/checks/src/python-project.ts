@@ -1,4 +1,4 @@
-import type { Checks } from "@peaks/config";
+import type { Checks } from "@peaks/runtime-fs";
 import type { ProjectFiles } from "./files.js";
 
 const settings = [

@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { type Context, PeaksError, redact } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
 import { guardTree } from "./process-tree.js";
 
 export type CheckStatus = "passed" | "failed" | "timed-out" | "not-found";

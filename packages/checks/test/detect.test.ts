@@ -1,8 +1,11 @@
-import { parseConfig } from "@peaks/config";
+import { parseConfig } from "@peaks/runtime-fs";
 import { type Files, folder, repository } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { defineChecks, findChecks, parseLcov, workingFiles } from "../src/index.js";
+import { parseLcov } from "../src/coverage.js";
+import { defineChecks } from "../src/definitions.js";
+import { findChecks } from "../src/detect.js";
+import { workingFiles } from "../src/files.js";
 
 const manifest = (scripts: object, more = {}) => ({
   "package.json": JSON.stringify({ scripts, ...more }),

@@ -1,6 +1,6 @@
 import { folder } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { logTail, runCheck } from "../src/index.js";
+import { logTail, runCheck } from "../src/run.js";
 
 test("a 3-second check times out at a limit of 1 and passes at 10", async () => {
   const runs = await Promise.all([1, 10].map((limit) => runCheck(folder(), "sleep 3", limit)));

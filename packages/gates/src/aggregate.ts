@@ -1,5 +1,8 @@
-import { type Severity, severities, type Verdict, verdicts } from "@peaks/artifacts";
-import { redact } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
+import type { Severity } from "./documents/finding.js";
+import { severities } from "./documents/finding.js";
+import type { Verdict } from "./documents/review.js";
+import { verdicts } from "./documents/review.js";
 import type { Reason } from "./proof.js";
 
 /** One reviewer's result. Its `violations` are the findings that are still open. */

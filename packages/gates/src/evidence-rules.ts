@@ -1,13 +1,10 @@
-import {
-  evidenceFaults,
-  evidenceFor,
-  openFindings,
-  prdFaults,
-  type RequestType,
-  statedVerdict,
-  wording,
-} from "@peaks/artifacts";
-import { commandLine, fileStem, hashText, nameSome, redact } from "@peaks/runtime-fs";
+import { commandLine, fileStem, hashText, nameSome, redact } from "@peaks/text";
+import { evidenceFaults } from "./documents/evidence.js";
+import { evidenceFor } from "./documents/evidence-table.js";
+import { prdFaults } from "./documents/prd.js";
+import { openFindings, statedVerdict } from "./documents/review.js";
+import { wording } from "./documents/text.js";
+import type { RequestType } from "./documents/vocabulary.js";
 import type { Code, Evidence, RequestFacts } from "./facts.js";
 import type { Problem } from "./problems.js";
 

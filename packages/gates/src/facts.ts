@@ -1,16 +1,11 @@
-import {
-  type AcceptanceItem,
-  type EvidenceSpec,
-  isParked,
-  type RequestDocument,
-  type RequestType,
-  type Role,
-  type State,
-  statesOf,
-} from "@peaks/artifacts";
-import type { Change } from "@peaks/changes";
-import type { Line } from "@peaks/markdown";
+import type { Change } from "@peaks/git";
+import type { Line } from "@peaks/text";
 import type { MutationReport } from "./aggregate.js";
+import type { RequestDocument } from "./documents/document.js";
+import type { EvidenceSpec } from "./documents/evidence-table.js";
+import type { AcceptanceItem } from "./documents/prd.js";
+import type { RequestType, Role, State } from "./documents/vocabulary.js";
+import { isParked, statesOf } from "./documents/vocabulary.js";
 import type { Proof } from "./proof.js";
 
 export type Documents = Partial<Record<Role, RequestDocument & { path: string }>>;

@@ -1,4 +1,6 @@
-import { evidenceFor, isLight, type RequestType, type Role, type State } from "@peaks/artifacts";
+import { evidenceFor } from "./documents/evidence-table.js";
+import type { RequestType, Role, State } from "./documents/vocabulary.js";
+import { isLight } from "./documents/vocabulary.js";
 
 /** In order. Each gate checks all those before it again. */
 export const gates = [

@@ -1,11 +1,7 @@
-export {
-  type Aggregate,
-  aggregateVerdict,
-  describeReason,
-  type MutationReport,
-  type SourceReport,
-  type VerdictInput,
-} from "./aggregate.js";
+export type { Aggregate, MutationReport, SourceReport, VerdictInput } from "./aggregate.js";
+export { aggregateVerdict, describeReason } from "./aggregate.js";
+export type { Kind, Point } from "./classify.js";
+export { type Classification, classify, type ResumeFacts } from "./classify.js";
 export {
   contentProblems,
   missingProblem,
@@ -14,53 +10,26 @@ export {
   prdPath,
   unreadableKarpathy,
 } from "./evidence-rules.js";
-export {
-  type Code,
-  type Documents,
-  type Evidence,
-  hasReached,
-  type RequestFacts,
-} from "./facts.js";
-export {
-  atLeast,
-  type Gate,
-  gateOf,
-  gates,
-  type Moves,
-  type StepId,
-  stepGates,
-  steps,
-  stepsFor,
-} from "./gates.js";
+export type { Code, Documents, Evidence, RequestFacts } from "./facts.js";
+export { hasReached } from "./facts.js";
+export type { Gate, Moves, StepId } from "./gates.js";
+export { atLeast, gateOf, stepGates, steps, stepsFor } from "./gates.js";
 export { checksToRun, judge } from "./judge.js";
-export {
-  advanceCommand,
-  isWaived,
-  nextCommand,
-  type Problem,
-  transitionCommand,
-} from "./problems.js";
-export { Proof, type ProofEvent, type Reason, type Receipt, type Waiver } from "./proof.js";
+export type { Problem } from "./problems.js";
+export { advanceCommand, isWaived, nextCommand, transitionCommand } from "./problems.js";
+export type { ProofEvent, Reason, Receipt, Waiver } from "./proof.js";
+export { Proof } from "./proof.js";
 export { afterPassing, issue, waive } from "./record.js";
-export { asRemark, cycleNote, isStopped, type RepairStatus, repairStatus } from "./repair.js";
-export { type RouteStep, route } from "./route.js";
+export type { RepairStatus } from "./repair.js";
+export { asRemark, cycleNote, isStopped, repairStatus } from "./repair.js";
+export { route } from "./route.js";
 export { strayProblems } from "./rules/change.js";
 export { needsConfirmation } from "./rules/confirmation.js";
-export {
-  acceptedOutcome,
-  currentStep,
-  type Gap,
-  gapsBefore,
-  type OpenStep,
-  type Outcome,
-  outcomeOf,
-} from "./step.js";
-export {
-  awaitsApproval,
-  type CheckResult,
-  type Observations,
-  pendingRuling,
-  type Trial,
-} from "./trial.js";
-export { strictestType, type TypeFit, typeFit } from "./type-fit.js";
-export { documentedVerdict, issuedVerdict, type Ruling } from "./verdict.js";
+export type { Gap, OpenStep, Outcome } from "./step.js";
+export { acceptedOutcome, currentStep, gapsBefore, outcomeOf } from "./step.js";
+export type { CheckResult, Observations, Trial } from "./trial.js";
+export { awaitsApproval, pendingRuling } from "./trial.js";
+export type { TypeFit } from "./type-fit.js";
+export { strictestType, typeFit } from "./type-fit.js";
+export type { Ruling } from "./verdict.js";
+export { documentedVerdict, issuedVerdict } from "./verdict.js";

@@ -1,4 +1,5 @@
-import { isWaived, type Problem, sortProblems } from "./problems.js";
+import type { Problem } from "./problems.js";
+import { isWaived, sortProblems } from "./problems.js";
 import { rootIsClean, somethingChanged, typeFits } from "./rules/change.js";
 import { checkKey, checksPass, coverageSuffices } from "./rules/checks.js";
 import { userConfirmed } from "./rules/confirmation.js";
@@ -9,7 +10,8 @@ import {
   prdFilledIn,
 } from "./rules/documents.js";
 import { refactorInOrder, rolesInOrder, verdictAccepted } from "./rules/order.js";
-import { checksNeeded, type Rule, type Trial } from "./trial.js";
+import type { Rule, Trial } from "./trial.js";
+import { checksNeeded } from "./trial.js";
 
 const rules: Rule[] = [
   rolesInOrder,

@@ -1,5 +1,6 @@
-import { commandLine } from "@peaks/runtime-fs";
-import { type Code, codeChangedSince, type RequestFacts } from "./facts.js";
+import { commandLine } from "@peaks/text";
+import type { Code, RequestFacts } from "./facts.js";
+import { codeChangedSince } from "./facts.js";
 
 /** A refusal takes the first of these that applies. */
 const problemCodes = [

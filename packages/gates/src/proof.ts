@@ -1,5 +1,7 @@
-import { requestTypes, roles, severities, statesOf, verdicts } from "@peaks/artifacts";
 import * as v from "valibot";
+import { severities } from "./documents/finding.js";
+import { verdicts } from "./documents/review.js";
+import { requestTypes, roles, statesOf } from "./documents/vocabulary.js";
 import { gates } from "./gates.js";
 
 const text = v.optional(v.string());

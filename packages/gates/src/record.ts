@@ -5,7 +5,8 @@ import type { Proof, Waiver } from "./proof.js";
 import { repairStatus } from "./repair.js";
 import { weakenings } from "./rules/confirmation.js";
 import { seal } from "./seals.js";
-import { awaitsApproval, pendingRuling, type Trial } from "./trial.js";
+import type { Trial } from "./trial.js";
+import { awaitsApproval, pendingRuling } from "./trial.js";
 import type { Ruling } from "./verdict.js";
 
 /** Waivers of exactly these problems. `tree` gives the id of the code as it stands. */

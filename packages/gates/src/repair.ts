@@ -1,5 +1,5 @@
-import type { Verdict } from "@peaks/artifacts";
 import { describeReason } from "./aggregate.js";
+import type { Verdict } from "./documents/review.js";
 import type { RequestFacts } from "./facts.js";
 import type { Reason } from "./proof.js";
 

@@ -1,6 +1,7 @@
 import { acceptanceHash, evidenceHash } from "./evidence-rules.js";
 import type { Code, Evidence, RequestFacts } from "./facts.js";
-import { atLeast, type Gate } from "./gates.js";
+import type { Gate } from "./gates.js";
+import { atLeast } from "./gates.js";
 import type { Proof } from "./proof.js";
 
 type Seal = Proof["seals"][number];

@@ -1,13 +1,9 @@
-import { isLight } from "@peaks/artifacts";
+import { isLight } from "./documents/vocabulary.js";
 import { missingProblem, prdProblems, staleProblem } from "./evidence-rules.js";
-import {
-  type Code,
-  codeChangedSince,
-  type Evidence,
-  hasReached,
-  type RequestFacts,
-} from "./facts.js";
-import { atLeast, type StepId, steps, stepsFor } from "./gates.js";
+import type { Code, Evidence, RequestFacts } from "./facts.js";
+import { codeChangedSince, hasReached } from "./facts.js";
+import type { StepId } from "./gates.js";
+import { atLeast, steps, stepsFor } from "./gates.js";
 import { judge } from "./judge.js";
 import { isWaived } from "./problems.js";
 import { strayProblems } from "./rules/change.js";

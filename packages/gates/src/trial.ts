@@ -1,8 +1,11 @@
-import { isLight } from "@peaks/artifacts";
-import { type Code, hasReached, type RequestFacts } from "./facts.js";
-import { atLeast, type Gate } from "./gates.js";
+import { isLight } from "./documents/vocabulary.js";
+import type { Code, RequestFacts } from "./facts.js";
+import { hasReached } from "./facts.js";
+import type { Gate } from "./gates.js";
+import { atLeast } from "./gates.js";
 import type { Problem } from "./problems.js";
-import { documentedVerdict, type Ruling, ruling } from "./verdict.js";
+import type { Ruling } from "./verdict.js";
+import { documentedVerdict, ruling } from "./verdict.js";
 
 export interface CheckResult {
   name: string;

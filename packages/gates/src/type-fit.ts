@@ -1,6 +1,7 @@
-import { type RequestType, requestTypes } from "@peaks/artifacts";
-import type { Change, FileClass } from "@peaks/changes";
-import { nameSome } from "@peaks/runtime-fs";
+import type { Change, FileClass } from "@peaks/git";
+import { nameSome } from "@peaks/text";
+import type { RequestType } from "./documents/vocabulary.js";
+import { requestTypes } from "./documents/vocabulary.js";
 
 /** The weightiest class in a change decides which types it fits. */
 const fits: [FileClass, RequestType[]][] = [

@@ -1,15 +1,14 @@
-import {
-  acceptanceResults,
-  type EvidenceId,
-  isLight,
-  openFindings,
-  statedVerdict,
-} from "@peaks/artifacts";
-import type { Line } from "@peaks/markdown";
-import { type Aggregate, aggregateVerdict, type SourceReport } from "./aggregate.js";
+import type { Line } from "@peaks/text";
+import type { Aggregate, SourceReport } from "./aggregate.js";
+import { aggregateVerdict } from "./aggregate.js";
+import type { EvidenceId } from "./documents/evidence-table.js";
+import { acceptanceResults, openFindings, statedVerdict } from "./documents/review.js";
+import { isLight } from "./documents/vocabulary.js";
 import { blockingProblems } from "./evidence-rules.js";
-import { type Evidence, hasReached, type RequestFacts } from "./facts.js";
-import { type Decision, decide, repairStatus } from "./repair.js";
+import type { Evidence, RequestFacts } from "./facts.js";
+import { hasReached } from "./facts.js";
+import type { Decision } from "./repair.js";
+import { decide, repairStatus } from "./repair.js";
 
 function reportOf({ path, lines }: { path: string; lines: Line[] }): SourceReport {
   return { verdict: statedVerdict(lines), violations: openFindings(lines), reportPath: path };

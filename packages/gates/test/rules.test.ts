@@ -1,8 +1,12 @@
-import { requestTypes, severities, verdicts } from "@peaks/artifacts";
-import type { Change } from "@peaks/changes";
+import type { Change } from "@peaks/git";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { aggregateVerdict, typeFit, type VerdictInput } from "../src/index.js";
+import type { VerdictInput } from "../src/aggregate.js";
+import { aggregateVerdict } from "../src/aggregate.js";
+import { severities } from "../src/documents/finding.js";
+import { verdicts } from "../src/documents/review.js";
+import { requestTypes } from "../src/documents/vocabulary.js";
+import { typeFit } from "../src/type-fit.js";
 
 const finding = (severity: (typeof severities)[number], hint = "h") => ({
   verdict: "pass" as const,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { exists } from "@peaks/runtime-fs";
-import { git, type Repo } from "./run.js";
+import type { Repo } from "./run.js";
+import { git } from "./run.js";
 import type { Snapshot, Uncommitted } from "./snapshot.js";
 
 /** A file whose content differs between two snapshots. An id is `null` where it does not exist. */

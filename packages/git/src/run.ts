@@ -1,6 +1,7 @@
 import { closeSync, openSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Context, type Env, errorCode, PeaksError, withTempFiles } from "@peaks/runtime-fs";
+import type { Context, Env } from "@peaks/runtime-fs";
+import { errorCode, PeaksError, withTempFiles } from "@peaks/runtime-fs";
 
 /** Where git runs, and with what environment. Any `Context` is one. */
 export type Repo = Pick<Context, "root" | "env">;

@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import { findWorkTree, PeaksError, relativePath } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { indexHidesNothing } from "./index-file.js";
-import { git, type Repo } from "./run.js";
-import { readStatus, type Status } from "./status.js";
+import type { Repo } from "./run.js";
+import { git } from "./run.js";
+import type { Status } from "./status.js";
+import { readStatus } from "./status.js";
 
 /** A path whose content is not that of the snapshot's commit. */
 export interface Uncommitted {

@@ -1,4 +1,5 @@
-import { git, type Repo } from "./run.js";
+import type { Repo } from "./run.js";
+import { git } from "./run.js";
 
 export interface StatusEntry {
   /** Relative to the top of the work tree. */

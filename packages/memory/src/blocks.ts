@@ -1,4 +1,5 @@
-import { type Line, parseField, parseLines, plain } from "@peaks/markdown";
+import type { Line } from "@peaks/text";
+import { parseField, parseLines, plain } from "@peaks/text";
 import type { Fact } from "./note.js";
 
 /** A marked stretch of a document, or a marker that lacks its partner. */

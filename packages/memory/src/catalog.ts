@@ -10,7 +10,8 @@ import {
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { groupByKind, isWarm } from "./kinds.js";
-import { type Note, shorten } from "./note.js";
+import type { Note } from "./note.js";
+import { shorten } from "./note.js";
 import { readStore } from "./store.js";
 
 export const INDEX: string = `${layout.memory}/index.json`;

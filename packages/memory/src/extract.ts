@@ -1,15 +1,10 @@
-import {
-  type Context,
-  commandLine,
-  count,
-  nameSome,
-  PeaksError,
-  type Report,
-  readText,
-  relativePath,
-} from "@peaks/runtime-fs";
-import { readBlocks, type Skipped } from "./blocks.js";
-import { type Placed, planNotes, saveNotes } from "./save.js";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { PeaksError, readText, relativePath } from "@peaks/runtime-fs";
+import { commandLine, count, nameSome } from "@peaks/text";
+import type { Skipped } from "./blocks.js";
+import { readBlocks } from "./blocks.js";
+import type { Placed } from "./save.js";
+import { planNotes, saveNotes } from "./save.js";
 
 export interface Extraction {
   applied: boolean;

@@ -1,8 +1,11 @@
-import { ENOUGH_HITS, type Finder, finder, type Hit, headOf, type Match, stemOf } from "./match.js";
-import { piecesOf, type Sightings } from "./near.js";
+import type { Finder, Hit, Match } from "./match.js";
+import { ENOUGH_HITS, finder, headOf, stemOf } from "./match.js";
+import type { Sightings } from "./near.js";
+import { piecesOf } from "./near.js";
 import type { Note } from "./note.js";
 import { decode, nextRun, rawBody, rawPattern } from "./raw.js";
-import { readStore, type Store } from "./store.js";
+import type { Store } from "./store.js";
+import { readStore } from "./store.js";
 
 /** Looks for one word, and keeps its matches. */
 interface Seeker {

@@ -1,7 +1,9 @@
-import { type Context, commandLine, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import { DEFAULT_BUDGET_TOKENS, withinBudget } from "./budget.js";
 import { groupByKind } from "./kinds.js";
-import { bodyOf, type Label, labelOf, type Note, summaryOf } from "./note.js";
+import type { Label, Note } from "./note.js";
+import { bodyOf, labelOf, summaryOf } from "./note.js";
 import { readStore } from "./store.js";
 
 export interface ListOptions {

@@ -1,19 +1,14 @@
 import { join, posix } from "node:path";
-import {
-  type Context,
-  commandLine,
-  exists,
-  isId,
-  move,
-  PeaksError,
-  type Report,
-  relativePath,
-} from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { exists, move, PeaksError, relativePath } from "@peaks/runtime-fs";
+import { commandLine, isId } from "@peaks/text";
 import { changeStore } from "./catalog.js";
 import { ARCHIVE, idOf } from "./files.js";
 import { DEFAULT_KIND } from "./kinds.js";
-import { bodyOf, type Fact, type Note } from "./note.js";
-import { type Placed, saveNotes } from "./save.js";
+import type { Fact, Note } from "./note.js";
+import { bodyOf } from "./note.js";
+import type { Placed } from "./save.js";
+import { saveNotes } from "./save.js";
 import { readStore } from "./store.js";
 
 /** The note with this name, else the one with this file name. */

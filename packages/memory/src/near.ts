@@ -1,5 +1,6 @@
 import SearchableMap from "minisearch/SearchableMap";
-import { ENOUGH_HITS, finder, headOf, type Match } from "./match.js";
+import type { Match } from "./match.js";
+import { ENOUGH_HITS, finder, headOf } from "./match.js";
 import type { Note } from "./note.js";
 import { decode } from "./raw.js";
 import { edgeFrom } from "./words.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { headings, parseLines, plain, splitFrontmatter } from "@peaks/markdown";
+import { headings, parseLines, plain, splitFrontmatter } from "@peaks/text";
 import { stringify } from "yaml";
 import { readNoteBytes } from "./files.js";
 import { parseHeader } from "./header.js";

@@ -1,6 +1,6 @@
 // Decoding every body would be most of a search's time. So bodies are searched raw, as text with one
 // character for each byte, and only the letters around a hit are decoded.
-import { splitFrontmatter } from "@peaks/markdown";
+import { splitFrontmatter } from "@peaks/text";
 import { bodyIn } from "./note.js";
 
 const encode = (text: string): string => Buffer.from(text).toString("latin1");

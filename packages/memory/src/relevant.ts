@@ -1,7 +1,8 @@
 import type { Context } from "@peaks/runtime-fs";
 import { findWords } from "./find.js";
 import { finder } from "./match.js";
-import { bodyOf, type Note, shorten } from "./note.js";
+import type { Note } from "./note.js";
+import { bodyOf, shorten } from "./note.js";
 import { queryWords } from "./words.js";
 
 /** Words that any request's title might have, and that say nothing of its subject. */

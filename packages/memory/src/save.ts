@@ -1,9 +1,10 @@
-import { normalize, oneLine } from "@peaks/markdown";
-import { exists, fileStem, hasSecret, layout, redact, slugify, writeText } from "@peaks/runtime-fs";
+import { exists, layout, writeText } from "@peaks/runtime-fs";
+import { fileStem, hasSecret, normalize, oneLine, redact, slugify } from "@peaks/text";
 import { changeStore } from "./catalog.js";
 import { idOf } from "./files.js";
 import { kinds } from "./kinds.js";
-import { bodyOf, type Fact, formatNote } from "./note.js";
+import type { Fact } from "./note.js";
+import { bodyOf, formatNote } from "./note.js";
 import { readStore } from "./store.js";
 
 /** Where a fact goes. It is not `new` if that note already says the same. */

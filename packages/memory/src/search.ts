@@ -1,9 +1,11 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { DEFAULT_BUDGET_TOKENS, withinBudget } from "./budget.js";
 import { findWords } from "./find.js";
-import { type Finder, finder } from "./match.js";
+import type { Finder } from "./match.js";
+import { finder } from "./match.js";
 import { nearMisses } from "./near.js";
-import { bodyOf, type Label, labelOf, type Note, shorten, summaryOf } from "./note.js";
+import type { Label, Note } from "./note.js";
+import { bodyOf, labelOf, shorten, summaryOf } from "./note.js";
 import { rank } from "./rank.js";
 import { queryWords } from "./words.js";
 

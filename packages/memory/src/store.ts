@@ -1,6 +1,8 @@
-import { attempt, count, exists, mainCheckout, nameSome, PeaksError } from "@peaks/runtime-fs";
+import { attempt, exists, mainCheckout, PeaksError } from "@peaks/runtime-fs";
+import { count, nameSome } from "@peaks/text";
 import { ARCHIVE, idOf, notePaths, readNoteBytes } from "./files.js";
-import { type Note, parseNote } from "./note.js";
+import type { Note } from "./note.js";
+import { parseNote } from "./note.js";
 
 export interface Filter {
   kind?: string;

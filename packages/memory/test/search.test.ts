@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { relevantMemories, searchMemories } from "../src/index.js";
+import { relevantMemories } from "../src/relevant.js";
+import { searchMemories } from "../src/search.js";
 import { DIR, note, store } from "./fixture.js";
 
 const notes = {

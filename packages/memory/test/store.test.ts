@@ -4,15 +4,10 @@ import { folder, repository } from "@peaks/testkit";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseDocument } from "yaml";
+import { extractMemories } from "../src/extract.js";
 import { parseHeader } from "../src/header.js";
-import {
-  addMemory,
-  extractMemories,
-  forgetMemory,
-  listMemories,
-  showMemory,
-  standingRules,
-} from "../src/index.js";
+import { listMemories, standingRules } from "../src/list.js";
+import { addMemory, forgetMemory, showMemory } from "../src/manage.js";
 import { bodyIn, formatNote, parseNote } from "../src/note.js";
 import { block, DIR, inStore, note, store } from "./fixture.js";
 

@@ -1,15 +1,10 @@
-import {
-  type Context,
-  exists,
-  FORMAT_VERSION,
-  formatJson,
-  hashText,
-  readJson,
-  readText,
-} from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { exists, FORMAT_VERSION, formatJson, readJson, readText } from "@peaks/runtime-fs";
+import { hashText } from "@peaks/text";
 import * as v from "valibot";
 import { METADATA, readChange } from "./change.js";
-import { conflictsOf, inspect, type SpecUpdate } from "./inspect.js";
+import type { SpecUpdate } from "./inspect.js";
+import { conflictsOf, inspect } from "./inspect.js";
 import { describeIssue, isError } from "./issue.js";
 import { localDate } from "./local-date.js";
 import { paths, specPath } from "./paths.js";

@@ -1,21 +1,13 @@
-import { appendLines, oneLine } from "@peaks/markdown";
-import {
-  type Context,
-  commandLine,
-  count,
-  layout,
-  move,
-  PeaksError,
-  type Report,
-  readText,
-  redact,
-  remove,
-  withLock,
-} from "@peaks/runtime-fs";
-import { type ArchivePlan, JOURNAL, planArchive } from "./archive-plan.js";
-import { noTotals, type Totals } from "./operations.js";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { layout, move, PeaksError, readText, remove, withLock } from "@peaks/runtime-fs";
+import { appendLines, commandLine, count, oneLine, redact } from "@peaks/text";
+import type { ArchivePlan } from "./archive-plan.js";
+import { JOURNAL, planArchive } from "./archive-plan.js";
+import type { Totals } from "./operations.js";
+import { noTotals } from "./operations.js";
 import { findChange, paths } from "./paths.js";
-import { type Edit, editAll } from "./transaction.js";
+import type { Edit } from "./transaction.js";
+import { editAll } from "./transaction.js";
 
 /** Kept outside `openspec/`, which holds only what OpenSpec itself would leave. */
 const WAIVERS = `${layout.home}/openspec-waivers.md`;

@@ -1,5 +1,6 @@
 import { listFiles, listFolders, readText } from "@peaks/runtime-fs";
-import { type Delta, parseDelta } from "./delta.js";
+import type { Delta } from "./delta.js";
+import { parseDelta } from "./delta.js";
 import { findChange } from "./paths.js";
 
 export const METADATA = ".openspec.yaml";

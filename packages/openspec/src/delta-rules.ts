@@ -1,8 +1,11 @@
-import { nameSome } from "@peaks/runtime-fs";
-import { type Delta, isEmpty, type Named } from "./delta.js";
-import { error, type Finding, warning } from "./issue.js";
+import { nameSome } from "@peaks/text";
+import type { Delta, Named } from "./delta.js";
+import { isEmpty } from "./delta.js";
+import type { Finding } from "./issue.js";
+import { error, warning } from "./issue.js";
 import { source } from "./outline.js";
-import { droppedScenarios, foldName, type Requirement } from "./requirement.js";
+import type { Requirement } from "./requirement.js";
+import { droppedScenarios, foldName } from "./requirement.js";
 
 function checkRequirement({ name, line, statement, scenarios }: Requirement): Finding[] {
   const findings: Finding[] = [];

@@ -1,6 +1,8 @@
-import { type Line, parseLines } from "@peaks/markdown";
+import type { Line } from "@peaks/text";
+import { parseLines } from "@peaks/text";
 import { blocks, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
-import { cleanName, parseRequirements, REQUIREMENT, type Requirement } from "./requirement.js";
+import type { Requirement } from "./requirement.js";
+import { cleanName, parseRequirements, REQUIREMENT } from "./requirement.js";
 
 export interface Named {
   name: string;

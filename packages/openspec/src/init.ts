@@ -1,4 +1,5 @@
-import { type Context, exists, type Report, writeText } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { exists, writeText } from "@peaks/runtime-fs";
 import { DEFAULT_SCHEMA, paths } from "./paths.js";
 
 export interface Scaffold {

@@ -1,11 +1,15 @@
 import { readText } from "@peaks/runtime-fs";
-import { type Change, capabilityOf, METADATA } from "./change.js";
+import type { Change } from "./change.js";
+import { capabilityOf, METADATA } from "./change.js";
 import { parseDelta } from "./delta.js";
 import { checkDelta } from "./delta-rules.js";
-import { error, type Issue, inFile, isError } from "./issue.js";
-import { type Merge, mergeDelta } from "./merge.js";
+import type { Issue } from "./issue.js";
+import { error, inFile, isError } from "./issue.js";
+import type { Merge } from "./merge.js";
+import { mergeDelta } from "./merge.js";
 import { DEFAULT_SCHEMA, specPath } from "./paths.js";
-import { readSettings, type Settings } from "./settings.js";
+import type { Settings } from "./settings.js";
+import { readSettings } from "./settings.js";
 import { parseSpec } from "./spec.js";
 import { checkCheckboxes, checkNumbering } from "./task-rules.js";
 

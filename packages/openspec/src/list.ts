@@ -1,6 +1,9 @@
-import { attempt, type Context, cut, PeaksError, type Report, readText } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, PeaksError, readText } from "@peaks/runtime-fs";
+import { cut } from "@peaks/text";
 import { changeFolder, changeIds } from "./paths.js";
-import { type Progress, taskProgress } from "./tasks.js";
+import type { Progress } from "./tasks.js";
+import { taskProgress } from "./tasks.js";
 
 export interface ChangeSummary extends Progress {
   id: string;

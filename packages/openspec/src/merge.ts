@@ -1,5 +1,6 @@
 import type { Delta } from "./delta.js";
-import { applyDelta, noTotals, type Totals } from "./operations.js";
+import type { Totals } from "./operations.js";
+import { applyDelta, noTotals } from "./operations.js";
 import { hasPurpose, layoutFaults, notesIn, parseSpec, printSpec, specFaults } from "./spec.js";
 
 export interface MergeInput {

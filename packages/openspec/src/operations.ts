@@ -1,7 +1,8 @@
-import { nameSome } from "@peaks/runtime-fs";
+import { nameSome } from "@peaks/text";
 import type { Delta } from "./delta.js";
 import { specLines } from "./outline.js";
-import { droppedScenarios, foldName, type Requirement } from "./requirement.js";
+import type { Requirement } from "./requirement.js";
+import { droppedScenarios, foldName } from "./requirement.js";
 
 export interface Totals {
   added: number;

@@ -1,12 +1,5 @@
-import {
-  type Context,
-  exists,
-  FORMAT_VERSION,
-  layout,
-  type Report,
-  readJson,
-  updateJson,
-} from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { exists, FORMAT_VERSION, layout, readJson, updateJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { paths } from "./paths.js";
 

@@ -1,4 +1,4 @@
-import type { Line } from "@peaks/markdown";
+import type { Line } from "@peaks/text";
 
 /**
  * A spec's lines as OpenSpec reads them. It knows code fences but not HTML comments, so reading

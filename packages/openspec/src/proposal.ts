@@ -1,4 +1,5 @@
-import { type Line, listItems, parseHeading, parseLines, section } from "@peaks/markdown";
+import type { Line } from "@peaks/text";
+import { listItems, parseHeading, parseLines, section } from "@peaks/text";
 
 export interface Proposal {
   why: string;

@@ -1,7 +1,8 @@
 import type { Context } from "@peaks/runtime-fs";
 import { readChange } from "./change.js";
 import { inspect } from "./inspect.js";
-import { error, type Issue, inFile, isError } from "./issue.js";
+import type { Issue } from "./issue.js";
+import { error, inFile, isError } from "./issue.js";
 import { archivedFolder, changeFolder, changeIds } from "./paths.js";
 import { NO_ACCEPTANCE, rdInput } from "./to-rd.js";
 

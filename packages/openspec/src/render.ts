@@ -1,15 +1,15 @@
+import type { Context, Report } from "@peaks/runtime-fs";
 import {
-  type Context,
-  commandLine,
   exists,
   PeaksError,
-  type Report,
   readText,
   refuseCaseClash,
   relativePath,
   withLock,
 } from "@peaks/runtime-fs";
-import { capabilityOf, type Documents, parseChange, readDocuments } from "./change.js";
+import { commandLine } from "@peaks/text";
+import type { Documents } from "./change.js";
+import { capabilityOf, parseChange, readDocuments } from "./change.js";
 import { missingScaffold } from "./init.js";
 import { conflictsOf, inspect } from "./inspect.js";
 import { describeIssue, isError } from "./issue.js";
@@ -17,7 +17,8 @@ import { localDate } from "./local-date.js";
 import { changeFolder, changeIds, paths } from "./paths.js";
 import { readRequest } from "./request.js";
 import { renderDocuments } from "./templates.js";
-import { type Edit, editAll } from "./transaction.js";
+import type { Edit } from "./transaction.js";
+import { editAll } from "./transaction.js";
 
 export interface RenderOptions {
   /** The JSON file that describes the change. */

@@ -1,4 +1,5 @@
-import { isId, PeaksError, parseJson, readText, redact } from "@peaks/runtime-fs";
+import { PeaksError, parseJson, readText } from "@peaks/runtime-fs";
+import { isId, redact } from "@peaks/text";
 import * as v from "valibot";
 
 const text = v.pipe(v.string(), v.trim(), v.nonEmpty("must not be empty"), v.transform(redact));

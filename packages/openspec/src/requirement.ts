@@ -1,4 +1,4 @@
-import type { Line } from "@peaks/markdown";
+import type { Line } from "@peaks/text";
 import { blocks, source, specLines, upTo } from "./outline.js";
 
 export interface Scenario {

@@ -1,7 +1,10 @@
-import { type Context, commandLine, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import { readChange } from "./change.js";
-import { type Proposal, parseProposal } from "./proposal.js";
-import { type Progress, taskProgress } from "./tasks.js";
+import type { Proposal } from "./proposal.js";
+import { parseProposal } from "./proposal.js";
+import type { Progress } from "./tasks.js";
+import { taskProgress } from "./tasks.js";
 
 export interface DeltaSummary {
   spec: string;

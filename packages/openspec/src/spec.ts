@@ -1,7 +1,9 @@
-import type { Line } from "@peaks/markdown";
+import type { Line } from "@peaks/text";
 import { repeats } from "./delta-rules.js";
-import { type Block, blocks, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
-import { parseRequirements, REQUIREMENT, type Requirement } from "./requirement.js";
+import type { Block } from "./outline.js";
+import { blocks, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
+import type { Requirement } from "./requirement.js";
+import { parseRequirements, REQUIREMENT } from "./requirement.js";
 
 /** A main spec: its requirements, and the text around them that a merge keeps. */
 export interface Spec {

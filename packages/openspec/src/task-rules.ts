@@ -1,6 +1,7 @@
-import { parseLines, splitFrontmatter } from "@peaks/markdown";
+import { parseLines, splitFrontmatter } from "@peaks/text";
 import { repeats } from "./delta-rules.js";
-import { type Finding, warning } from "./issue.js";
+import type { Finding } from "./issue.js";
+import { warning } from "./issue.js";
 import { blocks, specLines } from "./outline.js";
 import { parseTask } from "./tasks.js";
 

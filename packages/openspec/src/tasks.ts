@@ -1,4 +1,5 @@
-import { headings, type Line, parseHeading, parseLines, plain } from "@peaks/markdown";
+import type { Line } from "@peaks/text";
+import { headings, parseHeading, parseLines, plain } from "@peaks/text";
 
 export interface Task {
   text: string;

@@ -1,5 +1,6 @@
-import { oneLine, parseLines } from "@peaks/markdown";
-import { type Documents, METADATA } from "./change.js";
+import { oneLine, parseLines } from "@peaks/text";
+import type { Documents } from "./change.js";
+import { METADATA } from "./change.js";
 import { DEFAULT_SCHEMA } from "./paths.js";
 import type { DeltaRequest, RenderRequest, RequirementRequest } from "./request.js";
 

@@ -1,10 +1,13 @@
-import { oneLine, parseItem, parseLines } from "@peaks/markdown";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { type Change, readChange } from "./change.js";
+import { oneLine, parseItem, parseLines } from "@peaks/text";
+import type { Change } from "./change.js";
+import { readChange } from "./change.js";
 import { source } from "./outline.js";
-import { type Proposal, parseProposal } from "./proposal.js";
+import type { Proposal } from "./proposal.js";
+import { parseProposal } from "./proposal.js";
 import type { Scenario } from "./requirement.js";
-import { type CommitBoundary, commitBoundaries } from "./tasks.js";
+import type { CommitBoundary } from "./tasks.js";
+import { commitBoundaries } from "./tasks.js";
 
 /** What development needs from a change. */
 export interface RdInput extends Omit<Proposal, "acceptanceCriteria"> {

@@ -1,7 +1,9 @@
-import { type Context, count, cut, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { count, cut } from "@peaks/text";
 import { readChange } from "./change.js";
 import { conflictsOf, inspect } from "./inspect.js";
-import { describeIssue, type Issue, isError } from "./issue.js";
+import type { Issue } from "./issue.js";
+import { describeIssue, isError } from "./issue.js";
 import { taskProgress } from "./tasks.js";
 
 export interface Validation {

@@ -3,27 +3,14 @@ import { once } from "node:events";
 import { chmodSync, closeSync, openSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type Context,
-  errorMessage,
-  exists,
-  makeFolder,
-  PeaksError,
-  readText,
-  redact,
-  remove,
-} from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { errorMessage, exists, makeFolder, PeaksError, readText, remove } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
 import { endFamily, family, listProcesses } from "./processes.js";
-import { type Launcher, PINNED_SERVER } from "./programs.js";
-import {
-  HOST,
-  isServer,
-  outputFolder,
-  profileFolder,
-  recordPath,
-  type ServerRecord,
-  writeRecord,
-} from "./records.js";
+import type { Launcher } from "./programs.js";
+import { PINNED_SERVER } from "./programs.js";
+import type { ServerRecord } from "./records.js";
+import { HOST, isServer, outputFolder, profileFolder, recordPath, writeRecord } from "./records.js";
 
 /** Long enough for a first download on a slow line. */
 const READY_WITHIN_MS = 180_000;

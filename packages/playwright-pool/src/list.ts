@@ -1,5 +1,6 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { readPool, recordPath, type Server, withUrl } from "./records.js";
+import type { Server } from "./records.js";
+import { readPool, recordPath, withUrl } from "./records.js";
 import { stopCommand } from "./stop.js";
 
 export interface DeadRecord {

@@ -9,7 +9,8 @@ import {
   writeJson,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { listProcesses, type Process } from "./processes.js";
+import type { Process } from "./processes.js";
+import { listProcesses } from "./processes.js";
 
 export const RECORDS: string = `${layout.runtime}/playwright-sessions`;
 

@@ -1,15 +1,13 @@
 import { resolve } from "node:path";
-import {
-  type Context,
-  commandLine,
-  PeaksError,
-  type Report,
-  relativePath,
-  withLock,
-} from "@peaks/runtime-fs";
-import { launch, type Seat } from "./launch.js";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { PeaksError, relativePath, withLock } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
+import type { Seat } from "./launch.js";
+import { launch } from "./launch.js";
 import { isFree, portRange } from "./ports.js";
-import { type Browser, chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
+import type { Browser } from "./programs.js";
+import { chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
+import type { Server, ServerRecord } from "./records.js";
 import {
   isRunning,
   profileFolder,
@@ -17,8 +15,6 @@ import {
   readPool,
   readRecord,
   recordPath,
-  type Server,
-  type ServerRecord,
   withUrl,
 } from "./records.js";
 import { stopCommand } from "./stop.js";

@@ -1,11 +1,6 @@
-import {
-  type Context,
-  commandLine,
-  PeaksError,
-  type Report,
-  remove,
-  withLock,
-} from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { PeaksError, remove, withLock } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import { endFamily } from "./processes.js";
 import { isRunning, readPool, readRecord, recordIds, recordPath } from "./records.js";
 import { terminalId } from "./terminal.js";

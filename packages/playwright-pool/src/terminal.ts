@@ -1,5 +1,6 @@
-import { type Env, hashText } from "@peaks/runtime-fs";
+import type { Env } from "@peaks/runtime-fs";
 import { windowId } from "@peaks/session";
+import { hashText } from "@peaks/text";
 
 /** Text as a file name: unsafe characters become `_`, and it is cut to 64. */
 function safeName(text: string): string {

@@ -1,10 +1,10 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { type Change, openTree, type Tree } from "@peaks/changes";
-import { type FileClasses, parseConfig } from "@peaks/config";
 import type { Code } from "@peaks/gates";
-import { askGit, committedText, type Repo, type Snapshot } from "@peaks/git";
-import { damagedFile, exists, findWorkTree, layout } from "@peaks/runtime-fs";
+import type { Change, Repo, Snapshot, Tree } from "@peaks/git";
+import { askGit, committedText, openTree } from "@peaks/git";
+import type { FileClasses } from "@peaks/runtime-fs";
+import { damagedFile, exists, findWorkTree, layout, parseConfig } from "@peaks/runtime-fs";
 import { proofPath } from "./proof-file.js";
 import type { Request } from "./request.js";
 

@@ -1,8 +1,11 @@
-import { type EvidenceSpec, evidencePath, handoffSpec, whyMissing } from "@peaks/artifacts";
 import type { Evidence } from "@peaks/gates";
-import { headings, type Line, parseLines } from "@peaks/markdown";
+import type { EvidenceSpec } from "@peaks/gates/documents";
+import { evidencePath, handoffSpec, whyMissing } from "@peaks/gates/documents";
 import { readText } from "@peaks/runtime-fs";
-import { type RequestRef, requestIds, requestsIn } from "./list.js";
+import type { Line } from "@peaks/text";
+import { headings, parseLines } from "@peaks/text";
+import type { RequestRef } from "./list.js";
+import { requestIds, requestsIn } from "./list.js";
 import { readSummary } from "./summary.js";
 
 /** Marks a generated handoff, which counts whatever users' text it quotes. */

@@ -1,22 +1,14 @@
 import { nextCommand } from "@peaks/gates";
-import {
-  attempt,
-  type Context,
-  nameSome,
-  otherCheckouts,
-  PeaksError,
-  parseId,
-} from "@peaks/runtime-fs";
-import {
-  currentSession,
-  listSessions,
-  namedSession,
-  ownSession,
-  type Session,
-} from "@peaks/session";
+import type { Context } from "@peaks/runtime-fs";
+import { attempt, otherCheckouts, PeaksError, parseId } from "@peaks/runtime-fs";
+import type { Session } from "@peaks/session";
+import { currentSession, listSessions, namedSession, ownSession } from "@peaks/session";
+import { nameSome } from "@peaks/text";
 import { findHandoff } from "./evidence-files.js";
-import { allRequests, type RequestRef, requestsIn } from "./list.js";
-import { isAbandoned, readSummary, type Summary } from "./summary.js";
+import type { RequestRef } from "./list.js";
+import { allRequests, requestsIn } from "./list.js";
+import type { Summary } from "./summary.js";
+import { isAbandoned, readSummary } from "./summary.js";
 
 /** Which request a command means. */
 export interface Target {

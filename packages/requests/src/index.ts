@@ -1,11 +1,7 @@
-export {
-  codeOf,
-  noCode,
-  openWorkbench,
-  shareWorkbench,
-  type Workbench,
-} from "./code.js";
+export type { Workbench } from "./code.js";
+export { codeOf, noCode, openWorkbench, shareWorkbench } from "./code.js";
 export { findHandoff, GENERATED_MARK } from "./evidence-files.js";
+export type { Target } from "./find.js";
 export {
   findRequest,
   hasEnded,
@@ -13,17 +9,12 @@ export {
   openRequests,
   requestNotFound,
   requireRequest,
-  type Target,
 } from "./find.js";
-export { allRequests, dispatchFolder, documentPath, type RequestRef, requestsIn } from "./list.js";
-export {
-  emptyProof,
-  keepTree,
-  type Policy,
-  type ProofFile,
-  proofPath,
-  readProof,
-  writeProof,
-} from "./proof-file.js";
-export { type Request, readRequest } from "./request.js";
-export { isAbandoned, readSummary, type Summary } from "./summary.js";
+export type { RequestRef } from "./list.js";
+export { allRequests, dispatchFolder, documentPath, requestsIn } from "./list.js";
+export type { Policy, ProofFile } from "./proof-file.js";
+export { emptyProof, keepTree, proofPath, readProof, writeProof } from "./proof-file.js";
+export type { Request } from "./request.js";
+export { readRequest } from "./request.js";
+export type { Summary } from "./summary.js";
+export { isAbandoned, readSummary } from "./summary.js";

@@ -1,6 +1,9 @@
-import { parseDocument, type Role, roles } from "@peaks/artifacts";
-import { attempt, fileStem, isId, listFiles, readText } from "@peaks/runtime-fs";
-import { listSessions, type Session } from "@peaks/session";
+import type { Role } from "@peaks/gates/documents";
+import { parseDocument, roles } from "@peaks/gates/documents";
+import { attempt, listFiles, readText } from "@peaks/runtime-fs";
+import type { Session } from "@peaks/session";
+import { listSessions } from "@peaks/session";
+import { fileStem, isId } from "@peaks/text";
 
 /** Where a request's documents are. */
 export interface RequestRef {

@@ -1,7 +1,7 @@
-import { FileClasses } from "@peaks/config";
 import { Proof } from "@peaks/gates";
 import { Snapshot } from "@peaks/git";
-import { FORMAT_VERSION, fileStem, hashText, readJson, writeJson } from "@peaks/runtime-fs";
+import { FileClasses, FORMAT_VERSION, readJson, writeJson } from "@peaks/runtime-fs";
+import { fileStem, hashText } from "@peaks/text";
 import * as v from "valibot";
 import type { RequestRef } from "./list.js";
 

@@ -1,13 +1,16 @@
-import { acceptanceItems, evidenceFor, isLight, whyMissing } from "@peaks/artifacts";
-import { type Config, readConfig } from "@peaks/config";
 import type { RequestFacts } from "@peaks/gates";
-import { parseLines } from "@peaks/markdown";
-import { fileInfo, readJson, readText } from "@peaks/runtime-fs";
+import { acceptanceItems, evidenceFor, isLight, whyMissing } from "@peaks/gates/documents";
+import type { Config } from "@peaks/runtime-fs";
+import { fileInfo, readConfig, readJson, readText } from "@peaks/runtime-fs";
+import { parseLines } from "@peaks/text";
 import * as v from "valibot";
 import { findEvidence, namedRequest } from "./evidence-files.js";
-import { type RequestRef, requestsIn } from "./list.js";
-import { type ProofFile, readProof } from "./proof-file.js";
-import { readSummary, type Summary } from "./summary.js";
+import type { RequestRef } from "./list.js";
+import { requestsIn } from "./list.js";
+import type { ProofFile } from "./proof-file.js";
+import { readProof } from "./proof-file.js";
+import type { Summary } from "./summary.js";
+import { readSummary } from "./summary.js";
 
 /** A request with everything that is written down about it. */
 export interface Request extends Summary, RequestFacts {

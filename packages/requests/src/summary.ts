@@ -1,5 +1,7 @@
-import { parseDocument, type RequestType, roles, statements } from "@peaks/artifacts";
-import { type Documents, strictestType } from "@peaks/gates";
+import type { Documents } from "@peaks/gates";
+import { strictestType } from "@peaks/gates";
+import type { RequestType } from "@peaks/gates/documents";
+import { parseDocument, roles, statements } from "@peaks/gates/documents";
 import { attempt, damagedFile, PeaksError, readText } from "@peaks/runtime-fs";
 import type { RequestRef } from "./list.js";
 

@@ -1,6 +1,8 @@
 import { type Files, folder } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { allRequests, findRequest, readRequest } from "../src/index.js";
+import { findRequest } from "../src/find.js";
+import { allRequests } from "../src/list.js";
+import { readRequest } from "../src/request.js";
 
 const S = ".peaks/_runtime/s";
 const prd = (id: string, day: number, type = "feature", name = id): Files => ({

@@ -1,32 +1,30 @@
-import { statedVerdict } from "@peaks/artifacts";
+import type { Classification, Gap, Kind, Outcome, StepId } from "@peaks/gates";
 import {
+  classify,
   currentStep,
-  type Gap,
   gapsBefore,
   hasReached,
   issuedVerdict,
-  type Outcome,
   outcomeOf,
   outdatedBy,
   repairStatus,
-  type StepId,
 } from "@peaks/gates";
+import { statedVerdict } from "@peaks/gates/documents";
 import type { Status } from "@peaks/git";
+import type { Request, Summary, Workbench } from "@peaks/requests";
 import {
   codeOf,
   findHandoff,
   hasEnded,
   noCode,
   openWorkbench,
-  type Request,
   readProof,
   readRequest,
-  type Summary,
-  type Workbench,
 } from "@peaks/requests";
-import { type Context, findWorkTree, nameSome, orWarn, PeaksError } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { findWorkTree, orWarn, PeaksError } from "@peaks/runtime-fs";
+import { nameSome } from "@peaks/text";
 import { statesOf } from "./choose.js";
-import { type Classification, classify, type Kind } from "./classify.js";
 
 /** What resume finds out about one request. */
 export interface Assessment extends Omit<Classification, "gaps"> {

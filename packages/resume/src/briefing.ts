@@ -1,11 +1,10 @@
 import { posix } from "node:path";
-import { age, layoutBriefing, type Row } from "@peaks/briefing";
-import { type StepId, steps, stepsFor } from "@peaks/gates";
-import { count } from "@peaks/runtime-fs";
-import { describeVerdict } from "@peaks/worktrees";
-import type { Point } from "./classify.js";
+import type { Point, StepId } from "@peaks/gates";
+import { steps, stepsFor } from "@peaks/gates";
+import { describeVerdict } from "@peaks/git";
+import type { Row } from "@peaks/text";
+import { age, count, layoutBriefing } from "@peaks/text";
 import type { Resume } from "./detect.js";
-import { surroundingRows } from "./surroundings.js";
 
 function title({ kind, requestId, title, type, outcome }: Resume): string {
   if (kind === "fresh") return "No request is open.";
@@ -67,14 +66,18 @@ function rows(resume: Resume, now: Date): Row[] {
     ["Bypassed", resume.bypasses],
     ["Stalled", stalledResumes ? `No progress in the last ${stalledResumes} resumes.` : null],
     ["Also open", others.join(", ") + (omitted?.others ? ` and ${omitted.others} more` : "")],
-    ...surroundingRows(resume),
   ];
 }
 
-/** The briefing for a person: 80 columns wide, and at most `maxLines` long. */
-export function briefing(resume: Resume, now: Date, maxLines?: number): string[] {
+/** The briefing for a person: 80 columns wide, and at most `maxLines` long. `more` rows follow its own. */
+export function briefing(
+  resume: Resume,
+  now: Date,
+  maxLines?: number,
+  more: readonly Row[] = [],
+): string[] {
   const lines = layoutBriefing(
-    { title: title(resume), rows: rows(resume, now), options: resume.options },
+    { title: title(resume), rows: [...rows(resume, now), ...more], options: resume.options },
     maxLines,
   );
   return resume.kind === "fresh" && lines.length === 1

@@ -1,7 +1,8 @@
-import type { Role, State } from "@peaks/artifacts";
+import type { Classification } from "@peaks/gates";
+import { classify } from "@peaks/gates";
+import type { Role, State } from "@peaks/gates/documents";
 import type { Summary } from "@peaks/requests";
 import type { Session } from "@peaks/session";
-import { type Classification, classify } from "./classify.js";
 
 export function statesOf({ documents }: Summary): Partial<Record<Role, State>> {
   return Object.fromEntries(Object.values(documents).map(({ role, state }) => [role, state]));

@@ -1,24 +1,22 @@
-import type { RequestType } from "@peaks/artifacts";
-import type { Option } from "@peaks/briefing";
-import { namedCheckpoint } from "@peaks/checkpoints";
-import { openRequests, type Summary, type Target } from "@peaks/requests";
-import {
-  type Context,
-  type ContextOptions,
-  createContext,
-  cut,
-  otherCheckouts,
-  type Report,
-  relativePath,
-} from "@peaks/runtime-fs";
-import { needsRecovery, type WorktreeVerdict } from "@peaks/worktrees";
-import { type Assessment, assess, blank } from "./assess.js";
+import type { Kind } from "@peaks/gates";
+import type { RequestType } from "@peaks/gates/documents";
+import type { WorktreeVerdict } from "@peaks/git";
+import { needsRecovery } from "@peaks/git";
+import type { Summary, Target } from "@peaks/requests";
+import { openRequests } from "@peaks/requests";
+import type { Context, ContextOptions, Report } from "@peaks/runtime-fs";
+import { createContext, otherCheckouts, relativePath } from "@peaks/runtime-fs";
+import { namedCheckpoint } from "@peaks/session";
+import type { Option } from "@peaks/text";
+import { cut } from "@peaks/text";
+import type { Assessment } from "./assess.js";
+import { assess, blank } from "./assess.js";
 import { glance, progressMark } from "./choose.js";
-import type { Kind } from "./classify.js";
 import { optionsFor } from "./options.js";
-import { type CheckpointSummary, readSaved, type Saved } from "./saved.js";
-import { type Selection, selectRequest } from "./select.js";
-import { readSurroundings, type Surroundings } from "./surroundings.js";
+import type { CheckpointSummary, Saved } from "./saved.js";
+import { readSaved } from "./saved.js";
+import type { Selection } from "./select.js";
+import { selectRequest } from "./select.js";
 
 export interface ResumeQuery extends Target {
   /** A checkpoint's file, to use instead of the newest. */
@@ -34,7 +32,7 @@ export interface Other {
   worktree?: string;
 }
 
-export interface Resume extends Omit<Assessment, "type" | "warnings" | "status">, Surroundings {
+export interface Resume extends Omit<Assessment, "type" | "warnings" | "status"> {
   requestId: string | null;
   sessionId: string | null;
   type: RequestType | null;
@@ -135,7 +133,6 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
     ...shortLists(found.changedFiles, others, all),
     checkpoint: saved?.checkpoint ?? null,
     worktrees,
-    ...(await readSurroundings(ctx, primary, warnings)),
   };
   return { data, warnings, nextActions };
 }

@@ -1,10 +1,12 @@
 import { posix } from "node:path";
-import type { Option } from "@peaks/briefing";
-import { type Checkpoint, checkpointFolder, newestCheckpoint } from "@peaks/checkpoints";
-import type { Status } from "@peaks/git";
-import { type Context, commandLine, exists, orWarn } from "@peaks/runtime-fs";
-import { readRecord, type Session, type SessionRecord } from "@peaks/session";
-import { verifyWorktrees, type WorktreeVerdict } from "@peaks/worktrees";
+import type { Status, WorktreeVerdict } from "@peaks/git";
+import { verifyWorktrees } from "@peaks/git";
+import type { Context } from "@peaks/runtime-fs";
+import { exists, orWarn } from "@peaks/runtime-fs";
+import type { Checkpoint, Session, SessionRecord } from "@peaks/session";
+import { checkpointFolder, newestCheckpoint, readRecord } from "@peaks/session";
+import type { Option } from "@peaks/text";
+import { commandLine } from "@peaks/text";
 
 /** What the briefing shows of a checkpoint. `session resume` prints the rest. */
 export type CheckpointSummary = Pick<Checkpoint, "path" | "createdAt" | "reason"> &

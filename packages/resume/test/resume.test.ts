@@ -1,6 +1,8 @@
+import type { ResumeFacts } from "@peaks/gates";
+import { classify } from "@peaks/gates";
 import { type Files, folder } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
-import { classify, detectResume, type ResumeFacts } from "../src/index.js";
+import { detectResume } from "../src/detect.js";
 
 const answer = (facts: Partial<ResumeFacts>) => {
   const { kind, gate, point, state } = classify({ type: "feature", states: {}, ...facts });

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { folder, run } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { updateText } from "../src/index.js";
+import { updateText } from "../src/update.js";
 
 const built = new URL("../dist/index.js", import.meta.url);
 const script = (body: string) => [

@@ -3,18 +3,12 @@ import { join } from "node:path";
 import { folder, repository } from "@peaks/testkit";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
-import {
-  findRoot,
-  mainCheckout,
-  move,
-  otherCheckouts,
-  readJson,
-  readText,
-  remove,
-  updateJson,
-  updateText,
-  writeText,
-} from "../src/index.js";
+import { mainCheckout, otherCheckouts } from "../src/checkouts.js";
+import { readJson } from "../src/json.js";
+import { readText } from "../src/read.js";
+import { findRoot } from "../src/root.js";
+import { updateJson, updateText } from "../src/update.js";
+import { move, remove, writeText } from "../src/write.js";
 
 const Counter = v.object({ n: v.number() });
 const failsWith = (code: string) => expect.objectContaining({ code });

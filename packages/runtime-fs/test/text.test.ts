@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { commandLine, fileStem, isId, redact, slugify } from "@peaks/text";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { commandLine, fileStem, isId, redact, slugify } from "../src/index.js";
 
 test.each(["a", "fix-login", "v1.2_x", "购物车", "हिन्दी", "9".repeat(100)])("%s is an id", (id) =>
   expect(isId(id)).toBe(true),

@@ -1,4 +1,4 @@
-import { cut } from "@peaks/runtime-fs";
+import { cut } from "@peaks/text";
 
 export function unique<T>(items: readonly T[]): T[] {
   return [...new Set(items)];

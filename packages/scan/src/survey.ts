@@ -1,6 +1,8 @@
-import { type Context, count, cut } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { count, cut } from "@peaks/text";
 import { isServerFramework } from "./archetype/frameworks.js";
-import { countFiles, type File, projectFiles } from "./files/file.js";
+import type { File } from "./files/file.js";
+import { countFiles, projectFiles } from "./files/file.js";
 import { isStylesheet, languageOf } from "./files/languages.js";
 import { nameOf, parentOf } from "./files/paths.js";
 import { isProductFolder, isTemplateFolder } from "./files/roles.js";

@@ -1,6 +1,7 @@
 import { type Files, folder, type Project, repository } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { scanArchetype, scanProject } from "../src/index.js";
+import { scanArchetype } from "../src/archetype/scan.js";
+import { scanProject } from "../src/documents/write.js";
 import { manifest, many, projects } from "./projects.js";
 
 const scan = (files: Files) => scanArchetype(repository(files)).data;

@@ -1,6 +1,7 @@
 import { folder } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { addedConflicts, notesForFiles } from "../src/index.js";
+import { addedConflicts } from "../src/change/added-conflicts.js";
+import { notesForFiles } from "../src/change/review-notes.js";
 import { manifest, projects } from "./projects.js";
 
 test.each([

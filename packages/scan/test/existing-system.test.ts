@@ -1,7 +1,7 @@
 import { type Files, folder } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { scanExistingSystem } from "../src/index.js";
+import { scanExistingSystem } from "../src/system/scan.js";
 import { many, projects } from "./projects.js";
 
 const scan = (files: Files) => scanExistingSystem(folder(files)).data;

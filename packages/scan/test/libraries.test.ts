@@ -1,8 +1,8 @@
 import { type Files, folder } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { scanLibraries } from "../src/index.js";
 import { majorOf } from "../src/libraries/ranges.js";
+import { scanLibraries } from "../src/libraries/scan.js";
 import { manifest, projects } from "./projects.js";
 
 const listed = (files: Files) =>

@@ -1,7 +1,9 @@
 import { type Files, folder } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
-import { describeItems, profileOf, surveyProject } from "../src/index.js";
+import { describeItems } from "../src/documents/phrases.js";
+import { profileOf } from "../src/stack/profile.js";
 import { areas, tools } from "../src/stack/tools.js";
+import { surveyProject } from "../src/survey.js";
 import { manifest, many, projects } from "./projects.js";
 
 const scan = (files: Files) => profileOf(surveyProject(folder(files))).scan;

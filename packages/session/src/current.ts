@@ -1,8 +1,11 @@
-import { attempt, type Context, PeaksError, parseId } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { attempt, PeaksError, parseId } from "@peaks/runtime-fs";
 import { boundSession } from "./binding.js";
 import { readPresenceFile } from "./presence-file.js";
-import { readRecord, type SessionRecord } from "./record.js";
-import { findSession, listSessions, type Session } from "./sessions.js";
+import type { SessionRecord } from "./record.js";
+import { readRecord } from "./record.js";
+import type { Session } from "./sessions.js";
+import { findSession, listSessions } from "./sessions.js";
 import { windowId } from "./window.js";
 
 /** Every session that names this window as its owner, the most recently active first. */

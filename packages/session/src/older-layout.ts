@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { exists, layout, listFiles, listFolders } from "@peaks/runtime-fs";
 import { OLDER_BINDING } from "./binding.js";
 import { OLDER_PRESENCE } from "./presence-file.js";
-import { listSessions, newSession, type Session } from "./sessions.js";
+import type { Session } from "./sessions.js";
+import { listSessions, newSession } from "./sessions.js";
 
 export interface Move {
   from: string;

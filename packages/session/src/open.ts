@@ -1,16 +1,10 @@
-import {
-  type Context,
-  layout,
-  PeaksError,
-  parseId,
-  type Report,
-  refuseCaseClash,
-  withLock,
-} from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { layout, PeaksError, parseId, refuseCaseClash, withLock } from "@peaks/runtime-fs";
 import { boundSession } from "./binding.js";
 import { ownSession } from "./current.js";
 import { takeLocked } from "./ownership.js";
-import { findSession, isReserved, listSessions, newSession, type Session } from "./sessions.js";
+import type { Session } from "./sessions.js";
+import { findSession, isReserved, listSessions, newSession } from "./sessions.js";
 
 export interface OpenOptions {
   sessionId?: string;

@@ -1,9 +1,12 @@
-import { type Context, layout, withLock } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { layout, withLock } from "@peaks/runtime-fs";
 import { bind, boundSession } from "./binding.js";
 import { ownedBy, ownSession, sessionsOwned } from "./current.js";
 import { readPresenceFile, removePresenceFile } from "./presence-file.js";
-import { readRecord, type SessionRecord, updateRecord } from "./record.js";
-import { findSession, type Session } from "./sessions.js";
+import type { SessionRecord } from "./record.js";
+import { readRecord, updateRecord } from "./record.js";
+import type { Session } from "./sessions.js";
+import { findSession } from "./sessions.js";
 import { windowId } from "./window.js";
 
 const LIVE_FOR_MS = 10 * 60_000;

@@ -1,25 +1,20 @@
+import type { Context, Report } from "@peaks/runtime-fs";
 import {
   attempt,
-  type Context,
   exists,
   FORMAT_VERSION,
   layout,
   makeFolder,
-  type Report,
-  redact,
   remove,
   withLock,
   writeJson,
 } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
 import { choiceOf, namedSession, ownSession } from "./current.js";
 import { knownMode, modes } from "./modes.js";
 import { openSession } from "./open.js";
-import {
-  OLDER_PRESENCE,
-  type Presence,
-  readPresenceFile,
-  removePresenceFile,
-} from "./presence-file.js";
+import type { Presence } from "./presence-file.js";
+import { OLDER_PRESENCE, readPresenceFile, removePresenceFile } from "./presence-file.js";
 import { readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
 import { windowId } from "./window.js";

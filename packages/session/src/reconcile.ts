@@ -1,6 +1,6 @@
+import type { Context, Report } from "@peaks/runtime-fs";
 import {
   attempt,
-  type Context,
   clearLeftovers,
   errorCode,
   exists,
@@ -8,17 +8,19 @@ import {
   layout,
   move,
   PeaksError,
-  type Report,
   remove,
   withLock,
 } from "@peaks/runtime-fs";
 import { bind, bindingPath, boundSession } from "./binding.js";
-import { filesUnder, type Move, olderLayout, olderSessions } from "./older-layout.js";
+import type { Move } from "./older-layout.js";
+import { filesUnder, olderLayout, olderSessions } from "./older-layout.js";
 import { freshSession } from "./open.js";
 import { isLive } from "./ownership.js";
 import { presencePath, readPresenceFile } from "./presence-file.js";
-import { readRecord, recordPath, type SessionRecord, updateRecord } from "./record.js";
-import { listSessions, newSession, type Session } from "./sessions.js";
+import type { SessionRecord } from "./record.js";
+import { readRecord, recordPath, updateRecord } from "./record.js";
+import type { Session } from "./sessions.js";
+import { listSessions, newSession } from "./sessions.js";
 
 export interface Reconciliation {
   applied: boolean;

@@ -1,13 +1,8 @@
-import {
-  type Context,
-  exists,
-  FORMAT_VERSION,
-  readJson,
-  repairable,
-  updateJson,
-} from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { exists, FORMAT_VERSION, readJson, repairable, updateJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { REPAIR, type Session } from "./sessions.js";
+import type { Session } from "./sessions.js";
+import { REPAIR } from "./sessions.js";
 
 const text = v.optional(v.string());
 

@@ -1,4 +1,5 @@
-import { exists, fileStem, isId, layout, listFolders } from "@peaks/runtime-fs";
+import { exists, layout, listFolders } from "@peaks/runtime-fs";
+import { fileStem, isId } from "@peaks/text";
 
 export interface Session {
   id: string;

@@ -1,6 +1,8 @@
-import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
 import { currentMode } from "./current.js";
-import { actingMode, isUnattended, type Mode } from "./modes.js";
+import type { Mode } from "./modes.js";
+import { actingMode, isUnattended } from "./modes.js";
 import { checkPresence } from "./presence.js";
 
 const MODE_SELECT = "step-1-mode-select";

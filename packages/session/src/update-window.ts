@@ -1,7 +1,9 @@
-import { type Context, FORMAT_VERSION, layout, withLock, writeJson } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { FORMAT_VERSION, layout, withLock, writeJson } from "@peaks/runtime-fs";
 import { ownedBy } from "./current.js";
 import { readPresenceFile } from "./presence-file.js";
-import { readRecord, type SessionRecord, updateRecord } from "./record.js";
+import type { SessionRecord } from "./record.js";
+import { readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
 import { windowId } from "./window.js";
 

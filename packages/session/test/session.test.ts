@@ -1,19 +1,14 @@
 import { folder } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
-import {
-  checkPresence,
-  clearPresence,
-  currentMode,
-  describeSession,
-  openSession,
-  ownSession,
-  reconcile,
-  setPresence,
-  shouldPause,
-  takeSession,
-  updateRecord,
-  windowId,
-} from "../src/index.js";
+import { currentMode, ownSession } from "../src/current.js";
+import { describeSession } from "../src/describe.js";
+import { openSession } from "../src/open.js";
+import { takeSession } from "../src/ownership.js";
+import { checkPresence, clearPresence, setPresence } from "../src/presence.js";
+import { reconcile } from "../src/reconcile.js";
+import { updateRecord } from "../src/record.js";
+import { shouldPause } from "../src/should-pause.js";
+import { windowId } from "../src/window.js";
 
 const R = ".peaks/_runtime";
 const choose = (window: Parameters<typeof setPresence>[0], mode: string) =>

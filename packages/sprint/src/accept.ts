@@ -1,10 +1,13 @@
-import { type Context, editText, type Report, updateText, withLock } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { editText, updateText, withLock } from "@peaks/runtime-fs";
 import { brief } from "./briefing.js";
-import { type Coherence, chooseCheckpoint, coherenceOf } from "./checkpoints.js";
+import type { Coherence } from "./checkpoints.js";
+import { chooseCheckpoint, coherenceOf } from "./checkpoints.js";
 import { sessionsWithoutProgress, staleCounterNotes, stallNotes } from "./counters.js";
 import { editYaml } from "./edit.js";
 import { paths, readSprint, readSprintStatus, requireSprint } from "./files.js";
-import { type NextAction, nextAction, propose } from "./next.js";
+import type { NextAction } from "./next.js";
+import { nextAction, propose } from "./next.js";
 
 const unpaused = { session_paused: false, pause_checkpoint: "" };
 

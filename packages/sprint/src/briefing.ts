@@ -1,7 +1,8 @@
-import { age } from "@peaks/briefing";
+import { age } from "@peaks/text";
 import { isFinished, sprintTasks } from "./backlog.js";
 import type { Checkpoint } from "./checkpoints.js";
-import { type Sprint, sprintName } from "./files.js";
+import type { Sprint } from "./files.js";
+import { sprintName } from "./files.js";
 
 /** Where the sprint stood. What the files do not say is left out. */
 export interface SprintBriefing {

@@ -1,7 +1,10 @@
 import { win32 } from "node:path";
-import { attempt, type Context, cut, listFiles, PeaksError, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, listFiles, PeaksError } from "@peaks/runtime-fs";
+import { cut } from "@peaks/text";
 import type * as v from "valibot";
-import { paths, type Status, sprintName } from "./files.js";
+import type { Status } from "./files.js";
+import { paths, sprintName } from "./files.js";
 import { activity, byId, flag, list, mapping, number, readYaml, text, word } from "./yaml.js";
 
 const Content = mapping({

@@ -1,9 +1,12 @@
-import { readStatus } from "@peaks/git";
-import { oneLine } from "@peaks/markdown";
-import { attempt, type Context, PeaksError, updateText } from "@peaks/runtime-fs";
-import { commitDirty, recordWorktrees, type SavedWorktree } from "@peaks/worktrees";
-import { hasWorktree, markCommitted, sprintTasks, type Task } from "./backlog.js";
-import { paths, type Sprint, sprintName } from "./files.js";
+import type { SavedWorktree } from "@peaks/git";
+import { commitDirty, readStatus, recordWorktrees } from "@peaks/git";
+import type { Context } from "@peaks/runtime-fs";
+import { attempt, PeaksError, updateText } from "@peaks/runtime-fs";
+import { oneLine } from "@peaks/text";
+import type { Task } from "./backlog.js";
+import { hasWorktree, markCommitted, sprintTasks } from "./backlog.js";
+import type { Sprint } from "./files.js";
+import { paths, sprintName } from "./files.js";
 import { localPath } from "./worktrees.js";
 
 export interface Commit {

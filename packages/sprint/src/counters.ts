@@ -1,4 +1,4 @@
-import { count } from "@peaks/runtime-fs";
+import { count } from "@peaks/text";
 import type { Task } from "./backlog.js";
 import type { Sprint, Status } from "./files.js";
 

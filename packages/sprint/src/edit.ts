@@ -1,4 +1,4 @@
-import { appendLines, lineEnding } from "@peaks/markdown";
+import { appendLines, lineEnding } from "@peaks/text";
 import {
   isMap,
   isScalar,

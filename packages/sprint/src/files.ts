@@ -1,6 +1,7 @@
 import { exists, layout, PeaksError } from "@peaks/runtime-fs";
 import type * as v from "valibot";
-import { readTasks, type Task } from "./backlog.js";
+import type { Task } from "./backlog.js";
+import { readTasks } from "./backlog.js";
 import { activity, byId, flag, list, mapping, number, readYaml, text, word } from "./yaml.js";
 
 export const paths = {

@@ -1,8 +1,8 @@
-export { type Accepted, acceptSprint, repairSprint } from "./accept.js";
-export type { SprintBriefing } from "./briefing.js";
-export { type CheckpointList, listSprintCheckpoints } from "./checkpoints.js";
-export type { NextAction } from "./next.js";
-export { type Paused, type PauseOptions, pauseSprint } from "./pause.js";
-export { type ResumeOptions, resumeSprint, type SprintResume } from "./resume.js";
-export { type SprintSummary, sprintSummary, sprintWorktrees } from "./summary.js";
+export { acceptSprint, repairSprint } from "./accept.js";
+export { listSprintCheckpoints } from "./checkpoints.js";
+export { pauseSprint } from "./pause.js";
+export type { ResumeOptions } from "./resume.js";
+export { resumeSprint } from "./resume.js";
+export type { SprintSummary } from "./summary.js";
+export { sprintSummary, sprintWorktrees } from "./summary.js";
 export { describeCheckpoints, describeSprint } from "./text.js";

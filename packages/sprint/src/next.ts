@@ -1,4 +1,4 @@
-import { commandLine } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import { isFinished, sprintTasks } from "./backlog.js";
 import type { SprintBriefing } from "./briefing.js";
 import type { Sprint } from "./files.js";

@@ -1,6 +1,7 @@
-import type { Option } from "@peaks/briefing";
-import { commandLine, count } from "@peaks/runtime-fs";
-import { needsRecovery, type WorktreeVerdict } from "@peaks/worktrees";
+import type { WorktreeVerdict } from "@peaks/git";
+import { needsRecovery } from "@peaks/git";
+import type { Option } from "@peaks/text";
+import { commandLine, count } from "@peaks/text";
 import type { Coherence } from "./checkpoints.js";
 import type { NextAction } from "./next.js";
 

@@ -1,19 +1,15 @@
-import { readStatus } from "@peaks/git";
-import {
-  type Context,
-  editText,
-  nameSome,
-  type Report,
-  redact,
-  withLock,
-  writeText,
-} from "@peaks/runtime-fs";
-import { recordWorktrees, type SavedWorktree } from "@peaks/worktrees";
+import type { SavedWorktree } from "@peaks/git";
+import { readStatus, recordWorktrees } from "@peaks/git";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { editText, withLock, writeText } from "@peaks/runtime-fs";
+import { nameSome, redact } from "@peaks/text";
 import { hasWorktree, sprintTasks } from "./backlog.js";
 import { freeCheckpointName } from "./checkpoints.js";
-import { type Commit, commitWork, currentTask, taskOf } from "./commit.js";
+import type { Commit } from "./commit.js";
+import { commitWork, currentTask, taskOf } from "./commit.js";
 import { editYaml, formatYaml } from "./edit.js";
-import { paths, readSprint, requireSprint, type Sprint } from "./files.js";
+import type { Sprint } from "./files.js";
+import { paths, readSprint, requireSprint } from "./files.js";
 import { usesGit } from "./worktrees.js";
 
 export interface PauseOptions {

@@ -1,17 +1,15 @@
-import type { Option } from "@peaks/briefing";
+import type { WorktreeVerdict } from "@peaks/git";
+import { verifyWorktrees } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { verifyWorktrees, type WorktreeVerdict } from "@peaks/worktrees";
-import { brief, type SprintBriefing } from "./briefing.js";
-import {
-  type Coherence,
-  checkpointFiles,
-  chooseCheckpoint,
-  coherenceOf,
-  findCheckpoint,
-} from "./checkpoints.js";
+import type { Option } from "@peaks/text";
+import type { SprintBriefing } from "./briefing.js";
+import { brief } from "./briefing.js";
+import type { Coherence } from "./checkpoints.js";
+import { checkpointFiles, chooseCheckpoint, coherenceOf, findCheckpoint } from "./checkpoints.js";
 import { staleCounterNotes, stallNotes } from "./counters.js";
 import { readSprint, sprintName } from "./files.js";
-import { type NextAction, nextAction, propose } from "./next.js";
+import type { NextAction } from "./next.js";
+import { nextAction, propose } from "./next.js";
 import { optionsToGoOn, optionsWithoutPause } from "./options.js";
 import { savedWorktrees } from "./worktrees.js";
 

@@ -1,8 +1,13 @@
-import { attempt, type Context, count, exists, PeaksError, type Report } from "@peaks/runtime-fs";
-import { needsRecovery, type SavedWorktree } from "@peaks/worktrees";
-import { type Coherence, chooseCheckpoint } from "./checkpoints.js";
+import type { SavedWorktree } from "@peaks/git";
+import { needsRecovery } from "@peaks/git";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, exists, PeaksError } from "@peaks/runtime-fs";
+import { count } from "@peaks/text";
+import type { Coherence } from "./checkpoints.js";
+import { chooseCheckpoint } from "./checkpoints.js";
 import { paths, readSprint } from "./files.js";
-import { resumeSprint, type SprintResume } from "./resume.js";
+import type { SprintResume } from "./resume.js";
+import { resumeSprint } from "./resume.js";
 import { withoutPause } from "./text.js";
 import { savedWorktrees } from "./worktrees.js";
 

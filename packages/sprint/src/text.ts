@@ -1,6 +1,7 @@
-import { layoutBriefing, type Row, wrap } from "@peaks/briefing";
-import { count, type Report } from "@peaks/runtime-fs";
-import { describeVerdict, needsRecovery } from "@peaks/worktrees";
+import { describeVerdict, needsRecovery } from "@peaks/git";
+import type { Report } from "@peaks/runtime-fs";
+import type { Row } from "@peaks/text";
+import { count, layoutBriefing, wrap } from "@peaks/text";
 import type { SprintBriefing } from "./briefing.js";
 import type { CheckpointList } from "./checkpoints.js";
 import { inEverydayWords } from "./next.js";

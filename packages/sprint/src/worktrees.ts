@@ -1,7 +1,8 @@
 import { isAbsolute, posix, resolve, win32 } from "node:path";
+import type { SavedWorktree } from "@peaks/git";
 import { readStatus } from "@peaks/git";
-import { type Context, exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
-import type { SavedWorktree } from "@peaks/worktrees";
+import type { Context } from "@peaks/runtime-fs";
+import { exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
 import type { Checkpoint } from "./checkpoints.js";
 import type { Sprint } from "./files.js";
 

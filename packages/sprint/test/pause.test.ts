@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { folder, repository } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { acceptSprint, pauseSprint, repairSprint, resumeSprint } from "../src/index.js";
+import { acceptSprint, repairSprint } from "../src/accept.js";
+import { pauseSprint } from "../src/pause.js";
+import { resumeSprint } from "../src/resume.js";
 import {
   BACKLOG,
   BRANCH,

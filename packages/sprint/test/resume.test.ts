@@ -1,14 +1,11 @@
+import { recoverWorktrees } from "@peaks/git";
 import { type Files, folder, repository } from "@peaks/testkit";
-import { recoverWorktrees } from "@peaks/worktrees";
 import { describe, expect, test } from "vitest";
-import {
-  describeSprint,
-  listSprintCheckpoints,
-  pauseSprint,
-  resumeSprint,
-  sprintSummary,
-  sprintWorktrees,
-} from "../src/index.js";
+import { listSprintCheckpoints } from "../src/checkpoints.js";
+import { pauseSprint } from "../src/pause.js";
+import { resumeSprint } from "../src/resume.js";
+import { sprintSummary, sprintWorktrees } from "../src/summary.js";
+import { describeSprint } from "../src/text.js";
 import {
   BACKLOG,
   BRANCH,

@@ -1,7 +1,9 @@
 import { attempt, fileInfo, formatJson, readText, writeText } from "@peaks/runtime-fs";
-import { type Status, timestamp } from "./format/lifecycle.js";
+import type { Status } from "./format/lifecycle.js";
+import { timestamp } from "./format/lifecycle.js";
 import type { Group } from "./read.js";
-import { describeBlocker, type Summary, summarize } from "./readiness.js";
+import type { Summary } from "./readiness.js";
+import { describeBlocker, summarize } from "./readiness.js";
 
 /** The content of `_readiness.json`. peaks writes it for the kit, and never relies on it. */
 export interface Readiness {

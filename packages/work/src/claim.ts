@@ -1,15 +1,11 @@
-import { editLine, insertAfter, parseLines } from "@peaks/markdown";
-import {
-  type Context,
-  damagedFile,
-  editText,
-  PeaksError,
-  type Report,
-  readText,
-} from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { damagedFile, editText, PeaksError, readText } from "@peaks/runtime-fs";
+import { editLine, insertAfter, parseLines } from "@peaks/text";
 import { parseDefinition } from "./format/definition.js";
-import { lifecycle, type Stage, stageOf } from "./format/lifecycle.js";
-import { type Place, requireGroup, withGroupLock } from "./place.js";
+import type { Stage } from "./format/lifecycle.js";
+import { lifecycle, stageOf } from "./format/lifecycle.js";
+import type { Place } from "./place.js";
+import { requireGroup, withGroupLock } from "./place.js";
 import { readGroup, requireWd, workCommand } from "./read.js";
 import type { Wd } from "./readiness.js";
 import { resolveLocked } from "./resolve.js";

@@ -1,11 +1,15 @@
 import { join, sep } from "node:path";
-import { askGit } from "@peaks/git";
-import { type Context, commandLine, exists, findWorkTree, type Report } from "@peaks/runtime-fs";
-import { isContained } from "@peaks/worktrees";
-import { type Feature, type Features, findFeatures } from "./features.js";
+import { askGit, isContained } from "@peaks/git";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { exists, findWorkTree } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
+import type { Feature, Features } from "./features.js";
+import { findFeatures } from "./features.js";
 import { featureSlug, parseFeatureSlug } from "./format/ids.js";
-import { type Place, requireGroup, WORKTREES } from "./place.js";
-import { type Group, readGroup } from "./read.js";
+import type { Place } from "./place.js";
+import { requireGroup, WORKTREES } from "./place.js";
+import type { Group } from "./read.js";
+import { readGroup } from "./read.js";
 import type { Wd } from "./readiness.js";
 import { commitCommand, uncommittedFiles } from "./uncommitted.js";
 

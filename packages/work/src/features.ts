@@ -1,5 +1,6 @@
 import { isStopped, repairStatus } from "@peaks/gates";
-import { allRequests, hasEnded, isAbandoned, type RequestRef, readRequest } from "@peaks/requests";
+import type { RequestRef } from "@peaks/requests";
+import { allRequests, hasEnded, isAbandoned, readRequest } from "@peaks/requests";
 import {
   attempt,
   fileInfo,

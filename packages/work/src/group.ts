@@ -1,7 +1,8 @@
-import { oneLine, parseLines, section } from "@peaks/markdown";
 import { listFiles, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { oneLine, parseLines, section } from "@peaks/text";
 import * as v from "valibot";
-import { type Definition, readDefinition } from "./format/definition.js";
+import type { Definition } from "./format/definition.js";
+import { readDefinition } from "./format/definition.js";
 import { Dependency } from "./format/dependency.js";
 import { byId } from "./format/ids.js";
 import { stageOf } from "./format/lifecycle.js";

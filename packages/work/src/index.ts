@@ -1,59 +1,42 @@
 export { addWd } from "./authoring/add.js";
 export { createGroup } from "./authoring/create.js";
 export { decompose, discardCheckpoint } from "./authoring/decompose.js";
-export { type Draft, draftTemplate } from "./authoring/draft.js";
-export { type Readiness, refreshCache } from "./cache.js";
-export { type Checkpoint, readCheckpoint } from "./checkpoint.js";
-export { type Claim, claimConflict, claimWd, moveWd } from "./claim.js";
-export {
-  branchOf,
-  type Delivery,
-  deliveryCommands,
-  isOwnWorktree,
-  listUnmerged,
-  type MergeWatch,
-  watchMerges,
-} from "./delivery.js";
-export { type Feature, type Features, findFeatures, stoppedWds } from "./features.js";
+export type { Draft } from "./authoring/draft.js";
+export { draftTemplate } from "./authoring/draft.js";
+export type { Readiness } from "./cache.js";
+export type { Claim } from "./claim.js";
+export { claimWd } from "./claim.js";
+export { listUnmerged } from "./delivery.js";
+export { buildDag } from "./dispatch/build-dag.js";
+export type { Dispatched, DispatchOptions } from "./dispatch/dispatch.js";
+export { dispatch, reportDone } from "./dispatch/dispatch.js";
+export { batchStatus } from "./dispatch/status.js";
+export type { ToolCall } from "./dispatch/tool-call.js";
+export type { Assignment, HandedOut, Taken } from "./drive/assignment.js";
+export { planWork } from "./drive/plan.js";
+export { runWork } from "./drive/run.js";
+export { startWork } from "./drive/start.js";
 export { featureSlug } from "./format/ids.js";
-export { type Stage, type Status, timestamp } from "./format/lifecycle.js";
-export { definitionFiles } from "./group.js";
-export { manifestIds } from "./manifest.js";
-export {
-  type Answer,
-  beginMarker,
-  clearMarker,
-  listStuck,
-  type Marker,
-  readMarker,
-  reportDispatch,
-  stuckMarkers,
-} from "./markers.js";
+export type { Status } from "./format/lifecycle.js";
+export { analyze } from "./graph/analyze.js";
+export { dispatchLink } from "./links/dispatch.js";
+export { workLink } from "./links/work.js";
+export type { Marker } from "./markers.js";
+export { clearMarker, listStuck, reportDispatch } from "./markers.js";
 export { drawGroup } from "./mermaid.js";
-export { changeRun, type Run, readRun, requireRun } from "./orchestrator/files.js";
-export { block, complete, dispatch, enqueue, isTaken, requeue } from "./orchestrator/moves.js";
-export {
-  blockedEntry,
-  blockWd,
-  clearRun,
-  requeueWd,
-  skipWd,
-  unpauseRun,
-  type WdTarget,
-} from "./orchestrator/operations.js";
-export { listHung, type RunStatus, runStatus, statusOf } from "./orchestrator/status.js";
-export type { Blocker } from "./outside.js";
-export {
-  describeSummary,
-  type GroupOverview,
-  isFinished,
-  overviewOf,
-  readGroups,
-  tally,
-} from "./overview.js";
-export { findGroup, type Place, requireGroup, WORKTREES } from "./place.js";
-export { type Assigned, findAssigned, recordEnding, recordPlanned } from "./progress.js";
-export { type Group, readGroup, requireWd, someWarnings, workCommand } from "./read.js";
-export { describeBlocker, type Summary, summarize, type Wd } from "./readiness.js";
+export type { WdTarget } from "./orchestrator/operations.js";
+export { blockWd, clearRun, requeueWd, skipWd, unpauseRun } from "./orchestrator/operations.js";
+export type { RunStatus } from "./orchestrator/status.js";
+export { listHung, runStatus } from "./orchestrator/status.js";
+export type { GroupOverview } from "./overview.js";
+export { describeSummary, isFinished, overviewOf, readGroups, tally } from "./overview.js";
+export type { ProjectResume } from "./project/resume.js";
+export { projectBriefing, resumeProject } from "./project/resume.js";
+export type { Group } from "./read.js";
+export { someWarnings, workCommand } from "./read.js";
+export { describeBlocker } from "./readiness.js";
 export { groupStatus, resolveGroup } from "./resolve.js";
+export { groupBriefing } from "./resume/briefing.js";
+export type { GroupList } from "./resume/list.js";
+export { resumeWork } from "./resume/resume.js";
 export { validateGroup } from "./validate.js";

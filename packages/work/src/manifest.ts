@@ -1,5 +1,5 @@
-import { appendLines, lineEnding, parseLines } from "@peaks/markdown";
 import { readText } from "@peaks/runtime-fs";
+import { appendLines, lineEnding, parseLines } from "@peaks/text";
 import { dependencyKey } from "./format/dependency.js";
 import { wdIdOf } from "./format/ids.js";
 import type { Place } from "./place.js";

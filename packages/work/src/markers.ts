@@ -1,19 +1,19 @@
+import type { Context, Report } from "@peaks/runtime-fs";
 import {
   attempt,
-  type Context,
   exists,
   listFiles,
   PeaksError,
-  type Report,
   readJson,
-  redact,
   remove,
   writeText,
 } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { parseWdId, wdIdOf } from "./format/ids.js";
 import { timestamp } from "./format/lifecycle.js";
-import { type Place, requireGroup, withGroupLock } from "./place.js";
+import type { Place } from "./place.js";
+import { requireGroup, withGroupLock } from "./place.js";
 import { workCommand } from "./read.js";
 
 const text = v.nullish(v.string(), null);

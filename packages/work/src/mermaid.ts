@@ -1,7 +1,8 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Status } from "./format/lifecycle.js";
 import { requireGroup } from "./place.js";
-import { type Group, readGroup, someWarnings } from "./read.js";
+import type { Group } from "./read.js";
+import { readGroup, someWarnings } from "./read.js";
 
 const fills: Record<Status, string> = {
   READY: "#ddf4ff",

@@ -1,12 +1,14 @@
-import { plain } from "@peaks/markdown";
-import { exists, isId, layout, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { exists, layout, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { isId, plain } from "@peaks/text";
 import * as v from "valibot";
-import { type Dependency, dependencyKey } from "./format/dependency.js";
+import type { Dependency } from "./format/dependency.js";
+import { dependencyKey } from "./format/dependency.js";
 import { stageOf } from "./format/lifecycle.js";
 import { parseHeader } from "./format/yaml.js";
 import { readDefinitions } from "./group.js";
 import { placeOf } from "./place.js";
-import { REGISTRY, type Registry, readRegistry, resolveSpec, usualSpecPath } from "./specs.js";
+import type { Registry } from "./specs.js";
+import { REGISTRY, readRegistry, resolveSpec, usualSpecPath } from "./specs.js";
 
 /** An unmet dependency. */
 export interface Blocker extends Dependency {

@@ -1,6 +1,8 @@
 import { listGroups } from "./place.js";
-import { type Group, readGroup, workCommand } from "./read.js";
-import { type Summary, summarize } from "./readiness.js";
+import type { Group } from "./read.js";
+import { readGroup, workCommand } from "./read.js";
+import type { Summary } from "./readiness.js";
+import { summarize } from "./readiness.js";
 
 /** A group in one line's worth. */
 export interface GroupOverview {

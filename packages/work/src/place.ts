@@ -1,15 +1,14 @@
 import { sep } from "node:path";
 import {
   exists,
-  isId,
   layout,
   listFolders,
   mainCheckout,
-  nameSome,
   PeaksError,
   parseId,
   withLock,
 } from "@peaks/runtime-fs";
+import { isId, nameSome } from "@peaks/text";
 
 export const WORKTREES = ".worktrees";
 

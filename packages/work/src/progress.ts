@@ -4,8 +4,10 @@ import { moveWd } from "./claim.js";
 import { parseFeatureSlug } from "./format/ids.js";
 import type { Stage } from "./format/lifecycle.js";
 import { answerMarker } from "./markers.js";
-import { findGroup, type Place } from "./place.js";
-import { type Group, readGroup } from "./read.js";
+import type { Place } from "./place.js";
+import { findGroup } from "./place.js";
+import type { Group } from "./read.js";
+import { readGroup } from "./read.js";
 import type { Wd } from "./readiness.js";
 
 // How the life of a WD's request moves the WD.

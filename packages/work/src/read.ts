@@ -1,10 +1,14 @@
-import type { Fault } from "@peaks/graph";
-import { commandLine, PeaksError } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import { parseWdId } from "./format/ids.js";
-import { type Charter, readCharter, readDefinitions } from "./group.js";
-import { type Blocker, checkFiles, checkGroup } from "./outside.js";
+import type { Fault } from "./graph/analyze.js";
+import type { Charter } from "./group.js";
+import { readCharter, readDefinitions } from "./group.js";
+import type { Blocker } from "./outside.js";
+import { checkFiles, checkGroup } from "./outside.js";
 import type { Place } from "./place.js";
-import { computeReadiness, isWaiting, type Wd } from "./readiness.js";
+import type { Wd } from "./readiness.js";
+import { computeReadiness, isWaiting } from "./readiness.js";
 
 /** A group as its files stand. */
 export interface Group extends Place, Charter {

@@ -1,8 +1,12 @@
-import { analyze, type Fault, type GraphNode } from "@peaks/graph";
 import type { Definition } from "./format/definition.js";
-import { type Dependency, dependencyKey } from "./format/dependency.js";
-import { hasReached, type Status, stageOf } from "./format/lifecycle.js";
-import { type Blocker, demandKey, type Unmet } from "./outside.js";
+import type { Dependency } from "./format/dependency.js";
+import { dependencyKey } from "./format/dependency.js";
+import type { Status } from "./format/lifecycle.js";
+import { hasReached, stageOf } from "./format/lifecycle.js";
+import type { Fault, GraphNode } from "./graph/analyze.js";
+import { analyze } from "./graph/analyze.js";
+import type { Blocker, Unmet } from "./outside.js";
+import { demandKey } from "./outside.js";
 
 /** A WD with its computed status. */
 export interface Wd extends Definition, GraphNode {

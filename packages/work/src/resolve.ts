@@ -1,8 +1,12 @@
-import { type Context, editText, exists, type Report, writeText } from "@peaks/runtime-fs";
-import { type Readiness, readinessOf, writeCache } from "./cache.js";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { editText, exists, writeText } from "@peaks/runtime-fs";
+import type { Readiness } from "./cache.js";
+import { readinessOf, writeCache } from "./cache.js";
 import { manifestPath, withTable } from "./manifest.js";
-import { type Place, requireGroup, withGroupLock } from "./place.js";
-import { type Group, readGroup, someWarnings } from "./read.js";
+import type { Place } from "./place.js";
+import { requireGroup, withGroupLock } from "./place.js";
+import type { Group } from "./read.js";
+import { readGroup, someWarnings } from "./read.js";
 
 /** Rewrites a group's derived files: the cache and the manifest's table. The caller holds the lock. */
 export async function resolveLocked(ctx: Context, place: Place): Promise<Group> {

@@ -1,6 +1,8 @@
-import { askGit, type Repo, readStatus } from "@peaks/git";
+import type { Repo } from "@peaks/git";
+import { askGit, readStatus } from "@peaks/git";
 import { readProof } from "@peaks/requests";
-import { commandLine, exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
+import { exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import type { Feature } from "./features.js";
 
 const MAX_NAMED_FILES = 40;

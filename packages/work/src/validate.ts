@@ -1,11 +1,13 @@
-import { analyze, type Fault } from "@peaks/graph";
-import { parseLines, section } from "@peaks/markdown";
-import { type Context, count, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { count, parseLines, section } from "@peaks/text";
 import { stageOf } from "./format/lifecycle.js";
+import type { Fault } from "./graph/analyze.js";
+import { analyze } from "./graph/analyze.js";
 import { readCharter } from "./group.js";
 import { fileTypes } from "./outside.js";
 import { listGroups, requireGroup } from "./place.js";
-import { type Group, readGroup } from "./read.js";
+import type { Group } from "./read.js";
+import { readGroup } from "./read.js";
 import type { Wd } from "./readiness.js";
 
 export interface Problem {

@@ -1,14 +1,11 @@
 import { folder, type Project, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
+import { addWd } from "../src/authoring/add.js";
+import { createGroup } from "../src/authoring/create.js";
+import { decompose } from "../src/authoring/decompose.js";
+import { draftTemplate } from "../src/authoring/draft.js";
 import { checkpointText } from "../src/checkpoint.js";
-import {
-  addWd,
-  createGroup,
-  decompose,
-  draftTemplate,
-  groupStatus,
-  resolveGroup,
-} from "../src/index.js";
+import { groupStatus, resolveGroup } from "../src/resolve.js";
 
 const add = async (app: Project) =>
   (await addWd(app, "g", { title: "More", acceptance: [], needs: [] })).data.id;

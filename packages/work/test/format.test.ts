@@ -2,9 +2,10 @@ import { folder } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { claimWd } from "../src/claim.js";
 import { definitionText, parseDefinition } from "../src/format/definition.js";
 import { parseSimpleYaml } from "../src/format/simple-yaml.js";
-import { claimWd, groupStatus, resolveGroup } from "../src/index.js";
+import { groupStatus, resolveGroup } from "../src/resolve.js";
 
 const read = (header: string) => parseDefinition("WD-02.md", `---\nid: WD-02\n${header}\n---\n`);
 

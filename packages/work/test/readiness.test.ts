@@ -1,6 +1,8 @@
 import { type Files, folder, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { drawGroup, groupStatus, validateGroup } from "../src/index.js";
+import { drawGroup } from "../src/mermaid.js";
+import { groupStatus } from "../src/resolve.js";
+import { validateGroup } from "../src/validate.js";
 
 async function first(wds: Record<string, string>, files: Files = {}) {
   const { data } = await groupStatus(folder({ ...workGroup("g", wds), ...files }), "g");

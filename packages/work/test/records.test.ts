@@ -2,6 +2,8 @@ import { utimesSync } from "node:fs";
 import { folder, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import * as work from "../src/index.js";
+import { beginMarker } from "../src/markers.js";
+import { requireGroup } from "../src/place.js";
 
 const dir = ".work/g/.orchestrator";
 const wd = { group: "g", id: "WD-01" };
@@ -20,7 +22,7 @@ test("a marker is stuck until it has a result, and again once it has failed", as
   const app = running();
   const stuck = () =>
     work.listStuck(app, "g").data.stuck.map(({ failure_reason }) => failure_reason);
-  await work.beginMarker(app, work.requireGroup(app.root, "g"), "WD-01");
+  await beginMarker(app, requireGroup(app.root, "g"), "WD-01");
   expect(app.read(".work/g/_dispatch-WD-01.json")).toMatch(
     /^{"schema_version":1,"wd_id":"WD-01","group":"g","dispatched_at":"[\dT:-]+Z","ack":false,"result":null,"failure_reason":null,"acknowledged_at":null}\n$/,
   );

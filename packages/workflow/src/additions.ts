@@ -1,5 +1,5 @@
 import type { Report } from "@peaks/runtime-fs";
-import type { Addition } from "./links/link.js";
+import type { Addition } from "./links.js";
 
 /** A report with what links and follow-up work had to add. */
 export function withAdditions<Data extends object>(

@@ -1,11 +1,19 @@
-import { isRootImage } from "@peaks/changes";
-import { saveCheckpoint } from "@peaks/checkpoints";
-import { type Gate, repairStatus, type StepId } from "@peaks/gates";
-import { type Context, findWorkTree, nameSome } from "@peaks/runtime-fs";
-import { ownSession, readRecord, updateRecord, writePresence } from "@peaks/session";
+import type { Gate, StepId } from "@peaks/gates";
+import { repairStatus } from "@peaks/gates";
+import { isRootImage } from "@peaks/git";
+import type { Context } from "@peaks/runtime-fs";
+import { findWorkTree } from "@peaks/runtime-fs";
+import {
+  ownSession,
+  readRecord,
+  saveCheckpoint,
+  updateRecord,
+  writePresence,
+} from "@peaks/session";
+import { nameSome } from "@peaks/text";
 import { raisedCapWarnings } from "./cycle.js";
-import { followUp, tellLinks } from "./links/index.js";
-import type { Addition } from "./links/link.js";
+import type { Addition } from "./links.js";
+import { followUp, tellLinks } from "./links.js";
 import type { Loaded } from "./load.js";
 
 /** The name that presence gives to where the work is. */
@@ -48,7 +56,7 @@ function rootImages({ code }: Loaded): Addition {
 /** Tells the links how a closed request ended. Telling them again finishes what a crash cut short. */
 export async function afterClose(ctx: Context, { request, code }: Loaded): Promise<Addition[]> {
   const outcome = request.proof.closed?.outcome;
-  return outcome ? tellLinks((link) => link.ended?.(ctx, { request, code, outcome })) : [];
+  return outcome ? tellLinks(ctx, (link) => link.ended?.(ctx, { request, code, outcome })) : [];
 }
 
 /** What follows a passed gate, outside the request's lock: presence, a checkpoint and the links. */
@@ -64,7 +72,7 @@ export async function afterGate(
   return [
     await followUp(() => markProgress(ctx, loaded, step)),
     { warnings: capMatters ? raisedCapWarnings(request) : [] },
-    ...(gate ? await tellLinks((link) => link.passed?.(ctx, { request, code, gate })) : []),
+    ...(gate ? await tellLinks(ctx, (link) => link.passed?.(ctx, { request, code, gate })) : []),
     ...(step === "done" ? [rootImages(loaded), ...(await afterClose(ctx, loaded))] : []),
   ];
 }

@@ -1,19 +1,18 @@
-import { evidencePath, handoffSpec, isLight } from "@peaks/artifacts";
-import {
-  addToTimeline,
-  handoffText,
-  recordBoundary,
-  recordImpact,
-  recordRetention,
-} from "@peaks/change-control";
-import { newestCheckpoint } from "@peaks/checkpoints";
-import { hasReached, type Moves, type Proof } from "@peaks/gates";
-import { appendLines } from "@peaks/markdown";
+import type { Moves, Proof } from "@peaks/gates";
+import { hasReached } from "@peaks/gates";
+import { evidencePath, handoffSpec, isLight } from "@peaks/gates/documents";
 import { findHandoff, keepTree } from "@peaks/requests";
-import { type Context, editText, mainCheckout } from "@peaks/runtime-fs";
-import { currentMode } from "@peaks/session";
-import { askLinks } from "./links/index.js";
-import { type Loaded, onBench, reread } from "./load.js";
+import type { Context } from "@peaks/runtime-fs";
+import { editText, mainCheckout } from "@peaks/runtime-fs";
+import { currentMode, newestCheckpoint } from "@peaks/session";
+import { appendLines } from "@peaks/text";
+import { handoffText } from "./change-control/handoff.js";
+import { recordBoundary, recordImpact } from "./change-control/records.js";
+import { recordRetention } from "./change-control/retention.js";
+import { addToTimeline } from "./change-control/timeline.js";
+import { askLinks } from "./links.js";
+import type { Loaded } from "./load.js";
+import { onBench, reread } from "./load.js";
 import { applyMoves } from "./moves.js";
 
 type Closed = NonNullable<Proof["closed"]>;
@@ -57,7 +56,7 @@ export async function close(
   await addToTimeline(proof.work ? mainCheckout(root) : root, request, closed);
   if (findHandoff(root, request)) return;
 
-  const appendix = (await askLinks((link) => link.handoff?.(ctx, { request, code }))).flat();
+  const appendix = (await askLinks(ctx, (link) => link.handoff?.(ctx, { request, code }))).flat();
   const last = newestCheckpoint(
     root,
     request.session,

@@ -1,38 +1,31 @@
-import {
-  documentSkeleton,
-  editDocument,
-  type PrdContent,
-  type RequestType,
-  type Role,
-  type State,
-} from "@peaks/artifacts";
-import { keepTexts, openTree } from "@peaks/changes";
 import { workingFiles } from "@peaks/checks";
-import { readConfig } from "@peaks/config";
+import type { PrdContent, RequestType, Role, State } from "@peaks/gates/documents";
+import { documentSkeleton, editDocument } from "@peaks/gates/documents";
 import type { Snapshot } from "@peaks/git";
+import { keepTexts, openTree } from "@peaks/git";
+import type { ProofFile, RequestRef } from "@peaks/requests";
 import {
   allRequests,
   documentPath,
   emptyProof,
   keepTree,
-  type ProofFile,
   proofPath,
-  type RequestRef,
   readProof,
   writeProof,
 } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
 import {
-  type Context,
-  commandLine,
   findWorkTree,
   layout,
   PeaksError,
   parseId,
+  readConfig,
   refuseCaseClash,
   withLock,
   writeText,
 } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
+import { commandLine } from "@peaks/text";
 import { policyOf } from "./policy.js";
 
 export interface NewRequest {

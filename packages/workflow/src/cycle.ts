@@ -1,7 +1,8 @@
-import { cycleNote, issue, type Problem, type Ruling, repairStatus } from "@peaks/gates";
-import { oneLine } from "@peaks/markdown";
+import type { Problem, Ruling } from "@peaks/gates";
+import { cycleNote, issue, repairStatus } from "@peaks/gates";
 import type { Request } from "@peaks/requests";
-import { type Context, commandLine } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { commandLine, oneLine } from "@peaks/text";
 import { addEvent, applyMoves, editRole } from "./moves.js";
 
 export function reopenCommand(id: string, reason = "the user wants another try"): string {

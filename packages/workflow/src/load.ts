@@ -1,15 +1,8 @@
 import type { Code } from "@peaks/gates";
-import {
-  codeOf,
-  openWorkbench,
-  proofPath,
-  type Request,
-  type RequestRef,
-  readRequest,
-  requestsIn,
-  type Workbench,
-} from "@peaks/requests";
-import { type Context, withLock } from "@peaks/runtime-fs";
+import type { Request, RequestRef, Workbench } from "@peaks/requests";
+import { codeOf, openWorkbench, proofPath, readRequest, requestsIn } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { withLock } from "@peaks/runtime-fs";
 
 /** A request with its view of the code. */
 export interface Loaded {

@@ -1,14 +1,10 @@
-import { isParked, type Role, type State } from "@peaks/artifacts";
-import {
-  advanceCommand,
-  documentedVerdict,
-  gateOf,
-  issuedVerdict,
-  type Problem,
-  type Ruling,
-} from "@peaks/gates";
+import type { Problem, Ruling } from "@peaks/gates";
+import { advanceCommand, documentedVerdict, gateOf, issuedVerdict } from "@peaks/gates";
+import type { Role, State } from "@peaks/gates/documents";
+import { isParked } from "@peaks/gates/documents";
 import type { Request } from "@peaks/requests";
-import { commandLine, PeaksError } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import { refuseClosed } from "./commands/abandon.js";
 import { cycleProblem } from "./cycle.js";
 import { refusal } from "./gate/refusal.js";

@@ -1,15 +1,12 @@
-import {
-  type DocumentEdit,
-  documentSkeleton,
-  editDocument,
-  isParked,
-  type Role,
-  roles,
-} from "@peaks/artifacts";
-import { asRemark, type Moves, type ProofEvent } from "@peaks/gates";
-import { oneLine } from "@peaks/markdown";
-import { documentPath, type Request, writeProof } from "@peaks/requests";
-import { type Context, editText, redact } from "@peaks/runtime-fs";
+import type { Moves, ProofEvent } from "@peaks/gates";
+import { asRemark } from "@peaks/gates";
+import type { DocumentEdit, Role } from "@peaks/gates/documents";
+import { documentSkeleton, editDocument, isParked, roles } from "@peaks/gates/documents";
+import type { Request } from "@peaks/requests";
+import { documentPath, writeProof } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { editText } from "@peaks/runtime-fs";
+import { oneLine, redact } from "@peaks/text";
 
 export function addEvent(
   request: Request,

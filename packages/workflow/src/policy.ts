@@ -1,14 +1,10 @@
-import {
-  alteredScripts,
-  defineChecks,
-  findChecks,
-  type ProjectFiles,
-  workingFiles,
-} from "@peaks/checks";
-import { type Config, parseConfig } from "@peaks/config";
+import type { ProjectFiles } from "@peaks/checks";
+import { alteredScripts, defineChecks, findChecks, workingFiles } from "@peaks/checks";
 import { committedText } from "@peaks/git";
 import type { Policy } from "@peaks/requests";
-import { attempt, type Context, layout, PeaksError, redact } from "@peaks/runtime-fs";
+import type { Config, Context } from "@peaks/runtime-fs";
+import { attempt, layout, PeaksError, parseConfig } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
 import type { Loaded } from "./load.js";
 
 /** The rules that a project's files lay down. */

@@ -1,34 +1,23 @@
-import { evidenceSkeleton, isLight } from "@peaks/artifacts";
 import { findChecks, workingFiles } from "@peaks/checks";
+import type { Gate, OpenStep, Outcome, Reason, StepId, Trial } from "@peaks/gates";
 import {
   advanceCommand,
   currentStep,
-  type Gate,
   issuedVerdict,
   needsConfirmation,
-  type OpenStep,
-  type Outcome,
   outcomeOf,
   prdPath,
-  type Reason,
   repairStatus,
-  type StepId,
   stepGates,
-  type Trial,
 } from "@peaks/gates";
-import { findHandoff, findRequest, type Request } from "@peaks/requests";
-import {
-  attempt,
-  type Context,
-  commandLine,
-  cut,
-  editText,
-  PeaksError,
-  type Report,
-  redact,
-} from "@peaks/runtime-fs";
+import { evidenceSkeleton, isLight } from "@peaks/gates/documents";
+import type { Request } from "@peaks/requests";
+import { findHandoff, findRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, editText, PeaksError } from "@peaks/runtime-fs";
+import { commandLine, cut, redact } from "@peaks/text";
 import { asksIn, gateMode } from "./gate/options.js";
-import { askLinks } from "./links/index.js";
+import { askLinks } from "./links.js";
 import type { Loaded } from "./load.js";
 
 export interface Step {
@@ -123,7 +112,7 @@ export async function openStep(ctx: Context, loaded: Loaded): Promise<Step & { i
   const trial = trialAt(ctx, loaded, id);
   const asks =
     issued && issued.decision !== "accept" ? trial.asks === "all" : needsConfirmation(trial);
-  const guides = await askLinks((link) => link.guide?.(ctx, { request, code, step: id }));
+  const guides = await askLinks(ctx, (link) => link.guide?.(ctx, { request, code, step: id }));
   const notes = [
     ...(id === "implement" ? checkNotes(ctx.root, request) : []),
     ...guides.flatMap((guide) => guide.notes ?? []),

@@ -2,7 +2,11 @@ import { PeaksError } from "@peaks/runtime-fs";
 import { evidenceText, fillPrd, type Project, shop } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { advance, next, type Step, start, transition } from "../src/index.js";
+import { advance } from "../src/commands/advance.js";
+import { next } from "../src/commands/next.js";
+import { start } from "../src/commands/start.js";
+import { transition } from "../src/commands/transition.js";
+import type { Step } from "../src/step.js";
 
 // A model, kept apart from peaks, of what each document and each passing test run has really seen.
 

@@ -1,5 +1,5 @@
+import { table } from "@peaks/commands";
 import type { Context } from "@peaks/runtime-fs";
-import { table } from "../../../apps/cli/src/table.js";
 import type { Scene, Size } from "./stage.js";
 
 /** One thing to measure. */

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { newSeed } from "@peaks/testkit/drive";
-import { type Case, caseName } from "./case.js";
+import type { Case } from "./case.js";
+import { caseName } from "./case.js";
 import { cases } from "./cases/index.js";
 
 export interface Options {

@@ -1,4 +1,5 @@
-import { type Case, caseName } from "./case.js";
+import type { Case } from "./case.js";
+import { caseName } from "./case.js";
 import type { Figures } from "./measure.js";
 import type { Size } from "./stage.js";
 

@@ -1,5 +1,6 @@
 import type { Project } from "@peaks/testkit/drive";
-import { type Attempt, attempt, storm } from "./storm.js";
+import type { Attempt } from "./storm.js";
+import { attempt, storm } from "./storm.js";
 import * as verify from "./verify.js";
 import { prepare } from "./world.js";
 

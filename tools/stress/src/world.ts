@@ -1,4 +1,4 @@
-import { evidenceFor, evidencePath } from "@peaks/artifacts";
+import { evidenceFor, evidencePath } from "@peaks/gates/documents";
 import { Agent, evidenceText, type Project, workGroup } from "@peaks/testkit/drive";
 
 /** What the operations fight over. */

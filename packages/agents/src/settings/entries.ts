@@ -1,7 +1,8 @@
-import { lineEnding } from "@peaks/markdown";
 import { damagedFile } from "@peaks/runtime-fs";
+import { lineEnding } from "@peaks/text";
 import type { JSONPath, Node } from "jsonc-parser";
-import { type HookEvent, type HostId, hookCommand, hookEvents, hosts } from "../hosts.js";
+import type { HookEvent, HostId } from "../hosts.js";
+import { hookCommand, hookEvents, hosts } from "../hosts.js";
 import { append, cut, isBare, nodeAt, replace, requireJsonc, textOf } from "./jsonc.js";
 
 /**

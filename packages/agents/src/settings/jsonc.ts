@@ -1,5 +1,5 @@
-import { lineEnding } from "@peaks/markdown";
 import { damagedFile } from "@peaks/runtime-fs";
+import { lineEnding } from "@peaks/text";
 import {
   type JSONPath,
   type Node,

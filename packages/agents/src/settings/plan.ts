@@ -1,17 +1,13 @@
 import { posix } from "node:path";
-import {
-  attempt,
-  type Context,
-  FORMAT_VERSION,
-  formatJson,
-  readJson,
-  readText,
-} from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { attempt, FORMAT_VERSION, formatJson, readJson, readText } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { FileState } from "../changes.js";
-import { type HostId, hosts } from "../hosts.js";
+import type { HostId } from "../hosts.js";
+import { hosts } from "../hosts.js";
 import { allPlaces } from "../places.js";
-import { addEntries, hasOtherStatusLine, type Originals, removeEntries } from "./entries.js";
+import type { Originals } from "./entries.js";
+import { addEntries, hasOtherStatusLine, removeEntries } from "./entries.js";
 
 const Receipt = v.object({ originals: v.record(v.string(), v.string()) });
 

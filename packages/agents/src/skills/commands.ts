@@ -1,4 +1,4 @@
-import { parseLines } from "@peaks/markdown";
+import { parseLines } from "@peaks/text";
 import { parse } from "shell-quote";
 
 export interface CommandLine {

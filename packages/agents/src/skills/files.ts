@@ -1,13 +1,13 @@
 import {
   FORMAT_VERSION,
   formatJson,
-  hashText,
   listFiles,
   listFolders,
   PeaksError,
   readJson,
   readText,
 } from "@peaks/runtime-fs";
+import { hashText } from "@peaks/text";
 import * as v from "valibot";
 
 export interface Skill {

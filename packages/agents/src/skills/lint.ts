@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { parseLines, splitFrontmatter } from "@peaks/markdown";
 import { errorMessage } from "@peaks/runtime-fs";
+import { parseLines, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
 import { parse } from "yaml";
 import { argumentsOf, commandLines } from "./commands.js";

@@ -1,5 +1,6 @@
 import type { FileState, Plan } from "../changes.js";
-import { type Copy, readCopy, type Skill, STAMP, stampOf } from "./files.js";
+import type { Copy, Skill } from "./files.js";
+import { readCopy, STAMP, stampOf } from "./files.js";
 
 /** Plans each skill that the user has not edited. Paths from `change` are in the skill's folder. */
 function planEach(

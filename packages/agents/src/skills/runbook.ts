@@ -1,5 +1,6 @@
-import { parseHeading, parseLines } from "@peaks/markdown";
-import { PeaksError, type Report } from "@peaks/runtime-fs";
+import type { Report } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import { parseHeading, parseLines } from "@peaks/text";
 import { commandLines } from "./commands.js";
 import { shippedSkills } from "./files.js";
 

@@ -1,11 +1,12 @@
-import { isLight } from "@peaks/artifacts";
-import { strayHome } from "@peaks/changes";
-import { commandLine } from "@peaks/runtime-fs";
+import { strayHome } from "@peaks/git";
+import { commandLine } from "@peaks/text";
+import { isLight } from "../documents/vocabulary.js";
 import type { Code, RequestFacts } from "../facts.js";
 import { atLeast } from "../gates.js";
 import type { Problem } from "../problems.js";
 import { repairStatus } from "../repair.js";
-import { pendingRuling, type Rule } from "../trial.js";
+import type { Rule } from "../trial.js";
+import { pendingRuling } from "../trial.js";
 import { typeFit } from "../type-fit.js";
 
 export const somethingChanged: Rule = ({ request, code, gate, reaffirm }): Problem[] => {

@@ -1,8 +1,9 @@
-import { isLight } from "@peaks/artifacts";
 import { layout } from "@peaks/runtime-fs";
+import { isLight } from "../documents/vocabulary.js";
 import { atLeast } from "../gates.js";
 import type { Problem } from "../problems.js";
-import { awaitsApproval, type CheckResult, checksNeeded, type Rule } from "../trial.js";
+import type { CheckResult, Rule } from "../trial.js";
+import { awaitsApproval, checksNeeded } from "../trial.js";
 
 /** A waiver of the changed-only tests holds for the full suite on the same code. */
 export function checkKey(name: string): string {

@@ -1,6 +1,9 @@
-import { hasReached, type RequestFacts } from "../facts.js";
-import { atLeast, type Gate, stepGates, stepsFor } from "../gates.js";
-import { awaitsApproval, type Rule, type Trial } from "../trial.js";
+import type { RequestFacts } from "../facts.js";
+import { hasReached } from "../facts.js";
+import type { Gate } from "../gates.js";
+import { atLeast, stepGates, stepsFor } from "../gates.js";
+import type { Rule, Trial } from "../trial.js";
+import { awaitsApproval } from "../trial.js";
 
 const mainBoundaries = [
   { step: "prd", role: "prd", state: "confirmed-by-user", subject: "the PRD" },

@@ -1,4 +1,5 @@
-import { type EvidenceSpec, isLight } from "@peaks/artifacts";
+import type { EvidenceSpec } from "../documents/evidence-table.js";
+import { isLight } from "../documents/vocabulary.js";
 import {
   blockingProblems,
   contentProblems,
@@ -7,7 +8,8 @@ import {
   staleProblem,
   unreadableKarpathy,
 } from "../evidence-rules.js";
-import { atLeast, type Gate } from "../gates.js";
+import type { Gate } from "../gates.js";
+import { atLeast } from "../gates.js";
 import { transitionCommand } from "../problems.js";
 import { reviewedOtherCode } from "../seals.js";
 import type { Rule, Trial } from "../trial.js";

@@ -1,8 +1,12 @@
-import { isLight, type Role, type State } from "@peaks/artifacts";
+import type { Role, State } from "../documents/vocabulary.js";
+import { isLight } from "../documents/vocabulary.js";
 import { hasReached } from "../facts.js";
-import { atLeast, type Gate } from "../gates.js";
-import { advanceCommand, nextCommand, type Problem, transitionCommand } from "../problems.js";
-import { awaitsApproval, pendingRuling, type Rule } from "../trial.js";
+import type { Gate } from "../gates.js";
+import { atLeast } from "../gates.js";
+import type { Problem } from "../problems.js";
+import { advanceCommand, nextCommand, transitionCommand } from "../problems.js";
+import type { Rule } from "../trial.js";
+import { awaitsApproval, pendingRuling } from "../trial.js";
 
 const predecessors: { from: Gate; role: Role; state: State }[] = [
   { from: "spec-locked", role: "prd", state: "handed-off" },

@@ -1,5 +1,6 @@
-import type { Config } from "@peaks/config";
-import { type Facts, GREENFIELD_FILES } from "./facts.js";
+import type { Config } from "@peaks/runtime-fs";
+import type { Facts } from "./facts.js";
+import { GREENFIELD_FILES } from "./facts.js";
 
 export type Archetype = NonNullable<Config["archetype"]>;
 export type Confidence = "high" | "medium" | "low";

@@ -1,9 +1,11 @@
 import { exists } from "@peaks/runtime-fs";
-import { countFiles, type File } from "../files/file.js";
+import type { File } from "../files/file.js";
+import { countFiles } from "../files/file.js";
 import { languageOf } from "../files/languages.js";
 import { parentOf, pathIn } from "../files/paths.js";
 import { tally } from "../lists.js";
-import { packageJsonOf, type Survey } from "../survey.js";
+import type { Survey } from "../survey.js";
+import { packageJsonOf } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 import { fileAgeDays, historyDays } from "./history.js";
 import { findPages } from "./pages.js";

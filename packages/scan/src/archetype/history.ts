@@ -1,4 +1,5 @@
-import { type Context, fileInfo, findWorkTree } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { fileInfo, findWorkTree } from "@peaks/runtime-fs";
 import { askRepository } from "../files/list.js";
 
 const DAY_MS = 86_400_000;

@@ -1,8 +1,10 @@
-import { type File, pathsOf } from "../files/file.js";
+import type { File } from "../files/file.js";
+import { pathsOf } from "../files/file.js";
 import { isWebCode } from "../files/languages.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
 import type { Ecosystem } from "../manifests/manifest.js";
-import { sourceOf, type Unit } from "../survey.js";
+import type { Unit } from "../survey.js";
+import { sourceOf } from "../survey.js";
 
 interface Language {
   has(extension: string): boolean;

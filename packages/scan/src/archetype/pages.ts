@@ -1,8 +1,10 @@
-import { countFiles, type File } from "../files/file.js";
+import type { File } from "../files/file.js";
+import { countFiles } from "../files/file.js";
 import { isWebCode } from "../files/languages.js";
 import { below } from "../files/paths.js";
 import { readSource } from "../files/source.js";
-import { findSource, packageJsonOf, type Survey, type Unit } from "../survey.js";
+import type { Survey, Unit } from "../survey.js";
+import { findSource, packageJsonOf } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 
 const pageExtension =

@@ -3,7 +3,8 @@ import type { File } from "../files/file.js";
 import { isWebCode, languageOf } from "../files/languages.js";
 import { below, pathIn } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
-import { npmDependencies, packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
+import type { Survey, Unit } from "../survey.js";
+import { npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 import {
   alsoInClients,
@@ -12,7 +13,8 @@ import {
   serverCode,
   serverPaths,
 } from "./frameworks.js";
-import { type Declaration, findImporter, isOnlyUsedAside, likelyEntries } from "./imports.js";
+import type { Declaration } from "./imports.js";
+import { findImporter, isOnlyUsedAside, likelyEntries } from "./imports.js";
 
 /** Front ends list Express for their mock server, which may be started by a tool and import nothing. */
 function isMockedUi(unit: Unit): boolean {

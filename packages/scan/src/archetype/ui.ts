@@ -1,7 +1,9 @@
-import { countFiles, type File } from "../files/file.js";
+import type { File } from "../files/file.js";
+import { countFiles } from "../files/file.js";
 import { isComponent, languageOf } from "../files/languages.js";
 import { upFrom } from "../files/paths.js";
-import { findSource, npmDependencies, type Survey, sourceOf, type Unit } from "../survey.js";
+import type { Survey, Unit } from "../survey.js";
+import { findSource, npmDependencies, sourceOf } from "../survey.js";
 import type { Evidence } from "./evidence.js";
 import { isUiFramework, otherRenderers } from "./frameworks.js";
 import { isOnlyUsedAside } from "./imports.js";

@@ -1,10 +1,10 @@
 import { isStylesheet, isWebCode } from "../files/languages.js";
 import { extensionOf, parentOf } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
+import type { Flagged } from "../libraries/breaking-changes.js";
 import {
   breakingChanges,
   breakingNotes,
-  type Flagged,
   hasBreakingMajors,
 } from "../libraries/breaking-changes.js";
 import { uniqueBy } from "../lists.js";

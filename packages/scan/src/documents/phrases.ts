@@ -1,4 +1,4 @@
-import { nameSome } from "@peaks/runtime-fs";
+import { nameSome } from "@peaks/text";
 import { isServerFramework, isUiFramework } from "../archetype/frameworks.js";
 import type { Library } from "../libraries/scan.js";
 import { uniqueBy } from "../lists.js";

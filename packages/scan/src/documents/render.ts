@@ -1,5 +1,4 @@
-import { oneLine } from "@peaks/markdown";
-import { nameSome, redact } from "@peaks/runtime-fs";
+import { nameSome, oneLine, redact } from "@peaks/text";
 import { breakingNotes } from "../libraries/breaking-changes.js";
 import { unique } from "../lists.js";
 import type { Profile } from "../stack/profile.js";

@@ -1,10 +1,14 @@
-import { parseLines, section } from "@peaks/markdown";
-import { type Context, commandLine, type Report, readText, updateText } from "@peaks/runtime-fs";
-import { currentSession, openSession, type Session } from "@peaks/session";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { readText, updateText } from "@peaks/runtime-fs";
+import type { Session } from "@peaks/session";
+import { currentSession, openSession } from "@peaks/session";
+import { commandLine, parseLines, section } from "@peaks/text";
 import type { ListOptions } from "../archetype/scan.js";
 import { Shortener } from "../lists.js";
-import { type Profile, type ProjectScan, profileOf } from "../stack/profile.js";
-import { type Survey, surveyProject } from "../survey.js";
+import type { Profile, ProjectScan } from "../stack/profile.js";
+import { profileOf } from "../stack/profile.js";
+import type { Survey } from "../survey.js";
+import { surveyProject } from "../survey.js";
 import { existingSystemOf } from "../system/scan.js";
 import { renderExistingSystem, renderProjectScan } from "./render.js";
 

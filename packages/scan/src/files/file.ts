@@ -2,7 +2,8 @@ import type { Repo } from "@peaks/git";
 import { languageOf } from "./languages.js";
 import { listProject } from "./list.js";
 import { extensionOf, pathIn } from "./paths.js";
-import { entryFolder, entryName, fileRole, folderRoles, type Role } from "./roles.js";
+import type { Role } from "./roles.js";
+import { entryFolder, entryName, fileRole, folderRoles } from "./roles.js";
 
 export interface File {
   path: string;

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
-import { askGit, type Repo } from "@peaks/git";
+import type { Repo } from "@peaks/git";
+import { askGit } from "@peaks/git";
 import { attempt, exists, findWorkTree } from "@peaks/runtime-fs";
 import { parentOf, pathIn } from "./paths.js";
 import type { FolderRoles } from "./roles.js";

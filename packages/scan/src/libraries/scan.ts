@@ -1,13 +1,17 @@
-import { type Context, cut, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { cut } from "@peaks/text";
 import picomatch from "picomatch";
 import type { ListOptions } from "../archetype/scan.js";
 import { below, parentOf, upFrom } from "../files/paths.js";
 import { compareText, uniqueBy } from "../lists.js";
-import { type Ecosystem, type Manifest, type Scope, scopes } from "../manifests/manifest.js";
+import type { Ecosystem, Manifest, Scope } from "../manifests/manifest.js";
+import { scopes } from "../manifests/manifest.js";
 import { readManifest } from "../manifests/read.js";
-import { fewWarnings, type Survey, surveyProject } from "../survey.js";
+import type { Survey } from "../survey.js";
+import { fewWarnings, surveyProject } from "../survey.js";
 import { breakingChanges } from "./breaking-changes.js";
-import { type Version, Versions } from "./versions.js";
+import type { Version } from "./versions.js";
+import { Versions } from "./versions.js";
 
 export interface Library extends Version {
   name: string;

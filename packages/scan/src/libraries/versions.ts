@@ -1,12 +1,5 @@
-import {
-  attempt,
-  damagedFile,
-  exists,
-  PeaksError,
-  parseData,
-  readText,
-  redact,
-} from "@peaks/runtime-fs";
+import { attempt, damagedFile, exists, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { parse, YAMLParseError } from "yaml";
 import { parentOf, pathIn, upFrom } from "../files/paths.js";

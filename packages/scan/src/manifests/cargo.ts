@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { type Declared, declare, lenient } from "./manifest.js";
+import type { Declared } from "./manifest.js";
+import { declare, lenient } from "./manifest.js";
 import { parseToml, VersionTable } from "./toml.js";
 
 const table = v.optional(VersionTable);

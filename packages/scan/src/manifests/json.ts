@@ -1,6 +1,7 @@
 import { parseJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { type Catalogs, type Declared, declare, lenient, scopes } from "./manifest.js";
+import type { Catalogs, Declared } from "./manifest.js";
+import { declare, lenient, scopes } from "./manifest.js";
 
 const text = lenient(v.string());
 const globs = v.array(v.string());

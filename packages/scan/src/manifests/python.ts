@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { type Declared, type Dependency, declare, lenient, type Scope } from "./manifest.js";
+import type { Declared, Dependency, Scope } from "./manifest.js";
+import { declare, lenient } from "./manifest.js";
 import { parseToml, VersionTable } from "./toml.js";
 
 const devName = /(?:^|[-_./])(?:dev(?:elop(?:ment)?)?|test(?:s|ing)?|lint|docs?|ci|local)\b/i;

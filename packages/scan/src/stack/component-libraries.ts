@@ -1,5 +1,6 @@
 import type { Dependency } from "../manifests/manifest.js";
-import { type Tool, tailwind, tools } from "./tools.js";
+import type { Tool } from "./tools.js";
+import { tailwind, tools } from "./tools.js";
 
 export interface Match {
   tool: Tool;

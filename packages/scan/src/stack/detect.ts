@@ -1,11 +1,14 @@
-import { redact } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
 import { below } from "../files/paths.js";
 import type { Versions } from "../libraries/versions.js";
 import { uniqueBy } from "../lists.js";
-import { npmDependencies, packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
-import { componentLibraries, dependencyOn, type Match } from "./component-libraries.js";
+import type { Survey, Unit } from "../survey.js";
+import { npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
+import type { Match } from "./component-libraries.js";
+import { componentLibraries, dependencyOn } from "./component-libraries.js";
 import { inHouseKits } from "./kits.js";
-import { type Area, type Tool, tailwind, tools } from "./tools.js";
+import type { Area, Tool } from "./tools.js";
+import { tailwind, tools } from "./tools.js";
 
 export interface StackItem {
   name: string;

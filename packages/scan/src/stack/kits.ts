@@ -3,7 +3,8 @@ import { nameOf, pathIn } from "../files/paths.js";
 import { readSource } from "../files/source.js";
 import type { Versions } from "../libraries/versions.js";
 import type { Manifest } from "../manifests/manifest.js";
-import { packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
+import type { Survey, Unit } from "../survey.js";
+import { packageJsonOf, sourceOf } from "../survey.js";
 import type { StackItem } from "./detect.js";
 import { tools } from "./tools.js";
 

@@ -2,7 +2,8 @@ import { isWebCode } from "../files/languages.js";
 import { readSource, withoutComments } from "../files/source.js";
 import type { Library } from "../libraries/scan.js";
 import type { Survey, Unit } from "../survey.js";
-import { type LegacySignal, legacySignals } from "./legacy-signals.js";
+import type { LegacySignal } from "./legacy-signals.js";
+import { legacySignals } from "./legacy-signals.js";
 
 export interface Legacy {
   signal: string;

@@ -1,13 +1,19 @@
-import { count, nameSome } from "@peaks/runtime-fs";
-import { type ArchetypeScan, archetypeOf, doubts, type ListOptions } from "../archetype/scan.js";
+import { count, nameSome } from "@peaks/text";
+import type { ArchetypeScan, ListOptions } from "../archetype/scan.js";
+import { archetypeOf, doubts } from "../archetype/scan.js";
 import { findFrameworkUis } from "../archetype/ui.js";
-import { type Library, librariesOf, productManifests } from "../libraries/scan.js";
+import type { Library } from "../libraries/scan.js";
+import { librariesOf, productManifests } from "../libraries/scan.js";
 import { Versions } from "../libraries/versions.js";
 import { unique } from "../lists.js";
-import { fewWarnings, type Survey } from "../survey.js";
-import { type Conflict, conflictsIn } from "./conflicts.js";
-import { isMixedBuild, mergeStacks, type Stack, unitStacks } from "./detect.js";
-import { findLegacy, type Legacy } from "./legacy.js";
+import type { Survey } from "../survey.js";
+import { fewWarnings } from "../survey.js";
+import type { Conflict } from "./conflicts.js";
+import { conflictsIn } from "./conflicts.js";
+import type { Stack } from "./detect.js";
+import { isMixedBuild, mergeStacks, unitStacks } from "./detect.js";
+import type { Legacy } from "./legacy.js";
+import { findLegacy } from "./legacy.js";
 
 export interface ProjectScan extends ArchetypeScan, Stack {
   mixedBuild: boolean;

@@ -1,9 +1,13 @@
-import { type Context, nameSome, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { nameSome } from "@peaks/text";
 import type { ListOptions } from "../archetype/scan.js";
 import { Shortener, unique, uniqueBy } from "../lists.js";
-import { fewWarnings, type Survey, surveyProject } from "../survey.js";
-import { type Conventions, findConventions } from "./conventions.js";
-import { type FoundToken, findTokens, type Token, type TokenKind } from "./tokens.js";
+import type { Survey } from "../survey.js";
+import { fewWarnings, surveyProject } from "../survey.js";
+import type { Conventions } from "./conventions.js";
+import { findConventions } from "./conventions.js";
+import type { FoundToken, Token, TokenKind } from "./tokens.js";
+import { findTokens } from "./tokens.js";
 
 export interface ExistingSystem {
   visualTokens: Record<TokenKind, Token[]> & { sources: string[] };

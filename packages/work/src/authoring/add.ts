@@ -1,9 +1,13 @@
-import { type Context, type Report, writeText } from "@peaks/runtime-fs";
-import { definitionText, type NewDefinition } from "../format/definition.js";
-import { type Place, requireGroup, withGroupLock } from "../place.js";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { writeText } from "@peaks/runtime-fs";
+import type { NewDefinition } from "../format/definition.js";
+import { definitionText } from "../format/definition.js";
+import type { Place } from "../place.js";
+import { requireGroup, withGroupLock } from "../place.js";
 import { readGroup, workCommand } from "../read.js";
 import { ensureManifest, resolveLocked } from "../resolve.js";
-import { type Draft, placeDrafts } from "./draft.js";
+import type { Draft } from "./draft.js";
+import { placeDrafts } from "./draft.js";
 import { recordIds, usedIds } from "./used-ids.js";
 
 export function definitionPath({ dir }: Place, id: string): string {

@@ -1,18 +1,15 @@
-import { oneLine } from "@peaks/markdown";
+import type { Context, Report } from "@peaks/runtime-fs";
 import {
-  type Context,
   exists,
   layout,
   listFolders,
   mainCheckout,
   PeaksError,
   parseId,
-  type Report,
-  redact,
   refuseCaseClash,
-  slugify,
   writeText,
 } from "@peaks/runtime-fs";
+import { oneLine, redact, slugify } from "@peaks/text";
 import { prose } from "../format/definition.js";
 import { yamlText } from "../format/yaml.js";
 import { definitionFiles } from "../group.js";

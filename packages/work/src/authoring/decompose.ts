@@ -1,15 +1,10 @@
-import {
-  type Context,
-  exists,
-  type Report,
-  readText,
-  relativePath,
-  remove,
-  writeText,
-} from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { exists, readText, relativePath, remove, writeText } from "@peaks/runtime-fs";
 import { checkpointPath, checkpointText, readCheckpoint } from "../checkpoint.js";
-import { type Place, requireGroup, withGroupLock } from "../place.js";
-import { type Group, readGroup, workCommand } from "../read.js";
+import type { Place } from "../place.js";
+import { requireGroup, withGroupLock } from "../place.js";
+import type { Group } from "../read.js";
+import { readGroup, workCommand } from "../read.js";
 import { ensureManifest, resolveLocked } from "../resolve.js";
 import { definitionPath, writeDefinitions } from "./add.js";
 import { placeDrafts, readDrafts } from "./draft.js";

@@ -1,10 +1,11 @@
-import { requestTypes } from "@peaks/artifacts";
-import { analyze } from "@peaks/graph";
-import { damagedFile, nameSome, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { requestTypes } from "@peaks/gates/documents";
+import { damagedFile, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { nameSome } from "@peaks/text";
 import * as v from "valibot";
 import type { NewDefinition } from "../format/definition.js";
 import { parseWdId, wdIdOf } from "../format/ids.js";
 import { isMapping, listOf, lowerKeys } from "../format/yaml.js";
+import { analyze } from "../graph/analyze.js";
 import type { Group } from "../read.js";
 import { idSource } from "./used-ids.js";
 

@@ -13,7 +13,8 @@ import { CACHE } from "../cache.js";
 import { findFeatures } from "../features.js";
 import { wdIdOf, wdNumber } from "../format/ids.js";
 import { manifestIds } from "../manifest.js";
-import { type Place, WORKTREES } from "../place.js";
+import type { Place } from "../place.js";
+import { WORKTREES } from "../place.js";
 import type { Group } from "../read.js";
 
 const Issued = v.object({ ids: v.array(v.string()) });

@@ -1,9 +1,10 @@
-import { oneLine, plain } from "@peaks/markdown";
-import { damagedFile, PeaksError, parseData, readText, redact } from "@peaks/runtime-fs";
+import { damagedFile, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { oneLine, plain, redact } from "@peaks/text";
 import * as v from "valibot";
 import { Dependency, Product } from "./dependency.js";
 import { wdIdOf } from "./ids.js";
-import { type Stage, stageOf } from "./lifecycle.js";
+import type { Stage } from "./lifecycle.js";
+import { stageOf } from "./lifecycle.js";
 import { listOf, parseHeader, yamlText } from "./yaml.js";
 
 /** A work definition as its file states it. */

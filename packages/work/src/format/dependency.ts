@@ -1,4 +1,4 @@
-import { plain } from "@peaks/markdown";
+import { plain } from "@peaks/text";
 import * as v from "valibot";
 import { wdIdOf } from "./ids.js";
 import { isBlank } from "./yaml.js";

@@ -1,5 +1,5 @@
-import { plain } from "@peaks/markdown";
-import { isId, PeaksError } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import { isId, plain } from "@peaks/text";
 
 /** The WD id that text spells, in any letter case. */
 export function wdIdOf(text: string): string | undefined {

@@ -1,4 +1,4 @@
-import { plain } from "@peaks/markdown";
+import { plain } from "@peaks/text";
 
 /** The statuses that a WD's file stores, in order. */
 export const lifecycle = ["DRAFT", "SPECIFYING", "SPECIFIED", "IMPLEMENTING", "COMPLETE"] as const;

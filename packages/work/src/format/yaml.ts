@@ -1,5 +1,5 @@
-import { plain, splitFrontmatter } from "@peaks/markdown";
 import { attempt, damagedFile, PeaksError } from "@peaks/runtime-fs";
+import { plain, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
 import { inline, parseSimpleYaml } from "./simple-yaml.js";
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Context } from "@peaks/runtime-fs";
 import {
-  type Context,
   damagedFile,
   exists,
   listFiles,
@@ -16,7 +16,8 @@ import {
 import * as v from "valibot";
 import { wdIdOf } from "../format/ids.js";
 import { timestamp } from "../format/lifecycle.js";
-import { type Place, withGroupLock } from "../place.js";
+import type { Place } from "../place.js";
+import { withGroupLock } from "../place.js";
 import { workCommand } from "../read.js";
 
 const text = v.nullish(v.string());

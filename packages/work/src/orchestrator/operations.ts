@@ -1,21 +1,18 @@
-import {
-  type Context,
-  exists,
-  nameSome,
-  PeaksError,
-  type Report,
-  redact,
-  remove,
-} from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { exists, PeaksError, remove } from "@peaks/runtime-fs";
+import { nameSome, redact } from "@peaks/text";
 import { moveWd } from "../claim.js";
 import { featureSlug, parseWdId } from "../format/ids.js";
 import { timestamp } from "../format/lifecycle.js";
 import { answerMarker } from "../markers.js";
-import { type Place, requireGroup, withGroupLock } from "../place.js";
+import type { Place } from "../place.js";
+import { requireGroup, withGroupLock } from "../place.js";
 import { readGroup, workCommand } from "../read.js";
-import { changeRun, type Entry, type Run, runFolder } from "./files.js";
+import type { Entry, Run } from "./files.js";
+import { changeRun, runFolder } from "./files.js";
 import { block, complete, requeue } from "./moves.js";
-import { type RunStatus, statusOf } from "./status.js";
+import type { RunStatus } from "./status.js";
+import { statusOf } from "./status.js";
 
 export interface WdTarget {
   group: string;

@@ -1,10 +1,13 @@
-import { attempt, type Context, PeaksError, type Report, readJson } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, PeaksError, readJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { findFeatures } from "../features.js";
 import { featureSlug } from "../format/ids.js";
-import { type Place, requireGroup } from "../place.js";
+import type { Place } from "../place.js";
+import { requireGroup } from "../place.js";
 import { workCommand } from "../read.js";
-import { type Entry, type Run, requireRun } from "./files.js";
+import type { Entry, Run } from "./files.js";
+import { requireRun } from "./files.js";
 
 export interface RunStatus {
   paused: boolean;

@@ -1,10 +1,13 @@
-import { roles } from "@peaks/artifacts";
 import type { Moves } from "@peaks/gates";
-import { isAbandoned, type Request, type RequestRef, requireRequest } from "@peaks/requests";
-import { type Context, commandLine, PeaksError, type Report } from "@peaks/runtime-fs";
+import { roles } from "@peaks/gates/documents";
+import type { Request, RequestRef } from "@peaks/requests";
+import { isAbandoned, requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import { withAdditions } from "../additions.js";
 import { reopenCommand } from "../cycle.js";
-import { tellLinks } from "../links/index.js";
+import { tellLinks } from "../links.js";
 import { load, withRequest } from "../load.js";
 import { applyMoves } from "../moves.js";
 import type { StepData } from "../step.js";
@@ -62,7 +65,7 @@ export async function abandon(
   const { request, code } = await load(ctx, ref);
   const instruction = `Abandoned. Its files stay, and \`${reviveCommand(ref.id)}\` takes it up again.`;
   const step = { id: "done" as const, instruction, write: [], command: null };
-  const additions = await tellLinks((link) =>
+  const additions = await tellLinks(ctx, (link) =>
     link.ended?.(ctx, { request, code, outcome: "abandoned" }),
   );
   return withAdditions({ data: { requestId: ref.id, state: "deferred", step } }, additions);

@@ -1,10 +1,13 @@
-import { hasEnded, isAbandoned, openRequests, type Target } from "@peaks/requests";
+import type { Target } from "@peaks/requests";
+import { hasEnded, isAbandoned, openRequests } from "@peaks/requests";
 import { progressMark, selectRequest } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { type Session, takeSession, updateRecord, writePresence } from "@peaks/session";
+import type { Session } from "@peaks/session";
+import { takeSession, updateRecord, writePresence } from "@peaks/session";
 import { withAdditions } from "../additions.js";
 import { revive } from "./abandon.js";
-import { type Next, nextOf } from "./next.js";
+import type { Next } from "./next.js";
+import { nextOf } from "./next.js";
 
 export type Accepted = (Next | { requestId: null; step: null }) & {
   sessionId: string | null;

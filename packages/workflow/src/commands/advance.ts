@@ -1,33 +1,36 @@
 import { join, sep } from "node:path";
-import { isLight, isParked, roles } from "@peaks/artifacts";
+import type { Gate, Moves, OpenStep, Problem, Ruling } from "@peaks/gates";
 import {
   acceptedOutcome,
   advanceCommand,
   currentStep,
-  type Gate,
   hasReached,
   issuedVerdict,
-  type Moves,
-  type OpenStep,
-  type Problem,
   pendingRuling,
-  type Ruling,
   stepGates,
   stepsFor,
   strayProblems,
 } from "@peaks/gates";
-import { codeOf, findHandoff, type Request, requireRequest } from "@peaks/requests";
-import { type Context, commandLine, mainCheckout, type Report } from "@peaks/runtime-fs";
+import { isLight, isParked, roles } from "@peaks/gates/documents";
+import type { Request } from "@peaks/requests";
+import { codeOf, findHandoff, requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { mainCheckout } from "@peaks/runtime-fs";
+import { commandLine } from "@peaks/text";
 import { withAdditions } from "../additions.js";
 import { afterClose, afterGate } from "../aftermath.js";
 import { adoptVerdict, startCycle } from "../cycle.js";
 import type { Attempt } from "../gate/observe.js";
-import { attemptOf, type GateOptions, retryCommand } from "../gate/options.js";
-import { type Passed, passGate } from "../gate/pass.js";
+import type { GateOptions } from "../gate/options.js";
+import { attemptOf, retryCommand } from "../gate/options.js";
+import type { Passed } from "../gate/pass.js";
+import { passGate } from "../gate/pass.js";
 import { overtaken, refusal } from "../gate/refusal.js";
-import { type Loaded, load, onBench, reread, withRequest } from "../load.js";
+import type { Loaded } from "../load.js";
+import { load, onBench, reread, withRequest } from "../load.js";
 import { applyMoves } from "../moves.js";
-import { doneStep, gateAt, inSession, openStep, type StepData, writeSkeletons } from "../step.js";
+import type { StepData } from "../step.js";
+import { doneStep, gateAt, inSession, openStep, writeSkeletons } from "../step.js";
 import { refuseAbandoned } from "./abandon.js";
 
 const close: typeof import("../close.js").close = async (...args) =>

@@ -1,17 +1,18 @@
-import { isLight, type RequestType, roles, withPartsFor } from "@peaks/artifacts";
+import type { Moves, Problem, RepairStatus } from "@peaks/gates";
 import {
   currentStep,
   issuedVerdict,
-  type Moves,
   nextCommand,
   objectionsDroppedBy,
-  type Problem,
-  type RepairStatus,
   repairStatus,
 } from "@peaks/gates";
+import type { RequestType } from "@peaks/gates/documents";
+import { isLight, roles, withPartsFor } from "@peaks/gates/documents";
 import { requireWorkTree, resolveCommit } from "@peaks/git";
-import { findHandoff, keepTree, type Request, requireRequest, writeProof } from "@peaks/requests";
-import { type Context, editText, move, PeaksError, type Report } from "@peaks/runtime-fs";
+import type { Request } from "@peaks/requests";
+import { findHandoff, keepTree, requireRequest, writeProof } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { editText, move, PeaksError } from "@peaks/runtime-fs";
 import { adoptVerdict, reopenCommand } from "../cycle.js";
 import { refusal } from "../gate/refusal.js";
 import { load, withRequest } from "../load.js";

@@ -1,8 +1,10 @@
 import { workingFiles } from "@peaks/checks";
 import { atLeast, isStopped } from "@peaks/gates";
 import type { Snapshot } from "@peaks/git";
-import { hasEnded, isAbandoned, type Request, type RequestRef, writeProof } from "@peaks/requests";
-import { type Context, move } from "@peaks/runtime-fs";
+import type { Request, RequestRef } from "@peaks/requests";
+import { hasEnded, isAbandoned, writeProof } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { move } from "@peaks/runtime-fs";
 import { setBase, takeBase } from "../create.js";
 import { reread, withRequest } from "../load.js";
 import { addEvent, applyMoves } from "../moves.js";

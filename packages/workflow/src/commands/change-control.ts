@@ -1,35 +1,23 @@
-import { isLight } from "@peaks/artifacts";
-import {
-  type Boundary,
-  hasRetention,
-  type Impact,
-  type Retention,
-  recordBoundary,
-  recordImpact,
-  recordRetention,
-  retentionPath,
-} from "@peaks/change-control";
 import { isWaived, missingProblem } from "@peaks/gates";
+import { isLight } from "@peaks/gates/documents";
+import type { RequestRef } from "@peaks/requests";
 import {
   allRequests,
   documentPath,
   findRequest,
   proofPath,
-  type RequestRef,
   readProof,
   requireRequest,
 } from "@peaks/requests";
-import {
-  type Context,
-  commandLine,
-  cut,
-  nameSome,
-  type Report,
-  relativePath,
-  resolveInside,
-  withLock,
-} from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { relativePath, resolveInside, withLock } from "@peaks/runtime-fs";
 import { requireSession } from "@peaks/session";
+import { commandLine, cut, nameSome } from "@peaks/text";
+import type { Boundary } from "../change-control/boundary.js";
+import type { Impact } from "../change-control/impact.js";
+import { recordBoundary, recordImpact } from "../change-control/records.js";
+import type { Retention } from "../change-control/retention.js";
+import { hasRetention, recordRetention, retentionPath } from "../change-control/retention.js";
 import { load } from "../load.js";
 import { changesSince, impliedRequest } from "./type-sanity.js";
 

@@ -1,25 +1,13 @@
 import { posix } from "node:path";
-import {
-  type Checkpoint,
-  type CheckpointInput,
-  parseReason,
-  saveCheckpoint,
-} from "@peaks/checkpoints";
 import { currentStep } from "@peaks/gates";
-import { readStatus } from "@peaks/git";
+import { commitDirty, readStatus, recordWorktrees } from "@peaks/git";
 import { openRequests } from "@peaks/requests";
 import { byPriority } from "@peaks/resume";
-import {
-  attempt,
-  type Context,
-  errorMessage,
-  findWorkTree,
-  PeaksError,
-  type Report,
-  redact,
-} from "@peaks/runtime-fs";
-import { requireSession, type Session, updateRecord } from "@peaks/session";
-import { commitDirty, recordWorktrees } from "@peaks/worktrees";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, errorMessage, findWorkTree, PeaksError } from "@peaks/runtime-fs";
+import type { Checkpoint, CheckpointInput, Session } from "@peaks/session";
+import { parseReason, requireSession, saveCheckpoint, updateRecord } from "@peaks/session";
+import { redact } from "@peaks/text";
 import { load } from "../load.js";
 
 type Saved = Pick<Checkpoint, "path" | "sessionId" | "reason" | "createdAt" | "requestId" | "step">;

@@ -1,23 +1,11 @@
-import { documentSkeleton, type RequestType, type Role } from "@peaks/artifacts";
-import {
-  documentPath,
-  findRequest,
-  proofPath,
-  type RequestRef,
-  readProof,
-  readSummary,
-} from "@peaks/requests";
-import {
-  type Context,
-  commandLine,
-  editText,
-  errorCode,
-  findWorkTree,
-  layout,
-  type Report,
-  withLock,
-} from "@peaks/runtime-fs";
+import type { RequestType, Role } from "@peaks/gates/documents";
+import { documentSkeleton } from "@peaks/gates/documents";
+import type { RequestRef } from "@peaks/requests";
+import { documentPath, findRequest, proofPath, readProof, readSummary } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { editText, errorCode, findWorkTree, layout, withLock } from "@peaks/runtime-fs";
 import { currentSession, listSessions, openSession } from "@peaks/session";
+import { commandLine } from "@peaks/text";
 import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
 
 export interface InitOptions {

@@ -1,14 +1,8 @@
-import { checkpointsOf } from "@peaks/checkpoints";
-import {
-  allRequests,
-  type RequestRef,
-  readProof,
-  readSummary,
-  requireRequest,
-  type Target,
-} from "@peaks/requests";
-import { type Context, orWarn, type Report } from "@peaks/runtime-fs";
-import { listSessions, namedSession } from "@peaks/session";
+import type { RequestRef, Target } from "@peaks/requests";
+import { allRequests, readProof, readSummary, requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { orWarn } from "@peaks/runtime-fs";
+import { checkpointsOf, listSessions, namedSession } from "@peaks/session";
 
 export interface LogEntry {
   at: string;

@@ -1,6 +1,8 @@
-import { evidencePath } from "@peaks/artifacts";
-import { proofPath, type RequestRef } from "@peaks/requests";
-import { type Context, readText, remove, writeText } from "@peaks/runtime-fs";
+import { evidencePath } from "@peaks/gates/documents";
+import type { RequestRef } from "@peaks/requests";
+import { proofPath } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { readText, remove, writeText } from "@peaks/runtime-fs";
 import { currentMode, openSession, writePresence } from "@peaks/session";
 import { withRequest } from "../load.js";
 

@@ -1,9 +1,14 @@
-import { issuedVerdict, judge, type OpenStep } from "@peaks/gates";
-import { type Request, type RequestRef, requireRequest, type Target } from "@peaks/requests";
-import { attempt, type Context, PeaksError, type Report } from "@peaks/runtime-fs";
-import { type PrintedProblem, printed } from "../gate/refusal.js";
+import type { OpenStep } from "@peaks/gates";
+import { issuedVerdict, judge } from "@peaks/gates";
+import type { Request, RequestRef, Target } from "@peaks/requests";
+import { requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, PeaksError } from "@peaks/runtime-fs";
+import type { PrintedProblem } from "../gate/refusal.js";
+import { printed } from "../gate/refusal.js";
 import { load } from "../load.js";
-import { doneStep, inSession, openStep, type StepData, trialAt } from "../step.js";
+import type { StepData } from "../step.js";
+import { doneStep, inSession, openStep, trialAt } from "../step.js";
 import { refuseAbandoned } from "./abandon.js";
 
 export interface Next extends StepData {

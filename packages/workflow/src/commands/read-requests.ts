@@ -1,24 +1,11 @@
-import { type LintFinding, lint, type RequestType, type Role, type State } from "@peaks/artifacts";
-import { parseLines } from "@peaks/markdown";
-import {
-  allRequests,
-  hasEnded,
-  readProof,
-  readSummary,
-  requireRequest,
-  type Summary,
-} from "@peaks/requests";
-import {
-  attempt,
-  type Context,
-  commandLine,
-  count,
-  cut,
-  PeaksError,
-  type Report,
-  readText,
-} from "@peaks/runtime-fs";
+import type { LintFinding, RequestType, Role, State } from "@peaks/gates/documents";
+import { lint } from "@peaks/gates/documents";
+import type { Summary } from "@peaks/requests";
+import { allRequests, hasEnded, readProof, readSummary, requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, PeaksError, readText } from "@peaks/runtime-fs";
 import { listSessions, namedSession } from "@peaks/session";
+import { commandLine, count, cut, parseLines } from "@peaks/text";
 
 interface DocumentTarget {
   rid: string;

@@ -1,7 +1,9 @@
-import { checkpointsOf, namedCheckpoint } from "@peaks/checkpoints";
+import type { Recovery, SavedWorktree } from "@peaks/git";
+import { recoverWorktrees } from "@peaks/git";
 import { selectRequest } from "@peaks/resume";
-import { type Context, exists, layout, type Report } from "@peaks/runtime-fs";
-import { type Recovery, recoverWorktrees, type SavedWorktree } from "@peaks/worktrees";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { exists, layout } from "@peaks/runtime-fs";
+import { checkpointsOf, namedCheckpoint } from "@peaks/session";
 
 interface RecoverOptions {
   path?: string;
@@ -22,12 +24,16 @@ function sessionWorktrees(
 }
 
 /** Recreates the missing worktrees of the latest session and sprint checkpoints. It overwrites and removes nothing. */
-export async function recover(ctx: Context, options: RecoverOptions): Promise<Report<Recovery>> {
+export async function recover(
+  ctx: Context,
+  options: RecoverOptions,
+  sprintWorktrees: (checkpoint?: string) => SavedWorktree[],
+): Promise<Report<Recovery>> {
   const { checkpoint } = options;
   const ofSprint =
     checkpoint === undefined ? exists(ctx.root, layout.sprint) : /\.ya?ml$/.test(checkpoint);
   const saved = [
-    ...(ofSprint ? (await import("@peaks/sprint")).sprintWorktrees(ctx, checkpoint) : []),
+    ...(ofSprint ? sprintWorktrees(checkpoint) : []),
     ...(ofSprint && checkpoint !== undefined ? [] : sessionWorktrees(ctx, options)),
   ];
   const distinct = saved.filter(

@@ -1,26 +1,17 @@
-import { isLight, type PrdContent, type RequestType } from "@peaks/artifacts";
-import { readConfig } from "@peaks/config";
+import type { PrdContent, RequestType } from "@peaks/gates/documents";
+import { isLight } from "@peaks/gates/documents";
 import { openRequests } from "@peaks/requests";
-import {
-  type Context,
-  findWorkTree,
-  nameSome,
-  type Report,
-  redact,
-  slugify,
-} from "@peaks/runtime-fs";
-import {
-  type Opened,
-  type OpenOptions,
-  openSession,
-  readPresence,
-  writePresence,
-} from "@peaks/session";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { findWorkTree, readConfig } from "@peaks/runtime-fs";
+import type { Opened, OpenOptions } from "@peaks/session";
+import { openSession, readPresence, writePresence } from "@peaks/session";
+import { nameSome, redact, slugify } from "@peaks/text";
 import { withAdditions } from "../additions.js";
 import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
-import { askLinks, tellLinks } from "../links/index.js";
+import { askLinks, tellLinks } from "../links.js";
 import { load } from "../load.js";
-import { openStep, type StepData } from "../step.js";
+import type { StepData } from "../step.js";
+import { openStep } from "../step.js";
 
 export interface StartOptions extends OpenOptions {
   title: string;
@@ -50,7 +41,7 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
   // A damaged file must stop the start before anything is written.
   readConfig(ctx.root);
   readPresence(ctx);
-  const [prepared] = await askLinks((link) => link.prepare?.(ctx, options));
+  const [prepared] = await askLinks(ctx, (link) => link.prepare?.(ctx, options));
   const others = openRequests(ctx.root).map((other) => other.id);
 
   const { session, rotation } = await openSession(ctx, options);
@@ -67,7 +58,7 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
     ...prepared,
   });
   const loaded = await load(ctx, ref);
-  const additions = await tellLinks((link) => link.started?.(ctx, loaded));
+  const additions = await tellLinks(ctx, (link) => link.started?.(ctx, loaded));
   const warnings = [
     ...(presence.warnings ?? []),
     ...(others.length > 0 ? [`Other open work shares this tree: ${nameSome(others)}.`] : []),

@@ -1,26 +1,31 @@
-import { isParked, type Role, type State, statesOf } from "@peaks/artifacts";
+import type { Moves, Problem, Reason } from "@peaks/gates";
 import {
   currentStep,
   gateOf,
   hasReached,
   issuedVerdict,
-  type Moves,
-  type Problem,
-  type Reason,
   repairStatus,
   transitionCommand,
 } from "@peaks/gates";
-import { documentPath, isAbandoned, type Request, requireRequest } from "@peaks/requests";
-import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
+import type { Role, State } from "@peaks/gates/documents";
+import { isParked, statesOf } from "@peaks/gates/documents";
+import type { Request } from "@peaks/requests";
+import { documentPath, isAbandoned, requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
 import { withAdditions } from "../additions.js";
 import { afterGate } from "../aftermath.js";
 import { startCycle } from "../cycle.js";
-import { attemptOf, type GateOptions, retryCommand } from "../gate/options.js";
-import { type Passed, passGate } from "../gate/pass.js";
+import type { GateOptions } from "../gate/options.js";
+import { attemptOf, retryCommand } from "../gate/options.js";
+import type { Passed } from "../gate/pass.js";
+import { passGate } from "../gate/pass.js";
 import { overtaken, refusal } from "../gate/refusal.js";
-import type { Addition } from "../links/link.js";
-import { type Loaded, load, onBench, reread, withRequest } from "../load.js";
-import { kindOf, type Move, type MoveKind } from "../move-kind.js";
+import type { Addition } from "../links.js";
+import type { Loaded } from "../load.js";
+import { load, onBench, reread, withRequest } from "../load.js";
+import type { Move, MoveKind } from "../move-kind.js";
+import { kindOf } from "../move-kind.js";
 import { applyMoves } from "../moves.js";
 import { reviveCommand } from "./abandon.js";
 

@@ -1,11 +1,14 @@
-import type { RequestType } from "@peaks/artifacts";
-import { type Change, openTree } from "@peaks/changes";
-import { readConfig } from "@peaks/config";
-import { type TypeFit, typeFit } from "@peaks/gates";
-import { requireWorkTree, resolveCommit } from "@peaks/git";
-import { openRequests, type RequestRef, requireRequest, type Target } from "@peaks/requests";
-import { type Context, cut, PeaksError, type Report } from "@peaks/runtime-fs";
+import type { TypeFit } from "@peaks/gates";
+import { typeFit } from "@peaks/gates";
+import type { RequestType } from "@peaks/gates/documents";
+import type { Change } from "@peaks/git";
+import { openTree, requireWorkTree, resolveCommit } from "@peaks/git";
+import type { RequestRef, Target } from "@peaks/requests";
+import { openRequests, requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { PeaksError, readConfig } from "@peaks/runtime-fs";
 import { currentSession } from "@peaks/session";
+import { cut } from "@peaks/text";
 import { load } from "../load.js";
 
 /** The request named, else the only one that is open in the current session. */

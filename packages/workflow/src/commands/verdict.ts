@@ -1,18 +1,19 @@
-import { statedVerdict } from "@peaks/artifacts";
+import type { Aggregate, RepairStatus } from "@peaks/gates";
 import {
-  type Aggregate,
   contentProblems,
   documentedVerdict,
   gapsBefore,
   isWaived,
   missingProblem,
   nextCommand,
-  type RepairStatus,
   repairStatus,
   unreadableKarpathy,
 } from "@peaks/gates";
-import { readRequest, requireRequest, type Target } from "@peaks/requests";
-import { type Context, cut, type Report } from "@peaks/runtime-fs";
+import { statedVerdict } from "@peaks/gates/documents";
+import type { Target } from "@peaks/requests";
+import { readRequest, requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { cut } from "@peaks/text";
 import { raisedCapWarnings } from "../cycle.js";
 import { refusal } from "../gate/refusal.js";
 import { load } from "../load.js";

@@ -1,8 +1,12 @@
-import { type CheckResult, nextCommand, type Problem } from "@peaks/gates";
-import { requireRequest, type Target } from "@peaks/requests";
-import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
+import type { CheckResult, Problem } from "@peaks/gates";
+import { nextCommand } from "@peaks/gates";
+import type { Target } from "@peaks/requests";
+import { requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
 import { inspectGate } from "../gate/inspect.js";
-import { type PrintedProblem, printed, refusal } from "../gate/refusal.js";
+import type { PrintedProblem } from "../gate/refusal.js";
+import { printed, refusal } from "../gate/refusal.js";
 import { load } from "../load.js";
 
 /** The failure and the way out that a negative result carries. */

@@ -1,8 +1,11 @@
-import { type CheckResult, judge, type Problem } from "@peaks/gates";
+import type { CheckResult, Problem } from "@peaks/gates";
+import { judge } from "@peaks/gates";
 import { writeProof } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
-import { type Loaded, onBench, withRequest } from "../load.js";
-import { type Attempt, observe } from "./observe.js";
+import type { Loaded } from "../load.js";
+import { onBench, withRequest } from "../load.js";
+import type { Attempt } from "./observe.js";
+import { observe } from "./observe.js";
 import { recordRuns } from "./run-checks.js";
 
 export interface Inspection {

@@ -1,20 +1,16 @@
-import { isLight } from "@peaks/artifacts";
-import { type CheckName, checkNames, findChecks, workingFiles } from "@peaks/checks";
-import type { Checks } from "@peaks/config";
-import {
-  atLeast,
-  awaitsApproval,
-  checksToRun,
-  judge,
-  type Observations,
-  type Trial,
-} from "@peaks/gates";
-import { openRequests, type Policy, type Request } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { askLinks } from "../links/index.js";
+import type { CheckName } from "@peaks/checks";
+import { checkNames, findChecks, workingFiles } from "@peaks/checks";
+import type { Observations, Trial } from "@peaks/gates";
+import { atLeast, awaitsApproval, checksToRun, judge } from "@peaks/gates";
+import { isLight } from "@peaks/gates/documents";
+import type { Policy, Request } from "@peaks/requests";
+import { openRequests } from "@peaks/requests";
+import type { Checks, Context } from "@peaks/runtime-fs";
+import { askLinks } from "../links.js";
 import type { Loaded } from "../load.js";
 import { alterations, memberAlterations, policyAtBase, policyOf } from "../policy.js";
-import { type CheckRuns, runChecks } from "./run-checks.js";
+import type { CheckRuns } from "./run-checks.js";
+import { runChecks } from "./run-checks.js";
 
 /** One try at a gate, as the user asked for it. */
 export interface Attempt extends Pick<Trial, "gate" | "by" | "asks" | "confirm" | "reaffirm"> {
@@ -83,7 +79,7 @@ export async function observe(ctx: Context, loaded: Loaded, attempt: Attempt): P
   const { request, code, bench } = loaded;
   const { gate } = attempt;
   const commit = bench.base?.commit;
-  const linked = (await askLinks((link) => link.problems?.(ctx, { ...loaded, gate }))).flat();
+  const linked = (await askLinks(ctx, (link) => link.problems?.(ctx, { ...loaded, gate }))).flat();
   const approving = gate === "spec-locked" && awaitsApproval(request);
   const { commands, altered, policy }: Rules =
     approving || atLeast(gate, "implemented")

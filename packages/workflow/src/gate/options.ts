@@ -1,7 +1,10 @@
 import type { Trial } from "@peaks/gates";
 import type { Request, Target } from "@peaks/requests";
-import { type Context, commandLine, PeaksError } from "@peaks/runtime-fs";
-import { actingMode, currentMode, type Mode } from "@peaks/session";
+import type { Context } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import type { Mode } from "@peaks/session";
+import { actingMode, currentMode } from "@peaks/session";
+import { commandLine } from "@peaks/text";
 import type { Attempt } from "./observe.js";
 
 /** The flags that every command with a gate takes. */

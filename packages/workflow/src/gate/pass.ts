@@ -1,18 +1,13 @@
-import {
-  afterPassing,
-  atLeast,
-  judge,
-  type Problem,
-  type Trial,
-  type Waiver,
-  waive,
-} from "@peaks/gates";
-import { oneLine } from "@peaks/markdown";
+import type { Problem, Trial, Waiver } from "@peaks/gates";
+import { afterPassing, atLeast, judge, waive } from "@peaks/gates";
 import { keepTree, writeProof } from "@peaks/requests";
-import { type Context, redact } from "@peaks/runtime-fs";
-import { type Loaded, onBench, withRequest } from "../load.js";
+import type { Context } from "@peaks/runtime-fs";
+import { oneLine, redact } from "@peaks/text";
+import type { Loaded } from "../load.js";
+import { onBench, withRequest } from "../load.js";
 import { addEvent } from "../moves.js";
-import { type Attempt, observe } from "./observe.js";
+import type { Attempt } from "./observe.js";
+import { observe } from "./observe.js";
 import type { GateOptions } from "./options.js";
 import { refusal } from "./refusal.js";
 import { recordRuns } from "./run-checks.js";

@@ -1,5 +1,7 @@
-import { nextCommand, type Problem } from "@peaks/gates";
-import { count, PeaksError } from "@peaks/runtime-fs";
+import type { Problem } from "@peaks/gates";
+import { nextCommand } from "@peaks/gates";
+import { PeaksError } from "@peaks/runtime-fs";
+import { count } from "@peaks/text";
 
 export type PrintedProblem = Pick<Problem, "code" | "path" | "message">;
 

@@ -1,8 +1,12 @@
-import { type Coverage, logTail, runCheck, watchCoverage } from "@peaks/checks";
+import type { Coverage } from "@peaks/checks";
+import { logTail, runCheck, watchCoverage } from "@peaks/checks";
 import type { CheckResult, Receipt } from "@peaks/gates";
 import type { Snapshot } from "@peaks/git";
-import { keepTree, type Request, type Workbench } from "@peaks/requests";
-import { type Context, fileStem, nameSome, redact, writeText } from "@peaks/runtime-fs";
+import type { Request, Workbench } from "@peaks/requests";
+import { keepTree } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { writeText } from "@peaks/runtime-fs";
+import { fileStem, nameSome, redact } from "@peaks/text";
 import type { Loaded } from "../load.js";
 import { addEvent } from "../moves.js";
 

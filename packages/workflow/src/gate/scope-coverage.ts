@@ -1,10 +1,10 @@
-import { statements } from "@peaks/artifacts";
-import { classify, globMatcher } from "@peaks/changes";
 import type { Coverage } from "@peaks/checks";
 import type { Observations } from "@peaks/gates";
-import { plain } from "@peaks/markdown";
+import { statements } from "@peaks/gates/documents";
+import { classify, globMatcher } from "@peaks/git";
 import type { Request } from "@peaks/requests";
 import { fileInfo, readText, relativePath } from "@peaks/runtime-fs";
+import { plain } from "@peaks/text";
 
 /** The paths, folders and globs under the plan's `## Scope`. */
 function scopeOf(root: string, { evidence }: Request): string[] {

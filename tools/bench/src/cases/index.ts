@@ -1,5 +1,6 @@
-import { table } from "../../../../apps/cli/src/table.js";
-import { type Case, commandOf } from "../case.js";
+import { table } from "@peaks/commands";
+import type { Case } from "../case.js";
+import { commandOf } from "../case.js";
 import { agentCases } from "./agents.js";
 import { budgetCases } from "./budgets.js";
 import { groupCases } from "./groups.js";

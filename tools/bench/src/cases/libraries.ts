@@ -1,14 +1,13 @@
-import { parseDocument } from "@peaks/artifacts";
 import { aggregateVerdict } from "@peaks/gates";
+import { parseDocument } from "@peaks/gates/documents";
 import { readStatus } from "@peaks/git";
-import { analyze } from "@peaks/graph";
-import { parseLines } from "@peaks/markdown";
 import { searchMemories } from "@peaks/memory";
 import { listServers } from "@peaks/playwright-pool";
 import { detectResume } from "@peaks/resume";
-import { redact, updateText } from "@peaks/runtime-fs";
+import { updateText } from "@peaks/runtime-fs";
 import { scanProject } from "@peaks/scan";
-import { groupStatus } from "@peaks/work";
+import { parseLines, redact } from "@peaks/text";
+import { analyze, groupStatus } from "@peaks/work";
 import { advance } from "@peaks/workflow";
 import type { Case } from "../case.js";
 import { times, unit } from "../generate.js";

@@ -1,0 +1,84 @@
+import type { Context, Report } from "@peaks/runtime-fs";
+import type { Presence } from "@peaks/session";
+import type { GroupOverview } from "@peaks/work";
+import type { Card } from "./card.js";
+import type { Overview } from "./overview.js";
+import { readOverview } from "./overview.js";
+import type { Status } from "./standing.js";
+
+/** The overview for a reader who pays by the byte. */
+export interface Dashboard extends Pick<Overview, "changes" | "memory"> {
+  /** The open ones. */
+  requests: Card[];
+  /** Of all requests. `blocked` counts those that closed as blocked too. */
+  counts: { total: number; open: number; byState: Partial<Record<Status, number>> };
+  groups: GroupOverview[];
+  sprint?: string;
+  presence: Pick<Presence, "skill" | "mode" | "gate"> | null;
+  health: { ok: boolean; problems: string[] };
+  /** How many of each list were left out. */
+  omitted: Record<"requests" | "groups" | "changes" | "problems", number>;
+}
+
+/** Leaves room in 4 KB for the envelope. */
+const BUDGET_BYTES = 3600;
+const LIST_LIMIT = 10;
+const TEXT_LIMIT = 120;
+
+/** The dashboard with at most `limit` items in each list. */
+function condense(overview: Overview, limit: number): Dashboard {
+  const { requests, groups, changes, memory, presence, sprint, health } = overview;
+  const clip = (text: string): string =>
+    limit === Infinity || text.length <= TEXT_LIMIT
+      ? text
+      : `${[...text].slice(0, TEXT_LIMIT - 1).join("")}…`;
+  const open = requests.filter(({ step }) => step !== "done");
+  const byState: Dashboard["counts"]["byState"] = {};
+  for (const { status } of requests) byState[status] = (byState[status] ?? 0) + 1;
+  const brief = limit === Infinity ? limit : Math.ceil(limit / 2);
+  const beyond = ({ length }: readonly unknown[], most: number): number =>
+    Math.max(0, length - most);
+  return {
+    requests: open
+      .slice(0, limit)
+      .map((card) => ({ ...card, title: clip(card.title), why: card.why && clip(card.why) })),
+    counts: { total: requests.length, open: open.length, byState },
+    groups: groups
+      .slice(0, brief)
+      .map(({ wds: _, ...group }) => ({ ...group, goal: clip(group.goal) })),
+    changes: changes.slice(0, brief),
+    sprint: sprint && clip(sprint.text),
+    memory: {
+      ...memory,
+      byKind: Object.fromEntries(Object.entries(memory.byKind).slice(0, limit)),
+    },
+    presence: presence && {
+      skill: clip(presence.skill),
+      mode: presence.mode && clip(presence.mode),
+      gate: presence.gate && clip(presence.gate),
+    },
+    health: { ok: health.length === 0, problems: health.slice(0, brief) },
+    omitted: {
+      requests: beyond(open, limit),
+      groups: beyond(groups, brief),
+      changes: beyond(changes, brief),
+      problems: beyond(health, brief),
+    },
+  };
+}
+
+/** The project on one screen. Unless `all` is asked for, the lists shrink until it fits in 4 KB. */
+export async function dashboard(
+  ctx: Context,
+  { all }: { all?: boolean } = {},
+): Promise<Report<Dashboard>> {
+  const overview = await readOverview(ctx);
+  const fitted = (limit: number): Dashboard => {
+    const data = condense(overview, limit);
+    const fits = all || limit === 0 || Buffer.byteLength(JSON.stringify(data)) <= BUDGET_BYTES;
+    return fits ? data : fitted(limit - 1);
+  };
+  // An agent may be the reader, and must not be led to advance another window's request.
+  const nextActions = overview.next ? ["peaks resume"] : [];
+  return { data: fitted(all ? Infinity : LIST_LIMIT), nextActions };
+}

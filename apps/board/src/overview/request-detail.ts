@@ -1,0 +1,124 @@
+import type { RepairStatus } from "@peaks/gates";
+import { describeReason, issuedVerdict, repairStatus } from "@peaks/gates";
+import type { Request, RequestRef } from "@peaks/requests";
+import {
+  codeOf,
+  findHandoff,
+  noCode,
+  openWorkbench,
+  readRequest,
+  requireRequest,
+} from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { attempt, exists, findWorkTree, PeaksError, relativePath } from "@peaks/runtime-fs";
+import { cut, fileStem } from "@peaks/text";
+import type { LogEntry } from "@peaks/workflow";
+import { log } from "@peaks/workflow";
+import type { Card } from "./card.js";
+import { readCards } from "./card.js";
+import type { AcceptanceView, EvidenceView, GateView } from "./evidence.js";
+import { acceptanceViews, evidenceViews, gateViews } from "./evidence.js";
+import type { NextStep } from "./next-step.js";
+import { nextStep } from "./next-step.js";
+import { checkouts, pathFrom } from "./places.js";
+import type { Saved } from "./saved.js";
+import { readSaved } from "./saved.js";
+import type { CheckRun } from "./standing.js";
+import { latestRuns } from "./standing.js";
+
+export type CardTarget = Pick<Card, "requestId" | "sessionId" | "worktree">;
+
+/** What only a request whose files can all be read has to show. */
+interface Proven {
+  gates: GateView[];
+  acceptance: AcceptanceView[];
+  evidence: EvidenceView[];
+  checks: (CheckRun & { logPath: string })[];
+  repair: RepairStatus;
+  /** Why the last verdict was not a pass. */
+  reasons: string[];
+  bypasses: string[];
+  changedFiles: { items: { path: string; status: string }[]; omitted: number };
+}
+
+export interface RequestDetail extends Saved {
+  card: Card;
+  next: NextStep;
+  proven?: Proven;
+  timeline: LogEntry[];
+  /** Their paths, like those of the logs, are from the board's root. */
+  documents: { title: string; path: string }[];
+}
+
+const MAX_CHANGED_FILES = 50;
+
+async function prove(
+  ctx: Context,
+  request: Request,
+  seen: (path: string) => string,
+): Promise<Proven> {
+  const code = findWorkTree(ctx.root) ? codeOf(request, await openWorkbench(ctx, request)) : noCode;
+  const { events, verdict, waivers } = request.proof;
+  return {
+    gates: gateViews(request, code),
+    acceptance: acceptanceViews(request),
+    evidence: evidenceViews(request, code),
+    checks: latestRuns(events).map((run) => ({
+      ...run,
+      logPath: seen(`${request.dir}/proof/logs/${fileStem(request.id)}-${run.name}.log`),
+    })),
+    repair: repairStatus(request),
+    reasons: (issuedVerdict(request) ?? verdict)?.reasons.map(describeReason) ?? [],
+    bypasses: waivers.map(({ message, reason }) => `${message} Waived: ${reason}`),
+    changedFiles: cut(code.changes() ?? [], MAX_CHANGED_FILES),
+  };
+}
+
+function documentsOf(root: string, ref: RequestRef, proven?: Proven): RequestDetail["documents"] {
+  const { prd, ...roles } = ref.paths;
+  const all = [
+    { title: "PRD", path: prd },
+    ...(proven?.evidence ?? []),
+    { title: "Handoff", path: attempt(() => findHandoff(root, ref)) },
+    ...Object.entries(roles).map(([role, path]) => ({
+      title: `${role.toUpperCase()} record`,
+      path,
+    })),
+  ];
+  return all.flatMap(({ title, path }) =>
+    typeof path === "string" && exists(root, path) ? { title, path } : [],
+  );
+}
+
+/** Everything about the request behind a card. */
+export async function readRequestDetail(
+  board: Context,
+  target: CardTarget,
+): Promise<RequestDetail> {
+  const { requestId, sessionId, worktree } = target;
+  const root = checkouts(board.root).find(
+    (one) => relativePath(board.root, one) === (worktree ?? "."),
+  );
+  if (!root) throw new PeaksError("WORKTREE_NOT_FOUND", `There is no checkout ${worktree}.`);
+  const ctx = { ...board, root };
+  const seen = (path: string): string => pathFrom(board.root, root, path);
+  const ref = requireRequest(ctx, { rid: requestId, sessionId });
+  const { cards, gitStatus } = await readCards(ctx, [], [ref.session]);
+  const own = cards.find((card) => card.requestId === requestId);
+  if (!own) throw new PeaksError("REQUEST_NOT_FOUND", `There is no request ${requestId}.`);
+  const card = { ...own, worktree };
+  const request = attempt(() => readRequest(root, ref));
+  const readable = !(request instanceof PeaksError) && card.status !== "damaged";
+  const proven = readable ? await prove(ctx, request, seen) : undefined;
+  return {
+    card,
+    next: await nextStep(ctx, card),
+    proven,
+    timeline: log(ctx, { rid: requestId, sessionId }).data.entries,
+    documents: documentsOf(root, ref, proven).map(({ title, path }) => ({
+      title,
+      path: seen(path),
+    })),
+    ...readSaved(ctx, [ref.session], [], { requestId, gitStatus }),
+  };
+}

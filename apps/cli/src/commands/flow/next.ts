@@ -1,5 +1,0 @@
-import { next as run } from "@peaks/workflow";
-import { type HandlerOf, handler } from "../../shell/command.js";
-import { stepText } from "./step-text.js";
-
-export const next: HandlerOf<typeof run> = handler(run, stepText);

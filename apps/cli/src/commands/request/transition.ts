@@ -1,9 +1,0 @@
-import { transition as run } from "@peaks/workflow";
-import { type HandlerOf, handler } from "../../shell/command.js";
-import { rerunLines } from "../flow/step-text.js";
-
-export const transition: HandlerOf<typeof run> = handler(run, (data) => [
-  ...rerunLines(data.repairCycle ? data.reasons : []),
-  `${data.requestId}: ${data.role} is ${data.state}${data.repairCycle ? ` (repair cycle ${data.repairCycle})` : ""}`,
-  !data.repairCycle && data.verdict && `  verdict: ${data.verdict}`,
-]);

@@ -1,0 +1,72 @@
+import { parseArgs } from "node:util";
+import type { Command } from "@peaks/commands";
+import { flagName } from "@peaks/commands";
+import type { Parsed } from "./arguments.js";
+import { optionsOf } from "./arguments.js";
+
+/** The command that the leading words name. The longest name wins. */
+export function findCommand(table: readonly Command[], argv: string[]): Command | undefined {
+  const named = (words: number): Command | undefined => {
+    const name = argv.slice(0, words).join(" ");
+    return table.find((command) => command.name === name && name.split(" ").length === words);
+  };
+  return named(3) ?? named(2) ?? named(1);
+}
+
+/**
+ * Joins each flag to a value that starts with a dash, such as a Markdown list, which both parsers
+ * would otherwise take for more flags.
+ */
+export function joinDashValues(command: Command, argv: string[]): string[] {
+  const takesValue = optionsOf(command)
+    .filter(([, option]) => option.type !== "boolean")
+    .map(([key]) => `--${flagName(key)}`);
+  const flags = ["--help", "--no-json", ...optionsOf(command).map(([key]) => `--${flagName(key)}`)];
+  const joined: string[] = [];
+  for (const word of argv) {
+    const isDashValue = word.startsWith("-") && !flags.includes(flagName(word.split("=")[0] ?? ""));
+    const afterFlag = takesValue.includes(joined.at(-1) ?? "");
+    joined.push(isDashValue && afterFlag ? `${joined.pop()}=${word}` : word);
+  }
+  return joined;
+}
+
+/** Rewrites `--file a b` as `--file a --file b`, where `b` cannot be a positional argument. */
+export function repeatListFlags(command: Command, argv: string[]): string[] {
+  const options = optionsOf(command);
+  if (options.some(([, option]) => option.positional)) return argv;
+  const lists = options
+    .filter(([, { type }]) => type === "list")
+    .map(([key]) => `--${flagName(key)}`);
+  let open: string | undefined;
+  return argv.flatMap((word, at) => {
+    if (word.startsWith("-")) open = lists.find((flag) => flag === word.split("=")[0]);
+    else if (open && argv[at - 1] !== open) return [open, word];
+    return word;
+  });
+}
+
+/** Parses a plainly written command line with Node's own parser. Anything else is left to yargs. */
+export function parseFast(command: Command, argv: string[]): Parsed | undefined {
+  const all = optionsOf(command);
+  const flags = all.filter(([, option]) => !option.positional);
+  const positionals = all.filter(([, option]) => option.positional);
+  const options = Object.fromEntries(
+    flags.map(([key, { type }]) => [
+      flagName(key),
+      { type: type === "boolean" ? type : "string", multiple: true } as const,
+    ]),
+  );
+  try {
+    const args = argv.slice(command.name.split(" ").length);
+    const parsed = parseArgs({ args, options, allowPositionals: true });
+    if (parsed.positionals.length > positionals.length) return undefined;
+    const values = Object.fromEntries([
+      ...flags.map(([key]) => [key, parsed.values[flagName(key)]]),
+      ...positionals.map(([key], index) => [key, parsed.positionals[index]]),
+    ]);
+    return { command, values };
+  } catch {
+    return undefined;
+  }
+}

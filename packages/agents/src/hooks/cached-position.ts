@@ -1,0 +1,57 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "@peaks/runtime-fs";
+import {
+  attempt,
+  exists,
+  FORMAT_VERSION,
+  fileInfo,
+  layout,
+  PeaksError,
+  readJson,
+  writeJson,
+} from "@peaks/runtime-fs";
+import type { Session } from "@peaks/session";
+import * as v from "valibot";
+
+const Position = v.object({
+  requestId: v.string(),
+  step: v.string(),
+  repairCycle: v.number(),
+  /** How many more requests are open in the session. */
+  others: v.number(),
+});
+export type Position = v.InferOutput<typeof Position>;
+
+const Cache = v.object({ stamp: v.number(), position: v.nullable(Position) });
+
+/** These change all the time, and have no bearing on a request's step. */
+const BOOKKEEPING = /^(checkpoints|session\.json)/;
+
+/** A number that changes whenever any document in a folder does. */
+function stampOf(root: string, folder: string): number {
+  return readdirSync(join(root, folder), { withFileTypes: true })
+    .filter(({ name }) => !BOOKKEEPING.test(name) && !name.endsWith(".lock"))
+    .reduce((sum, entry) => {
+      const path = `${folder}/${entry.name}`;
+      if (entry.isDirectory()) return sum + stampOf(root, path);
+      const { ctimeMs = 0, size = 0 } = fileInfo(root, path) ?? {};
+      return sum + (ctimeMs % 1e9) + size;
+    }, 0);
+}
+
+/** Hooks and the status line ask far more often than a request moves, and reading one loads the gates. */
+export async function cachedPosition(
+  { root }: Context,
+  session: Session,
+): Promise<Position | null> {
+  if (!fileInfo(root, session.dir)) return null;
+  const path = `${layout.cache}/${session.dir.split("/").at(-1)}.position.json`;
+  const stamp = stampOf(root, session.dir) + (fileInfo(root, layout.config)?.ctimeMs ?? 0);
+  const cache = attempt(() => readJson(root, path, Cache));
+  if (!(cache instanceof PeaksError) && cache?.stamp === stamp) return cache.position;
+  const position = (await import("./position.js")).positionOf(root, session);
+  if (exists(root, layout.cache))
+    attempt(() => writeJson(root, path, { version: FORMAT_VERSION, stamp, position }));
+  return position;
+}

@@ -1,0 +1,37 @@
+import type { Context, Report } from "@peaks/runtime-fs";
+import { hosts } from "../hosts.js";
+import { cachedPosition } from "./cached-position.js";
+import { payloadOrNone, projectOf } from "./payload.js";
+import { boundWindow, findWindow } from "./window.js";
+
+export interface Status {
+  /** Empty in a project where peaks keeps nothing. */
+  line: string;
+  requestId?: string;
+  step?: string;
+  mode?: string | null;
+  repairCycle?: number;
+}
+
+/** One line on this window's request or, if it has none, the last window's. It never runs git. */
+export async function statusline(
+  outer: Context,
+  { input, pinned }: { input: string; pinned?: boolean },
+): Promise<Report<Status>> {
+  const payload = payloadOrNone(input);
+  const ctx = projectOf(outer, payload, pinned);
+  if (!ctx) return { data: { line: "" } };
+  const own = findWindow({ ctx, host: hosts.claude, payload });
+  const window = own ?? boundWindow(ctx);
+  const position = window && (await cachedPosition(ctx, window.session));
+  if (!position) return { data: { line: "peaks · no request in this window" } };
+  const { requestId, step, repairCycle, others } = position;
+  const mode = own?.record.mode ?? null;
+  const parts = [
+    ...["peaks", requestId + (others > 0 ? ` (+${others})` : ""), step, mode],
+    repairCycle > 0 && `repair cycle ${repairCycle}`,
+    own ? own.record.pause && "paused" : "not resumed",
+  ];
+  const line = parts.filter(Boolean).join(" · ").replace(/\s+/g, " ");
+  return { data: { line, requestId, step, mode, repairCycle } };
+}

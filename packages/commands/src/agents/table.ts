@@ -1,0 +1,78 @@
+import { hookEvents, hostIds } from "@peaks/agents";
+import type { Command } from "../command.js";
+import { command } from "../command.js";
+
+const placement = {
+  agent: { type: "list", choices: hostIds, describe: "The agent" },
+  global: { type: "boolean", describe: "In your home folder, for every project" },
+  dryRun: { type: "boolean", describe: "Only list the changes" },
+} as const;
+
+export const agentCommands: Command[] = [
+  command({
+    name: "install",
+    summary: "Put the skills and hooks into the coding agents that the project uses",
+    example: "peaks install --agent claude",
+    options: { ...placement, noHooks: { type: "boolean", describe: "Only copy the skills" } },
+    load: async () => (await import("./install.js")).add,
+  }),
+  command({
+    name: "uninstall",
+    summary: "Take the skills and hooks out again",
+    example: "peaks uninstall",
+    options: placement,
+    load: async () => (await import("./install.js")).takeOut,
+  }),
+  command({
+    name: "doctor",
+    summary: "Check the set-up and say how to fix what is wrong",
+    example: "peaks doctor",
+    options: {},
+    load: async () => (await import("./doctor.js")).checkUp,
+  }),
+  command({
+    name: "skill doctor",
+    summary: "Check the skills' format and every command in them",
+    example: "peaks skill doctor",
+    options: {},
+    load: async () => (await import("./skill-doctor.js")).checkSkills,
+  }),
+  command({
+    name: "skill runbook",
+    summary: "Print a skill's commands in order",
+    example: "peaks skill runbook peaks-solo",
+    options: {
+      skill: {
+        type: "string",
+        id: true,
+        positional: true,
+        describe: "The skill (default: peaks-solo)",
+      },
+    },
+    load: async () => (await import("./runbook.js")).show,
+  }),
+  command({
+    name: "hook",
+    summary: "Answer an agent's hook event, given as JSON on stdin",
+    example: "peaks hook session-start --agent codex",
+    forHost: true,
+    options: {
+      event: {
+        type: "string",
+        choices: hookEvents,
+        positional: true,
+        required: true,
+        describe: "The event",
+      },
+      agent: { type: "string", choices: hostIds, describe: "The agent; claude by default" },
+    },
+    load: async () => (await import("./hook.js")).hook,
+  }),
+  command({
+    name: "statusline",
+    summary: "Print the request, step, mode and repair cycle on one line",
+    example: "peaks statusline",
+    options: {},
+    load: async () => (await import("./statusline.js")).show,
+  }),
+];

@@ -1,0 +1,32 @@
+import { count } from "@peaks/text";
+import type { Dispatched, DispatchOptions } from "@peaks/work";
+import { batchStatus, dispatch, reportDone } from "@peaks/work";
+import type { Handler, HandlerOf } from "../command.js";
+import { handler } from "../command.js";
+import { typedPath } from "../typed-path.js";
+import { callLines } from "./text.js";
+
+function dispatchLines({ batchId, dispatchCount, toolCall, toolCalls = [] }: Dispatched): string[] {
+  return [
+    `Batch ${batchId}: ${count(dispatchCount, "call")} to run`,
+    ...callLines(toolCall ? [toolCall] : toolCalls),
+  ];
+}
+
+export const send: Handler<DispatchOptions> = handler(
+  (ctx, args: DispatchOptions) =>
+    dispatch(ctx, { ...args, fromDag: args.fromDag && typedPath(ctx, args.fromDag) }),
+  dispatchLines,
+);
+
+export const done: HandlerOf<typeof reportDone> = handler(reportDone, (data) => [
+  `${data.node} ${data.status === "done" ? "is done" : "failed"}.`,
+  ...(data.freed.length > 0 ? dispatchLines(data) : []),
+]);
+
+export const status: HandlerOf<typeof batchStatus> = handler(batchStatus, (data) => [
+  `Batch ${data.batchId}${data.complete ? " is complete" : ""}`,
+  ...data.nodes.map(
+    ({ id, status, reason }) => `  ${id.padEnd(16)} ${status}${reason ? `: ${reason}` : ""}`,
+  ),
+]);

@@ -1,0 +1,93 @@
+import type { Problem, StepId } from "@peaks/gates";
+import type { PrdContent } from "@peaks/gates/documents";
+import {
+  changeFolder,
+  changeIds,
+  changeToRd,
+  describeIssue,
+  readinessIssues,
+} from "@peaks/openspec";
+import type { ProofFile, Request } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import { commandLine, count } from "@peaks/text";
+import type { Addition } from "@peaks/workflow";
+
+type ChangeLink = NonNullable<ProofFile["link"]>;
+
+/** The PRD that a change, or one section of its tasks, stands for. */
+export function prepare(
+  ctx: Context,
+  changeId: string,
+  section: number | undefined,
+): { prd: PrdContent; link: ChangeLink } {
+  const { why, whatChanges, acceptance, commitBoundaries } = changeToRd(ctx, changeId).data;
+  const boundary = commitBoundaries.find((each) => each.section === section);
+  if (section !== undefined && !boundary) {
+    const known = commitBoundaries.map((each) => each.section).join(", ") || "none";
+    throw new PeaksError(
+      "OPENSPEC_SECTION_NOT_FOUND",
+      `${changeFolder(changeId)}/tasks.md has no section ${section} with tasks (it has: ${known}).`,
+      { nextActions: [commandLine("peaks", "openspec", "to-rd", changeId)] },
+    );
+  }
+  const work = boundary ? [...boundary.doneItems, ...boundary.todos] : whatChanges;
+  const scope = `Carry out the OpenSpec change ${changeId}${boundary ? `, section "${boundary.heading}"` : ""}.`;
+  const goals = [scope, why, ...work].filter(Boolean);
+  return { prd: { goals, acceptance }, link: { changeId, section } };
+}
+
+export function started(ctx: Context, link: ChangeLink): Addition {
+  return {
+    data: link,
+    warnings: readinessIssues(ctx, link.changeId).slice(0, 5).map(describeIssue),
+  };
+}
+
+/** The same at every gate, so it holds both before development starts and at the verdict. */
+export function problems(ctx: Context, { changeId }: ChangeLink): Problem[] {
+  return readinessIssues(ctx, changeId).map(({ path, line, message }) => ({
+    code: "PREREQUISITES_MISSING",
+    path,
+    message: line ? `line ${line}: ${message}` : message,
+    key: `openspec:${path}:${message}`,
+  }));
+}
+
+export function guide({ changeId, section }: ChangeLink, step: StepId): { notes: string[] } {
+  const folder = changeFolder(changeId);
+  const part = section === undefined ? "" : ` section ${section} of`;
+  const notes: Partial<Record<StepId, string>> = {
+    prd: `The PRD is filled in from ${folder}. ${part ? "Keep only the criteria that this section meets." : "Check it."}`,
+    implement: `Do${part} ${folder}/tasks.md, and tick each task as you finish it.`,
+  };
+  return { notes: [notes[step] ?? []].flat() };
+}
+
+/** The archive command once a request has passed, and what has to happen before it can run. */
+function offer(
+  ctx: Context,
+  { proof: { link, closed } }: Request,
+): { command: string; caveat?: string } | undefined {
+  if (!link || closed?.outcome !== "passed" || !changeIds(ctx.root).includes(link.changeId))
+    return undefined;
+  const { commitBoundaries } = changeToRd(ctx, link.changeId).data;
+  const open = commitBoundaries.flatMap(({ todos }) => todos).length;
+  const caveat = `${changeFolder(link.changeId)}/tasks.md has ${count(open, "open task")} to finish and tick before the archive.`;
+  return {
+    command: commandLine("peaks", "openspec", "archive", link.changeId, "--apply"),
+    caveat: open > 0 ? caveat : undefined,
+  };
+}
+
+export function handoff(ctx: Context, request: Request): string[] {
+  const { command, caveat } = offer(ctx, request) ?? {};
+  if (!command) return [];
+  const lines = [`On the user's word, archive the change: \`${command}\``, caveat];
+  return ["## OpenSpec", lines.flatMap((line) => (line ? `- ${line}` : [])).join("\n")];
+}
+
+export function ended(ctx: Context, request: Request): Addition {
+  const { command, caveat } = offer(ctx, request) ?? {};
+  return { nextActions: command ? [command] : [], warnings: caveat ? [caveat] : [] };
+}

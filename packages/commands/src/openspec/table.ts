@@ -1,0 +1,83 @@
+import type { Command, Option } from "../command.js";
+import { command } from "../command.js";
+import { all, preview } from "../options.js";
+
+const changeId = {
+  type: "string",
+  id: true,
+  positional: true,
+  required: true,
+  describe: "The change's folder in openspec/changes/",
+} as const satisfies Option;
+
+export const openspecCommands: Command[] = [
+  command({
+    name: "openspec init",
+    summary: "Scaffold openspec/",
+    example: "peaks openspec init --apply",
+    options: preview,
+    load: async () => (await import("./init.js")).init,
+  }),
+  command({
+    name: "openspec opt-in",
+    summary: "Read or record whether this project uses OpenSpec",
+    example: "peaks openspec opt-in --enable",
+    options: {
+      enable: { type: "boolean", describe: "Use OpenSpec" },
+      skip: { type: "boolean", describe: "Not this time; nothing is recorded" },
+      never: { type: "boolean", describe: "Do not ask again" },
+    },
+    load: async () => (await import("./opt-in.js")).choose,
+  }),
+  command({
+    name: "openspec render",
+    summary: "Write a change from a JSON description",
+    example: "peaks openspec render --request change.json --apply",
+    options: {
+      request: { type: "string", required: true, describe: "The JSON file" },
+      overwrite: { type: "boolean", describe: "Replace a change with the same id" },
+      ...preview,
+    },
+    load: async () => (await import("./render.js")).render,
+  }),
+  command({
+    name: "openspec list",
+    summary: "List the open changes with their task progress",
+    example: "peaks openspec list",
+    options: { all },
+    load: async () => (await import("./list.js")).list,
+  }),
+  command({
+    name: "openspec show",
+    summary: "Show a change's proposal, deltas and task progress",
+    example: "peaks openspec show add-login",
+    options: { changeId },
+    load: async () => (await import("./show.js")).show,
+  }),
+  command({
+    name: "openspec validate",
+    summary: "Check a change by OpenSpec's rules",
+    example: "peaks openspec validate add-login --strict",
+    options: { changeId, strict: { type: "boolean", describe: "Fail on warnings too" }, all },
+    load: async () => (await import("./validate.js")).validate,
+  }),
+  command({
+    name: "openspec to-rd",
+    summary: "Give a change's acceptance items and commit boundaries",
+    example: "peaks openspec to-rd add-login",
+    options: { changeId },
+    load: async () => (await import("./to-rd.js")).toRd,
+  }),
+  command({
+    name: "openspec archive",
+    summary: "Merge a finished change into the specs and archive it",
+    example: "peaks openspec archive add-login --apply",
+    options: {
+      changeId,
+      allowIncomplete: { type: "boolean", describe: "Despite open tasks or unfinished requests" },
+      reason: { type: "string", describe: "Why the open work is waived" },
+      ...preview,
+    },
+    load: async () => (await import("./archive.js")).archive,
+  }),
+];

@@ -1,0 +1,42 @@
+import type { Command, Option } from "../command.js";
+import { command } from "../command.js";
+
+const terminal = {
+  type: "string",
+  describe: "Use this terminal id instead of this terminal's",
+} as const satisfies Option;
+
+export const playwrightCommands: Command[] = [
+  command({
+    name: "playwright start",
+    summary: "Start this terminal's Playwright MCP server",
+    example: "peaks playwright start --reuse",
+    options: {
+      port: { type: "count", describe: "The first port to try (default: 8931)" },
+      browser: {
+        type: "string",
+        choices: ["chromium", "firefox", "webkit"],
+        describe: "The browser (default: chromium)",
+      },
+      userDataDir: { type: "string", describe: "The browser profile (default: one per terminal)" },
+      executablePath: { type: "string", describe: "The browser's program" },
+      reuse: { type: "boolean", describe: "Give back this terminal's server if it is running" },
+      terminal,
+    },
+    load: async () => (await import("./start.js")).start,
+  }),
+  command({
+    name: "playwright ls",
+    summary: "List the running Playwright MCP servers",
+    example: "peaks playwright ls",
+    options: {},
+    load: async () => (await import("./ls.js")).ls,
+  }),
+  command({
+    name: "playwright stop",
+    summary: "Stop this terminal's Playwright MCP server and its browser",
+    example: "peaks playwright stop --all",
+    options: { terminal, all: { type: "boolean", describe: "Stop every server of this project" } },
+    load: async () => (await import("./stop.js")).stop,
+  }),
+];

@@ -1,0 +1,15 @@
+export { parseDocument } from "./document.js";
+export type { DocumentEdit } from "./edit-document.js";
+export { editDocument } from "./edit-document.js";
+export { whyMissing } from "./evidence.js";
+export type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
+export { evidenceFor, evidencePath, evidenceTable, handoffSpec } from "./evidence-table.js";
+export type { LintFinding } from "./lint.js";
+export { lint } from "./lint.js";
+export { acceptanceItems, speaksOfFrontend, statements } from "./prd.js";
+export type { Verdict } from "./review.js";
+export { acceptanceResults, statedVerdict } from "./review.js";
+export type { PrdContent } from "./skeletons.js";
+export { documentSkeleton, evidenceSkeleton, withPartsFor } from "./skeletons.js";
+export type { RequestType, Role, State } from "./vocabulary.js";
+export { isLight, isParked, requestTypes, roles, statesOf } from "./vocabulary.js";

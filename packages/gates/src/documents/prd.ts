@@ -1,0 +1,74 @@
+import type { Line } from "@peaks/text";
+import { listItems, parseItem, plain, section } from "@peaks/text";
+import { lint } from "./lint.js";
+import { hasText, saying } from "./text.js";
+import type { RequestType } from "./vocabulary.js";
+
+export interface AcceptanceItem {
+  id: string;
+  text: string;
+}
+
+/** `A1:`, `**AC-2.1b**:` or `[a3]：`. In lower case only `a` and `ac` count, as `utf8:` is prose. */
+const LABEL = /^[*_`[]*((?:[A-Z]{1,4}|ac?)-?\d+(?:\.\d+)*[a-z]?)[*_`\]]* ?[:：][*_]*/;
+
+/** Splits `A1: rest` into its label, in upper case, and the rest. */
+export function splitLabel(text: string): { label?: string; rest: string } {
+  const [head, label] = LABEL.exec(text) ?? [];
+  return { label: label?.toUpperCase(), rest: text.slice(head?.length).trim() };
+}
+
+/** The PRD's acceptance items, known by their label or else their position. No two share an id. */
+export function acceptanceItems(lines: readonly Line[]): AcceptanceItem[] {
+  const items = listItems(section(lines, "acceptance criteria") ?? []).map(({ text }) =>
+    splitLabel(text),
+  );
+  const labels = new Set(items.map(({ label }) => label));
+  const taken = new Set<string>();
+  let parent = "A0";
+  let clashes = 0;
+  return items.map(({ label, rest }, index) => {
+    let id = label ?? `A${index + 1}`;
+    if (taken.has(id) || (!label && labels.has(id))) {
+      do id = `${parent}.${++clashes}`;
+      while (taken.has(id) || labels.has(id));
+    } else [parent, clashes] = [id, 0];
+    taken.add(id);
+    return { id, text: rest };
+  });
+}
+
+/** A section's statements: its list items or, if it has none, its lines. */
+export function statements(lines: readonly Line[], ...titles: string[]): string[] {
+  const body = saying(section(lines, ...titles) ?? []);
+  const texts = body.some(parseItem) ? listItems(body) : body;
+  return texts.map(({ text }) => text.trim());
+}
+
+/** What keeps a PRD from being handed off. */
+export function prdFaults(lines: readonly Line[], type: RequestType): string[] {
+  const parts = type === "refactor" ? ["Goals", "Preserved behavior"] : ["Goals"];
+  const spellings = (part: string): string[] => [part, part.replace("behavior", "behaviour")];
+  const items = acceptanceItems(lines);
+  const blank = items.filter(({ text }) => /^(todo|tbd)?[\s.…]*$/i.test(plain(text)));
+  return [
+    ...lint(lines)
+      .filter(({ severity }) => severity === "error")
+      .map(({ line, reason }) => `line ${line}: ${reason}`),
+    ...parts
+      .filter((part) => !hasText(section(lines, ...spellings(part))))
+      .map((part) => `nothing under "## ${part}"`),
+    ...(items.length === 0 ? ['no list item under "## Acceptance criteria"'] : []),
+    ...blank.map(({ id }) => `${id} says nothing`),
+  ];
+}
+
+const frontendWords =
+  /\b(pages?|components?|forms?|modals?|tables?|layouts?|styling|styles?)\b|页面|組件|组件|頁面|表单|表單|弹窗|彈窗|模态|对话框|表格|布局|佈局|样式|樣式/i;
+
+/** Whether a PRD asks for anything that people see, in English or Chinese. */
+export function speaksOfFrontend(lines: readonly Line[]): boolean {
+  const beside = new Set(section(lines, "status"));
+  const isAbout = ({ text }: { text: string }): boolean => !/^(# |- session:)/.test(text);
+  return lines.some((line) => !beside.has(line) && isAbout(line) && frontendWords.test(line.text));
+}

@@ -1,0 +1,71 @@
+import { repository } from "@peaks/testkit";
+import { expect, test } from "vitest";
+import { classifier, classify } from "../src/changes/classes.js";
+import { openTree } from "../src/changes/tree.js";
+
+const examples = {
+  source:
+    "src/a.ts main.go lib/x.rb docs/app.js src/locales/en.json src/app/app.config.ts src/words.txt Contest.java latest.py src/spec/parser.ts styles.css src/license.ts bin/deploy qa-server.js src/main/java/SpeedTest.java src/ab-test.ts app/fixtures/load.py",
+  test: "a.test.tsx src/__tests__/a.js tests/it.rs x_test.go test_x.py src/test/java/A.java CartTest.kt spec/a_spec.rb test/fixtures/a.md e2e/a.ts",
+  config:
+    "package.json web/tsconfig.app.json vite.config.ts .github/workflows/ci.yml Dockerfile go.mod requirements-dev.txt .env.example .gitignore Makefile pom.xml src/main/resources/application.yml .peaks/config.json CMakeLists.txt",
+  lockfile: "package-lock.json web/pnpm-lock.yaml yarn.lock Cargo.lock go.sum uv.lock",
+  docs: "README.md tests/README.md docs/guide.rst docs/img/a.png LICENSE notes.txt 说明.md",
+};
+
+test.each(Object.entries(examples))("%s", (name, paths) => {
+  expect(paths.split(" ").filter((path) => classify(path) !== name)).toEqual([]);
+});
+
+test("a project's globs come first", async () => {
+  const classOf = await classifier({ source: ["prompts"], docs: ["site/**", "prompts/*.md"] });
+  expect(["prompts/a.md", "site/app.js", "b.js"].map(classOf)).toEqual([
+    "source",
+    "docs",
+    "source",
+  ]);
+});
+
+test("workflow files, what peaks installs and tools' litter are no change", async () => {
+  const project = repository({ "node_modules/vendored.js": "1" });
+  const base = (await openTree(project)).snapshot();
+  const quiet =
+    ".peaks/memory/a.md .work/g/WD-01.md .gse/status.yaml openspec/a.md .claude/skills/peaks-qa/SKILL.md a/__pycache__/x.pyc node_modules/new.js";
+  const loud = [".claude/skills/mine/SKILL.md", ".peaks/config.json", "node_modules/vendored.js"];
+  project.write(Object.fromEntries([...quiet.split(" "), ...loud].map((path) => [path, "2"])));
+  for (const _ of ["uncommitted", "committed"]) {
+    const tree = await openTree(project);
+    expect(tree.between(base, tree.snapshot()).map(({ path }) => path)).toEqual(loud);
+    project.commit();
+  }
+});
+
+test.each([
+  ["gen.js", true],
+  ["src/rates.json", true],
+  ["stamp", false],
+  ["dist/bundle.js", false],
+])("%s, made by a run, counts once someone edits it: %s", async (path, counts) => {
+  const project = repository();
+  const before = await openTree(project);
+  const base = before.snapshot();
+  project.write({ [path]: "1" });
+  const { tree, made } = await before.afterRun();
+  expect([made, tree.between(base, tree.snapshot())]).toEqual([[path], []]);
+  const edited = await openTree(project.write({ [path]: "2" }));
+  expect(edited.between(base, edited.snapshot())).toHaveLength(Number(counts));
+});
+
+test("of the untracked files that a run rewrites, only plain output is taken for its own", async () => {
+  const [output, code] = [
+    [".testcache", "junit.xml"],
+    ["lib/cache/store.js", "src/cache.json"],
+  ];
+  const files = (text: string) =>
+    Object.fromEntries([...output, ...code].map((path) => [path, text]));
+  const project = repository().write(files("1"));
+  const before = await openTree(project);
+  before.snapshot();
+  project.write(files("2"));
+  expect(await before.afterRun()).toMatchObject({ made: output, altered: code });
+});

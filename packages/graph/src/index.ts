@@ -1,2 +1,0 @@
-export { analyze, type Fault, type GraphNode } from "./analyze.js";
-export { type Progress, startable } from "./schedule.js";

@@ -1,2 +1,0 @@
-export type { PlannedWrite } from "./plan.js";
-export { type Standards, syncStandards } from "./standards.js";

@@ -1,0 +1,71 @@
+import type { StepId } from "@peaks/gates";
+import { evidenceFor, speaksOfFrontend } from "@peaks/gates/documents";
+import type { Request, RequestRef, Target } from "@peaks/requests";
+import { openRequests, readProof, requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { FORMAT_VERSION, writeJson } from "@peaks/runtime-fs";
+import { scanArchetype } from "@peaks/scan";
+import { commandLine } from "@peaks/text";
+import type { Dag } from "./dag.js";
+import { readSubject } from "./subject.js";
+
+export interface BuiltDag extends Dag {
+  path: string;
+}
+
+function nodesAt({ type }: Request, step: StepId, needsUi: boolean): Dag["nodes"] {
+  const written = evidenceFor(type).filter((spec) => spec.step === step);
+  if (step === "review") return written.map(({ id, title }) => ({ id, role: "rd", label: title }));
+  if (step !== "plan" || written.length === 0) return [];
+  return [
+    { id: "rd-planning", role: "rd", label: "RD planning" },
+    { id: "qa-test-cases", role: "qa", label: "QA test cases" },
+    ...(needsUi ? [{ id: "ui", role: "ui", label: "UI design" }] : []),
+  ];
+}
+
+function chooseRequest(
+  ctx: Context,
+  { changeId, ...target }: Target & { changeId?: string },
+): RequestRef {
+  const isLinked = (ref: RequestRef): boolean =>
+    ref.id === changeId || readProof(ctx.root, ref).link?.changeId === changeId;
+  const byChange = changeId !== undefined && !target.rid && !target.sessionId;
+  const [linked, rival] = byChange ? openRequests(ctx.root).filter(isLinked) : [];
+  return linked && !rival ? linked : requireRequest(ctx, target);
+}
+
+/** Works out which sub-agents can share a request's current step, and records the choice. */
+export async function buildDag(
+  ctx: Context,
+  options: Target & { changeId?: string },
+): Promise<Report<BuiltDag>> {
+  const subject = await readSubject(ctx, chooseRequest(ctx, options));
+  const { request } = subject;
+  const { id: rid, type, dir } = request;
+  // Nothing fans out for the PRD itself, so what can be meant there is the step after it.
+  const step = subject.step === "prd" ? "plan" : subject.step;
+  const { frontendOnly } = scanArchetype(ctx).data;
+  const frontendKeywordHit = speaksOfFrontend(request.documents.prd?.lines ?? []);
+  const nodes = nodesAt(request, step, frontendOnly || frontendKeywordHit);
+  const [dag, path] = [{ rid, step, nodes, edges: [] }, `${dir}/sc/slice-dag.json`];
+  const choice = {
+    rid,
+    type,
+    frontendOnly,
+    frontendKeywordHit,
+    subAgents: nodes.map(({ id }) => id),
+  };
+  writeJson(ctx.root, path, { version: FORMAT_VERSION, ...dag });
+  writeJson(ctx.root, `${dir}/sc/swarm-plan.json`, { version: FORMAT_VERSION, ...choice });
+  const next =
+    nodes.length > 0 ? ["sub-agent", "dispatch", "--from-dag", path] : ["next", "--rid", rid];
+  return {
+    data: { ...dag, path },
+    warnings:
+      step === subject.step
+        ? []
+        : [`The PRD of ${rid} has not passed its gate. This is the plan step's DAG.`],
+    nextActions: [commandLine("peaks", ...next)],
+  };
+}

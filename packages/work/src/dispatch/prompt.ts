@@ -1,0 +1,71 @@
+import { prdPath } from "@peaks/gates";
+import type { Context } from "@peaks/runtime-fs";
+import { exists } from "@peaks/runtime-fs";
+import { currentMode } from "@peaks/session";
+import { commandLine } from "@peaks/text";
+import type { BatchRef, Task } from "./batch.js";
+import type { Brief } from "./roles.js";
+import { briefFor } from "./roles.js";
+import type { Subject } from "./subject.js";
+import type { ToolCall } from "./tool-call.js";
+import { agentCall } from "./tool-call.js";
+
+const LIMITS =
+  "You are a sub-agent. Do not set presence, start a workspace, advance or transition the request, commit, or ask the user. If you cannot go on, stop and say why. End with a few lines on what you did.";
+
+function filesFor(
+  root: string,
+  { request }: Subject,
+  task: Task,
+  brief: Brief,
+): Record<"read" | "write", string[]> {
+  const { dir, evidence } = request;
+  const write = [
+    ...(task.role === "prd" ? [prdPath(request)] : []),
+    ...evidence
+      .filter(({ spec, required }) => required && brief.writes.includes(spec.id))
+      .map(({ path }) => path),
+    ...(brief.draft ? [`${dir}/${brief.draft}`] : []),
+  ];
+  const plans = evidence.filter(({ spec, missing }) => spec.step === "plan" && !missing);
+  const background = [
+    prdPath(request),
+    `${dir}/rd/project-scan.md`,
+    ...plans.map(({ path }) => path),
+  ];
+  return { read: background.filter((path) => !write.includes(path) && exists(root, path)), write };
+}
+
+function listed(title: string, paths: readonly string[]): string[] {
+  return paths.length > 0 ? [title, ...paths.map((path) => `- ${path}`)] : [];
+}
+
+/** The call for one task. Its prompt stands alone, as a sub-agent knows nothing of its caller. */
+export function toolCallFor(
+  ctx: Context,
+  { session }: BatchRef,
+  task: Task,
+  subject?: Subject,
+): ToolCall {
+  const brief = briefFor(task, task.step);
+  const { request, base } = subject ?? {};
+  const files = subject && filesFor(ctx.root, subject, task, brief);
+  const hasDiff = base && (task.step === "review" || task.step === "qa");
+  return agentCall(`${task.label ?? task.id}${request ? ` for ${request.id}` : ""}`, [
+    `Your role is ${task.role}. ${brief.instructions}`,
+    task.prompt && `\nTask: ${task.prompt}`,
+    "",
+    `Project: ${ctx.root} (paths below are relative to it)`,
+    request && `Request: ${request.id} (${request.title})`,
+    request && `Type: ${request.type}`,
+    `Session: ${session.id}`,
+    `Mode: ${currentMode(ctx) ?? request?.proof.work?.mode ?? "assisted"}`,
+    ...listed("Read:", files?.read ?? []),
+    hasDiff
+      ? `The change: \`${commandLine("git", "diff", base)}\`, and new files in \`git status\`.`
+      : undefined,
+    ...listed("Write, leaving no <placeholder>:", files?.write ?? []),
+    "",
+    brief.changesCode ? LIMITS : `${LIMITS} Change no source file.`,
+  ]);
+}

@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { packageManager, workingFiles } from "@peaks/checks";
+import type { Snapshot } from "@peaks/git";
+import { askGit, git, resolveCommit } from "@peaks/git";
+import type { Context } from "@peaks/runtime-fs";
+import {
+  exists,
+  findWorkTree,
+  layout,
+  makeFolder,
+  PeaksError,
+  readText,
+  relativePath,
+  writeText,
+} from "@peaks/runtime-fs";
+import { branchOf } from "../delivery.js";
+import { WORKTREES } from "../place.js";
+
+/** The first of these files that a project has says how its dependencies are installed. */
+const installers: Record<string, string> = {
+  "uv.lock": "uv sync",
+  "poetry.lock": "poetry install",
+  "requirements.txt": "pip install -r requirements.txt",
+  "go.mod": "go mod download",
+  "Cargo.toml": "cargo fetch",
+  Gemfile: "bundle install",
+  "composer.json": "composer install",
+};
+
+/** What a new worktree needs before its checks can run. */
+export function installCommand(root: string): string | undefined {
+  const files = workingFiles(root);
+  const manager = files.has("package.json") && packageManager(files);
+  // A lockfile that the project does not keep would count as a change in every worktree.
+  const isUnlocked =
+    manager === "npm" && !files.ancestors.some((up) => files.has(`${up}package-lock.json`));
+  const commands = [
+    manager && `${manager} install${isUnlocked ? " --no-package-lock" : ""}`,
+    Object.entries(installers).find(([name]) => files.has(name))?.[1],
+  ];
+  return commands.filter(Boolean).join(" && ") || undefined;
+}
+
+/** A config that was never committed must not come back with the branch, or its merge would fail. */
+function copyConfig(from: string, to: string): void {
+  const config = readText(from, layout.config);
+  if (config === undefined) return;
+  const ignore = `${layout.home}/.gitignore`;
+  if (!exists(to, layout.config) && !exists(to, ignore))
+    writeText(to, ignore, "/.gitignore\n/config.json\n");
+  writeText(to, layout.config, config);
+}
+
+export function requireCommit(ctx: Context): void {
+  if (findWorkTree(ctx.root) && resolveCommit(ctx, "HEAD")) return;
+  throw new PeaksError(
+    "GIT_REQUIRED",
+    "A worktree needs a git repository with a commit. Make one first.",
+  );
+}
+
+/**
+ * The project's root in a WD's own worktree, which is made if need be. Nothing is ever removed: a
+ * branch from an earlier try is taken up, and `base` then says where its work began.
+ */
+export function openWorktree(ctx: Context, slug: string): { root: string; base?: Snapshot } {
+  const [path, branch] = [`${WORKTREES}/${slug}`, branchOf(slug)];
+  const folder = join(makeFolder(ctx.root, WORKTREES), slug);
+  if (!exists(ctx.root, `${WORKTREES}/.gitignore`))
+    writeText(ctx.root, `${WORKTREES}/.gitignore`, "*\n");
+  const isOld = resolveCommit(ctx, `refs/heads/${branch}`) !== undefined;
+  if (!exists(ctx.root, `${path}/.git`)) {
+    // `--force` only overrules git's record of a folder that has been deleted.
+    const how = isOld ? ["--force", "--", folder, branch] : ["-b", branch, "--", folder, "HEAD"];
+    git(ctx, ["worktree", "add", "--quiet", ...how]);
+  }
+  const root = makeFolder(folder, relativePath(findWorkTree(ctx.root) ?? ctx.root, ctx.root));
+  copyConfig(ctx.root, root);
+  const commit = isOld ? askGit(ctx, ["merge-base", "HEAD", `refs/heads/${branch}`]) : undefined;
+  return { root, base: commit ? { commit, files: {} } : undefined };
+}

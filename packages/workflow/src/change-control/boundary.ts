@@ -1,0 +1,39 @@
+import type { RequestType } from "@peaks/gates/documents";
+import type { Change } from "@peaks/git";
+import type { Request } from "@peaks/requests";
+import { oneLine } from "@peaks/text";
+
+export interface Boundary {
+  sliceId: string;
+  /** The files of the one commit. */
+  files: string[];
+  artifacts: string[];
+  message: string;
+  /** The commit that the request started from. */
+  rollbackPoint: string | null;
+}
+
+const prefixes: Record<RequestType, string> = {
+  feature: "feat",
+  bugfix: "fix",
+  refactor: "refactor",
+  config: "chore",
+  docs: "docs",
+  chore: "chore",
+};
+
+/** The commit that would deliver a request. Nothing is committed. */
+export function boundaryOf(
+  { id, type, title }: Request,
+  changes: readonly Change[],
+  rollbackPoint: string | null,
+  added: { artifacts?: readonly string[]; code?: readonly string[] } = {},
+): Boundary {
+  return {
+    sliceId: id,
+    files: [...new Set([...changes.map(({ path }) => path), ...(added.code ?? [])])],
+    artifacts: [...(added.artifacts ?? [])],
+    message: `${prefixes[type]}: ${oneLine(title).replace(/\.$/, "")}`,
+    rollbackPoint,
+  };
+}
