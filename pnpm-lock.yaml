@@ -269,12 +269,6 @@ importers:
 
   packages/gates:
     dependencies:
-      '@peaks/git':
-        specifier: workspace:^
-        version: link:../git
-      '@peaks/runtime-fs':
-        specifier: workspace:^
-        version: link:../runtime-fs
       '@peaks/text':
         specifier: workspace:^
         version: link:../text
@@ -375,6 +369,9 @@ importers:
 
   packages/requests:
     dependencies:
+      '@peaks/checks':
+        specifier: workspace:^
+        version: link:../checks
       '@peaks/gates':
         specifier: workspace:^
         version: link:../gates

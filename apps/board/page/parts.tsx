@@ -16,7 +16,7 @@ const tones = {
     "missing",
     "return-to-rd",
   ],
-  warn: ["outdated", "repairing", "bypassed", "unverified", "warn", "changed", "dirty"],
+  warn: ["waiting", "outdated", "repairing", "bypassed", "unverified", "warn", "changed", "dirty"],
   active: ["active", "implementing"],
   planned: ["specifying", "specified"],
   ready: ["ready"],

@@ -30,10 +30,15 @@ test("a README edit after review only runs the checks again", async () => {
   expect(runs(agent.project)).toBe(2);
 });
 
-test("a test added by QA keeps the reviews", async () => {
+test("a test added by QA outdates the code review, and no other", async () => {
   const agent = await agentAt("qa");
   agent.project.write({ "test/more.test.js": "// more" });
-  expect((await agent.work().advance()).data.step.outcome).toBe("passed");
+  expect((await agent.work().advance()).data.problems).toMatchObject([
+    { code: "EVIDENCE_STALE", path: agent.path("code-review") },
+  ]);
+  agent.project.write({ [agent.path("code-review")]: "The new test is sound.\n\nverdict: pass\n" });
+  await agent.advance();
+  expect((await agent.advance()).data.step.outcome).toBe("passed");
 });
 
 test("a test run that leaves cache files, in this request and the next", async () => {
@@ -137,7 +142,4 @@ test("--reaffirm keeps outdated reviews, on the record", async () => {
 test("a closed request never goes stale", async () => {
   const agent = (await agentAt("done")).code("// BUG");
   expect(await agent.project.ok("resume")).toMatchObject({ outcome: "passed", staleArtifacts: [] });
-  expect((await agent.project.ok("workflow", "verify-pipeline", "--rid", agent.rid)).complete).toBe(
-    true,
-  );
 });

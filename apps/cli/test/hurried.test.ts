@@ -57,7 +57,7 @@ test("no change, or one that was undone", async () => {
   await agent.until("review");
   agent.work().project.git("checkout", "src");
   const refusal = await refused(agent, "NO_CHANGE");
-  await wayOut(agent.code(), refusal);
+  await redo(agent.code(), refusal);
 });
 
 test("failing tests", async () => {
@@ -71,7 +71,8 @@ test("failing tests", async () => {
 test("a test that breaks after review", async () => {
   const agent = (await agentAt("qa")).work();
   agent.project.edit("test/run.sh", "echo", "exit 1; echo");
-  const refusal = await refused(agent, "CHECK_FAILED");
+  const refusal = await refused(agent, "EVIDENCE_STALE");
+  expect(refusal.data.problems.map((problem: any) => problem.code)).toContain("CHECK_FAILED");
   agent.project.git("checkout", "test");
   await wayOut(agent, refusal);
 });
@@ -189,8 +190,8 @@ test("state lines edited by hand", async () => {
   await project.ok("request", "init", "--role", "qa", "--id", rid, "--apply");
   project.edit(await agent.document("rd"), "state: spec-locked", "state: handed-off");
   project.edit(await agent.document("qa"), "state: draft", "state: verdict-issued");
-  const refusal = await refused(agent, "PREREQUISITES_MISSING");
-  expect(refusal.data.problems.map((problem: any) => problem.code)).toContain("CHECK_FAILED");
+  await refused(agent, "CHECK_FAILED");
+  expect(project.read(await agent.document("rd"))).toContain("state: spec-locked");
   expect(
     (await project.peaks("request", "transition", rid, "--role", "sc", "--state", "handed-off")).ok,
   ).toBe(false);

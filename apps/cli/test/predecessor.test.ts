@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 const S = ".peaks/_runtime/2026-03-04-session-0a0b0c";
 
 function document(role: string, state: string, body = ""): Files {
-  const created = new Date(Date.now() + 5000).toISOString();
+  const created = new Date(Date.now() + 3_600_000).toISOString();
   const text = `# ${role.toUpperCase()} Request Gift-Wrap\n\n- type: feature\n${body}\n## Status\n\n- created: ${created}\n- state: ${state}`;
   return { [`${S}/${role}/requests/001-gift-wrap.md`]: text };
 }

@@ -2,11 +2,10 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Context } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import { guardTree } from "./process-tree.js";
 
-export type CheckStatus = "passed" | "failed" | "timed-out" | "not-found";
+export type CheckStatus = "passed" | "failed" | "timed-out" | "not-found" | "interrupted";
 
 export interface CheckRun {
   status: CheckStatus;
@@ -89,9 +88,9 @@ export async function runCheck(
   child.stdout.destroy();
   child.stderr.destroy();
 
-  if (ending.startsWith("SIG")) throw new PeaksError("INTERRUPTED", `${ending} stopped the check.`);
   const log = redact(stripVTControlCharacters(output)).slice(-MAX_LOG_LENGTH);
-  const status = ending === "timeout" ? "timed-out" : statusOf(child.exitCode, log);
+  const cutShort = ending === "timeout" ? "timed-out" : "interrupted";
+  const status = ending === "exit" ? statusOf(child.exitCode, log) : cutShort;
   ctx.progress?.(`  ${status} in ${seconds()} s`);
   return { status, seconds: seconds(), log };
 }

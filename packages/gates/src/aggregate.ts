@@ -3,7 +3,7 @@ import type { Severity } from "./documents/finding.js";
 import { severities } from "./documents/finding.js";
 import type { Verdict } from "./documents/review.js";
 import { verdicts } from "./documents/review.js";
-import type { Reason } from "./proof.js";
+import type { Reason } from "./ledger/events.js";
 
 /** One reviewer's result. Its `violations` are the findings that are still open. */
 export interface SourceReport {

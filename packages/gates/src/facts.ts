@@ -1,62 +1,113 @@
-import type { Change } from "@peaks/git";
 import type { Line } from "@peaks/text";
+import { fileStem, hashText } from "@peaks/text";
 import type { MutationReport } from "./aggregate.js";
-import type { RequestDocument } from "./documents/document.js";
 import type { EvidenceSpec } from "./documents/evidence-table.js";
 import type { AcceptanceItem } from "./documents/prd.js";
-import type { RequestType, Role, State } from "./documents/vocabulary.js";
-import { isParked, statesOf } from "./documents/vocabulary.js";
-import type { Proof } from "./proof.js";
+import type { Policy } from "./ledger/events.js";
+import type { Files, RequestState } from "./ledger/state.js";
+import { NO_FILES } from "./ledger/state.js";
 
-export type Documents = Partial<Record<Role, RequestDocument & { path: string }>>;
-
-export interface Evidence {
-  spec: EvidenceSpec;
-  /** The file that counts or, if none does, the one to write. */
+/** A document that the agent wrote. */
+export interface Written {
   path: string;
-  required: boolean;
-  /** Empty if it is missing. */
   lines: Line[];
-  /** Why it counts as missing, to follow its path in a sentence. */
+  /** Its modification time, in milliseconds. */
+  writtenAt: number;
+}
+
+export interface Evidence extends Written {
+  spec: EvidenceSpec;
+  required: boolean;
+  /** Why it counts as missing, to follow its title in a sentence. `path` is then the file to write. */
   missing?: string;
 }
 
-/** Everything that is written down about a request. */
+/** A request's state, and everything that its agent has written. */
 export interface RequestFacts {
   id: string;
-  type: RequestType;
   /** Its session's folder. */
   dir: string;
-  documents: Documents;
+  state: RequestState;
+  prd?: Written;
   acceptance: AcceptanceItem[];
   evidence: Evidence[];
-  karpathy?: { path: string; lines: Line[] };
+  karpathy?: Written;
   mutation?: MutationReport;
-  proof: Proof;
-  /** The repair cycles that the project allows, before any that `reopen` granted. */
-  cycleLimit: number;
+  /** The path of its handoff, whoever wrote it. */
+  handoff?: string;
+  /** The repair cycles that the project's config allows. */
+  maxRepairCycles: number;
 }
 
-/** The code as it stands. Asking may cost a look at the working tree, so rules ask last. */
+export type FileClass = keyof Policy["fileClasses"];
+
+export interface Change {
+  path: string;
+  class: FileClass;
+  status: "added" | "modified" | "deleted";
+}
+
+/** A file that differs from an earlier record, with its times in milliseconds. */
+export interface Edit extends Change {
+  /** Absent if its bytes are the same, and only its mode differs. */
+  modifiedAt?: number;
+  /** The inode's change time, which nobody can set back. */
+  touchedAt: number;
+}
+
+/** Why the working tree does not hold the request's work as it should. */
+export type Obstacle = { unfinished: string } | { branch: string } | { stash: string };
+
+/** The project's rules as they stand. */
+export interface Rules {
+  policy: Policy;
+  /** How the check scripts of packages below the root were changed, a sentence each. */
+  alteredScripts: readonly string[];
+}
+
+/** The code as it stands. */
 export interface Code {
-  /** The request's changed files, or `undefined` if it has no base. */
-  changes(): Change[] | undefined;
-  /** What differs from a recorded snapshot. */
-  since(tree: string): Change[];
+  /** The request's own change. Absent if nobody knows what it began from. */
+  changes?: Change[];
+  /** The same by content, as the ledger records it. */
+  files: Files;
+  /** What has happened to it since each of `changesAskedAbout`. Absent if the code was not looked at. */
+  since?: Record<string, Edit[]>;
+  /** Its base, if that has moved since it was recorded. */
+  movedBase?: unknown;
+  /** Present while a question about the checks is open. */
+  rules?: Rules;
+  /** With one, the fields above speak of the change as it was last recorded. */
+  obstacle?: Obstacle;
 }
 
-/** Whether anything but documentation differs from a recorded snapshot. */
-export function codeChangedSince(code: Code, tree: string): boolean {
-  return code.since(tree).some((change) => change.class !== "docs");
+/** The code of a request whose working tree is not looked at. Nothing is outdated by it. */
+export const noCode: Code = { files: [] };
+
+/** Stands for a change of which no record is left, so that nothing can be ruled out. */
+const unrecorded: Edit = { path: "the code", class: "source", status: "modified", touchedAt: 0 };
+
+/** The files of these classes, or of any, that differ from a recorded change. */
+export function editsSince(
+  { since }: Code,
+  change: string,
+  classes?: readonly FileClass[],
+): Edit[] {
+  const edits = since ? (since[change] ?? [unrecorded]) : [];
+  return classes ? edits.filter((edit) => classes.includes(edit.class)) : edits;
 }
 
-/** Whether a role has come as far as a state. A parked role stands where it was parked. */
-export function hasReached(
-  { documents, proof }: Pick<RequestFacts, "documents" | "proof">,
-  role: Role,
-  state: State,
-): boolean {
-  const current = documents[role]?.state;
-  const standing = (isParked(current) ? proof.parked[role] : current) ?? "draft";
-  return statesOf(role).indexOf(standing) >= statesOf(role).indexOf(state);
+/** Whether anything but documentation differs from a recorded change. */
+export function codeChangedSince(code: Code, change: string): boolean {
+  return editsSince(code, change).some((edit) => edit.class !== "docs");
+}
+
+export function changeId(files: Files): string {
+  return files.length === 0
+    ? NO_FILES
+    : hashText(files.map(({ path, before, after }) => `${before} ${after} ${path}`).join("\0"));
+}
+
+export function prdPath({ prd, dir, id }: RequestFacts): string {
+  return prd?.path ?? `${dir}/prd/requests/${fileStem(id)}.md`;
 }

@@ -1,35 +1,51 @@
-export type { Aggregate, MutationReport, SourceReport, VerdictInput } from "./aggregate.js";
-export { aggregateVerdict, describeReason } from "./aggregate.js";
+export type { Action } from "./actions.js";
+export { actions, printAction, withArgs } from "./actions.js";
+export {
+  type Aggregate,
+  aggregateVerdict,
+  describeReason,
+  type MutationReport,
+  type SourceReport,
+  type VerdictInput,
+} from "./aggregate.js";
+export type { Attempt, CheckResult, Consent, Observations } from "./attempt.js";
+export { approvesRefactor } from "./attempt.js";
 export type { Kind, Point } from "./classify.js";
 export { type Classification, classify, type ResumeFacts } from "./classify.js";
-export {
-  contentProblems,
-  missingProblem,
-  objectionsDroppedBy,
-  outdatedBy,
-  prdPath,
-  unreadableKarpathy,
-} from "./evidence-rules.js";
-export type { Code, Documents, Evidence, RequestFacts } from "./facts.js";
-export { hasReached } from "./facts.js";
-export type { Gate, Moves, StepId } from "./gates.js";
-export { atLeast, gateOf, stepGates, steps, stepsFor } from "./gates.js";
-export { checksToRun, judge } from "./judge.js";
+export { advanceGate } from "./decide/advance.js";
+export type { Amendment } from "./decide/amend.js";
+export { decide, gateFor } from "./decide/decide.js";
+export type { Decision, GateFlags, Intent } from "./decide/decision.js";
+export { remark } from "./decide/decision.js";
+export type { Change, Code, Edit, Evidence, Obstacle, RequestFacts, Rules } from "./facts.js";
+export { changeId, noCode, prdPath } from "./facts.js";
+export type { Gate, StepId } from "./gates.js";
+export { atLeast, gates, stepGates, steps, stepsFor } from "./gates.js";
+export { checksOwed, judge, obstacleAt } from "./judge.js";
+export type { EventOf, NewEvent, Reason } from "./ledger/events.js";
+export { ChangeLink, checkStatuses, LedgerEvent, Policy, Reasons } from "./ledger/events.js";
+export type { HistoryEntry } from "./ledger/history.js";
+export { describeRun, describeWaiver, historyOf, latestRuns } from "./ledger/history.js";
+export { mergeLedgers, stampEvents } from "./ledger/merge.js";
+export type { RequestState } from "./ledger/state.js";
+export { hasBegun, hasReached, isAbandoned, NO_FILES, stateOf } from "./ledger/state.js";
 export type { Problem } from "./problems.js";
-export { advanceCommand, isWaived, nextCommand, transitionCommand } from "./problems.js";
-export type { ProofEvent, Reason, Receipt, Waiver } from "./proof.js";
-export { Proof } from "./proof.js";
-export { afterPassing, issue, waive } from "./record.js";
-export type { RepairStatus } from "./repair.js";
-export { asRemark, cycleNote, isStopped, repairStatus } from "./repair.js";
+export { abandonedProblem, isWaived } from "./problems.js";
 export { route } from "./route.js";
-export { strayProblems } from "./rules/change.js";
-export { needsConfirmation } from "./rules/confirmation.js";
-export type { Gap, OpenStep, Outcome } from "./step.js";
-export { acceptedOutcome, currentStep, gapsBefore, outcomeOf } from "./step.js";
-export type { CheckResult, Observations, Trial } from "./trial.js";
-export { awaitsApproval, pendingRuling } from "./trial.js";
+export { unapproved } from "./rules/confirmation.js";
+export { contentProblems, missingProblem, unreadableKarpathy } from "./rules/evidence.js";
+export { causesOf, changesAskedAbout, itemHashes, outdating, sealEvent } from "./seals.js";
+export type { RequestStatus, Standing } from "./standing.js";
+export { closedStanding, standingOf } from "./standing.js";
+export type { OpenStep, Outcome } from "./step.js";
+export { currentStep, gapsIn, outcomeOf } from "./step.js";
 export type { TypeFit } from "./type-fit.js";
 export { strictestType, typeFit } from "./type-fit.js";
-export type { Ruling } from "./verdict.js";
-export { documentedVerdict, issuedVerdict } from "./verdict.js";
+export type { RepairStatus } from "./verdict.js";
+export {
+  cycleLimit,
+  documentedVerdict,
+  isStopped,
+  issuedVerdict,
+  repairStatus,
+} from "./verdict.js";

@@ -1,28 +1,22 @@
+import type { Attempt, Rule } from "./attempt.js";
+import { checksNeeded } from "./attempt.js";
+import { atLeast } from "./gates.js";
 import type { Problem } from "./problems.js";
-import { isWaived, sortProblems } from "./problems.js";
-import { rootIsClean, somethingChanged, typeFits } from "./rules/change.js";
+import { isWaived, obstacleProblem, sortProblems } from "./problems.js";
+import { rootIsClean, somethingChanged, sourceIsVisible, typeFits } from "./rules/change.js";
 import { checkKey, checksPass, coverageSuffices } from "./rules/checks.js";
 import { userConfirmed } from "./rules/confirmation.js";
-import {
-  evidenceHolds,
-  handedOffThisCode,
-  karpathyReadable,
-  prdFilledIn,
-} from "./rules/documents.js";
+import { documentsHold } from "./rules/evidence.js";
 import { refactorInOrder, rolesInOrder, verdictAccepted } from "./rules/order.js";
-import type { Rule, Trial } from "./trial.js";
-import { checksNeeded } from "./trial.js";
 
 const rules: Rule[] = [
   rolesInOrder,
   refactorInOrder,
   verdictAccepted,
-  prdFilledIn,
-  evidenceHolds,
-  karpathyReadable,
-  handedOffThisCode,
+  documentsHold,
   somethingChanged,
   typeFits,
+  sourceIsVisible,
   checksPass,
   coverageSuffices,
   rootIsClean,
@@ -31,22 +25,30 @@ const rules: Rule[] = [
 ];
 
 /** The checks that a gate needs and that are not waived for this code. */
-export function checksToRun(trial: Trial, available: readonly string[]): string[] {
-  const { request, code } = trial;
-  return checksNeeded(trial, available).filter(
+export function checksOwed(attempt: Attempt, available: readonly string[]): string[] {
+  const { request, code } = attempt;
+  return checksNeeded(attempt, available).filter(
     (name) => !isWaived({ key: checkKey(name) }, request, code),
   );
 }
 
+/** What keeps a gate from even being judged. Until there is code to judge, it can be on any branch. */
+export function obstacleAt({ code, gate }: Attempt): Problem | undefined {
+  const problem = obstacleProblem(code);
+  return problem?.code === "WRONG_BRANCH" && !atLeast(gate, "implemented") ? undefined : problem;
+}
+
 /** Everything that stands in the way of a gate and is not waived. None means that it passes. */
-export function judge(trial: Trial): Problem[] {
-  const { request, code, observed } = trial;
+export function judge(attempt: Attempt): Problem[] {
+  const { request, code, observed } = attempt;
+  const obstacle = obstacleAt(attempt);
+  if (obstacle) return [obstacle];
   const problems = rules
-    .flatMap((rule) => rule(trial))
+    .flatMap((rule) => rule(attempt))
     .filter((problem) => !isWaived(problem, request, code));
   if (problems.length > 0 || !observed) return sortProblems(problems);
   // Checks are skipped when a gate is sure to refuse. If it would then pass, they are still owed.
-  return checksToRun(trial, observed.available)
+  return checksOwed(attempt, observed.available)
     .filter((name) => !observed.results.some((result) => result.name === name))
     .map((name) => ({
       code: "CHECK_FAILED",

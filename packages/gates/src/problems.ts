@@ -1,14 +1,23 @@
-import { commandLine } from "@peaks/text";
+import type { Action } from "./actions.js";
+import { actions } from "./actions.js";
 import type { Code, RequestFacts } from "./facts.js";
 import { codeChangedSince } from "./facts.js";
+import type { Question } from "./ledger/state.js";
+import { isAbandoned } from "./ledger/state.js";
 
 /** A refusal takes the first of these that applies. */
 const problemCodes = [
+  "REQUEST_CLOSED",
+  "REQUEST_ABANDONED",
+  "REQUEST_NOT_FOUND",
+  "MERGE_IN_PROGRESS",
+  "WRONG_BRANCH",
   "OUT_OF_ORDER",
   "PREREQUISITES_MISSING",
   "NO_CHANGE",
   "TYPE_MISMATCH",
   "STACK_CONFLICT",
+  "IGNORED_SOURCE",
   "EVIDENCE_STALE",
   "REVIEW_BLOCKED",
   "CHECK_FAILED",
@@ -16,6 +25,7 @@ const problemCodes = [
   "ROOT_POLLUTION",
   "REPAIR_CAP_REACHED",
   "CONFIRMATION_REQUIRED",
+  "CHANGED_SINCE_PASSED",
 ] as const;
 
 export interface Problem {
@@ -26,17 +36,18 @@ export interface Problem {
   key?: string;
   /** A waiver holds only while the code stays the same. */
   perCode?: boolean;
-  /** A command that helps. */
-  fix?: string;
+  fix?: Action;
+  /** What the user is asked, where their yes is all that it needs. */
+  asks?: Question;
 }
 
 export function isWaived(
   problem: Pick<Problem, "key">,
-  { proof }: RequestFacts,
+  { state }: RequestFacts,
   code: Code,
 ): boolean {
-  return proof.waivers.some(
-    ({ key, tree }) => key === problem.key && !(tree && codeChangedSince(code, tree)),
+  return state.waivers.some(
+    ({ key, change }) => key === problem.key && !(change && codeChangedSince(code, change)),
   );
 }
 
@@ -44,14 +55,32 @@ export function sortProblems(problems: Problem[]): Problem[] {
   return problems.toSorted((a, b) => problemCodes.indexOf(a.code) - problemCodes.indexOf(b.code));
 }
 
-export function transitionCommand(id: string, role: string, state: string): string {
-  return commandLine("peaks", "request", "transition", id, "--role", role, "--state", state);
+export function closedProblem({ id, state: { closed } }: RequestFacts): Problem | undefined {
+  const message = `It is closed as ${closed?.outcome}. Only the user can reopen it.`;
+  return closed && { code: "REQUEST_CLOSED", message, fix: actions.reopen(id) };
 }
 
-export function nextCommand(id: string): string {
-  return commandLine("peaks", "next", "--rid", id);
+export function abandonedProblem({ id, state }: RequestFacts): Problem | undefined {
+  const message = "It was abandoned. Take it up again only on the user's word.";
+  return isAbandoned(state)
+    ? { code: "REQUEST_ABANDONED", message, fix: actions.accept(id) }
+    : undefined;
 }
 
-export function advanceCommand(id: string, confirm = false): string {
-  return commandLine("peaks", "advance", "--rid", id, confirm && "--confirm");
+/** Why no gate can pass while the working tree is as it is. */
+export function obstacleProblem({ obstacle }: Code): Problem | undefined {
+  if (!obstacle) return undefined;
+  if ("unfinished" in obstacle) {
+    const message = `Git is in the middle of a ${obstacle.unfinished}. Finish or abort that first.`;
+    return { code: "MERGE_IN_PROGRESS", message, fix: { command: "git status", args: [] } };
+  }
+  const [place, fix] =
+    "branch" in obstacle
+      ? [
+          `on the branch ${obstacle.branch}`,
+          { command: "git switch", args: ["--", obstacle.branch] },
+        ]
+      : [`in ${obstacle.stash}`, { command: "git stash pop", args: [obstacle.stash] }];
+  const message = `Its work is ${place}, and not here. To leave that behind, count its changes afresh with \`peaks request rebase\`.`;
+  return { code: "WRONG_BRANCH", message, fix };
 }

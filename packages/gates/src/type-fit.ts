@@ -1,7 +1,7 @@
-import type { Change, FileClass } from "@peaks/git";
 import { nameSome } from "@peaks/text";
 import type { RequestType } from "./documents/vocabulary.js";
 import { requestTypes } from "./documents/vocabulary.js";
+import type { Change, FileClass } from "./facts.js";
 
 /** The weightiest class in a change decides which types it fits. */
 const fits: [FileClass, RequestType[]][] = [

@@ -1,16 +1,45 @@
-import type { Line } from "@peaks/text";
 import type { Aggregate, SourceReport } from "./aggregate.js";
 import { aggregateVerdict } from "./aggregate.js";
 import type { EvidenceId } from "./documents/evidence-table.js";
 import { acceptanceResults, openFindings, statedVerdict } from "./documents/review.js";
 import { isLight } from "./documents/vocabulary.js";
-import { blockingProblems } from "./evidence-rules.js";
-import type { Evidence, RequestFacts } from "./facts.js";
-import { hasReached } from "./facts.js";
-import type { Decision } from "./repair.js";
-import { decide, repairStatus } from "./repair.js";
+import type { Evidence, RequestFacts, Written } from "./facts.js";
+import { hasReached } from "./ledger/state.js";
+import { blockingProblems } from "./rules/evidence.js";
 
-function reportOf({ path, lines }: { path: string; lines: Line[] }): SourceReport {
+/** A verdict with what follows from it: closing, a repair cycle, or a blocked handoff. */
+export interface WeighedVerdict extends Aggregate {
+  leadsTo: "accept" | "repair" | "block";
+}
+
+export interface RepairStatus {
+  cycleCount: number;
+  maxCycles: number;
+  remaining: number;
+  atCap: boolean;
+}
+
+/** A request keeps the limit that it began with if the config has been raised since. */
+export function cycleLimit({ state, maxRepairCycles }: RequestFacts): number {
+  return Math.min(maxRepairCycles, state.policy?.maxRepairCycles ?? maxRepairCycles);
+}
+
+export function repairStatus(request: RequestFacts): RepairStatus {
+  const { cycles: cycleCount, extraCycles } = request.state;
+  const maxCycles = cycleLimit(request) + extraCycles;
+  const remaining = Math.max(0, maxCycles - cycleCount);
+  return { cycleCount, maxCycles, remaining, atCap: remaining === 0 };
+}
+
+/** Whether a block or the repair cap stands, so that another try is the user's to grant. */
+export function isStopped(request: RequestFacts): boolean {
+  const { closed, verdict } = request.state;
+  return (
+    closed?.outcome === "blocked" || verdict?.verdict === "block" || repairStatus(request).atCap
+  );
+}
+
+function reportOf({ path, lines }: Written): SourceReport {
   return { verdict: statedVerdict(lines), violations: openFindings(lines), reportPath: path };
 }
 
@@ -23,11 +52,11 @@ function unmet(request: RequestFacts, { lines }: Evidence): string[] {
 }
 
 /**
- * What the documents add up to. A review whose objections were waived counts as not run, and so
- * does any review with objections `atGate`, since the gate goes on only if they are waived.
+ * What the documents add up to. A review whose objections were waived counts as not run. `atGate`,
+ * so does any review with objections, as the gate goes on only if they are waived.
  */
 export function documentedVerdict(request: RequestFacts, atGate = false): Aggregate {
-  const waived = new Set<string | undefined>(request.proof.waivers.map(({ key }) => key));
+  const waived = new Set<string | undefined>(request.state.waivers.map(({ key }) => key));
   const source = (id: EvidenceId): SourceReport | undefined => {
     const evidence = request.evidence.find(({ spec, missing }) => spec.id === id && !missing);
     if (!evidence) return undefined;
@@ -48,26 +77,35 @@ export function documentedVerdict(request: RequestFacts, atGate = false): Aggreg
   });
 }
 
-export interface Ruling extends Aggregate {
-  decision: Decision;
-}
-
-export function ruling(request: RequestFacts, { verdict, reasons }: Aggregate): Ruling {
-  return { verdict, reasons, decision: decide(request, verdict) };
+export function weigh(request: RequestFacts, { verdict, reasons }: Aggregate): WeighedVerdict {
+  const { cycleCount, atCap } = repairStatus(request);
+  // A first warn is owed one cycle. Where peaks did not see the earlier cycles, one of them was it.
+  const { reached, warnedAt = reached ? cycleCount : 0 } = request.state;
+  const consequences = {
+    pass: "accept",
+    warn: atCap || cycleCount > warnedAt ? "accept" : "repair",
+    "return-to-rd": atCap ? "block" : "repair",
+    block: "block",
+  } as const;
+  return { verdict, reasons, leadsTo: consequences[verdict] };
 }
 
 /**
- * The verdict that QA has issued in this round, if it has. One that peaks recorded against the work
- * stands whatever the documents say afterwards: only a repair cycle allows another, and a
- * block allows no cycle.
+ * The verdict that QA has issued in this round, if it has. One against the work stands whatever the
+ * documents say afterwards: only a repair cycle allows another, and a block allows no cycle.
  */
-export function issuedVerdict(request: RequestFacts): Ruling | undefined {
-  const { verdict } = request.proof;
-  if (verdict?.verdict === "block" || verdict?.cycles === repairStatus(request).cycleCount) {
-    const recorded = ruling(request, verdict);
-    if (recorded.decision !== "accept") return recorded;
+export function issuedVerdict(request: RequestFacts): WeighedVerdict | undefined {
+  const { state } = request;
+  if (state.verdict?.verdict === "block" || state.verdict?.cycle === state.cycles) {
+    const recorded = weigh(request, state.verdict);
+    if (recorded.leadsTo !== "accept") return recorded;
   }
-  const issued =
-    hasReached(request, "qa", "verdict-issued") && hasReached(request, "rd", "qa-handoff");
-  return issued && !isLight(request.type) ? ruling(request, documentedVerdict(request)) : undefined;
+  const issued = hasReached(state, "qa", "verdict-issued") && hasReached(state, "rd", "qa-handoff");
+  return issued && !isLight(state.type) ? weigh(request, documentedVerdict(request)) : undefined;
+}
+
+/** An issued verdict against the work that is still to be acted on. */
+export function adverseVerdict(request: RequestFacts): WeighedVerdict | undefined {
+  const issued = request.state.closed ? undefined : issuedVerdict(request);
+  return issued?.leadsTo === "accept" ? undefined : issued;
 }

@@ -1,4 +1,3 @@
-import type { Change } from "@peaks/git";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { VerdictInput } from "../src/aggregate.js";

@@ -1,7 +1,8 @@
 import { closeSync, openSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Context, Env } from "@peaks/runtime-fs";
-import { errorCode, PeaksError, withTempFiles } from "@peaks/runtime-fs";
+import { errorCode, findWorkTree, PeaksError, withTempFiles } from "@peaks/runtime-fs";
+import { decodeNames } from "./file-names.js";
 
 /** Where git runs, and with what environment. Any `Context` is one. */
 export type Repo = Pick<Context, "root" | "env">;
@@ -9,7 +10,11 @@ export type Repo = Pick<Context, "root" | "env">;
 export interface GitOptions {
   /** The folder to run in, if not the root. */
   cwd?: string;
-  input?: string;
+  input?: string | Buffer;
+  /** Variables to add to the environment. */
+  env?: Env;
+  /** An exit status other than 0 that is no failure. */
+  alsoFine?: number;
 }
 
 /** Copying `process.env` is slow, so each environment is copied once. */
@@ -31,7 +36,7 @@ function gitEnv(env: Env): Env {
 }
 
 /** Input comes from a file, because in Codex's sandbox Node cannot close a pipe and git waits for ever. */
-function withInput<T>(input: string | undefined, use: (stdin: number | "ignore") => T): T {
+function withInput<T>(input: GitOptions["input"], use: (stdin: number | "ignore") => T): T {
   if (input === undefined) return use("ignore");
   return withTempFiles({ input }, (folder) => {
     const file = openSync(`${folder}/input`, "r");
@@ -44,14 +49,13 @@ function withInput<T>(input: string | undefined, use: (stdin: number | "ignore")
 }
 
 /** Git's output, or the `GIT_FAILED` error that quotes its complaint. */
-function run(repo: Repo, args: readonly string[], options: GitOptions): string | PeaksError {
+function run(repo: Repo, args: readonly string[], options: GitOptions): Buffer | PeaksError {
   // Loading this module takes milliseconds that a command which never runs git should not pay.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
   const result = withInput(options.input, (stdin) =>
     spawnSync("git", ["-C", resolve(repo.root, options.cwd ?? "."), ...args], {
-      env: gitEnv(repo.env),
+      env: options.env ? { ...gitEnv(repo.env), ...options.env } : gitEnv(repo.env),
       stdio: [stdin, "pipe", "pipe"],
-      encoding: "utf8",
       maxBuffer: Number.POSITIVE_INFINITY,
       windowsHide: true,
     }),
@@ -59,17 +63,33 @@ function run(repo: Repo, args: readonly string[], options: GitOptions): string |
   if (errorCode(result.error) === "ENOENT") {
     throw new PeaksError("GIT_REQUIRED", "git is not installed, or is not on the PATH.");
   }
-  if (result.status === 0) return result.stdout;
+  if (result.status === 0 || result.status === options.alsoFine) return result.stdout;
   const ending = result.error?.message ?? `it ended with ${result.signal ?? result.status}`;
-  const complaint = (result.stderr || result.stdout || ending).trim();
+  const complaint = (result.stderr?.toString() || result.stdout?.toString() || ending).trim();
   return new PeaksError("GIT_FAILED", `git failed: ${complaint.slice(0, 600)}`);
 }
 
 /** Runs git without a shell and gives its output. A failure is `GIT_FAILED`. */
-export function git(repo: Repo, args: readonly string[], options: GitOptions = {}): string {
+export function gitBytes(repo: Repo, args: readonly string[], options: GitOptions = {}): Buffer {
   const output = run(repo, args, options);
   if (output instanceof PeaksError) throw output;
   return output;
+}
+
+/** `gitBytes`, as text. */
+export function git(repo: Repo, args: readonly string[], options: GitOptions = {}): string {
+  return decodeNames(gitBytes(repo, args, options));
+}
+
+/** The top of the repository around the root, or `GIT_REQUIRED`. */
+export function requireWorkTree({ root }: Repo): string {
+  const top = findWorkTree(root);
+  if (top) return top;
+  throw new PeaksError(
+    "GIT_REQUIRED",
+    "Proof needs git, and this project is not in a repository.",
+    { nextActions: ["git init"] },
+  );
 }
 
 /** Asks git a question to which "no" is an answer: the trimmed output, or `undefined`. */
@@ -79,7 +99,7 @@ export function askGit(
   options: GitOptions = {},
 ): string | undefined {
   const output = run(repo, args, options);
-  return output instanceof PeaksError ? undefined : output.trimEnd();
+  return output instanceof PeaksError ? undefined : decodeNames(output).trimEnd();
 }
 
 /** The commit that a user's ref names, if any. The ref cannot become an option. */

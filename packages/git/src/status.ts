@@ -6,16 +6,18 @@ export interface StatusEntry {
   path: string;
   /** The two letters of `git status --short`. */
   code: string;
-  /** The mode and object id that HEAD has for this path, if it has it. */
-  committed?: { mode: string; id: string };
+  /** The version that HEAD has for this path, if it has it. */
+  committed?: string;
 }
 
-export interface Status {
+export interface GitStatus {
   /** `null` before the first commit. */
   head: string | null;
   /** `null` on a detached HEAD. */
   branch: string | null;
   entries: StatusEntry[];
+  /** The paths that an ignore rule matches, if they were asked for. */
+  ignored: string[];
 }
 
 /** Settings that trade exactness for speed are overruled: a changed file must always show. */
@@ -30,15 +32,16 @@ function parseEntry(record: string): StatusEntry {
   return {
     path: words.slice(pathAt).join(" "),
     code: (words[1] ?? "").replaceAll(".", " "),
-    committed: mode === "000000" ? undefined : { mode, id },
+    committed: mode === "000000" ? undefined : `${mode} ${id}`,
   };
 }
 
 /** HEAD, the branch and every uncommitted path under a folder, from one call that writes nothing. */
-export function readStatus(repo: Repo, cwd = "."): Status {
+export function readStatus(repo: Repo, cwd = ".", { ignored = false } = {}): GitStatus {
   const args = [
     ...exact.flatMap((setting) => ["-c", setting]),
     ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"],
+    ...(ignored ? ["--ignored=matching"] : []),
     ...["--untracked-files=all", "--ignore-submodules=none", "--", "."],
   ];
   const records = git(repo, args, { cwd }).split("\0").slice(0, -1);
@@ -50,6 +53,7 @@ export function readStatus(repo: Repo, cwd = "."): Status {
   return {
     head: header("oid", "(initial)"),
     branch: header("head", "(detached)"),
-    entries: records.filter((record) => !record.startsWith("#")).map(parseEntry),
+    entries: records.filter((record) => !/^[#!]/.test(record)).map(parseEntry),
+    ignored: records.filter((record) => record.startsWith("!")).map((record) => record.slice(2)),
   };
 }

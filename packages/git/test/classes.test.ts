@@ -1,7 +1,5 @@
 import { repository } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { classifier, classify } from "../src/changes/classes.js";
-import { openTree } from "../src/changes/tree.js";
 
 const examples = {
   source:
@@ -14,7 +12,7 @@ const examples = {
 };
 
 test.each(Object.entries(examples))("%s", (name, paths) => {
-  expect(paths.split(" ").filter((path) => classify(path) !== name)).toEqual([]);
+  expect(paths.split(" ").filter((path) => fileClassOf(path) !== name)).toEqual([]);
 });
 
 test("a project's globs come first", async () => {

@@ -4,9 +4,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { folder, type Project, repository } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { comparer } from "../src/compare.js";
-import type { Snapshot } from "../src/snapshot.js";
-import { takeSnapshot } from "../src/snapshot.js";
 
 const since = (project: Project, earlier: Snapshot) =>
   comparer(project)(earlier, takeSnapshot(project)).map(({ path }) => path);

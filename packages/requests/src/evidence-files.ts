@@ -1,12 +1,12 @@
 import type { Evidence } from "@peaks/gates";
 import type { EvidenceSpec } from "@peaks/gates/documents";
 import { evidencePath, handoffSpec, whyMissing } from "@peaks/gates/documents";
-import { readText } from "@peaks/runtime-fs";
+import { fileInfo, readText } from "@peaks/runtime-fs";
 import type { Line } from "@peaks/text";
 import { headings, parseLines } from "@peaks/text";
+import { outlineOf, readDocuments } from "./documents.js";
 import type { RequestRef } from "./list.js";
 import { requestIds, requestsIn } from "./list.js";
-import { readSummary } from "./summary.js";
 
 /** Marks a generated handoff, which counts whatever users' text it quotes. */
 export const GENERATED_MARK = "<!-- Written by peaks when the request closed. -->";
@@ -43,12 +43,16 @@ function oldestNeeding(root: string, ref: RequestRef, spec: EvidenceSpec): strin
   const siblings = requestsIn(root, ref.session);
   if (siblings.length <= 1) return ref.id;
   return siblings
-    .map((sibling) => readSummary(root, sibling))
+    .map((sibling) => ({ id: sibling.id, ...outlineOf(readDocuments(root, sibling).documents) }))
     .filter(({ type }) => spec.types.includes(type) || spec.optionalFor?.includes(type))
     .sort((a, b) => a.createdAt - b.createdAt || (a.id < b.id ? -1 : 1))[0]?.id;
 }
 
-type Found = Pick<Evidence, "path" | "lines" | "missing">;
+export function writtenAt(root: string, path: string): number {
+  return fileInfo(root, path)?.mtimeMs ?? 0;
+}
+
+type Found = Pick<Evidence, "path" | "lines" | "missing" | "writtenAt">;
 
 /** The first of a piece of evidence's files that belongs to this request and is not missing. */
 export function findEvidence(root: string, ref: RequestRef, spec: EvidenceSpec): Found {
@@ -58,18 +62,19 @@ export function findEvidence(root: string, ref: RequestRef, spec: EvidenceSpec):
     const own = path === ownPath;
     const text = readText(root, path);
     if (text === undefined) continue;
-    if (own && spec === handoffSpec && text.includes(GENERATED_MARK)) return { path, lines: [] };
+    if (own && spec === handoffSpec && text.includes(GENERATED_MARK))
+      return { path, lines: [], writtenAt: 0 };
     const lines = parseLines(text);
     let reason = whyMissing(lines);
     if (!reason) {
       const owner =
         namedRequest(root, ref, lines, own) ?? (own ? ref.id : oldestNeeding(root, ref, spec));
-      if (owner === ref.id) return { path, lines };
+      if (owner === ref.id) return { path, lines, writtenAt: writtenAt(root, path) };
       reason = `is about ${owner}, by its heading`;
     }
     if (own) missing = reason;
   }
-  return { path: ownPath, lines: [], missing };
+  return { path: ownPath, lines: [], writtenAt: 0, missing };
 }
 
 /** The path of a request's handoff, if it has one. */

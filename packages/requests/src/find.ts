@@ -1,14 +1,15 @@
-import { nextCommand } from "@peaks/gates";
+import { actions, isAbandoned, printAction } from "@peaks/gates";
 import type { Context } from "@peaks/runtime-fs";
 import { attempt, otherCheckouts, PeaksError, parseId } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { currentSession, listSessions, namedSession, ownSession } from "@peaks/session";
 import { nameSome } from "@peaks/text";
+import { lostRequests } from "./copies/restore.js";
 import { findHandoff } from "./evidence-files.js";
 import type { RequestRef } from "./list.js";
 import { allRequests, requestsIn } from "./list.js";
 import type { Summary } from "./summary.js";
-import { isAbandoned, readSummary } from "./summary.js";
+import { readSummary } from "./summary.js";
 
 /** Which request a command means. */
 export interface Target {
@@ -16,18 +17,20 @@ export interface Target {
   sessionId?: string;
 }
 
-/** A request by id: in the session named, or else in any, the current one first and then the newest. */
+/**
+ * A request by id: in the session named, or else in any, the current one first and then the newest.
+ * One that is only in the safety copy comes last.
+ */
 export function findRequest(ctx: Context, id: string, sessionId?: string): RequestRef | undefined {
   parseId(id, "request id");
-  const inSession = (session: Session | undefined): RequestRef | undefined =>
-    session && requestsIn(ctx.root, session).find((ref) => ref.id === id);
-  const here = inSession(currentSession(ctx, sessionId));
+  const isIt = (ref: RequestRef): boolean => ref.id === id;
+  const session = currentSession(ctx, sessionId);
+  const here = session && requestsIn(ctx.root, session).find(isIt);
   if (here || sessionId !== undefined) return here;
-  return allRequests(ctx.root)
-    .filter((ref) => ref.id === id)
-    .map((ref) => readSummary(ctx.root, ref))
-    .sort((a, b) => b.updatedAt - a.updatedAt)
-    .map(({ session, paths }) => ({ id, session, paths }))[0];
+  const all = allRequests(ctx.root);
+  const found = all.some(isIt) ? all.filter(isIt) : lostRequests(ctx.root, all).filter(isIt);
+  const updatedAt = (ref: RequestRef): number => readSummary(ctx.root, ref).state.updatedAt;
+  return found.sort((a, b) => updatedAt(b) - updatedAt(a))[0];
 }
 
 /** Whether a request has a handoff. One that cannot be read leaves the request open, to be reported. */
@@ -37,12 +40,10 @@ export function hasEnded(root: string, ref: RequestRef): boolean {
 
 /** Those of these requests that are neither complete nor abandoned. */
 export function openAmong(root: string, refs: readonly RequestRef[]): Summary[] {
-  const sizes = new Map<string, number>();
-  for (const { session } of refs) sizes.set(session.dir, (sizes.get(session.dir) ?? 0) + 1);
   return refs
     .filter((ref) => !hasEnded(root, ref))
     .map((ref) => readSummary(root, ref))
-    .filter((summary) => !isAbandoned(summary, sizes.get(summary.session.dir) === 1));
+    .filter(({ state }) => !isAbandoned(state));
 }
 
 /** The open requests of the project, or of these sessions. */
@@ -58,25 +59,37 @@ export function requestNotFound(root: string, id: string): PeaksError {
   const project = (id.includes("--wd-") ? otherCheckouts(root) : []).find((checkout) =>
     allRequests(checkout).some((ref) => ref.id === id),
   );
-  if (project) {
+  if (project)
     return new PeaksError("REQUEST_ELSEWHERE", `${id} is in the checkout ${project}.`, {
       data: { requestId: id, project },
     });
-  }
   return new PeaksError("REQUEST_NOT_FOUND", `There is no request ${id}.`, {
     nextActions: ["peaks request list"],
   });
 }
 
+/** Refuses to work on a request in the safety copy. */
+export function refuseCopy({ id, isCopy }: RequestRef): void {
+  if (!isCopy) return;
+  throw new PeaksError(
+    "RESUME_REQUIRED",
+    `The files of ${id} are gone from this checkout, and its safety copy has them. Put it back on the user's word.`,
+    {
+      nextActions: [printAction(actions.accept(id))],
+    },
+  );
+}
+
 /** The request named or, with none named, the one that is open in this window's session. */
 export function requireRequest(ctx: Context, { rid, sessionId }: Target): RequestRef {
+  const { root } = ctx;
   if (rid !== undefined) {
     const found = findRequest(ctx, rid, sessionId);
-    if (!found) throw requestNotFound(ctx.root, rid);
+    if (!found) throw requestNotFound(root, rid);
     return found;
   }
-  const session = sessionId === undefined ? ownSession(ctx) : namedSession(ctx.root, sessionId);
-  const open = openRequests(ctx.root, session ? [session] : []);
+  const session = sessionId === undefined ? ownSession(ctx) : namedSession(root, sessionId);
+  const open = openRequests(root, session ? [session] : []);
   const ids = open.map(({ id }) => id);
   if (open.length > 1) {
     throw new PeaksError(
@@ -84,21 +97,21 @@ export function requireRequest(ctx: Context, { rid, sessionId }: Target): Reques
       `Several requests are open: ${nameSome(ids)}. Choose one with --rid.`,
       {
         data: { requestIds: ids },
-        nextActions: ids.slice(0, 5).map((id) => nextCommand(id)),
+        nextActions: ids.slice(0, 5).map((id) => printAction(actions.next(id))),
       },
     );
   }
   if (open[0]) return open[0];
-  const elsewhere = openRequests(ctx.root).map(({ id }) => id);
+  const all = allRequests(root);
+  const elsewhere = openAmong(root, all).map(({ id }) => id);
   if (elsewhere.length > 0) {
     const message = `The open work (${nameSome(elsewhere)}) belongs to another window. Ask the user before taking it over.`;
     throw new PeaksError("RESUME_REQUIRED", message, { nextActions: ["peaks resume"] });
   }
+  lostRequests(root, all, ["open"]).forEach(refuseCopy);
   throw new PeaksError(
     "NO_OPEN_REQUEST",
     'No request is open. Begin one with `peaks start "<title>"`.',
-    {
-      nextActions: ["peaks start --help"],
-    },
+    { nextActions: ["peaks start --help"] },
   );
 }

@@ -10,6 +10,8 @@ export interface RequestRef {
   id: string;
   session: Session;
   paths: Partial<Record<Role, string>>;
+  /** Whether it is only in the safety copy, which `session.dir` then leads to. */
+  isCopy?: boolean;
   /** The ids of all the project's requests. Requests that were listed together read them once. */
   projectIds?(): ReadonlySet<string>;
 }

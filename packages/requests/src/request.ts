@@ -1,24 +1,22 @@
 import type { RequestFacts } from "@peaks/gates";
 import { acceptanceItems, evidenceFor, isLight, whyMissing } from "@peaks/gates/documents";
-import type { Config } from "@peaks/runtime-fs";
-import { fileInfo, readConfig, readJson, readText } from "@peaks/runtime-fs";
+import type { Repo } from "@peaks/git";
+import type { Env } from "@peaks/runtime-fs";
+import { type Config, readConfig, readJson, readText } from "@peaks/runtime-fs";
 import { parseLines } from "@peaks/text";
 import * as v from "valibot";
-import { findEvidence, namedRequest } from "./evidence-files.js";
+import { findEvidence, findHandoff, namedRequest, writtenAt } from "./evidence-files.js";
 import type { RequestRef } from "./list.js";
 import { requestsIn } from "./list.js";
-import type { ProofFile } from "./proof-file.js";
-import { readProof } from "./proof-file.js";
 import type { Summary } from "./summary.js";
 import { readSummary } from "./summary.js";
 
 /** A request with everything that is written down about it. */
 export interface Request extends Summary, RequestFacts {
-  proof: ProofFile;
   config: Config;
 }
 
-const MutationReport = v.object({
+const MutationFile = v.object({
   passed: v.boolean(),
   violations: v.optional(
     v.array(v.object({ kind: v.string(), actual: v.number(), threshold: v.number() })),
@@ -31,45 +29,46 @@ function optionalSources(root: string, summary: Summary): Pick<Request, "karpath
   const [path, reportPath] = [`${dir}/rd/karpathy-review.md`, `${dir}/mut/mut-report.json`];
   // One that was written before the request began is about an earlier request.
   const isEarlier = (file: string): boolean =>
-    (fileInfo(root, file)?.mtimeMs ?? 0) < summary.createdAt &&
-    requestsIn(root, summary.session).length > 1;
+    writtenAt(root, file) < summary.state.createdAt && requestsIn(root, summary.session).length > 1;
   const lines = parseLines(readText(root, path) ?? "");
   const named = namedRequest(root, summary, lines, false);
   const counts = !whyMissing(lines) && (named ? named === summary.id : !isEarlier(path));
-  const mutation = readJson(root, reportPath, MutationReport);
+  const mutation = readJson(root, reportPath, MutationFile);
   return {
-    karpathy: counts ? { path, lines } : undefined,
+    karpathy: counts ? { path, lines, writtenAt: writtenAt(root, path) } : undefined,
     mutation: mutation && !isEarlier(reportPath) ? { ...mutation, reportPath } : undefined,
   };
 }
 
 /** Reads a request whole. A damaged file among its own is an error. */
-export function readRequest(
-  root: string,
-  ref: RequestRef | Summary,
-  config: Config = readConfig(root),
-): Request {
-  const summary = "documents" in ref ? ref : readSummary(root, ref);
+export function readRequest(root: string, ref: RequestRef | Summary, env?: Env): Request {
+  const summary = "documents" in ref && !(ref.imported && env) ? ref : readSummary(root, ref, env);
   if (summary.damage[0]) throw summary.damage[0];
-  const proof = readProof(root, ref);
-  // A type line edited by hand changes nothing: only `retype` does.
-  const type = proof.type ?? summary.type;
+  const { prd } = summary.documents;
+  const { type } = summary.state;
+  const config = readConfig(root);
   return {
     ...summary,
-    type,
     dir: ref.session.dir,
-    acceptance: acceptanceItems(summary.documents.prd?.lines ?? []),
+    prd: prd && { path: prd.path, lines: prd.lines, writtenAt: writtenAt(root, prd.path) },
+    acceptance: acceptanceItems(prd?.lines ?? []),
     evidence: evidenceFor(type).map((spec) => ({
       spec,
       required: spec.types.includes(type),
       ...findEvidence(root, ref, spec),
     })),
     ...(isLight(type) ? {} : optionalSources(root, summary)),
-    proof,
+    handoff: findHandoff(root, ref),
     config,
-    cycleLimit: Math.min(
-      config.maxRepairCycles,
-      proof.policy?.maxRepairCycles ?? Number.POSITIVE_INFINITY,
-    ),
+    maxRepairCycles: config.maxRepairCycles,
   };
+}
+
+/** Reads a request again, with any documents that it has gained. */
+export function reread({ root, env }: Repo, { id, session, paths }: RequestRef): Request {
+  return readRequest(
+    root,
+    requestsIn(root, session).find((ref) => ref.id === id) ?? { id, session, paths },
+    env,
+  );
 }

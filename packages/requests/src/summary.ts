@@ -1,63 +1,61 @@
-import type { Documents } from "@peaks/gates";
-import { strictestType } from "@peaks/gates";
-import type { RequestType } from "@peaks/gates/documents";
-import { parseDocument, roles, statements } from "@peaks/gates/documents";
-import { attempt, damagedFile, PeaksError, readText } from "@peaks/runtime-fs";
+import type { RequestState } from "@peaks/gates";
+import { type LedgerEvent, stateOf } from "@peaks/gates";
+import { statements } from "@peaks/gates/documents";
+import { Base, baseAt } from "@peaks/git";
+import type { Env } from "@peaks/runtime-fs";
+import { attempt, damagedFile, PeaksError, parseData } from "@peaks/runtime-fs";
+import { copiedLedger } from "./copies/place.js";
+import type { RoleDocuments } from "./documents.js";
+import { readDocuments } from "./documents.js";
+import { importDocuments, importRequest } from "./import/import.js";
+import { ledgerPath, readLedger } from "./ledger-file.js";
 import type { RequestRef } from "./list.js";
 
-/** What a request's own documents say. Reading it never fails: damage is a field. */
+/** A request's ledger and its roles' documents. Reading it never fails: damage is a field. */
 export interface Summary extends RequestRef {
-  type: RequestType;
+  ledger: LedgerEvent[];
+  state: RequestState;
+  /** Whether the ledger exists only in memory, made from older records. */
+  imported: boolean;
   title: string;
-  documents: Documents;
-  /** Milliseconds since 1970, or 0 where no document says. */
-  createdAt: number;
-  updatedAt: number;
+  documents: RoleDocuments;
+  /** What keeps the request from being understood. */
   damage: PeaksError[];
+  /** Faults in the Status blocks of a request that has a ledger. The next write mends them. */
+  blemishes: PeaksError[];
 }
 
-export function readSummary(root: string, ref: RequestRef): Summary {
-  const documents: Documents = {};
-  const damage: PeaksError[] = [];
-  for (const role of roles) {
-    const path = ref.paths[role];
-    const text = path === undefined ? undefined : attempt(() => readText(root, path));
-    if (text instanceof PeaksError) damage.push(text);
-    else if (path !== undefined && text !== undefined) {
-      const document = { ...parseDocument(role, text), path };
-      documents[role] = document;
-      if (document.damage)
-        damage.push(damagedFile(path, document.damage.reason, document.damage.line));
-    }
-  }
-  const all = Object.values(documents);
-  const times = (stamps: (string | undefined)[]): number[] =>
-    stamps
-      .map((stamp) => Date.parse(stamp ?? ""))
-      .filter(Boolean)
-      .sort((a, b) => a - b);
-  const created = times(all.map((document) => document.created));
-  const titled = all.find(({ title }) => title)?.title;
+/** Without `env`, git is not run, and an imported request lacks what only git can say of its code. */
+export function readSummary(
+  root: string,
+  { id, session, paths, ...rest }: RequestRef,
+  env?: Env,
+): Summary {
+  const ref = { id, session, paths, projectIds: rest.projectIds, isCopy: rest.isCopy };
+  const { documents, unreadable } = readDocuments(root, ref);
+  const faults = Object.values(documents).flatMap(({ path, damage }) =>
+    damage ? damagedFile(path, damage.reason, damage.line) : [],
+  );
+  const stored = attempt(() => readLedger(root, ledgerPath(ref)) ?? copiedLedger(root, ref));
+  const found = stored ?? attempt(() => importRequest(root, ref, documents, env));
+  const ledger = found instanceof PeaksError ? importDocuments(root, ref, documents) : found;
+  const state = stateOf(ledger);
+  const titled = Object.values(documents).find(({ title }) => title)?.title;
+  const goal = (): string | undefined =>
+    statements(documents.prd?.lines ?? [], "goals").find((text) => !text.startsWith("<"));
   return {
-    ...ref,
-    type: strictestType(all.flatMap(({ type }) => type ?? [])) ?? "feature",
-    title:
-      titled ??
-      statements(documents.prd?.lines ?? [], "goals").find((goal) => !goal.startsWith("<")) ??
-      ref.id,
-    documents,
-    createdAt: created[0] ?? 0,
-    updatedAt: times(all.map(({ lastUpdate }) => lastUpdate)).at(-1) ?? created.at(-1) ?? 0,
-    damage,
+    ...{ ...ref, ledger, state, documents, imported: !stored },
+    title: titled ?? state.title ?? goal() ?? id,
+    damage: [
+      ...unreadable,
+      ...(found instanceof PeaksError ? [found] : []),
+      ...(stored ? [] : faults),
+    ],
+    blemishes: stored ? faults : [],
   };
 }
 
-/** Whether a request was given up. `alone` says that it is the only one in its session. */
-export function isAbandoned({ documents }: Pick<Summary, "documents">, alone: boolean): boolean {
-  const all = Object.values(documents);
-  const givenUp = all.some(
-    ({ state, notes }) =>
-      state === "blocked" && notes.some(({ text }) => /user-requested-abandon/i.test(text)),
-  );
-  return all.some(({ state }) => state === "deferred") || (givenUp && !alone);
+/** A request's base as it was last recorded. */
+export function baseOf(request: Summary): Base {
+  return parseData(ledgerPath(request), Base, request.state.base?.value ?? baseAt(null));
 }

@@ -1,158 +1,127 @@
-import type { Classification, Gap, Kind, Outcome, StepId } from "@peaks/gates";
+import type { Classification, Kind, Obstacle, Outcome, Standing } from "@peaks/gates";
 import {
   classify,
   currentStep,
-  gapsBefore,
+  describeWaiver,
+  gapsIn,
   hasReached,
-  issuedVerdict,
-  outcomeOf,
-  outdatedBy,
-  repairStatus,
+  printAction,
+  standingOf,
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
-import type { Status } from "@peaks/git";
-import type { Request, Summary, Workbench } from "@peaks/requests";
-import {
-  codeOf,
-  findHandoff,
-  hasEnded,
-  noCode,
-  openWorkbench,
-  readProof,
-  readRequest,
-} from "@peaks/requests";
+import type { GitStatus } from "@peaks/git";
+import type { Subject, Summary } from "@peaks/requests";
+import { hasEnded, readSubject, restoredPath } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
-import { findWorkTree, orWarn, PeaksError } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
-import { statesOf } from "./choose.js";
 
 /** What resume finds out about one request. */
-export interface Assessment extends Omit<Classification, "gaps"> {
-  type: Summary["type"];
-  step?: StepId;
+export interface Assessment
+  extends Omit<Classification, "gaps">,
+    Partial<Pick<Standing, "step" | "status" | "why" | "repairCycle">> {
   outcome: Outcome | null;
   missingArtifacts: string[];
   staleArtifacts: string[];
   /** Those that outdate evidence come first. */
   changedFiles: string[];
-  repairCycle?: number;
   bypasses?: string[];
+  /** What the user has been asked, and has not answered. */
+  questions?: string[];
+  /** The other branch or the stash that has the work, or git's unfinished merge, with the command for that. */
+  elsewhere?: Obstacle & { command: string };
   warnings: string[];
   /** The root's git status, if it was read. */
-  status?: Status;
+  gitStatus?: GitStatus;
 }
 
-const NO_GIT = "Proof needs git, and this project is not in a repository.";
-
 /** What an assessment holds where there is nothing to assess. */
-export function blank(kind: Kind): Omit<Assessment, "type"> {
+export function blank(kind: Kind): Assessment {
   return {
-    kind,
-    gate: kind === "complete" ? "E" : null,
-    point: null,
-    state: null,
-    outcome: null,
-    missingArtifacts: [],
-    staleArtifacts: [],
-    changedFiles: [],
-    warnings: [],
+    ...{ kind, gate: kind === "complete" ? "E" : null, point: null, state: null, outcome: null },
+    ...{ missingArtifacts: [], staleArtifacts: [], changedFiles: [], warnings: [] },
   };
 }
 
 /** What there is to say about an open request's evidence, short of judging it. */
-function doubtsAbout(request: Request, { gate, gaps }: Classification): string[] {
-  const { evidence, proof } = request;
+function doubtsAbout({ request, tree }: Subject, { gate, gaps }: Classification): string[] {
+  const { evidence, state } = request;
   const silent = evidence
     .filter(({ spec }) => spec.form === "review" || spec.form === "report")
     .filter(({ missing, lines }) => !missing && !statedVerdict(lines))
     .map(({ path }) => path);
-  const unsealed =
-    evidence.length > 0 && hasReached(request, "rd", "qa-handoff") && !proof.reviewed;
+  const unsealed = evidence.length > 0 && hasReached(state, "rd", "qa-handoff") && !state.reviewed;
   return [
     gaps.length > 0 && gate !== "B" && `State and files disagree about ${nameSome(gaps, 3)}.`,
     silent.length > 0 && `No verdict line in ${silent.join(", ")}.`,
     unsealed &&
       "The evidence has no seals. It is believed here, and checked in full at the next gate.",
+    !tree && "Proof needs git, and this project is not in a repository.",
   ].filter((warning) => warning !== false);
 }
 
-/** The repair cycle and the waivers, which show for good. */
-function history(request: Request): Pick<Assessment, "repairCycle" | "bypasses"> {
-  const bypasses = request.proof.waivers.map(
-    ({ message, reason }) => `${message} Waived: ${reason}`,
-  );
-  return {
-    repairCycle: repairStatus(request).cycleCount || undefined,
-    bypasses: bypasses.length > 0 ? bypasses : undefined,
+/** A request's standing, in the words of peaks-loop's resume. */
+function assessSubject(subject: Subject): Assessment {
+  const { request, code, tree } = subject;
+  const { state, blemishes, isCopy } = request;
+  const standing = standingOf(request, code);
+  // An abandoned request is shown at the step where it would go on.
+  if (standing.status === "abandoned")
+    Object.assign(standing, { step: currentStep(request, code), gaps: gapsIn(request, code) });
+  const { step, status, why, outcome, questions, repairCycle, obstacle } = standing;
+  const common = {
+    ...{ step, status, why, repairCycle, gitStatus: tree?.status },
+    bypasses: state.waivers.length > 0 ? state.waivers.map(describeWaiver) : undefined,
+    warnings: blemishes.map(({ message }) => message),
   };
-}
+  if (outcome) return { ...blank("complete"), ...common, outcome };
 
-async function benchOf(ctx: Context, request: Request): Promise<Workbench | undefined> {
-  return findWorkTree(ctx.root) ? openWorkbench(ctx, request) : undefined;
-}
-
-async function assessComplete(ctx: Context, request: Request): Promise<Assessment> {
-  const { closed } = request.proof;
-  // A closed request never goes stale, so the working tree has nothing to add.
-  const bench = closed ? undefined : await benchOf(ctx, request);
-  return {
-    ...blank("complete"),
-    type: request.type,
-    step: "done",
-    outcome: bench ? outcomeOf(request, codeOf(request, bench)) : (closed?.outcome ?? "unverified"),
-    ...history(request),
-    status: bench?.tree.status(),
-  };
-}
-
-async function assessOpen(ctx: Context, request: Request): Promise<Assessment> {
-  const { type } = request;
-  const bench = await benchOf(ctx, request);
-  const code = bench ? codeOf(request, bench) : noCode;
-  const unwritten = gapsBefore("handoff", request, code);
   const found = classify({
-    type,
-    states: statesOf(request),
-    gaps: unwritten.map(({ evidence }) => evidence.spec.id),
-    repair: issuedVerdict(request)?.decision === "repair",
+    type: state.type,
+    states: state.roles,
+    gaps: standing.gaps.map(({ evidence }) => evidence.spec.id),
+    repair: standing.due === "repair",
   });
   const { gaps: claimed, ...place } = found;
-  const gaps = claimed.flatMap((id) => unwritten.filter(({ evidence }) => evidence.spec.id === id));
-  const paths = (why: Gap["why"]): string[] =>
-    gaps.filter((gap) => gap.why === why).map(({ evidence }) => evidence.path);
-  const causes = gaps.flatMap(({ evidence }) => outdatedBy(evidence, request, code).files);
-  const changed = code.changes()?.map(({ path }) => path) ?? [];
+  // A document that is outdated before its gate has seen it is outdated all the same.
+  const gaps = standing.gaps.filter(
+    ({ evidence }) => claimed.includes(evidence.spec.id) || !evidence.missing,
+  );
+  const paths = (missing: boolean): string[] =>
+    gaps
+      .filter(({ evidence }) => !!evidence.missing === missing)
+      .map(({ evidence: { path } }) => (isCopy ? restoredPath(request, path) : path));
+  const changed = code.changes?.map(({ path }) => path) ?? [];
   return {
-    ...place,
-    type,
-    step: currentStep(request, code),
-    outcome: null,
-    missingArtifacts: paths("missing"),
-    staleArtifacts: paths("outdated"),
-    changedFiles: [...new Set([...causes, ...changed])],
-    ...history(request),
-    warnings: [...doubtsAbout(request, found), ...(bench ? [] : [NO_GIT])],
-    status: bench?.tree.status(),
+    ...{
+      ...place,
+      ...common,
+      outcome: null,
+      missingArtifacts: paths(true),
+      staleArtifacts: paths(false),
+    },
+    changedFiles: [...new Set([...gaps.flatMap(({ files }) => files), ...changed])],
+    questions: questions.length > 0 ? questions : undefined,
+    elsewhere: obstacle?.fix &&
+      code.obstacle && { ...code.obstacle, command: printAction(obstacle.fix) },
+    warnings: [...common.warnings, ...doubtsAbout(subject, found)],
   };
 }
 
-/** A request that cannot be read whole is `damaged`, unless it has ended. A recorded outcome stays. */
-function assessUnreadable(root: string, summary: Summary, errors: PeaksError[]): Assessment {
-  const warnings = errors.map(({ message }) => message);
-  const { type } = summary;
-  if (!hasEnded(root, summary)) return { ...blank("damaged"), type, warnings };
-  const closed = orWarn(warnings, () => readProof(root, summary))?.closed;
-  return { ...blank("complete"), type, outcome: closed?.outcome ?? "unverified", warnings };
-}
-
-/** Reads a request whole and classifies it. */
+/** Reads a request whole and classifies it. One that cannot be read is `damaged`, unless it has ended. */
 export async function assess(ctx: Context, summary: Summary): Promise<Assessment> {
-  if (summary.damage.length > 0) return assessUnreadable(ctx.root, summary, summary.damage);
   try {
-    const assessor = findHandoff(ctx.root, summary) ? assessComplete : assessOpen;
-    return await assessor(ctx, readRequest(ctx.root, summary));
+    return assessSubject(await readSubject(ctx, summary));
   } catch (error) {
-    if (error instanceof PeaksError) return assessUnreadable(ctx.root, summary, [error]);
-    throw error;
+    if (!(error instanceof PeaksError)) throw error;
+    const isOpen = !hasEnded(ctx.root, summary);
+    const faults = [...summary.damage, ...(isOpen ? [] : summary.blemishes)];
+    const warnings = (faults.length > 0 ? faults : [error]).map(({ message }) => message);
+    if (isOpen) return { ...blank("damaged"), warnings };
+    return {
+      ...blank("complete"),
+      outcome: summary.state.closed?.outcome ?? "unverified",
+      warnings,
+    };
   }
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Point, StepId } from "@peaks/gates";
+import type { Obstacle, Point, StepId } from "@peaks/gates";
 import { steps, stepsFor } from "@peaks/gates";
 import { describeVerdict } from "@peaks/git";
 import type { Row } from "@peaks/text";
@@ -39,6 +39,13 @@ function progressRows({ type, step, state, gate, point, repairCycle }: Resume): 
   ];
 }
 
+function placeOfWork(obstacle: Obstacle): string {
+  if ("unfinished" in obstacle) return `Git is in the middle of a ${obstacle.unfinished}.`;
+  return "branch" in obstacle
+    ? `Not here, but on the branch ${obstacle.branch}.`
+    : `Not here, but in ${obstacle.stash}.`;
+}
+
 function rows(resume: Resume, now: Date): Row[] {
   const { checkpoint, stoppedAt, changedFiles, omitted, stalledResumes } = resume;
   const names = (paths: string[]): string =>
@@ -49,6 +56,14 @@ function rows(resume: Resume, now: Date): Row[] {
   );
   return [
     [resume.paused ? "Paused" : "Stopped", stoppedAt && age(new Date(stoppedAt), now)],
+    [
+      "Files",
+      resume.inSafetyCopy &&
+        "Gone from this checkout. Resuming puts them back from the safety copy.",
+    ],
+    ["Work", resume.elsewhere && [placeOfWork(resume.elsewhere), resume.elsewhere.command]],
+    ["Asks", resume.questions],
+    ["Failed", resume.status === "failing" && resume.why],
     ["Note", checkpoint?.note],
     ["Plan", checkpoint?.currentPlan],
     ["Todo", checkpoint?.todoState],

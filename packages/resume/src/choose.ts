@@ -1,18 +1,14 @@
 import type { Classification } from "@peaks/gates";
 import { classify } from "@peaks/gates";
-import type { Role, State } from "@peaks/gates/documents";
+import { roles } from "@peaks/gates/documents";
 import type { Summary } from "@peaks/requests";
 import type { Session } from "@peaks/session";
 
-export function statesOf({ documents }: Summary): Partial<Record<Role, State>> {
-  return Object.fromEntries(Object.values(documents).map(({ role, state }) => [role, state]));
-}
-
-/** An open request's kind and state, from its documents alone. */
+/** An open request's kind and state, without a look at its evidence or code. */
 export function glance(summary: Summary): Classification {
   return classify({
-    type: summary.type,
-    states: statesOf(summary),
+    type: summary.state.type,
+    states: summary.state.roles,
     damaged: summary.damage.length > 0,
   });
 }
@@ -29,7 +25,7 @@ export function byPriority(open: readonly Summary[], current: Session | undefine
       (a, b) =>
         b.here - a.here ||
         b.moving - a.moving ||
-        b.summary.updatedAt - a.summary.updatedAt ||
+        b.summary.state.updatedAt - a.summary.state.updatedAt ||
         (a.summary.id < b.summary.id ? -1 : 1),
     )
     .map(({ summary }) => summary);
@@ -39,7 +35,10 @@ export function byPriority(open: readonly Summary[], current: Session | undefine
 export function progressMark(open: readonly Summary[], session: Session): string {
   return open
     .filter((summary) => summary.session.dir === session.dir)
-    .map((summary) => `${summary.id}:${Object.values(statesOf(summary)).join(",")}`)
+    .map(
+      (summary) =>
+        `${summary.id}:${roles.flatMap((role) => summary.state.roles[role] ?? []).join(",")}`,
+    )
     .sort()
     .join(" ");
 }

@@ -32,7 +32,7 @@ export interface Other {
   worktree?: string;
 }
 
-export interface Resume extends Omit<Assessment, "type" | "warnings" | "status"> {
+export interface Resume extends Omit<Assessment, "warnings" | "gitStatus"> {
   requestId: string | null;
   sessionId: string | null;
   type: RequestType | null;
@@ -40,6 +40,8 @@ export interface Resume extends Omit<Assessment, "type" | "warnings" | "status">
   /** When the work last moved. */
   stoppedAt?: string;
   paused?: boolean;
+  /** Its files are gone from the checkout, and accepting puts them back from the safety copy. */
+  inSafetyCopy?: boolean;
   /** How many accepted resumes in a row found no progress, from two up. */
   stalledResumes?: number;
   options: Option[];
@@ -77,7 +79,7 @@ function standstill(
   const stalled =
     saved && stall && stall.count >= 2 && stall.states === progressMark(open, saved.session);
   const savedAt = Date.parse(saved?.checkpoint?.createdAt ?? "") || 0;
-  const stopped = Math.max(primary?.updatedAt ?? 0, savedAt);
+  const stopped = Math.max(primary?.state.updatedAt ?? 0, savedAt);
   return {
     stoppedAt: stopped ? new Date(stopped).toISOString() : undefined,
     paused: pause && true,
@@ -108,7 +110,7 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
   const selection = selectRequest(ctx, { rid, sessionId });
   const { primary, warnings, nextActions } = selection;
   const assessment = primary && (await assess(ctx, primary));
-  const { warnings: doubts, status, ...found } = assessment ?? blank("fresh");
+  const { warnings: doubts, gitStatus: status, ...found } = assessment ?? blank("fresh");
   warnings.push(...doubts);
 
   const session = picked?.session ?? primary?.session ?? selection.current;
@@ -119,15 +121,17 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
   if (worktrees.some((worktree) => needsRecovery(worktree) && worktree.recoverable))
     nextActions.push("peaks worktree recover");
 
-  const target = selection.ambiguous && primary ? ["--session-id", primary.session.id] : [];
+  const target =
+    selection.ambiguous && primary && !primary.isCopy ? ["--session-id", primary.session.id] : [];
   const choices = primary && assessment ? optionsFor(assessment, primary.id, target) : [];
   const others = otherRequests(ctx.root, selection, sessionId === undefined);
   const data: Resume = {
     ...found,
     requestId: primary?.id ?? null,
     sessionId: (primary?.session ?? session)?.id ?? null,
-    type: assessment?.type ?? null,
+    type: primary?.state.type ?? null,
     title: primary?.title.slice(0, 200) ?? null,
+    inSafetyCopy: primary?.isCopy,
     ...standstill(selection, saved),
     options: [...choices, ...(saved?.options ?? [])],
     ...shortLists(found.changedFiles, others, all),

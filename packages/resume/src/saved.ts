@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Status, WorktreeVerdict } from "@peaks/git";
+import type { GitStatus, WorktreeVerdict } from "@peaks/git";
 import { verifyWorktrees } from "@peaks/git";
 import type { Context } from "@peaks/runtime-fs";
 import { exists, orWarn } from "@peaks/runtime-fs";
@@ -61,7 +61,7 @@ function brokenPauseOptions(session: Session, latest: Checkpoint | undefined): O
 export interface SavedQuery {
   requestId?: string;
   picked?: Checkpoint;
-  status?: Status;
+  status?: GitStatus;
   whole?: boolean;
 }
 

@@ -3,6 +3,7 @@ import {
   allRequests,
   findRequest,
   hasEnded,
+  lostRequests,
   openAmong,
   readSummary,
   requestNotFound,
@@ -33,7 +34,7 @@ function lastCompleted(
   return refs
     .filter((ref) => ref.session.dir === current?.dir && hasEnded(root, ref))
     .map((ref) => readSummary(root, ref))
-    .sort((a, b) => b.updatedAt - a.updatedAt)[0];
+    .sort((a, b) => b.state.updatedAt - a.state.updatedAt)[0];
 }
 
 /** Looks through the sessions for the work that matters most. */
@@ -46,7 +47,8 @@ export function selectRequest(ctx: Context, { rid, sessionId }: Target): Selecti
   const refs = allRequests(root, sessions, (path) =>
     warnings.push(`${path} is left out, as its request id is not valid.`),
   );
-  const open = byPriority(openAmong(root, refs), current);
+  const lost = sessionId === undefined ? lostRequests(root, refs, ["open"]) : [];
+  const open = byPriority(openAmong(root, [...refs, ...lost]), current);
   const asked = (id: string): Summary => {
     const ref = open.find((summary) => summary.id === id) ?? findRequest(ctx, id, sessionId);
     if (!ref) throw requestNotFound(root, id);

@@ -4,13 +4,17 @@ import { findWorkTree } from "./root.js";
 
 // These read git's own pointer files, as starting git would cost more than most commands do.
 
-/** The git folder that all of a repository's worktrees share. */
-export function commonGitFolder(top: string): string | undefined {
+/** The git folder of the work tree at `top`, which holds its HEAD and index. */
+export function gitFolder(top: string): string | undefined {
   if (fileInfo(top, ".git")?.isDirectory()) return join(top, ".git");
   const pointer = /^gitdir: (.+)/.exec(readText(top, ".git") ?? "")?.[1];
-  if (!pointer) return undefined;
-  const own = resolve(top, pointer.trim());
-  return resolve(own, readText(own, "commondir")?.trim() ?? ".");
+  return pointer && resolve(top, pointer.trim());
+}
+
+/** The git folder that all of a repository's worktrees share. */
+export function commonGitFolder(top: string): string | undefined {
+  const own = gitFolder(top);
+  return own && resolve(own, readText(own, "commondir")?.trim() ?? ".");
 }
 
 /** This project's root in the repository's main checkout; `root` itself outside a linked worktree. */

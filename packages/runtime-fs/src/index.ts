@@ -1,5 +1,5 @@
 export { redact } from "@peaks/text";
-export { commonGitFolder, mainCheckout, otherCheckouts } from "./checkouts.js";
+export { commonGitFolder, gitFolder, mainCheckout, otherCheckouts } from "./checkouts.js";
 export { parseConfig, readConfig } from "./config/read.js";
 export type { Checks, Config } from "./config/schema.js";
 export { FileClasses } from "./config/schema.js";

@@ -8,6 +8,8 @@ export const layout = {
   binding: ".peaks/_runtime/session.json",
   presence: ".peaks/_runtime/active-skill.json",
   cache: ".peaks/_runtime/cache",
+  /** Copies of code that git may prune or never had. */
+  code: ".peaks/_runtime/code",
   work: ".work",
   sprint: ".gse",
 } as const;

@@ -9,7 +9,8 @@ export const MAX_DOCUMENT_BYTES: number = 5 * 1024 * 1024;
 export function isTooLarge(path: string, bytes: number): boolean {
   if (bytes <= MAX_DOCUMENT_BYTES) return false;
   const derived =
-    path.startsWith(layout.cache) || /\/(proof\/[^/]+|sc\/[^/]+|byproducts)\.json$/.test(path);
+    path.startsWith(layout.cache) ||
+    /\/((ledger|proof|sc)\/[^/]+|byproducts)\.json$|\/listings\/\w+$/.test(path);
   return !derived || bytes > 10 * MAX_DOCUMENT_BYTES;
 }
 

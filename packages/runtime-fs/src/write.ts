@@ -4,6 +4,7 @@ import {
   existsSync,
   fchmodSync,
   fsyncSync,
+  futimesSync,
   mkdirSync,
   openSync,
   renameSync,
@@ -23,7 +24,18 @@ export function isTempFile(name: string): boolean {
   return /^\.peaks-\w+\.tmp$/.test(name);
 }
 
-function replace(target: string, content: string | Uint8Array): void {
+export interface WriteOptions {
+  /** `false` skips waiting for the disk, for a cache or a copy that can be made again. */
+  sync?: boolean;
+  /** The modification time to give the file, in milliseconds. */
+  mtime?: number;
+}
+
+function replace(
+  target: string,
+  content: string | Uint8Array,
+  { sync = true, mtime }: WriteOptions = {},
+): void {
   const temp = join(dirname(target), `.peaks-${Math.random().toString(36).slice(2)}.tmp`);
   const mode = statSync(target, { throwIfNoEntry: false })?.mode;
   const file = openSync(temp, "wx");
@@ -31,7 +43,8 @@ function replace(target: string, content: string | Uint8Array): void {
     try {
       if (mode !== undefined) fchmodSync(file, mode);
       writeFileSync(file, content);
-      fsyncSync(file);
+      if (mtime) futimesSync(file, mtime / 1000, mtime / 1000);
+      if (sync) fsyncSync(file);
     } finally {
       closeSync(file);
     }
@@ -64,7 +77,12 @@ export function makeFolder(root: string, folder: string): string {
  * Replaces a file in one step, so that a crash leaves the old content or the new. It takes no
  * lock: use `updateText`, or hold `withLock`, when the content depends on something read earlier.
  */
-export function writeText(root: string, path: string, content: string | Uint8Array): void {
+export function writeText(
+  root: string,
+  path: string,
+  content: string | Uint8Array,
+  options?: WriteOptions,
+): void {
   writing(path, () => {
     // What could not be read back must not be written.
     if (isTooLarge(path, Buffer.byteLength(content))) {
@@ -72,7 +90,7 @@ export function writeText(root: string, path: string, content: string | Uint8Arr
     }
     const target = resolveInside(root, path);
     prepareFolder(root, posix.dirname(path), dirname(target));
-    replace(target, content);
+    replace(target, content, options);
   });
 }
 

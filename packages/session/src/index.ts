@@ -15,7 +15,7 @@ export {
 export { describeSession, describeSessions } from "./describe.js";
 export type { Mode } from "./modes.js";
 export { actingMode, isUnattended } from "./modes.js";
-export { olderLayout } from "./older-layout.js";
+export { filesUnder, olderLayout } from "./older-layout.js";
 export type { Opened, OpenOptions } from "./open.js";
 export { initWorkspace, openSession } from "./open.js";
 export { isLive, takeSession } from "./ownership.js";
@@ -28,11 +28,12 @@ export {
 } from "./presence.js";
 export type { Presence } from "./presence-file.js";
 export { readPresenceFile } from "./presence-file.js";
+export type { Reconciliation } from "./reconcile.js";
 export { reconcile } from "./reconcile.js";
 export type { SessionRecord } from "./record.js";
 export { readRecord, updateRecord } from "./record.js";
 export type { Session } from "./sessions.js";
-export { listSessions } from "./sessions.js";
+export { findSession, listSessions, newSession } from "./sessions.js";
 export { shouldPause } from "./should-pause.js";
 export { updateWindow } from "./update-window.js";
 export { asWindow, windowId } from "./window.js";

@@ -139,10 +139,8 @@ export async function reconcile(
   };
   const locks = apply && exists(ctx.root, layout.home);
   const data = await (locks ? withLock(ctx.root, layout.binding, work) : work());
-  const pending = !apply && (data.moved.length + data.deleted.length > 0 || data.repairedBinding);
   return {
     data,
     warnings: data.conflicts.map(({ from, to }) => `${from} stays where it is, as ${to} exists.`),
-    nextActions: pending ? [`peaks workspace reconcile --apply --older-than ${olderThan}`] : [],
   };
 }

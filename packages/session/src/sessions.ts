@@ -24,7 +24,7 @@ const marks = [
 ];
 
 const reserved = new Set([
-  ...["memory", "cache", "sop-state", "playwright-sessions", "playwright-userdata"],
+  ...["memory", "cache", "code", "sop-state", "playwright-sessions", "playwright-userdata"],
   ...["session.json", "active-skill.json"],
 ]);
 

@@ -17,4 +17,5 @@ export type { Line } from "./markdown/lines.js";
 export { parseLines } from "./markdown/lines.js";
 export type { Heading } from "./markdown/sections.js";
 export { hasTitle, headings, parseHeading, section } from "./markdown/sections.js";
+export { once } from "./once.js";
 export { hasSecret, redact } from "./redact.js";

@@ -1,6 +1,6 @@
-import { isStopped, repairStatus } from "@peaks/gates";
+import { isAbandoned, isStopped } from "@peaks/gates";
 import type { RequestRef } from "@peaks/requests";
-import { allRequests, hasEnded, isAbandoned, readRequest } from "@peaks/requests";
+import { allRequests, hasEnded, readRequest } from "@peaks/requests";
 import {
   attempt,
   fileInfo,
@@ -47,10 +47,10 @@ function requestFeature(root: string, ref: RequestRef): Feature {
   return {
     root,
     request: ref,
-    open: !ended && !isAbandoned(request, true),
+    open: !ended && !isAbandoned(request.state),
     stopped: ended && isStopped(request),
-    lastActivity: request.updatedAt || undefined,
-    cycles: repairStatus(request).cycleCount,
+    lastActivity: request.state.updatedAt || undefined,
+    cycles: request.state.cycles,
   };
 }
 

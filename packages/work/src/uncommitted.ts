@@ -1,6 +1,6 @@
 import type { Repo } from "@peaks/git";
 import { askGit, readStatus } from "@peaks/git";
-import { readProof } from "@peaks/requests";
+import { readSummary, recordedFiles } from "@peaks/requests";
 import { exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 import type { Feature } from "./features.js";
@@ -13,14 +13,17 @@ export function uncommittedFiles(
   { root, request }: Feature,
   shared: boolean,
 ): string[] {
-  const { sealed, closed } = request ? readProof(root, request) : {};
-  if (!sealed || !closed) return [];
+  const state = request && readSummary(root, request, repo.env).state;
+  const closed = state?.closed;
+  if (!closed) return [];
   const there = { env: repo.env, root };
   const top = findWorkTree(root) ?? root;
   const dirty = new Set(
     readStatus(there).entries.map(({ path }) => relativePath(root, `${top}/${path}`)),
   );
-  const files = sealed.files.filter((file) => dirty.has(file));
+  const files = recordedFiles(state)
+    .map(({ path }) => path)
+    .filter((file) => dirty.has(file));
   if (!shared || files.length === 0) return files;
   // In a shared tree, a file that was committed since the close is dirty from other work.
   const log = ["log", `--since=${closed.at}`, "--format=", "--name-only", "--relative", "-z"];

@@ -1,8 +1,9 @@
-import type { Gate, StepId } from "@peaks/gates";
-import { repairStatus } from "@peaks/gates";
-import { isRootImage } from "@peaks/git";
+import type { Gate, RequestState, StepId } from "@peaks/gates";
+import { cycleLimit } from "@peaks/gates";
+import { isRootImage } from "@peaks/gates/documents";
+import type { Request, Subject } from "@peaks/requests";
+import { keepCopy } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
-import { findWorkTree } from "@peaks/runtime-fs";
 import {
   ownSession,
   readRecord,
@@ -11,68 +12,73 @@ import {
   writePresence,
 } from "@peaks/session";
 import { nameSome } from "@peaks/text";
-import { raisedCapWarnings } from "./cycle.js";
 import type { Addition } from "./links.js";
 import { followUp, tellLinks } from "./links.js";
-import type { Loaded } from "./load.js";
 
 /** The name that presence gives to where the work is. */
-function presenceGate({ request }: Loaded, step: StepId): string {
-  const { cycleCount } = repairStatus(request);
+function presenceGate({ cycles }: RequestState, step: StepId): string {
   if (step === "done" || step === "prd") return step;
-  if (cycleCount > 0) return `repair-cycle-${cycleCount}`;
+  if (cycles > 0) return `repair-cycle-${cycles}`;
   return step === "plan" || step === "review" ? "swarm-fan-out" : "swarm-converged";
 }
 
-async function markProgress(ctx: Context, loaded: Loaded, step: StepId): Promise<Addition> {
-  const { request, bench } = loaded;
-  const { session } = request;
+async function markProgress(
+  ctx: Context,
+  { request, tree }: Subject,
+  step: StepId,
+): Promise<Addition> {
+  const { id, session, state } = request;
   if (readRecord(ctx.root, session).pause)
     await updateRecord(ctx, session, () => ({ pause: undefined }));
   if (ownSession(ctx)?.dir === session.dir)
-    await writePresence(ctx, session, { gate: presenceGate(loaded, step) });
-  const status = findWorkTree(ctx.root) ? bench.tree.status() : undefined;
+    await writePresence(ctx, session, { gate: presenceGate(state, step) });
   const { warnings } = await saveCheckpoint(
     ctx,
     session,
     { reason: "artifact-written" },
-    { requestId: request.id, step, status },
+    { requestId: id, step, status: tree?.status },
   );
   return { warnings };
 }
 
-function rootImages({ code }: Loaded): Addition {
-  const images = (code.changes() ?? []).filter(
-    ({ path, status }) => status === "added" && isRootImage(path),
-  );
+function rootImages({ code }: Subject): Addition {
+  const images = (code.changes ?? [])
+    .filter(({ path, status }) => status === "added" && isRootImage(path))
+    .map(({ path }) => path);
   return {
-    warnings:
-      images.length > 0
-        ? [`New images in the project root: ${nameSome(images.map(({ path }) => path))}.`]
-        : [],
+    warnings: images.length > 0 ? [`New images in the project root: ${nameSome(images)}.`] : [],
   };
 }
 
-/** Tells the links how a closed request ended. Telling them again finishes what a crash cut short. */
-export async function afterClose(ctx: Context, { request, code }: Loaded): Promise<Addition[]> {
-  const outcome = request.proof.closed?.outcome;
-  return outcome ? tellLinks(ctx, (link) => link.ended?.(ctx, { request, code, outcome })) : [];
+/** Says so if the project allows more cycles than it did when the request began. */
+export function raisedCapWarnings(request: Request): string[] {
+  const limit = cycleLimit(request);
+  if (request.maxRepairCycles <= limit) return [];
+  return [
+    `${request.id} keeps the maxRepairCycles of ${limit} that it began with. At the cap, \`peaks request reopen\` grants one more.`,
+  ];
 }
 
-/** What follows a passed gate, outside the request's lock: presence, a checkpoint and the links. */
-export async function afterGate(
+/** Tells the links how a closed request ended. Telling them again finishes what a crash cut short. */
+export async function afterClose(ctx: Context, subject: Subject): Promise<Addition[]> {
+  const outcome = subject.request.state.closed?.outcome;
+  await keepCopy(ctx.root, subject.request);
+  return outcome ? tellLinks(ctx, (link) => link.ended?.(ctx, { ...subject, outcome })) : [];
+}
+
+/** What follows a move, outside the request's lock: presence, a checkpoint, the links and the safety copy. */
+export async function afterMove(
   ctx: Context,
-  loaded: Loaded,
+  subject: Subject,
   gate: Gate | undefined,
   step: StepId,
 ): Promise<(Addition | undefined)[]> {
-  const { request, code } = loaded;
-  const { verdict, closed } = request.proof;
-  const capMatters = verdict && closed?.outcome !== "passed";
+  const { verdict, closed } = subject.request.state;
   return [
-    await followUp(() => markProgress(ctx, loaded, step)),
-    { warnings: capMatters ? raisedCapWarnings(request) : [] },
-    ...(gate ? await tellLinks(ctx, (link) => link.passed?.(ctx, { request, code, gate })) : []),
-    ...(step === "done" ? [rootImages(loaded), ...(await afterClose(ctx, loaded))] : []),
+    await followUp(() => markProgress(ctx, subject, step)),
+    { warnings: verdict && closed?.outcome !== "passed" ? raisedCapWarnings(subject.request) : [] },
+    ...(gate ? await tellLinks(ctx, (link) => link.passed?.(ctx, { ...subject, gate })) : []),
+    closed && rootImages(subject),
+    ...(await afterClose(ctx, subject)),
   ];
 }

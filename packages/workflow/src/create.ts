@@ -1,21 +1,21 @@
 import { workingFiles } from "@peaks/checks";
+import { type ChangeLink, NO_FILES, remark } from "@peaks/gates";
 import type { PrdContent, RequestType, Role, State } from "@peaks/gates/documents";
 import { documentSkeleton, editDocument } from "@peaks/gates/documents";
-import type { Snapshot } from "@peaks/git";
-import { keepTexts, openTree } from "@peaks/git";
-import type { ProofFile, RequestRef } from "@peaks/requests";
+import { baseAt, takeBase } from "@peaks/git";
+import type { RequestRef, Subject } from "@peaks/requests";
 import {
   allRequests,
   documentPath,
-  emptyProof,
-  keepTree,
-  proofPath,
-  readProof,
-  writeProof,
+  ledgerPath,
+  lookAt,
+  policyOf,
+  readSubject,
+  stamp,
+  writeLedger,
 } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import {
-  findWorkTree,
   layout,
   PeaksError,
   parseId,
@@ -26,7 +26,6 @@ import {
 } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { commandLine } from "@peaks/text";
-import { policyOf } from "./policy.js";
 
 export interface NewRequest {
   id: string;
@@ -36,7 +35,7 @@ export interface NewRequest {
   state?: State;
   title?: string;
   prd?: PrdContent;
-  link?: ProofFile["link"];
+  link?: ChangeLink;
 }
 
 export const NO_GIT =
@@ -56,45 +55,34 @@ export function refuseTakenId(root: string, id: string): void {
   );
 }
 
-/** Makes a snapshot the one that a request's changes count from. */
-export function setBase(root: string, proof: ProofFile, base: Snapshot): void {
-  proof.base = keepTree(proof, base);
-  keepTexts(root, base, () => allBases(root));
-}
-
-/** The code as it stands. Outside a repository nothing can be vouched for, so everything will count as changed. */
-export async function takeBase(ctx: Context): Promise<Snapshot> {
-  return findWorkTree(ctx.root) ? (await openTree(ctx)).snapshot() : { commit: null, files: {} };
-}
-
-/** Where each request started from. A closed one counts too, as it can be reopened. */
-function allBases(root: string): Snapshot[] {
-  return allRequests(root).flatMap((ref) => {
-    const { base, trees } = readProof(root, ref);
-    return (base && trees[base]) || [];
-  });
-}
-
-/** Makes a request: first its proof, with the code and the rules that it starts from, then a document. */
+/** Makes a request: first its ledger, with the code and the rules that it starts from, then a document. */
 export async function createRequest(
   ctx: Context,
   session: Session,
   fresh: NewRequest,
-): Promise<RequestRef> {
+): Promise<Subject> {
   const { root } = ctx;
-  const { id, type, role, title, state, link } = fresh;
+  const { id, type, role, title, link, state = "draft" } = fresh;
   const policy = policyOf(workingFiles(root), readConfig(root));
-  const base = await takeBase(ctx);
+  const tree = lookAt(ctx);
+  const ledger = stamp(
+    ctx,
+    [],
+    [
+      { type: "started", requestType: type, title: remark(title), link },
+      // Outside a repository nothing can be vouched for, so everything will count as changed.
+      { type: "based", base: tree ? takeBase(tree) : baseAt(null), policy },
+      { type: "moved", role, state },
+      { type: "observed", change: NO_FILES, items: [] },
+    ],
+  );
+  const at = ledger[0]?.at ?? "";
   const ref: RequestRef = { id, session, paths: {} };
   ref.paths[role] = documentPath(ref, role);
   await withLock(root, `${layout.runtime}/requests`, () =>
-    withLock(root, proofPath(ref), () => {
+    withLock(root, ledgerPath(ref), () => {
       refuseTakenId(root, id);
-      const at = ctx.now().toISOString();
-      const proof: ProofFile = { ...emptyProof(), type, policy, link, reached: "none" };
-      setBase(root, proof, base);
-      proof.events.push({ at, kind: "transition", text: `${role} ${state ?? "draft"}` });
-      writeProof(root, ref, proof);
+      writeLedger(root, ref, ledger);
       const text = documentSkeleton({
         role,
         id,
@@ -104,12 +92,9 @@ export async function createRequest(
         sessionId: session.id,
         ...fresh.prd,
       });
-      writeText(
-        root,
-        documentPath(ref, role),
-        state ? editDocument(role, text, { at, state }) : text,
-      );
+      writeText(root, documentPath(ref, role), editDocument(role, text, { at, state }));
     }),
   );
-  return ref;
+  tree?.cache.save();
+  return readSubject(ctx, ref, { tree });
 }

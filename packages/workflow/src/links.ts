@@ -1,7 +1,7 @@
-import type { Code, Gate, Outcome, Problem, StepId } from "@peaks/gates";
+import type { ChangeLink, Gate, Outcome, Problem, StepId } from "@peaks/gates";
 import type { PrdContent } from "@peaks/gates/documents";
-import type { ProofFile, Request, Workbench } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
+import type { Subject } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
 import { errorMessage } from "@peaks/runtime-fs";
 import type { StartOptions } from "./commands/start.js";
 import type { Step } from "./step.js";
@@ -13,23 +13,17 @@ export interface Addition {
   nextActions?: string[];
 }
 
-/** A request and its code, as a link sees them. */
-export interface Subject {
-  request: Request;
-  code: Code;
-}
-
 /** How another feature takes part in the life of a request. */
 export interface Link {
   /** Before `start` writes anything. It may refuse, or say what the request is about. */
   prepare?(
     ctx: Context,
     options: StartOptions,
-  ): Promise<{ prd?: PrdContent; link?: ProofFile["link"] } | undefined>;
+  ): Promise<{ prd?: PrdContent; link?: ChangeLink } | undefined>;
   /** After `start` has made the request. */
   started?(ctx: Context, subject: Subject): Promise<Addition | undefined>;
   /** Objections at a gate. Gates are cumulative, so compare with `atLeast`. It writes nothing. */
-  problems?(ctx: Context, subject: Subject & { gate: Gate; bench: Workbench }): Promise<Problem[]>;
+  problems?(ctx: Context, subject: Subject & { gate: Gate }): Promise<Problem[]>;
   /** Optional files and notes for the step that is about to be printed. It writes nothing. */
   guide?(
     ctx: Context,
@@ -81,4 +75,16 @@ export function tellLinks(
   tell: (link: Link) => Promise<Addition | undefined> | undefined,
 ): Promise<Addition[]> {
   return askLinks(ctx, (link) => followUp(() => tell(link)));
+}
+
+/** A report with what links and follow-up work had to add. */
+export function withAdditions<Data extends object>(
+  report: Report<Data>,
+  additions: readonly (Addition | undefined)[],
+): Report<Data> {
+  const all = (key: "warnings" | "nextActions"): string[] => [
+    ...new Set([report, ...additions].flatMap((each) => each?.[key] ?? [])),
+  ];
+  const data = Object.assign({}, report.data, ...additions.map((each) => each?.data));
+  return { ...report, data, warnings: all("warnings"), nextActions: all("nextActions") };
 }

@@ -1,38 +1,40 @@
-import type { Code } from "@peaks/gates";
-import type { Request, RequestRef, Workbench } from "@peaks/requests";
-import { codeOf, openWorkbench, proofPath, readRequest, requestsIn } from "@peaks/requests";
+import type { Request, RequestRef, Subject } from "@peaks/requests";
+import {
+  baseOf,
+  ledgerPath,
+  policyAt,
+  readRequest,
+  readSummary,
+  refuseCopy,
+  reread,
+  stamp,
+  withCode,
+  writeLedger,
+} from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { withLock } from "@peaks/runtime-fs";
 
-/** A request with its view of the code. */
-export interface Loaded {
-  request: Request;
-  bench: Workbench;
-  code: Code;
+/** The first write to a request with no ledger gives it one. The records that it is made from stay. */
+async function migrate(ctx: Context, ref: RequestRef): Promise<Request> {
+  return withLock(ctx.root, ledgerPath(ref), async () => {
+    const request = reread(ctx, ref);
+    if (!request.imported) return request;
+    const { ledger, state } = request;
+    const base = baseOf(request);
+    // A request that peaks did not begin is held to the rules of the commit that it started from.
+    const commit = !state.policy && !state.base?.guessed && base.commit;
+    const policy = commit ? policyAt(ctx, commit) : undefined;
+    writeLedger(ctx.root, request, [
+      ...ledger,
+      ...stamp(ctx, ledger, policy ? [{ type: "based", base, policy }] : []),
+    ]);
+    return reread(ctx, ref);
+  });
 }
 
-export function onBench(request: Request, bench: Workbench): Loaded {
-  return { request, bench, code: codeOf(request, bench) };
-}
-
-export async function load(ctx: Context, ref: RequestRef): Promise<Loaded> {
-  const request = readRequest(ctx.root, ref);
-  return onBench(request, await openWorkbench(ctx, request));
-}
-
-/** Reads a request again, with any documents that it has gained. */
-export function reread(ctx: Context, { id, session, paths }: RequestRef): Request {
-  return readRequest(
-    ctx.root,
-    requestsIn(ctx.root, session).find((ref) => ref.id === id) ?? { id, session, paths },
-  );
-}
-
-/** Runs `work` on the request as it stands, while no one else changes any of its files through peaks. */
-export function withRequest<T>(
-  ctx: Context,
-  ref: RequestRef,
-  work: (request: Request) => T | Promise<T>,
-): Promise<T> {
-  return withLock(ctx.root, proofPath(ref), () => work(reread(ctx, ref)));
+/** Reads a request and its code for a command that is going to write to it. */
+export async function load(ctx: Context, ref: RequestRef): Promise<Subject> {
+  refuseCopy(ref);
+  const found = readRequest(ctx.root, readSummary(ctx.root, ref));
+  return withCode(ctx, found.imported ? await migrate(ctx, ref) : found, { recording: true });
 }

@@ -1,24 +1,14 @@
 import { findChecks, workingFiles } from "@peaks/checks";
-import type { Gate, OpenStep, Outcome, Reason, StepId, Trial } from "@peaks/gates";
-import {
-  advanceCommand,
-  currentStep,
-  issuedVerdict,
-  needsConfirmation,
-  outcomeOf,
-  prdPath,
-  repairStatus,
-  stepGates,
-} from "@peaks/gates";
-import { evidenceSkeleton, isLight } from "@peaks/gates/documents";
-import type { Request } from "@peaks/requests";
-import { findHandoff, findRequest } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, editText, PeaksError } from "@peaks/runtime-fs";
-import { commandLine, cut, redact } from "@peaks/text";
-import { asksIn, gateMode } from "./gate/options.js";
+import type { Action, OpenStep, Outcome, Reason, Standing, StepId } from "@peaks/gates";
+import { actions, prdPath, printAction, standingOf, withArgs } from "@peaks/gates";
+import { isLight } from "@peaks/gates/documents";
+import type { Request, Subject } from "@peaks/requests";
+import { findRequest } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { cut, redact } from "@peaks/text";
+import { asksOf } from "./gate/flags.js";
 import { askLinks } from "./links.js";
-import type { Loaded } from "./load.js";
 
 export interface Step {
   id: StepId;
@@ -28,6 +18,10 @@ export interface Step {
   read?: string[];
   /** What to run once the work is done. */
   command: string | null;
+  /** Shows what has changed since the documents that are outdated. */
+  diff?: string;
+  /** What the user has been asked, and has not answered. */
+  questions?: string[];
   /** Why QA sent the work back, or blocked it. */
   reasons?: Reason[];
   omittedReasons?: number;
@@ -60,59 +54,76 @@ const endings: Record<Outcome, string> = {
     "A handoff was written without passing the gates. Advancing takes the request through them.",
 };
 
-/** The gate that `advance` tries at a step. A docs or chore request closes at its only one. */
-export function gateAt(request: Request, step: OpenStep): Gate {
-  return isLight(request.type) ? "close" : stepGates[step].gate;
-}
-
-/** The try that `advance` would make at a step, with no flags. */
-export function trialAt(ctx: Context, { request, code }: Loaded, step: OpenStep): Trial {
-  return {
-    request,
-    code,
-    gate: gateAt(request, step),
-    by: "advance",
-    asks: asksIn(gateMode(ctx, request, "advance")),
-  };
-}
-
-function reasonsOf(reasons: readonly Reason[] = []): Pick<Step, "reasons" | "omittedReasons"> {
-  const { items, omitted } = cut(reasons, 10);
-  return items.length > 0 ? { reasons: items, omittedReasons: omitted || undefined } : {};
-}
-
 function instructionFor(
-  request: Request,
-  id: OpenStep,
-  pending: boolean,
-  repairing: boolean,
+  { state }: Request,
+  step: OpenStep,
+  { obstacle, due, next }: Standing,
 ): string {
-  if (pending)
-    return "QA returned the work. Run the command to start the repair cycle, then fix only the reasons given.";
-  if (repairing) return "Fix only the reasons given, each with a test that fails first.";
-  return id === "implement" && isLight(request.type) ? "Make the change." : instructions[id];
+  if (obstacle?.fix)
+    return `${obstacle.message} \`${printAction(obstacle.fix)}\` comes before anything else.`;
+  const isRepair = step === "implement" && state.verdict && !state.verdict.repaired;
+  const work =
+    due === "repair"
+      ? "QA returned the work. Run the command to start the repair cycle, then fix only the reasons given."
+      : isRepair
+        ? "Fix only the reasons given, each with a test that fails first."
+        : step === "implement" && isLight(state.type)
+          ? "Make the change."
+          : instructions[step];
+  return next?.args.includes("--confirm")
+    ? `${work} Get the user's yes before you run the command.`
+    : work;
 }
 
 /** Which checks the gates will run, so that the agent need not guess. */
-function checkNotes(root: string, { type, config }: Request): string[] {
-  const checks = isLight(type) ? {} : attempt(() => findChecks(workingFiles(root), config));
+function checkNotes(root: string, { state, config }: Request): string[] {
+  const checks = isLight(state.type) ? {} : attempt(() => findChecks(workingFiles(root), config));
   if (checks instanceof PeaksError) return [checks.message];
   const commands = [checks.typecheck, checks.lint, checks.test].filter(Boolean);
   return commands.length > 0 ? [`The checks: ${redact(commands.join("; "))}`] : [];
 }
 
-/** The step that an open request is at. */
-export async function openStep(ctx: Context, loaded: Loaded): Promise<Step & { id: OpenStep }> {
-  const { request, code } = loaded;
-  const id = currentStep(request, code);
-  const issued = issuedVerdict(request);
-  const pending = issued?.decision === "repair";
-  const { verdict } = request.proof;
-  const repairing = id === "implement" && verdict !== undefined && !verdict.repaired;
-  const trial = trialAt(ctx, loaded, id);
-  const asks =
-    issued && issued.decision !== "accept" ? trial.asks === "all" : needsConfirmation(trial);
-  const guides = await askLinks(ctx, (link) => link.guide?.(ctx, { request, code, step: id }));
+/**
+ * A request's standing as the step for an agent. `sessionId` is the session that the user named.
+ * `reopen` passes over a handoff that was written by hand, as `advance` does.
+ */
+export async function stepOf(
+  ctx: Context,
+  subject: Subject,
+  sessionId?: string,
+  reopen = false,
+): Promise<Step> {
+  const { request, code } = subject;
+  const standing = standingOf(
+    reopen ? { ...request, handoff: undefined } : request,
+    code,
+    asksOf(ctx, request, "advance"),
+  );
+  const { step: id, outcome, next, gaps, questions, repairCycle } = standing;
+  // Another session may use the same request id.
+  const needsSession =
+    sessionId && attempt(() => findRequest(ctx, request.id)?.session.id) !== sessionId;
+  const print = (action: Action): string =>
+    printAction(needsSession ? withArgs(action, "--session-id", sessionId) : action);
+  const { items, omitted } = cut(standing.reasons, 10);
+  const common = {
+    command: next && print(next),
+    ...(items.length > 0 && { reasons: items, omittedReasons: omitted || undefined }),
+  };
+  if (id === "done") {
+    const abandoned = `Abandoned. Its files stay, and \`${common.command}\` takes it up again.`;
+    if (!outcome) return { id, instruction: abandoned, write: [], command: null };
+    return {
+      id,
+      instruction: endings[outcome],
+      write: [],
+      ...common,
+      outcome,
+      handoff: request.handoff,
+    };
+  }
+
+  const guides = await askLinks(ctx, (link) => link.guide?.(ctx, { ...subject, step: id }));
   const notes = [
     ...(id === "implement" ? checkNotes(ctx.root, request) : []),
     ...guides.flatMap((guide) => guide.notes ?? []),
@@ -120,64 +131,20 @@ export async function openStep(ctx: Context, loaded: Loaded): Promise<Step & { i
   const own = request.evidence
     .filter(({ spec }) => spec.step === id)
     .map(({ spec, path, required }) => ({ evidence: spec.id, path, required }));
+  const isOutdated = gaps.some(
+    ({ evidence, files }) => evidence.spec.step === id && files.length > 0,
+  );
   return {
     id,
-    instruction:
-      instructionFor(request, id, pending, repairing) +
-      (asks ? " Get the user's yes before you run the command." : ""),
+    instruction: instructionFor(request, id, standing),
     write: [
       ...(id === "prd" ? [{ evidence: "prd", path: prdPath(request), required: true }] : own),
       ...guides.flatMap((guide) => guide.write ?? []),
     ],
-    command: advanceCommand(request.id, asks),
-    ...reasonsOf(
-      issued && issued.decision !== "accept" ? issued.reasons : repairing ? verdict.reasons : [],
-    ),
-    repairCycle: repairStatus(request).cycleCount || undefined,
+    ...common,
+    diff: isOutdated ? print(withArgs(actions.diff(request.id), "--since-review")) : undefined,
+    questions: questions.length > 0 ? questions : undefined,
+    repairCycle,
     notes: notes.length > 0 ? notes : undefined,
   };
-}
-
-/** `done`, for a request that has a handoff. */
-export function doneStep(ctx: Context, { request, code }: Loaded): Step | undefined {
-  const handoff = findHandoff(ctx.root, request);
-  if (!handoff) return undefined;
-  const outcome = outcomeOf(request, code);
-  const command = outcome === "unverified" ? advanceCommand(request.id) : null;
-  const reasons = reasonsOf(outcome === "blocked" ? request.proof.verdict?.reasons : []);
-  return {
-    id: "done",
-    instruction: endings[outcome],
-    write: [],
-    command,
-    outcome,
-    handoff,
-    ...reasons,
-  };
-}
-
-/** Writes a skeleton for each document that a step needs and that has no file. The caller holds the lock. */
-export function writeSkeletons(ctx: Context, request: Request, step: StepId): void {
-  for (const { spec, path, required, missing } of request.evidence) {
-    if (spec.step !== step || !required || !missing) continue;
-    editText(
-      ctx.root,
-      path,
-      (text) => text ?? evidenceSkeleton(spec, request.id, request.acceptance),
-    );
-  }
-}
-
-/** Keeps a step's command to the session that was named, where another uses the same request id. */
-export function inSession<Data extends StepData>(
-  ctx: Context,
-  report: Report<Data>,
-  sessionId?: string,
-): Report<Data> {
-  const { requestId, step } = report.data;
-  if (!sessionId || !step.command) return report;
-  const byIdAlone = attempt(() => findRequest(ctx, requestId)?.session.id);
-  if (byIdAlone === sessionId) return report;
-  const command = `${step.command} ${commandLine("--session-id", sessionId)}`;
-  return { ...report, data: { ...report.data, step: { ...step, command } } };
 }

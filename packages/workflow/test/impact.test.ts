@@ -1,5 +1,3 @@
-import type { Change } from "@peaks/git";
-import { classify } from "@peaks/git";
 import { expect, test } from "vitest";
 import { impactOf } from "../src/change-control/impact.js";
 

@@ -22,6 +22,11 @@ export interface Step {
 
 let serial = 0;
 
+/** Waits until the next file to be written gets a later time than the last one did. */
+export function tick(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 12);
+}
+
 /** Honest text for a piece of evidence. It differs on every call, as a redone document does. */
 export function evidenceText(evidence: string): string {
   const round = `Round ${++serial}.`;
@@ -83,6 +88,7 @@ export class Agent {
 
   /** Changes the source a little. */
   code(text = `// change ${++serial}`): this {
+    tick();
     const before = this.project.has(this.source) ? this.project.read(this.source) : "";
     this.project.write({ [this.source]: `${before}${text}\n` });
     return this;

@@ -1,5 +1,5 @@
 // The part of the kit that needs no test runner.
-export { Agent, evidenceText, fillPrd, shopFiles } from "./agent.js";
+export { Agent, evidenceText, fillPrd, shopFiles, tick } from "./agent.js";
 export type { Envelope, Files } from "./project.js";
 export { Project } from "./project.js";
 export { newSeed, Random } from "./random.js";

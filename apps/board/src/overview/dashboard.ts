@@ -1,17 +1,16 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Presence } from "@peaks/session";
 import type { GroupOverview } from "@peaks/work";
-import type { Card } from "./card.js";
+import type { Card, CardStatus } from "./card.js";
 import type { Overview } from "./overview.js";
 import { readOverview } from "./overview.js";
-import type { Status } from "./standing.js";
 
 /** The overview for a reader who pays by the byte. */
 export interface Dashboard extends Pick<Overview, "changes" | "memory"> {
   /** The open ones. */
   requests: Card[];
   /** Of all requests. `blocked` counts those that closed as blocked too. */
-  counts: { total: number; open: number; byState: Partial<Record<Status, number>> };
+  counts: { total: number; open: number; byState: Partial<Record<CardStatus, number>> };
   groups: GroupOverview[];
   sprint?: string;
   presence: Pick<Presence, "skill" | "mode" | "gate"> | null;

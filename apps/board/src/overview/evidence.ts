@@ -1,9 +1,8 @@
 import type { Code, Evidence, Gate, RequestFacts, StepId } from "@peaks/gates";
-import { currentStep, stepGates, steps, stepsFor } from "@peaks/gates";
+import { causesOf, currentStep, outdating, stepGates, steps, stepsFor } from "@peaks/gates";
 import type { Verdict } from "@peaks/gates/documents";
 import { acceptanceResults, statedVerdict } from "@peaks/gates/documents";
 import { nameSome } from "@peaks/text";
-import { outdatedCauses } from "./standing.js";
 
 export interface GateView {
   step: StepId;
@@ -31,7 +30,7 @@ export interface AcceptanceView {
 
 /** How far through its gates a request has come. One that closed as blocked stopped at QA. */
 function furthestStep(request: RequestFacts, code: Code): number {
-  const outcome = request.proof.closed?.outcome;
+  const outcome = request.state.closed?.outcome;
   return steps.indexOf(
     outcome ? (outcome === "blocked" ? "qa" : "done") : currentStep(request, code),
   );
@@ -39,7 +38,7 @@ function furthestStep(request: RequestFacts, code: Code): number {
 
 export function gateViews(request: RequestFacts, code: Code): GateView[] {
   const at = furthestStep(request, code);
-  return stepsFor(request.type).flatMap((step) => {
+  return stepsFor(request.state.type).flatMap((step) => {
     const place = steps.indexOf(step);
     const state = place < at ? "passed" : place === at ? "current" : "ahead";
     return step === "done" ? [] : { step, gate: stepGates[step].gate, state };
@@ -52,7 +51,7 @@ export function evidenceViews(request: RequestFacts, code: Code): EvidenceView[]
     const { spec, missing, lines } = evidence;
     if (missing && steps.indexOf(spec.step) > at) return { state: "later" };
     if (missing) return { state: "missing", why: `It ${missing}.` };
-    const causes = outdatedCauses(evidence, request, code);
+    const causes = causesOf(outdating(evidence, request, code));
     if (causes.length === 0) return { state: "current", verdict: statedVerdict(lines) };
     return { state: "outdated", why: `It predates changes to ${nameSome(causes, 10)}.` };
   };

@@ -6,7 +6,7 @@ export const workflowFolders: readonly string[] = [...rootMarkers, "openspec"];
 
 /** Caches, counters and browser profiles lie in a workflow folder, but are no part of the work. */
 export function isPrivate(path: string): boolean {
-  return /^\.peaks\/_runtime\/(cache|tool-calls|playwright-[^/]+)(\/|$)/i.test(path);
+  return /^\.peaks\/_runtime\/(cache|code|tool-calls|playwright-[^/]+)(\/|$)/i.test(path);
 }
 
 /** The project's root in every checkout of its repository, this one first. */

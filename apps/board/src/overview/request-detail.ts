@@ -1,19 +1,19 @@
 import type { RepairStatus } from "@peaks/gates";
-import { describeReason, issuedVerdict, repairStatus } from "@peaks/gates";
-import type { Request, RequestRef } from "@peaks/requests";
 import {
-  codeOf,
-  findHandoff,
-  noCode,
-  openWorkbench,
-  readRequest,
-  requireRequest,
-} from "@peaks/requests";
+  describeReason,
+  describeRun,
+  describeWaiver,
+  issuedVerdict,
+  latestRuns,
+  repairStatus,
+} from "@peaks/gates";
+import type { RequestRef, Subject } from "@peaks/requests";
+import { findHandoff, readRequest, requireRequest, withCode } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
-import { attempt, exists, findWorkTree, PeaksError, relativePath } from "@peaks/runtime-fs";
-import { cut, fileStem } from "@peaks/text";
+import { attempt, exists, PeaksError, relativePath } from "@peaks/runtime-fs";
+import { cut } from "@peaks/text";
 import type { LogEntry } from "@peaks/workflow";
-import { log } from "@peaks/workflow";
+import { log, logPath } from "@peaks/workflow";
 import type { Card } from "./card.js";
 import { readCards } from "./card.js";
 import type { AcceptanceView, EvidenceView, GateView } from "./evidence.js";
@@ -23,8 +23,6 @@ import { nextStep } from "./next-step.js";
 import { checkouts, pathFrom } from "./places.js";
 import type { Saved } from "./saved.js";
 import { readSaved } from "./saved.js";
-import type { CheckRun } from "./standing.js";
-import { latestRuns } from "./standing.js";
 
 export type CardTarget = Pick<Card, "requestId" | "sessionId" | "worktree">;
 
@@ -33,7 +31,7 @@ interface Proven {
   gates: GateView[];
   acceptance: AcceptanceView[];
   evidence: EvidenceView[];
-  checks: (CheckRun & { logPath: string })[];
+  checks: { name: string; at: string; text: string; passed: boolean; logPath: string }[];
   repair: RepairStatus;
   /** Why the last verdict was not a pass. */
   reasons: string[];
@@ -52,25 +50,20 @@ export interface RequestDetail extends Saved {
 
 const MAX_CHANGED_FILES = 50;
 
-async function prove(
-  ctx: Context,
-  request: Request,
-  seen: (path: string) => string,
-): Promise<Proven> {
-  const code = findWorkTree(ctx.root) ? codeOf(request, await openWorkbench(ctx, request)) : noCode;
-  const { events, verdict, waivers } = request.proof;
+function provenBy({ request, code }: Subject, seen: (path: string) => string): Proven {
+  const { verdict, waivers } = request.state;
   return {
     gates: gateViews(request, code),
     acceptance: acceptanceViews(request),
     evidence: evidenceViews(request, code),
-    checks: latestRuns(events).map((run) => ({
-      ...run,
-      logPath: seen(`${request.dir}/proof/logs/${fileStem(request.id)}-${run.name}.log`),
+    checks: latestRuns(request.state).map((run) => ({
+      ...{ name: run.name, at: run.at, text: describeRun(run), passed: run.status === "passed" },
+      logPath: seen(logPath(request, run.name)),
     })),
     repair: repairStatus(request),
     reasons: (issuedVerdict(request) ?? verdict)?.reasons.map(describeReason) ?? [],
-    bypasses: waivers.map(({ message, reason }) => `${message} Waived: ${reason}`),
-    changedFiles: cut(code.changes() ?? [], MAX_CHANGED_FILES),
+    bypasses: waivers.map(describeWaiver),
+    changedFiles: cut(code.changes ?? [], MAX_CHANGED_FILES),
   };
 }
 
@@ -107,9 +100,9 @@ export async function readRequestDetail(
   const own = cards.find((card) => card.requestId === requestId);
   if (!own) throw new PeaksError("REQUEST_NOT_FOUND", `There is no request ${requestId}.`);
   const card = { ...own, worktree };
-  const request = attempt(() => readRequest(root, ref));
+  const request = attempt(() => readRequest(root, ref, ctx.env));
   const readable = !(request instanceof PeaksError) && card.status !== "damaged";
-  const proven = readable ? await prove(ctx, request, seen) : undefined;
+  const proven = readable ? provenBy(await withCode(ctx, request), seen) : undefined;
   return {
     card,
     next: await nextStep(ctx, card),

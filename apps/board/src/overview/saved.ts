@@ -1,4 +1,4 @@
-import type { Status, WorktreeVerdict } from "@peaks/git";
+import type { GitStatus, WorktreeVerdict } from "@peaks/git";
 import { verifyWorktrees } from "@peaks/git";
 import type { Context } from "@peaks/runtime-fs";
 import type { Checkpoint, Session } from "@peaks/session";
@@ -30,7 +30,7 @@ export function readSaved(
   ctx: Context,
   sessions: readonly Session[],
   health: Health,
-  { requestId, gitStatus }: { requestId?: string; gitStatus?: () => Status },
+  { requestId, gitStatus }: { requestId?: string; gitStatus?: () => GitStatus | undefined },
 ): Saved {
   const belongs = (one: Checkpoint): boolean => !requestId || one.requestId === requestId;
   const newest = sessions

@@ -40,17 +40,18 @@ function stampOf(root: string, folder: string): number {
     }, 0);
 }
 
-/** Hooks and the status line ask far more often than a request moves, and reading one loads the gates. */
-export async function cachedPosition(
-  { root }: Context,
-  session: Session,
-): Promise<Position | null> {
+/**
+ * The standing as it was when a document or the ledger last changed. Hooks and the status line ask
+ * far more often than that, and working it out runs git.
+ */
+export async function cachedPosition(ctx: Context, session: Session): Promise<Position | null> {
+  const { root } = ctx;
   if (!fileInfo(root, session.dir)) return null;
   const path = `${layout.cache}/${session.dir.split("/").at(-1)}.position.json`;
   const stamp = stampOf(root, session.dir) + (fileInfo(root, layout.config)?.ctimeMs ?? 0);
   const cache = attempt(() => readJson(root, path, Cache));
   if (!(cache instanceof PeaksError) && cache?.stamp === stamp) return cache.position;
-  const position = (await import("./position.js")).positionOf(root, session);
+  const position = await (await import("./position.js")).positionOf(ctx, session);
   if (exists(root, layout.cache))
     attempt(() => writeJson(root, path, { version: FORMAT_VERSION, stamp, position }));
   return position;

@@ -4,7 +4,7 @@ import { cachedPosition } from "./cached-position.js";
 import { payloadOrNone, projectOf } from "./payload.js";
 import { boundWindow, findWindow } from "./window.js";
 
-export interface Status {
+export interface StatusLine {
   /** Empty in a project where peaks keeps nothing. */
   line: string;
   requestId?: string;
@@ -13,11 +13,11 @@ export interface Status {
   repairCycle?: number;
 }
 
-/** One line on this window's request or, if it has none, the last window's. It never runs git. */
+/** One line on this window's request or, if it has none, the last window's. */
 export async function statusline(
   outer: Context,
   { input, pinned }: { input: string; pinned?: boolean },
-): Promise<Report<Status>> {
+): Promise<Report<StatusLine>> {
   const payload = payloadOrNone(input);
   const ctx = projectOf(outer, payload, pinned);
   if (!ctx) return { data: { line: "" } };

@@ -10,11 +10,11 @@ export async function unfinishedWork({
   ctx,
   session,
 }: Window): Promise<{ place: string; lines: string[] } | undefined> {
-  for (const { id, damage, documents } of byPriority(openRequests(ctx.root, [session]), session)) {
-    const blocked = Object.values(documents).some(({ state }) => state === "blocked");
-    if (blocked || damage.length > 0) continue;
+  for (const { id, damage, state } of byPriority(openRequests(ctx.root, [session]), session)) {
+    if (Object.values(state.roles).includes("blocked") || damage.length > 0) continue;
     const { data } = await next(ctx, { rid: id, sessionId: session.id });
-    if (steps.indexOf(data.step.id) > steps.indexOf("implement"))
+    // Only the user can answer an open question.
+    if (!data.step.questions && steps.indexOf(data.step.id) > steps.indexOf("implement"))
       return { place: `${id} ${data.step.id}`, lines: stepLines(data) };
   }
   return undefined;

@@ -24,6 +24,8 @@ export function stepText({
     `${requestId}: ${id}${detail ? ` (${detail})` : ""}`,
     ...indent(step.instruction),
     ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
+    ...(step.questions ?? []).flatMap((question) => indent(`Open question: ${question}`)),
+    ...(step.diff ? [`  since ${step.diff}`] : []),
     ...notes.flatMap(indent),
     ...memories.flatMap(({ name, title }) => indent(`Remember: ${title} (${name})`)),
     ...[...(projectScan ? [projectScan] : []), ...(step.read ?? [])].map(

@@ -70,7 +70,7 @@ export const flowCommands: Command[] = [
       reason,
       sessionId,
     },
-    load: async () => (await import("./abandon.js")).abandon,
+    load: async () => (await import("./abandon.js")).giveUp,
   }),
   command({
     name: "pause",
@@ -86,7 +86,7 @@ export const flowCommands: Command[] = [
   }),
   command({
     name: "log",
-    summary: "List transitions, check runs, bypasses and checkpoints in time order",
+    summary: "List transitions, check runs, refusals, bypasses and checkpoints in time order",
     example: "peaks log --rid add-a-discount",
     options: { rid: { ...rid, describe: "Only this request" }, all, sessionId },
     load: async () => (await import("./log.js")).log,

@@ -1,4 +1,4 @@
-import type { Problem, StepId } from "@peaks/gates";
+import type { ChangeLink, Problem, StepId } from "@peaks/gates";
 import type { PrdContent } from "@peaks/gates/documents";
 import {
   changeFolder,
@@ -7,13 +7,11 @@ import {
   describeIssue,
   readinessIssues,
 } from "@peaks/openspec";
-import type { ProofFile, Request } from "@peaks/requests";
+import type { Request } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { PeaksError } from "@peaks/runtime-fs";
 import { commandLine, count } from "@peaks/text";
 import type { Addition } from "@peaks/workflow";
-
-type ChangeLink = NonNullable<ProofFile["link"]>;
 
 /** The PRD that a change, or one section of its tasks, stands for. */
 export function prepare(
@@ -67,7 +65,7 @@ export function guide({ changeId, section }: ChangeLink, step: StepId): { notes:
 /** The archive command once a request has passed, and what has to happen before it can run. */
 function offer(
   ctx: Context,
-  { proof: { link, closed } }: Request,
+  { state: { link, closed } }: Request,
 ): { command: string; caveat?: string } | undefined {
   if (!link || closed?.outcome !== "passed" || !changeIds(ctx.root).includes(link.changeId))
     return undefined;

@@ -12,21 +12,21 @@ export const openspecLink: Link = {
       nextActions: ["peaks openspec list"],
     });
   },
-  async started(ctx, { request: { proof } }) {
-    if (proof.link) return (await change()).started(ctx, proof.link);
+  async started(ctx, { request: { state } }) {
+    if (state.link) return (await change()).started(ctx, state.link);
     const { shouldAskOptIn } = await import("@peaks/openspec/opt-in");
     return shouldAskOptIn(ctx) ? { nextActions: ["peaks openspec opt-in"] } : undefined;
   },
-  async problems(ctx, { request: { proof } }) {
-    return proof.link ? (await change()).problems(ctx, proof.link) : [];
+  async problems(ctx, { request: { state } }) {
+    return state.link ? (await change()).problems(ctx, state.link) : [];
   },
-  async guide(_, { request: { proof }, step }) {
-    return proof.link && (await change()).guide(proof.link, step);
+  async guide(_, { request: { state }, step }) {
+    return state.link && (await change()).guide(state.link, step);
   },
   async handoff(ctx, { request }) {
-    return request.proof.link ? (await change()).handoff(ctx, request) : [];
+    return request.state.link ? (await change()).handoff(ctx, request) : [];
   },
   async ended(ctx, { request }) {
-    return request.proof.link && (await change()).ended(ctx, request);
+    return request.state.link && (await change()).ended(ctx, request);
   },
 };

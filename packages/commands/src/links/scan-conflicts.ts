@@ -1,15 +1,16 @@
 import type { Problem } from "@peaks/gates";
-import type { Change } from "@peaks/git";
-import type { Workbench } from "@peaks/requests";
+import type { Tree } from "@peaks/git";
+import { type FileChange, textsOf } from "@peaks/git";
 import { addedConflicts } from "@peaks/scan";
 
 /** The conflicts that these changed manifests have brought in since the request began. */
-export function stackConflicts({ tree, base }: Workbench, manifests: readonly Change[]): Problem[] {
-  const changes = manifests.flatMap(({ path, status }) => {
-    const before = base && status !== "added" ? tree.textAt(base, path) : undefined;
+export function stackConflicts({ store }: Tree, manifests: readonly FileChange[]): Problem[] {
+  const changes = manifests.flatMap((file) => {
+    const { before, after } = textsOf(store, file);
     // With its earlier text lost, an old conflict could not be told from a new one.
-    if (before === undefined && status !== "added") return [];
-    return { path, before, after: tree.textAt(tree.snapshot(), path) };
+    return before === undefined
+      ? []
+      : { path: file.path, before: before || undefined, after: after || undefined };
   });
   return addedConflicts(changes).map(({ path, message }) => ({
     code: "STACK_CONFLICT",

@@ -1,4 +1,4 @@
-import type { Change } from "@peaks/git";
+import type { Change } from "@peaks/gates";
 import { notesForFiles } from "@peaks/scan";
 import { cut } from "@peaks/text";
 

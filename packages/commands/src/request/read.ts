@@ -1,4 +1,4 @@
-import { lintRequest, listRequests, showRequest } from "@peaks/workflow";
+import { diff, lintRequest, listRequests, showRequest } from "@peaks/workflow";
 import type { HandlerOf } from "../command.js";
 import { handler } from "../command.js";
 import { aligned, more } from "../text.js";
@@ -36,3 +36,7 @@ export const lint: HandlerOf<typeof lintRequest> = handler(
     more(omitted),
   ],
 );
+
+export const showDiff: HandlerOf<typeof diff> = handler(diff, (data) => [
+  data.diff.trimEnd() || "Nothing has changed.",
+]);

@@ -58,6 +58,20 @@ export const requestCommands: Command[] = [
     load: async () => (await import("./read.js")).lint,
   }),
   command({
+    name: "request diff",
+    summary: "Print a request's own change",
+    example: "peaks request diff add-login --since-review",
+    options: {
+      rid,
+      sinceReview: {
+        type: "boolean",
+        describe: "Only what has changed since its outdated documents",
+      },
+      sessionId,
+    },
+    load: async () => (await import("./read.js")).showDiff,
+  }),
+  command({
     name: "request transition",
     summary: "Move one role to a state, through that state's gate",
     example: "peaks request transition add-login --role rd --state implemented",
@@ -83,7 +97,7 @@ export const requestCommands: Command[] = [
   }),
   command({
     name: "request rebase",
-    summary: "Count a request's changes from another commit",
+    summary: "Count all that came after a commit as a request's change",
     example: 'peaks request rebase add-login --base-ref origin/main --reason "pulled"',
     options: {
       rid,

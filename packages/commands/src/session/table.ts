@@ -23,7 +23,7 @@ export const sessionCommands: Command[] = [
       olderThan: { type: "count", describe: "Days before an empty session is deleted (default 7)" },
       ...preview,
     },
-    load: async () => (await import("./workspace.js")).tidy,
+    load: async () => (await import("./workspace.js")).reconcile,
   }),
   command({
     name: "session info",

@@ -1,4 +1,5 @@
-import { initWorkspace, reconcile } from "@peaks/session";
+import { initWorkspace } from "@peaks/session";
+import { tidy } from "@peaks/workflow";
 import type { HandlerOf } from "../command.js";
 import { handler } from "../command.js";
 
@@ -10,13 +11,14 @@ export const init: HandlerOf<typeof initWorkspace> = handler(
   ],
 );
 
-export const tidy: HandlerOf<typeof reconcile> = handler(
-  reconcile,
-  ({ applied, moved, repairedBinding, deleted }) => {
+export const reconcile: HandlerOf<typeof tidy> = handler(
+  tidy,
+  ({ applied, moved, repairedBinding, deleted, droppedCopies }) => {
     const changes = [
       ...moved.map(({ from, to }) => `  move ${from} to ${to}`),
       ...(repairedBinding ? [`  bind ${repairedBinding}`] : []),
       ...deleted.map((id) => `  delete the empty session ${id}`),
+      ...droppedCopies.map((name) => `  delete the safety copy ${name}`),
     ];
     return changes.length === 0
       ? ["Nothing to reconcile."]

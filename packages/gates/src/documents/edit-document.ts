@@ -38,14 +38,15 @@ function endOfStatus({ lines, places }: RequestDocument): number {
   return safe?.number ?? from - 1;
 }
 
-/** Changes a sound request document's state or type and adds a note. Every other byte stays. */
+/** Changes a request document's state or type and adds a note. Every other byte stays. */
 export function editDocument(role: Role, original: string, edit: DocumentEdit): string {
   const document = parseDocument(role, original);
   const { places } = document;
   const { at, state, type, note, newRound } = edit;
   const added = note ? [`- transition note (${at}): ${oneLine(redact(note))}`] : [];
   let text = original;
-  if (newRound) {
+  // A document that has lost its state line gets a new block too.
+  if (newRound || (state && !places.state)) {
     added.unshift("", "## Status", "", `- last update: ${at}`, `- state: ${state}`);
   } else {
     if (state && places.state) text = setValue(text, places.state, state, NAME);

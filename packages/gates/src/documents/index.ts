@@ -1,3 +1,4 @@
+export type { RequestDocument } from "./document.js";
 export { parseDocument } from "./document.js";
 export type { DocumentEdit } from "./edit-document.js";
 export { editDocument } from "./edit-document.js";
@@ -8,8 +9,9 @@ export type { LintFinding } from "./lint.js";
 export { lint } from "./lint.js";
 export { acceptanceItems, speaksOfFrontend, statements } from "./prd.js";
 export type { Verdict } from "./review.js";
-export { acceptanceResults, statedVerdict } from "./review.js";
+export { acceptanceResults, statedVerdict, verdicts } from "./review.js";
 export type { PrdContent } from "./skeletons.js";
 export { documentSkeleton, evidenceSkeleton, withPartsFor } from "./skeletons.js";
+export { isRootImage, strayHome } from "./strays.js";
 export type { RequestType, Role, State } from "./vocabulary.js";
 export { isLight, isParked, requestTypes, roles, statesOf } from "./vocabulary.js";

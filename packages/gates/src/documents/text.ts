@@ -23,10 +23,14 @@ export function hasText(lines: readonly Line[] | undefined): boolean {
   return lines?.some(says) ?? false;
 }
 
-/** What a document says, for telling whether it was rewritten. Spacing and comments do not count. */
+/** What a document says, for telling whether it was rewritten. Spacing, punctuation, case and comments do not count. */
 export function wording(lines: readonly Line[]): string {
   return lines
     .map((line) => (line.fenced ? line.raw : line.text))
     .join("")
-    .replace(/\s+/g, "");
+    .replace(
+      /[\s!-/:-@[-`{-~\u00A1-\u00BF\u2000-\u206F\u3000-\u303F\uFF01-\uFF0F\uFF1A-\uFF20]+/g,
+      "",
+    )
+    .toLowerCase();
 }

@@ -1,9 +1,8 @@
-import { layout } from "@peaks/runtime-fs";
+import type { CheckResult, Rule } from "../attempt.js";
+import { approvesRefactor, checksNeeded } from "../attempt.js";
 import { isLight } from "../documents/vocabulary.js";
 import { atLeast } from "../gates.js";
 import type { Problem } from "../problems.js";
-import type { CheckResult, Rule } from "../trial.js";
-import { awaitsApproval, checksNeeded } from "../trial.js";
 
 /** A waiver of the changed-only tests holds for the full suite on the same code. */
 export function checkKey(name: string): string {
@@ -12,8 +11,9 @@ export function checkKey(name: string): string {
 
 const failures = {
   failed: "failed",
-  "timed-out": `timed out (checkTimeoutSeconds in ${layout.config} sets the limit)`,
+  "timed-out": `timed out (checkTimeoutSeconds in .peaks/config.json sets the limit)`,
   "not-found": "needs a program that was not found; install the project's dependencies",
+  interrupted: "was interrupted",
   voided:
     "proves nothing, as files changed while it ran. Run it again, and git-ignore whatever it rewrites",
 };
@@ -25,32 +25,33 @@ function checkProblem({ name, command, status, detail, logPath }: CheckResult): 
 }
 
 const advice = (name: string): string =>
-  `Set "checks": {"${name}": "<command>"} in ${layout.config}`;
+  `Set "checks": {"${name}": "<command>"} in .peaks/config.json`;
 
-export const checksPass: Rule = (trial) => {
-  const { request, gate, observed } = trial;
+export const checksPass: Rule = (attempt) => {
+  const { request, gate, observed } = attempt;
   if (!observed) return [];
   const needsTests =
-    atLeast(gate, "implemented") && !isLight(request.type) && request.type !== "config";
+    atLeast(gate, "implemented") && !isLight(request.state.type) && request.state.type !== "config";
   const untested: Problem = {
     code: "CHECK_FAILED",
     key: "no-tests",
     message: `The project has no test command. ${advice("test")}, or add a test script.`,
   };
-  const needed = checksNeeded(trial, observed.available);
+  const needed = checksNeeded(attempt, observed.available);
   return [
     ...(needsTests && !observed.available.includes("test") ? [untested] : []),
     ...observed.results.filter(({ name }) => needed.includes(name)).flatMap(checkProblem),
   ];
 };
 
-export const coverageSuffices: Rule = ({ request, gate, observed }) => {
-  if (!observed || gate !== "spec-locked" || !awaitsApproval(request)) return [];
+export const coverageSuffices: Rule = (attempt) => {
+  const { observed } = attempt;
+  if (!observed || !approvesRefactor(attempt)) return [];
   const { coverage, available, results } = observed;
   const low = (message: string): Problem[] => [{ code: "COVERAGE_LOW", key: "coverage", message }];
   if (!available.includes("coverage")) {
     return low(
-      `A refactor needs a coverage check. ${advice("coverage")}, beside its other checks.`,
+      `A refactor needs a coverage check. ${advice("coverage")}, beside the other checks, as that key replaces all that peaks detects.`,
     );
   }
   if (!results.some(({ name, status }) => name === "coverage" && status === "passed")) return [];

@@ -1,9 +1,12 @@
+import type { Attempt, Rule } from "../attempt.js";
+import { awaitsApproval } from "../attempt.js";
 import type { RequestFacts } from "../facts.js";
-import { hasReached } from "../facts.js";
 import type { Gate } from "../gates.js";
 import { atLeast, stepGates, stepsFor } from "../gates.js";
-import type { Rule, Trial } from "../trial.js";
-import { awaitsApproval } from "../trial.js";
+import type { Question } from "../ledger/state.js";
+import { hasReached } from "../ledger/state.js";
+import type { Problem } from "../problems.js";
+import { weakenings } from "../weakenings.js";
 
 const mainBoundaries = [
   { step: "prd", role: "prd", state: "confirmed-by-user", subject: "the PRD" },
@@ -11,32 +14,18 @@ const mainBoundaries = [
   { step: "qa", role: "qa", state: "verdict-issued", subject: "the QA results" },
 ] as const;
 
-/** The main boundary that this gate crosses for the first time. A state typed by hand crosses none. */
-function boundaryCrossed(request: RequestFacts, target: Gate): string | undefined {
-  const { reached = "close" } = request.proof;
+/** The main boundary that this gate crosses for the first time. */
+function boundaryCrossed({ state: current }: RequestFacts, target: Gate): string | undefined {
+  const { reached = "close", type } = current;
   return mainBoundaries.findLast(({ step, role, state }) => {
     const { gate } = stepGates[step];
-    const crossed = hasReached(request, role, state) && atLeast(reached, gate);
-    return stepsFor(request.type).includes(step) && atLeast(target, gate) && !crossed;
+    const crossed = hasReached(current, role, state) && atLeast(reached, gate);
+    return stepsFor(type).includes(step) && atLeast(target, gate) && !crossed;
   })?.subject;
 }
 
-/** What would weaken the proof, and so needs the user's word in every mode. */
-export function weakenings({ request, gate, observed }: Trial): string[] {
-  const ids = request.acceptance.map(({ id }) => id);
-  const dropped = request.proof.acceptanceIds.filter((id) => !ids.includes(id));
-  const usesChecks =
-    atLeast(gate, "implemented") || (gate === "spec-locked" && awaitsApproval(request));
-  return [
-    ...(usesChecks ? (observed?.altered ?? []) : []),
-    ...(dropped.length > 0 && ids.length > 0
-      ? [`The PRD no longer has ${dropped.join(", ")}.`]
-      : []),
-  ];
-}
-
 /** What the user has to agree to at this gate, because of the mode or the type. */
-function subjectOf({ request, gate, asks }: Trial): string | undefined {
+export function subjectToConfirm({ request, gate, asks }: Attempt): string | undefined {
   if (atLeast(gate, "spec-locked") && awaitsApproval(request))
     return "the refactor's scope and risks";
   return (
@@ -44,15 +33,32 @@ function subjectOf({ request, gate, asks }: Trial): string | undefined {
   );
 }
 
-export function needsConfirmation(trial: Trial): boolean {
-  return subjectOf(trial) !== undefined;
+/** The problem of a pause at which the user has to see something. */
+export function pauseProblem(subject: string): Problem {
+  return {
+    code: "CONFIRMATION_REQUIRED",
+    message: `Show the user ${subject}, and add --confirm once they agree.`,
+    asks: { about: "step", question: `The user has yet to agree to ${subject}.` },
+  };
 }
 
-export const userConfirmed: Rule = (trial) => {
-  if (trial.confirm) return [];
-  const subject = subjectOf(trial);
+/** The weakenings at a gate that the user has not approved. `--confirm` approves only those that a refusal has named. */
+export function unapproved({ request, observed, confirm }: Attempt): Question[] {
+  const { approvals, questions } = request.state;
+  const settled = [...approvals, ...(confirm ? questions : [])].map(({ question }) => question);
+  return weakenings(request, observed?.rules).filter(({ question }) => !settled.includes(question));
+}
+
+export const userConfirmed: Rule = (attempt) => {
+  const subject = !attempt.confirm && subjectToConfirm(attempt);
   return [
-    ...weakenings(trial).map((change) => `${change} Undo that, or ask the user and add --confirm.`),
-    ...(subject ? [`Show the user ${subject}, and add --confirm once they agree.`] : []),
-  ].map((message) => ({ code: "CONFIRMATION_REQUIRED", message }));
+    ...unapproved(attempt).map((asks): Problem => {
+      return {
+        code: "CONFIRMATION_REQUIRED",
+        message: `${asks.question} Undo that, or ask the user and add --confirm.`,
+        asks,
+      };
+    }),
+    ...(subject ? [pauseProblem(subject)] : []),
+  ];
 };

@@ -1,12 +1,12 @@
+import { actions, withArgs } from "../actions.js";
+import type { Rule } from "../attempt.js";
+import { awaitsApproval, verdictAt } from "../attempt.js";
 import type { Role, State } from "../documents/vocabulary.js";
 import { isLight } from "../documents/vocabulary.js";
-import { hasReached } from "../facts.js";
 import type { Gate } from "../gates.js";
 import { atLeast } from "../gates.js";
+import { hasReached } from "../ledger/state.js";
 import type { Problem } from "../problems.js";
-import { advanceCommand, nextCommand, transitionCommand } from "../problems.js";
-import type { Rule } from "../trial.js";
-import { awaitsApproval, pendingRuling } from "../trial.js";
 
 const predecessors: { from: Gate; role: Role; state: State }[] = [
   { from: "spec-locked", role: "prd", state: "handed-off" },
@@ -16,31 +16,30 @@ const predecessors: { from: Gate; role: Role; state: State }[] = [
 
 /** Each role waits for the one before it. */
 export const rolesInOrder: Rule = ({ request, gate, by }) => {
-  if (by === "advance" || isLight(request.type)) return [];
+  if (by === "advance" || isLight(request.state.type)) return [];
   return predecessors
-    .filter(({ from, role, state }) => atLeast(gate, from) && !hasReached(request, role, state))
+    .filter(
+      ({ from, role, state }) => atLeast(gate, from) && !hasReached(request.state, role, state),
+    )
     .map(({ role, state }) => ({
       code: "OUT_OF_ORDER",
       key: `order:${role}`,
       message: `${role.toUpperCase()} has not reached ${state}.`,
-      fix:
-        request.documents.prd || role !== "prd"
-          ? transitionCommand(request.id, role, state)
-          : undefined,
+      fix: request.prd || role !== "prd" ? actions.transition(request.id, role, state) : undefined,
     }));
 };
 
-export const verdictAccepted: Rule = (trial) => {
-  const found = trial.gate === "close" ? pendingRuling(trial) : undefined;
-  if (!found || found.decision === "accept") return [];
-  const fix = advanceCommand(trial.request.id);
+export const verdictAccepted: Rule = (attempt) => {
+  const found = attempt.gate === "close" ? verdictAt(attempt) : undefined;
+  if (!found || found.leadsTo === "accept") return [];
+  const fix = actions.advance(attempt.request.id);
   return [{ code: "OUT_OF_ORDER", message: `The verdict is ${found.verdict}, not a pass.`, fix }];
 };
 
 export const refactorInOrder: Rule = ({ request, gate, observed }): Problem[] => {
   if (!atLeast(gate, "spec-locked") || !awaitsApproval(request)) return [];
   if (gate !== "spec-locked") {
-    const fix = `${transitionCommand(request.id, "rd", "spec-locked")} --confirm`;
+    const fix = withArgs(actions.transition(request.id, "rd", "spec-locked"), "--confirm");
     return [
       {
         code: "OUT_OF_ORDER",
@@ -57,7 +56,7 @@ export const refactorInOrder: Rule = ({ request, gate, observed }): Problem[] =>
       code: "OUT_OF_ORDER",
       key: `order:rival:${rival}`,
       message: `The refactor ${rival} is under way in this worktree. Close or abandon it first.`,
-      fix: nextCommand(rival),
+      fix: actions.next(rival),
     },
   ];
 };

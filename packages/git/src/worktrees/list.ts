@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { exists, findWorkTree, otherCheckouts, relativePath } from "@peaks/runtime-fs";
 import type { Repo } from "../run.js";
 import { git } from "../run.js";
-import type { Status } from "../status.js";
+import type { GitStatus } from "../status.js";
 
 /** A checkout that git has on its books. */
 export interface Worktree {
@@ -32,7 +32,7 @@ export function listWorktrees(repo: Repo): Worktree[] {
 }
 
 /** Worktrees kept inside the checkout at `path`. Git reports each as an untracked folder. */
-export function nestedWorktrees(repo: Repo, path: string, status: Status): string[] {
+export function nestedWorktrees(repo: Repo, path: string, status: GitStatus): string[] {
   const top = findWorkTree(resolve(repo.root, path)) ?? repo.root;
   const folders = status.entries.filter((entry) => entry.path.endsWith("/"));
   if (folders.length === 0) return [];
@@ -40,6 +40,6 @@ export function nestedWorktrees(repo: Repo, path: string, status: Status): strin
   return folders.map((entry) => entry.path).filter((at) => checkouts.includes(resolve(top, at)));
 }
 
-export function isDirty(repo: Repo, path: string, status: Status): boolean {
+export function isDirty(repo: Repo, path: string, status: GitStatus): boolean {
   return status.entries.length > nestedWorktrees(repo, path, status).length;
 }

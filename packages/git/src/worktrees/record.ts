@@ -2,7 +2,7 @@ import { otherCheckouts } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { Repo } from "../run.js";
 import { askGit } from "../run.js";
-import type { Status } from "../status.js";
+import type { GitStatus } from "../status.js";
 import { readStatus } from "../status.js";
 import { defaultBranchRefs, isAncestor } from "./history.js";
 import { isDirty, listWorktrees } from "./list.js";
@@ -31,7 +31,7 @@ export const SavedWorktree: v.GenericSchema<SavedWorktree> = v.object({
   delivered: v.optional(v.boolean()),
 });
 
-function save(repo: Repo, path: string, status: Status): SavedWorktree {
+function save(repo: Repo, path: string, status: GitStatus): SavedWorktree {
   return { path, branch: status.branch, commit: status.head, clean: !isDirty(repo, path, status) };
 }
 
@@ -48,7 +48,7 @@ function hasOwnCommits(repo: Repo, saved: SavedWorktree, defaults: readonly stri
  * Every checkout of the repository, the current one first. `status` is that of the root. With no
  * other checkout, git is not started.
  */
-export function recordWorktrees(repo: Repo, status: Status): SavedWorktree[] {
+export function recordWorktrees(repo: Repo, status: GitStatus): SavedWorktree[] {
   const here = save(repo, ".", status);
   if (otherCheckouts(repo.root).length === 0) return [here];
   const worktrees = listWorktrees(repo);

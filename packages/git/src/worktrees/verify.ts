@@ -3,7 +3,7 @@ import { findWorkTree } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
 import type { Repo } from "../run.js";
 import { git, resolveCommit } from "../run.js";
-import type { Status } from "../status.js";
+import type { GitStatus } from "../status.js";
 import { readStatus } from "../status.js";
 import { defaultBranchRefs, isAncestor, isContained, isOnLine } from "./history.js";
 import type { Worktree } from "./list.js";
@@ -52,7 +52,7 @@ function compareCommits(repo: Repo, saved: SavedWorktree, head: string | null): 
   return { verdict: "CHANGED", newCommits, detail: news.filter(Boolean).join(", ") };
 }
 
-function verifyPresent(repo: Repo, saved: SavedWorktree, status: Status): Finding {
+function verifyPresent(repo: Repo, saved: SavedWorktree, status: GitStatus): Finding {
   const finding = compareCommits(repo, saved, status.head);
   const switched = status.branch !== saved.branch && (saved.branch || saved.commit);
   const now = switched && `now on ${status.branch ?? "a detached HEAD"}`;
@@ -105,7 +105,7 @@ function verifyAbsent(repo: Repo, saved: SavedWorktree, worktrees: readonly Work
 export function verifyWorktrees(
   repo: Repo,
   saved: readonly SavedWorktree[],
-  status?: Status,
+  status?: GitStatus,
 ): WorktreeVerdict[] {
   const worktrees = saved.some(({ path }) => path !== ".") ? listWorktrees(repo) : [];
   const find = (one: SavedWorktree): Finding => {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { SavedWorktree, Status } from "@peaks/git";
+import type { GitStatus, SavedWorktree } from "@peaks/git";
 import { readStatus, recordWorktrees } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import {
@@ -44,7 +44,7 @@ export interface Position {
   requestId: string | null;
   step: string | null;
   /** The root's git status, if the caller has it. */
-  status?: Status;
+  status?: GitStatus;
 }
 
 function items(text: string | undefined): string[] | undefined {
@@ -53,7 +53,7 @@ function items(text: string | undefined): string[] | undefined {
   return lines.map((line) => line.trim().replace(/^[-*+](\s+|$)/, "")).filter(Boolean);
 }
 
-function shortStatus(status: Status | undefined): string {
+function shortStatus(status: GitStatus | undefined): string {
   const { items: shown, omitted } = cut(status?.entries ?? [], 50);
   return [
     ...shown.map(({ code, path }) => `${code} ${path}`),

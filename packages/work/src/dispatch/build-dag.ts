@@ -1,19 +1,25 @@
 import type { StepId } from "@peaks/gates";
+import { currentStep } from "@peaks/gates";
 import { evidenceFor, speaksOfFrontend } from "@peaks/gates/documents";
 import type { Request, RequestRef, Target } from "@peaks/requests";
-import { openRequests, readProof, requireRequest } from "@peaks/requests";
+import {
+  openRequests,
+  readSubject,
+  readSummary,
+  refuseCopy,
+  requireRequest,
+} from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { FORMAT_VERSION, writeJson } from "@peaks/runtime-fs";
 import { scanArchetype } from "@peaks/scan";
 import { commandLine } from "@peaks/text";
 import type { Dag } from "./dag.js";
-import { readSubject } from "./subject.js";
 
 export interface BuiltDag extends Dag {
   path: string;
 }
 
-function nodesAt({ type }: Request, step: StepId, needsUi: boolean): Dag["nodes"] {
+function nodesAt({ state: { type } }: Request, step: StepId, needsUi: boolean): Dag["nodes"] {
   const written = evidenceFor(type).filter((spec) => spec.step === step);
   if (step === "review") return written.map(({ id, title }) => ({ id, role: "rd", label: title }));
   if (step !== "plan" || written.length === 0) return [];
@@ -29,7 +35,7 @@ function chooseRequest(
   { changeId, ...target }: Target & { changeId?: string },
 ): RequestRef {
   const isLinked = (ref: RequestRef): boolean =>
-    ref.id === changeId || readProof(ctx.root, ref).link?.changeId === changeId;
+    ref.id === changeId || readSummary(ctx.root, ref).state.link?.changeId === changeId;
   const byChange = changeId !== undefined && !target.rid && !target.sessionId;
   const [linked, rival] = byChange ? openRequests(ctx.root).filter(isLinked) : [];
   return linked && !rival ? linked : requireRequest(ctx, target);
@@ -40,13 +46,18 @@ export async function buildDag(
   ctx: Context,
   options: Target & { changeId?: string },
 ): Promise<Report<BuiltDag>> {
-  const subject = await readSubject(ctx, chooseRequest(ctx, options));
-  const { request } = subject;
-  const { id: rid, type, dir } = request;
+  const { request, code } = await readSubject(ctx, chooseRequest(ctx, options));
+  refuseCopy(request);
+  const {
+    id: rid,
+    state: { type },
+    dir,
+  } = request;
+  const current = currentStep(request, code);
   // Nothing fans out for the PRD itself, so what can be meant there is the step after it.
-  const step = subject.step === "prd" ? "plan" : subject.step;
+  const step = current === "prd" ? "plan" : current;
   const { frontendOnly } = scanArchetype(ctx).data;
-  const frontendKeywordHit = speaksOfFrontend(request.documents.prd?.lines ?? []);
+  const frontendKeywordHit = speaksOfFrontend(request.prd?.lines ?? []);
   const nodes = nodesAt(request, step, frontendOnly || frontendKeywordHit);
   const [dag, path] = [{ rid, step, nodes, edges: [] }, `${dir}/sc/slice-dag.json`];
   const choice = {
@@ -63,7 +74,7 @@ export async function buildDag(
   return {
     data: { ...dag, path },
     warnings:
-      step === subject.step
+      step === current
         ? []
         : [`The PRD of ${rid} has not passed its gate. This is the plan step's DAG.`],
     nextActions: [commandLine("peaks", ...next)],

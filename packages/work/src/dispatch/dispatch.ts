@@ -1,5 +1,6 @@
-import type { RequestRef } from "@peaks/requests";
-import { findRequest, requireRequest } from "@peaks/requests";
+import { currentStep } from "@peaks/gates";
+import type { RequestRef, Subject } from "@peaks/requests";
+import { findRequest, readSubject, refuseCopy, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, PeaksError, parseId, refuseCaseClash, relativePath } from "@peaks/runtime-fs";
 import { currentSession, openSession } from "@peaks/session";
@@ -9,8 +10,6 @@ import { batchesIn, changeTasks, requireBatch, startFree } from "./batch.js";
 import type { DagNode } from "./dag.js";
 import { checkedNodes, readDag } from "./dag.js";
 import { toolCallFor } from "./prompt.js";
-import type { Subject } from "./subject.js";
-import { readSubject } from "./subject.js";
 import type { ToolCall } from "./tool-call.js";
 
 export interface DispatchOptions {
@@ -122,7 +121,9 @@ export async function dispatch(
   const dag = fromDag ? readDag(ctx.root, relativePath(ctx.root, fromDag)) : undefined;
   const nodes = dag ? checkedNodes(dag) : [];
   const ref = chooseRequest(ctx, options.requestId ?? dag?.rid, sessionId);
-  const step = dag?.step ?? (ref && (await readSubject(ctx, ref)).step);
+  if (ref) refuseCopy(ref);
+  const subject = ref && !dag?.step ? await readSubject(ctx, ref) : undefined;
+  const step = dag?.step ?? (subject && currentStep(subject.request, subject.code));
   const session =
     ref?.session ?? currentSession(ctx, sessionId) ?? (await openSession(ctx)).session;
   const id = parseId(

@@ -1,12 +1,11 @@
-import { prdPath } from "@peaks/gates";
+import { actions, prdPath, printAction } from "@peaks/gates";
+import type { Subject } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { exists } from "@peaks/runtime-fs";
 import { currentMode } from "@peaks/session";
-import { commandLine } from "@peaks/text";
 import type { BatchRef, Task } from "./batch.js";
 import type { Brief } from "./roles.js";
 import { briefFor } from "./roles.js";
-import type { Subject } from "./subject.js";
 import type { ToolCall } from "./tool-call.js";
 import { agentCall } from "./tool-call.js";
 
@@ -48,22 +47,20 @@ export function toolCallFor(
   subject?: Subject,
 ): ToolCall {
   const brief = briefFor(task, task.step);
-  const { request, base } = subject ?? {};
+  const request = subject?.request;
   const files = subject && filesFor(ctx.root, subject, task, brief);
-  const hasDiff = base && (task.step === "review" || task.step === "qa");
+  const hasDiff = request && (task.step === "review" || task.step === "qa");
   return agentCall(`${task.label ?? task.id}${request ? ` for ${request.id}` : ""}`, [
     `Your role is ${task.role}. ${brief.instructions}`,
     task.prompt && `\nTask: ${task.prompt}`,
     "",
     `Project: ${ctx.root} (paths below are relative to it)`,
     request && `Request: ${request.id} (${request.title})`,
-    request && `Type: ${request.type}`,
+    request && `Type: ${request.state.type}`,
     `Session: ${session.id}`,
-    `Mode: ${currentMode(ctx) ?? request?.proof.work?.mode ?? "assisted"}`,
+    `Mode: ${currentMode(ctx) ?? request?.state.work?.mode ?? "assisted"}`,
     ...listed("Read:", files?.read ?? []),
-    hasDiff
-      ? `The change: \`${commandLine("git", "diff", base)}\`, and new files in \`git status\`.`
-      : undefined,
+    hasDiff ? `The change: \`${printAction(actions.diff(request.id))}\`` : undefined,
     ...listed("Write, leaving no <placeholder>:", files?.write ?? []),
     "",
     brief.changesCode ? LIMITS : `${LIMITS} Change no source file.`,

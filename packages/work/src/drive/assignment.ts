@@ -1,4 +1,4 @@
-import { nextCommand } from "@peaks/gates";
+import { actions, printAction } from "@peaks/gates";
 import { readRequest } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { relativePath, relocatePaths } from "@peaks/runtime-fs";
@@ -88,7 +88,7 @@ export async function handOut(
   await handOver(at.ctx, at.ref, currentMode(ctx));
   await beginMarker(ctx, group, wd.id);
   const assignment = assignmentOf(ctx, group, wd, at);
-  const { id, type, session, proof } = readRequest(root, at.ref);
+  const { id, session, state } = readRequest(root, at.ref);
   const there = (command: string): string => `\`${command} ${commandLine("--project", root)}\``;
   const escalate = workCommand(
     "dispatch",
@@ -104,12 +104,12 @@ export async function handOut(
     `Project: ${root} (work only there)`,
     assignment.install && `It is a new worktree, so run \`${assignment.install}\` there first.`,
     `Request: ${id}`,
-    `Type: ${type}`,
+    `Type: ${state.type}`,
     `Session: ${session.id}`,
-    `Mode: ${proof.work?.mode ?? "assisted"}`,
+    `Mode: ${state.work?.mode ?? "assisted"}`,
     `Read: ${relativePath(root, `${group.root}/${wd.path}`)}`,
     "",
-    `Run ${there(job === "follow" ? workCommand("start", slug, wd.id) : nextCommand(id))}. It prints a step: what to do, the files to write, and the command to run next. Each such command prints the next step, or why it refuses.`,
+    `Run ${there(job === "follow" ? workCommand("start", slug, wd.id) : printAction(actions.next(id)))}. It prints a step: what to do, the files to write, and the command to run next. Each such command prints the next step, or why it refuses.`,
     "",
     "You are a sub-agent. Do not set presence, start a workspace, commit, merge, waive a gate or ask the user.",
     `Never add --confirm. Where a step needs it, or you need any other decision, run ${there(escalate)} and stop.`,

@@ -1,5 +1,5 @@
+import { actions, printAction } from "@peaks/gates";
 import { PeaksError } from "@peaks/runtime-fs";
-import { reopenCommand } from "@peaks/workflow";
 import { claimConflict } from "../claim.js";
 import { featureSlug } from "../format/ids.js";
 import type { Group } from "../read.js";
@@ -25,7 +25,7 @@ export function nothingTo({ slug }: Group, status: string): PeaksError {
 
 /** Why a WD whose request ended at a block or at the repair cap is left where it is. */
 export function awaitsUser({ slug }: Group, { id }: Wd): string {
-  const reopen = reopenCommand(featureSlug(slug, id));
+  const reopen = printAction(actions.reopen(featureSlug(slug, id)));
   return `${id} was stopped by a block or the repair cap. If the user wants another try: \`${reopen}\``;
 }
 

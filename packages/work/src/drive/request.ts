@@ -1,9 +1,10 @@
 import { join, sep } from "node:path";
 import type { Outcome } from "@peaks/gates";
+import { isAbandoned } from "@peaks/gates";
 import type { PrdContent } from "@peaks/gates/documents";
 import { requestTypes, statements } from "@peaks/gates/documents";
 import type { RequestRef } from "@peaks/requests";
-import { isAbandoned, readSummary, requireRequest } from "@peaks/requests";
+import { readSummary, requireRequest } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { withLock } from "@peaks/runtime-fs";
 import type { Line } from "@peaks/text";
@@ -81,7 +82,7 @@ export async function openRequest(
 }
 
 async function endingOf(ctx: Context, ref: RequestRef): Promise<Outcome | "abandoned"> {
-  if (isAbandoned(readSummary(ctx.root, ref), true)) return "abandoned";
+  if (isAbandoned(readSummary(ctx.root, ref).state)) return "abandoned";
   const { step } = (await next(ctx, { rid: ref.id, sessionId: ref.session.id })).data;
   return step.outcome ?? "unverified";
 }

@@ -1,9 +1,10 @@
-import { readProof } from "@peaks/requests";
+import { hasBegun } from "@peaks/gates";
+import { readSummary } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { PeaksError } from "@peaks/runtime-fs";
 import { currentMode } from "@peaks/session";
 import { nameSome } from "@peaks/text";
-import { beginImplementation, handOver, hasBegun, moveRequest } from "@peaks/workflow";
+import { beginImplementation, handOver, moveRequest } from "@peaks/workflow";
 import { moveWd } from "../claim.js";
 import type { Delivery } from "../delivery.js";
 import { deliveryCommands, isOwnWorktree, watchMerges } from "../delivery.js";
@@ -25,7 +26,7 @@ import { openWorktree, requireCommit } from "./worktree.js";
 
 /** Whether a WD has code from an earlier try, which ties it to the checkout that it is in. */
 function hasCode(feature: Feature | undefined): boolean {
-  return !!feature?.request && hasBegun({ proof: readProof(feature.root, feature.request) });
+  return !!feature?.request && hasBegun(readSummary(feature.root, feature.request).state);
 }
 
 /** Besides a SPECIFIED WD: one that the kit began here, or one that was waiting for its turn. */

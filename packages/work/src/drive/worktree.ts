@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { packageManager, workingFiles } from "@peaks/checks";
-import type { Snapshot } from "@peaks/git";
 import { askGit, git, resolveCommit } from "@peaks/git";
 import type { Context } from "@peaks/runtime-fs";
 import {
@@ -63,7 +62,7 @@ export function requireCommit(ctx: Context): void {
  * The project's root in a WD's own worktree, which is made if need be. Nothing is ever removed: a
  * branch from an earlier try is taken up, and `base` then says where its work began.
  */
-export function openWorktree(ctx: Context, slug: string): { root: string; base?: Snapshot } {
+export function openWorktree(ctx: Context, slug: string): { root: string; base?: string } {
   const [path, branch] = [`${WORKTREES}/${slug}`, branchOf(slug)];
   const folder = join(makeFolder(ctx.root, WORKTREES), slug);
   if (!exists(ctx.root, `${WORKTREES}/.gitignore`))
@@ -77,5 +76,5 @@ export function openWorktree(ctx: Context, slug: string): { root: string; base?:
   const root = makeFolder(folder, relativePath(findWorkTree(ctx.root) ?? ctx.root, ctx.root));
   copyConfig(ctx.root, root);
   const commit = isOld ? askGit(ctx, ["merge-base", "HEAD", `refs/heads/${branch}`]) : undefined;
-  return { root, base: commit ? { commit, files: {} } : undefined };
+  return { root, base: commit };
 }

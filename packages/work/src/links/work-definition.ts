@@ -39,12 +39,12 @@ export const problems: Hook<"problems"> = async (ctx, { request, gate }) => {
   return causes.map(([cause, command]) => ({
     code: "OUT_OF_ORDER",
     message: `${wd.id} ${cause}.`,
-    fix: workCommand(command, group.slug),
+    fix: { command: `peaks work ${command}`, args: [group.slug] },
   }));
 };
 
 export const guide: Hook<"guide"> = async (ctx, { request, step }) => {
-  const isDue = step === "implement" && !request.proof.work?.started && !request.proof.verdict;
+  const isDue = step === "implement" && !request.state.work?.started && !request.state.verdict;
   const assigned = isDue && (await findAssigned(ctx.root, request.id));
   if (!assigned) return undefined;
   const { group, wd } = assigned;
@@ -56,8 +56,8 @@ export const guide: Hook<"guide"> = async (ctx, { request, step }) => {
 };
 
 export const passed: Hook<"passed"> = async (ctx, { request, gate }) => {
-  const isPlanned = gate !== "prd" || !stepsFor(request.type).includes("plan");
-  const assigned = isPlanned && !request.proof.closed && (await findAssigned(ctx.root, request.id));
+  const isPlanned = gate !== "prd" || !stepsFor(request.state.type).includes("plan");
+  const assigned = isPlanned && !request.state.closed && (await findAssigned(ctx.root, request.id));
   if (!assigned || !isUnstarted(assigned.wd)) return undefined;
   const { group, wd } = assigned;
   if (atLeast(gate, "implemented")) {

@@ -1,6 +1,5 @@
-import { nextCommand } from "@peaks/gates";
+import { actions, printAction } from "@peaks/gates";
 import type { Option } from "@peaks/text";
-import { reopenCommand } from "@peaks/workflow";
 import type { Feature } from "../features.js";
 import { featureSlug } from "../format/ids.js";
 import { workCommand } from "../read.js";
@@ -40,7 +39,7 @@ export function resumeFeature(group: string, wd: Wd, feature: Feature): Choice {
   return {
     id: `resume-${wd.id}`,
     label: `Carry on with ${wd.id}: ${wd.title}`,
-    command: feature.open ? nextCommand(slug) : workCommand(verb, group, wd.id),
+    command: feature.open ? printAction(actions.next(slug)) : workCommand(verb, group, wd.id),
     kitCommand: kit("feature-resume", slug),
   };
 }
@@ -50,7 +49,7 @@ export function reopenFeature(group: string, { id }: Wd): Choice {
   return {
     id: `reopen-${id}`,
     label: `Grant ${id} another try, past its block or repair cap`,
-    command: reopenCommand(featureSlug(group, id)),
+    command: printAction(actions.reopen(featureSlug(group, id))),
   };
 }
 

@@ -1,5 +1,5 @@
+import type { Change } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
-import type { Change } from "@peaks/git";
 import type { Request } from "@peaks/requests";
 import { oneLine } from "@peaks/text";
 
@@ -9,7 +9,7 @@ export interface Boundary {
   files: string[];
   artifacts: string[];
   message: string;
-  /** The commit that the request started from. */
+  /** The newest commit that holds none of its work. */
   rollbackPoint: string | null;
 }
 
@@ -24,7 +24,7 @@ const prefixes: Record<RequestType, string> = {
 
 /** The commit that would deliver a request. Nothing is committed. */
 export function boundaryOf(
-  { id, type, title }: Request,
+  { id, state: { type }, title }: Request,
   changes: readonly Change[],
   rollbackPoint: string | null,
   added: { artifacts?: readonly string[]; code?: readonly string[] } = {},

@@ -1,7 +1,13 @@
-import type { Outcome } from "@peaks/gates";
-import { describeReason, repairStatus } from "@peaks/gates";
+import type { Change, Outcome } from "@peaks/gates";
+import {
+  describeReason,
+  describeRun,
+  describeWaiver,
+  historyOf,
+  latestRuns,
+  repairStatus,
+} from "@peaks/gates";
 import { acceptanceResults, statements } from "@peaks/gates/documents";
-import type { Change } from "@peaks/git";
 import type { Request } from "@peaks/requests";
 import { GENERATED_MARK } from "@peaks/requests";
 import { bullet, cut, oneLine, redact } from "@peaks/text";
@@ -38,13 +44,6 @@ function acceptance({ acceptance, evidence }: Request): string[] {
   );
 }
 
-function checks({ proof }: Request): string[] {
-  const runs = proof.events.filter(({ kind }) => kind === "check");
-  return [
-    ...new Map(runs.map(({ text, at }) => [text.split(" ")[0], `${text} at ${at}`])).values(),
-  ];
-}
-
 function nextAction({ request, outcome, boundary }: HandoffFacts): string {
   if (outcome !== "blocked")
     return `Review the changed files and commit them, for example as "${boundary.message}". .peaks/ goes with them; its working files ignore themselves.`;
@@ -54,13 +53,12 @@ function nextAction({ request, outcome, boundary }: HandoffFacts): string {
 /** The text of a request's handoff. */
 export function handoffText(facts: HandoffFacts): string {
   const { request, outcome, mode, changes, impact, boundary } = facts;
-  const { proof, documents } = request;
-  const prd = documents.prd?.lines ?? [];
-  const reasons = proof.verdict?.reasons.map(describeReason) ?? [];
+  const { state, ledger } = request;
+  const prd = request.prd?.lines ?? [];
+  const reasons = state.verdict?.reasons.map(describeReason) ?? [];
   const { cycleCount, maxCycles } = repairStatus(request);
-  const notes = [...(documents.rd?.notes ?? [])]
-    .map(({ text }) => text)
-    .filter((text) => /^QA .*cycle \d/.test(text));
+  const cycles = ledger.flatMap((event) => (event.type === "repair" ? event.note : []));
+  const notes = historyOf(ledger).flatMap(({ kind, text }) => (kind === "note" ? text : []));
   const text = [
     `# Handoff ${request.id}`,
     "",
@@ -68,7 +66,7 @@ export function handoffText(facts: HandoffFacts): string {
     "",
     `- title: ${oneLine(request.title)}`,
     `- outcome: ${outcome}`,
-    `- type: ${request.type}`,
+    `- type: ${state.type}`,
     `- mode: ${oneLine(mode)}`,
     `- repair cycles: ${cycleCount} of ${maxCycles}`,
     `- risk: ${impact.risk}${impact.riskFactors.length > 0 ? ` (${impact.riskFactors.join("; ")})` : ""}`,
@@ -80,17 +78,20 @@ export function handoffText(facts: HandoffFacts): string {
       "Changed files",
       changes.map(({ path, status }) => `${path} (${status})`),
     ),
-    ...part("Checks", checks(request)),
-    ...part("Confirmed by the user", proof.confirmed),
-    ...part("Repair cycles", notes),
+    ...part(
+      "Checks",
+      latestRuns(state).map((run) => `${describeRun(run)} at ${run.at}`),
+    ),
+    ...part(
+      "Confirmed by the user",
+      state.approvals.map(({ question }) => question),
+    ),
+    ...part("Repair cycles", cycles),
     ...part(
       "Bypasses",
-      proof.waivers.map(({ code, message, reason }) => `${code}: ${message} Waived: ${reason}`),
+      state.waivers.map((waiver) => `${waiver.code}: ${describeWaiver(waiver)}`),
     ),
-    ...part(
-      "Notes",
-      proof.events.filter(({ kind }) => kind === "note").map((event) => event.text),
-    ),
+    ...part("Notes", notes),
     ...part(outcome === "blocked" ? "Known blockers" : "Accepted warnings", reasons),
     ...part("Open questions", [
       ...statements(prd, "open questions", "risks and open questions", "risks"),

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Change } from "@peaks/git";
+import type { Change } from "@peaks/gates";
 import { count } from "@peaks/text";
 
 export interface Impact {

@@ -1,4 +1,4 @@
-import type { Change } from "@peaks/git";
+import type { Change } from "@peaks/gates";
 import type { Request } from "@peaks/requests";
 import { FORMAT_VERSION, readJson, writeJson } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";

@@ -63,7 +63,7 @@ function candidates(root: string, request: Request): string[] {
   );
   const evidence = request.evidence.filter(({ missing }) => !missing);
   return [
-    ...[...Object.values(request.documents), ...evidence].map(({ path }) => path),
+    ...[...Object.values(request.paths), ...evidence.map(({ path }) => path)],
     ...attachments,
   ];
 }

@@ -7,7 +7,7 @@ const HEADER = "# Project timeline\n\nOne line for each request that peaks close
 /** Adds a closed request to the project's timeline, once. */
 export async function addToTimeline(
   root: string,
-  { id, type, title }: Request,
+  { id, state: { type }, title }: Request,
   closed: { outcome: string; at: string },
 ): Promise<void> {
   const line = `- ${closed.at.slice(0, 10)} ${id} (${type}, ${closed.outcome}): ${oneLine(title)}`;

@@ -1,11 +1,12 @@
 import type { Target } from "@peaks/requests";
-import { hasEnded, isAbandoned, openRequests } from "@peaks/requests";
+import { hasEnded, openRequests, readSubject, restore } from "@peaks/requests";
 import { progressMark, selectRequest } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { takeSession, updateRecord, writePresence } from "@peaks/session";
-import { withAdditions } from "../additions.js";
-import { revive } from "./abandon.js";
+import { amend } from "../apply.js";
+import { withAdditions } from "../links.js";
+import { load } from "../load.js";
 import type { Next } from "./next.js";
 import { nextOf } from "./next.js";
 
@@ -33,23 +34,25 @@ export async function acceptResume(
   options: Target & { mode?: string },
 ): Promise<Report<Accepted>> {
   const { primary, current } = selectRequest(ctx, options);
-  const session = primary?.session ?? current;
+  if (primary?.damage[0]) throw primary.damage[0];
+  const ref = primary && (await restore(ctx.root, primary));
+  const session = ref?.session ?? current;
   const nothing = { data: { requestId: null, step: null }, warnings: ["No request is open."] };
   if (!session)
     return {
       ...nothing,
       data: { ...nothing.data, sessionId: null, mode: null, stalledResumes: 0 },
     };
-  if (primary?.damage[0]) throw primary.damage[0];
 
   await takeSession(ctx, session);
-  if (primary && isAbandoned(primary, true) && !hasEnded(ctx.root, primary))
-    await revive(ctx, primary);
   const presence = await writePresence(ctx, session, { mode: options.mode });
+  const subject =
+    ref &&
+    (hasEnded(ctx.root, ref)
+      ? await readSubject(ctx, ref)
+      : await amend(ctx, await load(ctx, ref), { to: "revive" }));
   const stalledResumes = await markResumed(ctx, session);
-  const found = primary
-    ? await nextOf(ctx, { id: primary.id, session, paths: primary.paths })
-    : nothing;
+  const found = subject ? await nextOf(ctx, subject) : nothing;
   const stalled = stalledResumes >= 2 ? [`No progress in the last ${stalledResumes} resumes.`] : [];
   const data = { ...found.data, sessionId: session.id, mode: presence.data.mode, stalledResumes };
   return withAdditions({ data }, [

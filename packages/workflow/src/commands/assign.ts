@@ -1,71 +1,36 @@
 import { workingFiles } from "@peaks/checks";
-import { atLeast, isStopped } from "@peaks/gates";
-import type { Snapshot } from "@peaks/git";
-import type { Request, RequestRef } from "@peaks/requests";
-import { hasEnded, isAbandoned, writeProof } from "@peaks/requests";
+import { hasBegun, isStopped } from "@peaks/gates";
+import { evidencePath } from "@peaks/gates/documents";
+import { baseAt, baseSince, takeBase } from "@peaks/git";
+import type { RequestRef } from "@peaks/requests";
+import { ledgerPath, policyOf, reread, sessionDocuments } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
-import { move } from "@peaks/runtime-fs";
-import { setBase, takeBase } from "../create.js";
-import { reread, withRequest } from "../load.js";
-import { addEvent, applyMoves } from "../moves.js";
-import { policyOf } from "../policy.js";
-import { revive } from "./abandon.js";
-import { reopen } from "./amend.js";
+import { readText, remove, withLock, writeText } from "@peaks/runtime-fs";
+import { currentMode, openSession, writePresence } from "@peaks/session";
+import { amend } from "../apply.js";
+import { load } from "../load.js";
 
 // What work groups need of a request, beyond starting it.
 
-/** Whether a request may have code to its name, which a new base would hide from its gates. */
-export function hasBegun({ proof }: Pick<Request, "proof">): boolean {
-  const { work, verdict, reached = "none" } = proof;
-  return work?.started === true || verdict !== undefined || atLeast(reached, "implemented");
-}
-
-/** From here on the request's changes count: from `base`, or else from the code as it stands. */
+/** From here on the request's changes count: from `commit`, or else from the code as it stands. */
 export async function beginImplementation(
   ctx: Context,
   ref: RequestRef,
-  base?: Snapshot,
+  commit?: string,
 ): Promise<void> {
-  const snapshot = base ?? (await takeBase(ctx));
-  await withRequest(ctx, ref, (request) => {
-    const { proof, config } = request;
-    if (hasBegun(request)) return;
-    setBase(ctx.root, proof, snapshot);
-    proof.policy = policyOf(workingFiles(ctx.root), config);
-    proof.work = { ...proof.work, started: true };
-    addEvent(
-      request,
-      "note",
-      "implementation begins: changes count from here",
-      ctx.now().toISOString(),
-    );
-    writeProof(ctx.root, request, proof);
+  const subject = await load(ctx, ref);
+  const { request, tree } = subject;
+  if (hasBegun(request.state)) return;
+  const base = tree ? (commit ? baseSince(tree, commit) : takeBase(tree)) : baseAt(null);
+  const policy = policyOf(workingFiles(ctx.root), request.config);
+  await amend(ctx, await amend(ctx, subject, { to: "begin-implementation", base, policy }), {
+    to: "look",
   });
 }
 
 /** Gives a request the mode that a window with none of its own drives it in. */
-export function handOver(ctx: Context, ref: RequestRef, mode: string | null): Promise<void> {
-  return withRequest(ctx, ref, (request) => {
-    const { proof } = request;
-    writeProof(ctx.root, request, {
-      ...proof,
-      work: { ...proof.work, mode: mode ?? proof.work?.mode },
-    });
-  });
-}
-
-/** Withdraws a request's waivers, with every review and verdict that may have rested on one. */
-function withdrawWaivers(ctx: Context, request: Request): void {
-  const { proof, evidence } = request;
-  if (proof.waivers.length === 0) return;
-  for (const { path } of evidence.filter(({ spec, missing }) => spec.step !== "plan" && !missing)) {
-    move(ctx.root, path, path.replace(/\.md$/, `.set-aside-${ctx.now().getTime()}.md`));
-  }
-  if (proof.waivers.some(({ code }) => code === "COVERAGE_LOW")) proof.refactorApproved = undefined;
-  Object.assign(proof, { waivers: [], seals: [], verdict: undefined, reviewed: undefined });
-  proof.reached = "spec-locked";
-  proof.work = { ...proof.work, started: true };
-  applyMoves(ctx, request, { rd: "spec-locked", qa: "draft" }, "waivers withdrawn for another try");
+export async function handOver(ctx: Context, ref: RequestRef, mode: string | null): Promise<void> {
+  await amend(ctx, await load(ctx, ref), { to: "hand-over", mode });
 }
 
 /**
@@ -73,11 +38,52 @@ function withdrawWaivers(ctx: Context, request: Request): void {
  * asked, so a try after an ending costs a repair cycle, and one after a block or the cap is refused.
  */
 export async function takeUpAgain(ctx: Context, ref: RequestRef): Promise<void> {
-  if (hasEnded(ctx.root, ref)) {
-    const target = { rid: ref.id, sessionId: ref.session.id };
-    const confirm = !isStopped(reread(ctx, ref));
-    await reopen(ctx, { ...target, reason: "its work definition is tried again", confirm }, -1);
-    await withRequest(ctx, ref, (request) => withdrawWaivers(ctx, request));
+  let subject = await load(ctx, ref);
+  if (subject.request.handoff) {
+    const [reason, confirm] = ["its work definition is tried again", !isStopped(subject.request)];
+    subject = await amend(
+      ctx,
+      subject,
+      { to: "reopen", reason, confirm, granted: -1 },
+      "be reopened",
+    );
+    subject = await amend(ctx, subject, { to: "withdraw-waivers" });
   }
-  if (isAbandoned(reread(ctx, ref), true)) await revive(ctx, ref);
+  await amend(ctx, subject, { to: "revive" });
+}
+
+/**
+ * Moves a request to another checkout, into a session of the same name with this window's mode.
+ * Everything is copied before anything is deleted, so a move that was cut short can be made again.
+ */
+export async function moveRequest(
+  ctx: Context,
+  ref: RequestRef,
+  root: string,
+): Promise<RequestRef> {
+  const there = { ...ctx, root };
+  const { session } = await openSession(there, { sessionId: ref.session.id });
+  await writePresence(there, session, { mode: currentMode(ctx) ?? undefined });
+  await load(ctx, ref);
+  const { dir } = ref.session;
+  const arrival = (path: string): string => session.dir + path.slice(dir.length);
+  return withLock(ctx.root, ledgerPath(ref), () => {
+    const request = reread(ctx, ref);
+    const copy = (path: string, to = path): void => {
+      const text = readText(ctx.root, path);
+      if (text !== undefined) writeText(root, arrival(to), text);
+    };
+    const evidence = request.evidence.map(({ spec, path }) => ({
+      path,
+      own: `${dir}/${evidencePath(spec, ref.id)}`,
+    }));
+    const documents = Object.values(request.paths);
+    for (const name of sessionDocuments) copy(`${dir}/${name}`);
+    for (const { path, own } of evidence) copy(path, own);
+    for (const path of [ledgerPath(ref), ...documents]) copy(path);
+    for (const path of [...documents, ...evidence.map(({ own }) => own), ledgerPath(ref)])
+      remove(ctx.root, path);
+    const paths = Object.entries(request.paths).map(([role, path]) => [role, arrival(path)]);
+    return { id: ref.id, session, paths: Object.fromEntries(paths) };
+  });
 }

@@ -5,9 +5,12 @@ import {
   allRequests,
   documentPath,
   findRequest,
-  proofPath,
-  readProof,
+  ledgerPath,
+  readSubject,
+  readSummary,
+  refuseCopy,
   requireRequest,
+  rollbackPoint,
 } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { relativePath, resolveInside, withLock } from "@peaks/runtime-fs";
@@ -18,7 +21,6 @@ import type { Impact } from "../change-control/impact.js";
 import { recordBoundary, recordImpact } from "../change-control/records.js";
 import type { Retention } from "../change-control/retention.js";
 import { hasRetention, recordRetention, retentionPath } from "../change-control/retention.js";
-import { load } from "../load.js";
 import { changesSince, impliedRequest } from "./type-sanity.js";
 
 interface Slice {
@@ -42,7 +44,9 @@ function requestOfChange(
 ): RequestRef | undefined {
   if (changeId === undefined) return impliedRequest(ctx, { sessionId });
   const linked = (): RequestRef | undefined =>
-    allRequests(ctx.root).findLast((ref) => readProof(ctx.root, ref).link?.changeId === changeId);
+    allRequests(ctx.root).findLast(
+      (ref) => readSummary(ctx.root, ref).state.link?.changeId === changeId,
+    );
   return findRequest(ctx, changeId, sessionId) ?? linked() ?? impliedRequest(ctx, { sessionId });
 }
 
@@ -52,12 +56,13 @@ export async function impact(
 ): Promise<Report<Impact & { changeId: string; path: string; omitted: number }>> {
   const files = inside(ctx.root, options.file);
   const ref = requestOfChange(ctx, options.changeId, options.sessionId);
+  if (ref) refuseCopy(ref);
   const owner = ref ?? {
     id: options.changeId ?? "uncommitted",
     session: requireSession(ctx, options.sessionId),
   };
-  const changes = (ref && (await load(ctx, ref)).code.changes()) ?? (await changesSince(ctx));
-  const found = await withLock(ctx.root, proofPath(owner), () =>
+  const changes = (ref && (await readSubject(ctx, ref)).code.changes) ?? (await changesSince(ctx));
+  const found = await withLock(ctx.root, ledgerPath(owner), () =>
     recordImpact(ctx.root, owner, changes, { modules: options.module, files }),
   );
   const { items, omitted } = cut(found.changedFiles, LIMIT);
@@ -74,7 +79,11 @@ export async function retention(
     ctx.root,
     [options.prd, options.rd, options.qa].flatMap((paths) => paths ?? []),
   );
-  const { request } = await load(ctx, requireRequest(ctx, { ...options, rid: options.sliceId }));
+  const { request } = await readSubject(
+    ctx,
+    requireRequest(ctx, { ...options, rid: options.sliceId }),
+  );
+  refuseCopy(request);
   return { data: await recordRetention(ctx.root, request, added) };
 }
 
@@ -86,13 +95,12 @@ export async function boundary(
     artifacts: inside(ctx.root, options.artifact),
     code: inside(ctx.root, options.code),
   };
-  const { request, code, bench } = await load(
-    ctx,
-    requireRequest(ctx, { ...options, rid: options.sliceId }),
-  );
-  const changes = code.changes() ?? (await changesSince(ctx));
-  const found = await withLock(ctx.root, proofPath(request), () =>
-    recordBoundary(ctx.root, request, changes, bench.base?.commit ?? null, added),
+  const subject = await readSubject(ctx, requireRequest(ctx, { ...options, rid: options.sliceId }));
+  const { request, code } = subject;
+  refuseCopy(request);
+  const changes = code.changes ?? (await changesSince(ctx));
+  const found = await withLock(ctx.root, ledgerPath(request), () =>
+    recordBoundary(ctx.root, request, changes, rollbackPoint(subject), added),
   );
   const { items, omitted } = cut(found.files, LIMIT);
   return { data: { ...found, files: items, omitted } };
@@ -103,11 +111,11 @@ export async function validate(
   ctx: Context,
   options: Slice,
 ): Promise<Report<{ sliceId: string; valid: boolean; missingArtifacts: string[] }>> {
-  const { request, code } = await load(
+  const { request, code } = await readSubject(
     ctx,
     requireRequest(ctx, { ...options, rid: options.sliceId }),
   );
-  const roles = isLight(request.type) ? [] : (["prd", "rd", "qa"] as const);
+  const roles = isLight(request.state.type) ? [] : (["prd", "rd", "qa"] as const);
   const retained = hasRetention(ctx.root, request);
   const missingArtifacts = [
     ...roles.filter((role) => !request.documents[role]).map((role) => documentPath(request, role)),

@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import { currentStep } from "@peaks/gates";
 import { commitDirty, readStatus, recordWorktrees } from "@peaks/git";
-import { openRequests } from "@peaks/requests";
+import { keepCopy, openRequests } from "@peaks/requests";
 import { byPriority } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, errorMessage, findWorkTree, PeaksError } from "@peaks/runtime-fs";
 import type { Checkpoint, CheckpointInput, Session } from "@peaks/session";
 import { parseReason, requireSession, saveCheckpoint, updateRecord } from "@peaks/session";
 import { redact } from "@peaks/text";
+import { apply } from "../apply.js";
 import { load } from "../load.js";
 
 type Saved = Pick<Checkpoint, "path" | "sessionId" | "reason" | "createdAt" | "requestId" | "step">;
@@ -17,22 +18,27 @@ export async function checkpointSession(
   ctx: Context,
   session: Session,
   input: CheckpointInput,
+  { pauses = false } = {},
 ): Promise<Report<Saved>> {
   const [open] = byPriority(openRequests(ctx.root, [session]), session);
-  const position: Parameters<typeof saveCheckpoint>[3] = {
-    requestId: open?.id ?? null,
-    step: null,
-  };
   const faults: string[] = [];
-  try {
-    const loaded = open && (await load(ctx, open));
-    position.step = loaded ? currentStep(loaded.request, loaded.code) : null;
-    position.status = findWorkTree(ctx.root) ? loaded?.bench.tree.status() : undefined;
-  } catch (error) {
-    faults.push(errorMessage(error));
-  }
+  const subject =
+    open &&
+    (await load(ctx, open)
+      .then((loaded) => apply(ctx, loaded, { to: "look" }))
+      .catch((error) => void faults.push(errorMessage(error))));
+  const position = {
+    requestId: open?.id ?? null,
+    step: subject ? currentStep(subject.request, subject.code) : null,
+    status: subject?.tree?.status,
+  };
   const { data, warnings = [] } = await saveCheckpoint(ctx, session, input, position);
   const { path, sessionId, reason, createdAt, requestId, step } = data;
+  if (pauses)
+    await updateRecord(ctx, session, () => ({
+      pause: { checkpoint: posix.basename(path), at: createdAt },
+    }));
+  if (subject) await keepCopy(ctx.root, subject.request);
   return {
     data: { path, sessionId, reason, createdAt, requestId, step },
     warnings: [...faults, ...warnings],
@@ -78,13 +84,15 @@ export async function pause(
   const committed = attempts
     .filter(({ result }) => !(result instanceof PeaksError))
     .map(({ path }) => path);
-  const { data, warnings = [] } = await checkpointSession(ctx, session, {
-    reason: "user-pause",
-    note: options.note,
-  });
-  await updateRecord(ctx, session, () => ({
-    pause: { checkpoint: posix.basename(data.path), at: data.createdAt },
-  }));
+  const { data, warnings = [] } = await checkpointSession(
+    ctx,
+    session,
+    {
+      reason: "user-pause",
+      note: options.note,
+    },
+    { pauses: true },
+  );
   return {
     data: { paused: true, ...data, committed },
     warnings: [...faults, ...warnings],

@@ -1,12 +1,13 @@
 import type { RequestType, Role } from "@peaks/gates/documents";
-import { documentSkeleton } from "@peaks/gates/documents";
 import type { RequestRef } from "@peaks/requests";
-import { documentPath, findRequest, proofPath, readProof, readSummary } from "@peaks/requests";
+import { documentPath, findRequest, keepCopy, readSummary } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { editText, errorCode, findWorkTree, layout, withLock } from "@peaks/runtime-fs";
+import { errorCode, findWorkTree, layout } from "@peaks/runtime-fs";
 import { currentSession, listSessions, openSession } from "@peaks/session";
 import { commandLine } from "@peaks/text";
+import { amend } from "../apply.js";
 import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
+import { load } from "../load.js";
 
 export interface InitOptions {
   role: Role;
@@ -31,20 +32,9 @@ async function addRole(
   ref: RequestRef,
   { role, type, apply = false }: InitOptions,
 ): Promise<Report<Initialized>> {
-  const requestType = readProof(ctx.root, ref).type ?? readSummary(ctx.root, ref).type;
+  const requestType = readSummary(ctx.root, ref).state.type;
   const [path, existed] = [documentPath(ref, role), ref.paths[role] !== undefined];
-  if (apply && !existed) {
-    const skeleton = documentSkeleton({
-      role,
-      id: ref.id,
-      type: requestType,
-      sessionId: ref.session.id,
-      at: ctx.now().toISOString(),
-    });
-    await withLock(ctx.root, proofPath(ref), () =>
-      editText(ctx.root, path, (text) => text ?? skeleton),
-    );
-  }
+  if (apply && !existed) await amend(ctx, await load(ctx, ref), { to: "add-role", role });
   const differs = type !== undefined && type !== requestType;
   return {
     data: { requestId: ref.id, role, requestType, path, applied: apply, existed },
@@ -65,7 +55,8 @@ async function begin(
   const session =
     current ??
     (apply ? (await openSession(ctx, { sessionId })).session : previewSession(sessionId));
-  if (apply) await createRequest(ctx, session, { id, type, role });
+  if (apply)
+    await keepCopy(ctx.root, (await createRequest(ctx, session, { id, type, role })).request);
   const path = documentPath({ id, session, paths: {} }, role);
   const data = { requestId: id, role, requestType: type, path, applied: apply, existed: false };
   return { data, warnings: findWorkTree(ctx.root) ? [] : [NO_GIT] };

@@ -1,23 +1,15 @@
-import { outcomeOf } from "@peaks/gates";
+import { isAbandoned, outcomeOf } from "@peaks/gates";
 import type { RequestRef } from "@peaks/requests";
-import {
-  allRequests,
-  hasEnded,
-  isAbandoned,
-  proofPath,
-  readProof,
-  readSummary,
-} from "@peaks/requests";
+import { allRequests, hasEnded, ledgerPath, readSubject, readSummary } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { otherCheckouts } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
-import { load } from "../load.js";
 
 /** The requests of every checkout. Of one that was committed and so has copies, the nearest counts. */
 function everyRequest(here: string): { root: string; ref: RequestRef }[] {
   const found = new Map<string, { root: string; ref: RequestRef }>();
   for (const root of [here, ...otherCheckouts(here)].reverse()) {
-    for (const ref of allRequests(root)) found.set(proofPath(ref), { root, ref });
+    for (const ref of allRequests(root)) found.set(ledgerPath(ref), { root, ref });
   }
   return [...found.values()];
 }
@@ -32,16 +24,17 @@ export async function unfinishedRequests(
 ): Promise<{ requestId: string; command: string }[]> {
   const linked = [];
   for (const { root, ref } of everyRequest(ctx.root)) {
-    const { link } = readProof(root, ref);
+    const { state } = readSummary(root, ref);
+    const { link } = state;
     if (link?.changeId !== changeId) continue;
-    const closed = hasEnded(root, ref) ? await load({ ...ctx, root }, ref) : undefined;
+    const closed = hasEnded(root, ref) ? await readSubject({ ...ctx, root }, ref) : undefined;
     const elsewhere = root === ctx.root ? [] : ["--project", root];
     linked.push({
       requestId: ref.id,
       command: commandLine("peaks", "resume", "--rid", ref.id, ...elsewhere),
       section: link.section,
       passed: closed !== undefined && outcomeOf(closed.request, closed.code) === "passed",
-      over: closed !== undefined || isAbandoned(readSummary(root, ref), false),
+      over: closed !== undefined || isAbandoned(state),
     });
   }
   const proven = linked.filter(({ passed }) => passed).map(({ section }) => section);

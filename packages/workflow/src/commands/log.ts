@@ -1,37 +1,18 @@
-import type { RequestRef, Target } from "@peaks/requests";
-import { allRequests, readProof, readSummary, requireRequest } from "@peaks/requests";
+import type { HistoryEntry } from "@peaks/gates";
+import { historyOf } from "@peaks/gates";
+import type { Target } from "@peaks/requests";
+import { allRequests, readSummary, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { orWarn } from "@peaks/runtime-fs";
 import { checkpointsOf, listSessions, namedSession } from "@peaks/session";
 
-export interface LogEntry {
-  at: string;
-  kind: "transition" | "check" | "bypass" | "note" | "checkpoint";
+export interface LogEntry extends Omit<HistoryEntry, "kind"> {
+  kind: HistoryEntry["kind"] | "checkpoint";
   requestId: string | null;
-  text: string;
 }
 
 const LIMIT = 100;
 
-/** What peaks recorded about a request, and the notes in its documents that it did not write. */
-function entriesOf(root: string, ref: RequestRef, warnings: string[]): LogEntry[] {
-  const events = orWarn(warnings, () => readProof(root, ref))?.events ?? [];
-  const { documents, damage } = readSummary(root, ref);
-  warnings.push(...damage.map(({ message }) => message));
-  const foreign = Object.values(documents).flatMap(({ role, notes }) =>
-    notes
-      .filter((note) => !events.some(({ text }) => text.endsWith(note.text)))
-      .map(({ at, text }) => ({ at, kind: "transition" as const, text: `${role}: ${text}` })),
-  );
-  return [...events, ...foreign].map(({ at, kind, text }) => ({
-    at,
-    kind,
-    requestId: ref.id,
-    text,
-  }));
-}
-
-/** Transitions, check runs, bypasses and checkpoints in time order. A long log keeps its end. */
+/** Transitions, check runs, refusals, bypasses and checkpoints in time order. A long log keeps its end. */
 export function log(
   ctx: Context,
   options: Target & { all?: boolean },
@@ -42,7 +23,10 @@ export function log(
     only?.session ??
     (options.sessionId === undefined ? undefined : namedSession(root, options.sessionId));
   const sessions = named ? [named] : listSessions(root);
-  const warnings: string[] = [];
+  const summaries = (only ? [only] : allRequests(root, sessions)).map((ref) =>
+    readSummary(root, ref),
+  );
+  const warnings = summaries.flatMap(({ damage }) => damage.map(({ message }) => message));
   const checkpoints = sessions
     .flatMap((session) => [...checkpointsOf(root, session, warnings)])
     .filter(({ requestId }) => !only || requestId === only.id)
@@ -54,13 +38,12 @@ export function log(
         text: note ? `${reason}: ${note}` : reason,
       }),
     );
-  const entries = [
-    ...(only ? [only] : allRequests(root, sessions)).flatMap((ref) =>
-      entriesOf(root, ref, warnings),
-    ),
-    ...checkpoints,
-  ];
-  entries.sort((a, b) => (Date.parse(a.at) || 0) - (Date.parse(b.at) || 0));
+  const history = summaries.flatMap(({ id, ledger }) =>
+    historyOf(ledger).map(({ at, kind, text }) => ({ at, kind, requestId: id, text })),
+  );
+  const entries = [...history, ...checkpoints].sort(
+    (a, b) => (Date.parse(a.at) || 0) - (Date.parse(b.at) || 0),
+  );
   const omitted = options.all ? 0 : Math.max(0, entries.length - LIMIT);
   return { data: { entries: entries.slice(omitted), omitted }, warnings };
 }

@@ -1,9 +1,9 @@
 import type { LintFinding, RequestType, Role, State } from "@peaks/gates/documents";
 import { lint } from "@peaks/gates/documents";
 import type { Summary } from "@peaks/requests";
-import { allRequests, hasEnded, readProof, readSummary, requireRequest } from "@peaks/requests";
+import { allRequests, hasEnded, lostRequests, readSummary, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, PeaksError, readText } from "@peaks/runtime-fs";
+import { PeaksError, readText } from "@peaks/runtime-fs";
 import { listSessions, namedSession } from "@peaks/session";
 import { commandLine, count, cut, parseLines } from "@peaks/text";
 
@@ -44,13 +44,13 @@ export function showRequest(ctx: Context, target: DocumentTarget): Report<Shown>
   const damage = summary.damage.find(({ message }) => message.startsWith(path));
   if (damage) throw damage;
   const { role } = target;
-  const requestType = readProof(ctx.root, summary).type ?? summary.type;
+  const requestType = summary.state.type;
   return {
     data: {
       requestId: summary.id,
       role,
       sessionId: summary.session.id,
-      state: summary.documents[role]?.state,
+      state: summary.state.roles[role],
       requestType,
       path,
       content,
@@ -93,6 +93,13 @@ export interface Listed {
   title: string;
   states: Partial<Record<Role, State | "damaged">>;
   complete: boolean;
+  inSafetyCopy?: boolean;
+}
+
+/** With no ledger a role's state is in its document, and may be unreadable. */
+function statesShown({ state, imported, documents }: Summary): Listed["states"] {
+  const damaged = Object.values(documents).filter((document) => imported && !document.state);
+  return { ...state.roles, ...Object.fromEntries(damaged.map(({ role }) => [role, "damaged"])) };
 }
 
 /** The project's requests, the most recently updated first. */
@@ -102,22 +109,21 @@ export function listRequests(
 ): Report<{ requests: Listed[]; omitted: number }> {
   const { root } = ctx;
   const sessions = sessionId ? [namedSession(root, sessionId)] : listSessions(root);
-  const summaries = allRequests(root, sessions)
+  const present = allRequests(root, sessions);
+  const summaries = [...present, ...(sessionId ? [] : lostRequests(root, present))]
     .filter(({ paths }) => !role || paths[role])
     .map((ref) => readSummary(root, ref))
-    .sort((a, b) => b.updatedAt - a.updatedAt);
+    .sort((a, b) => b.state.updatedAt - a.state.updatedAt);
   const { items, omitted } = cut(summaries, all ? summaries.length : 30);
   const requests = items.map((summary): Listed => {
-    const proof = attempt(() => readProof(root, summary));
     return {
       requestId: summary.id,
       sessionId: summary.session.id,
-      requestType: (proof instanceof PeaksError ? undefined : proof.type) ?? summary.type,
+      requestType: summary.state.type,
       title: summary.title.slice(0, 100),
-      states: Object.fromEntries(
-        Object.values(summary.documents).map(({ role, state }) => [role, state ?? "damaged"]),
-      ),
+      states: statesShown(summary),
       complete: hasEnded(root, summary),
+      inSafetyCopy: summary.isCopy,
     };
   });
   return {

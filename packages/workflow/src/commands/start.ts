@@ -1,17 +1,15 @@
 import type { PrdContent, RequestType } from "@peaks/gates/documents";
 import { isLight } from "@peaks/gates/documents";
-import { openRequests } from "@peaks/requests";
+import { keepCopy, openRequests } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { findWorkTree, readConfig } from "@peaks/runtime-fs";
 import type { Opened, OpenOptions } from "@peaks/session";
 import { openSession, readPresence, writePresence } from "@peaks/session";
 import { nameSome, redact, slugify } from "@peaks/text";
-import { withAdditions } from "../additions.js";
 import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
-import { askLinks, tellLinks } from "../links.js";
-import { load } from "../load.js";
+import { askLinks, tellLinks, withAdditions } from "../links.js";
 import type { StepData } from "../step.js";
-import { openStep } from "../step.js";
+import { stepOf } from "../step.js";
 
 export interface StartOptions extends OpenOptions {
   title: string;
@@ -48,7 +46,7 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
   // The request comes last: once it exists, a start that was cut short cannot be run again.
   const presence = await writePresence(ctx, session, { mode: options.mode, gate: "startup" });
   const state = isLight(type) ? "handed-off" : undefined;
-  const ref = await createRequest(ctx, session, {
+  const subject = await createRequest(ctx, session, {
     id,
     type,
     title,
@@ -57,8 +55,8 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
     prd: options.prd,
     ...prepared,
   });
-  const loaded = await load(ctx, ref);
-  const additions = await tellLinks(ctx, (link) => link.started?.(ctx, loaded));
+  const additions = await tellLinks(ctx, (link) => link.started?.(ctx, subject));
+  await keepCopy(ctx.root, subject.request);
   const warnings = [
     ...(presence.warnings ?? []),
     ...(others.length > 0 ? [`Other open work shares this tree: ${nameSome(others)}.`] : []),
@@ -68,7 +66,7 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
     requestId: id,
     sessionId: session.id,
     rotation,
-    step: await openStep(ctx, loaded),
+    step: await stepOf(ctx, subject),
   };
   return withAdditions({ data, warnings }, additions);
 }

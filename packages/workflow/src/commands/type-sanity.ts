@@ -1,15 +1,20 @@
-import type { TypeFit } from "@peaks/gates";
+import type { Change, TypeFit } from "@peaks/gates";
 import { typeFit } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
-import type { Change } from "@peaks/git";
-import { openTree, requireWorkTree, resolveCommit } from "@peaks/git";
+import {
+  baseAt,
+  diffCommits,
+  insideSubmodules,
+  readOwnChange,
+  readTree,
+  resolveCommit,
+} from "@peaks/git";
 import type { RequestRef, Target } from "@peaks/requests";
-import { openRequests, requireRequest } from "@peaks/requests";
+import { describer, openRequests, readSubject, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { PeaksError, readConfig } from "@peaks/runtime-fs";
 import { currentSession } from "@peaks/session";
 import { cut } from "@peaks/text";
-import { load } from "../load.js";
 
 /** The request named, else the only one that is open in the current session. */
 export function impliedRequest(ctx: Context, target: Target): RequestRef | undefined {
@@ -21,12 +26,22 @@ export function impliedRequest(ctx: Context, target: Target): RequestRef | undef
 
 /** What differs from a commit, or from HEAD. */
 export async function changesSince(ctx: Context, ref?: string): Promise<Change[]> {
-  requireWorkTree(ctx);
-  const tree = await openTree(ctx, readConfig(ctx.root));
-  const commit = ref === undefined ? tree.status().head : resolveCommit(ctx, ref);
+  const tree = readTree(ctx);
+  const { head } = tree.status;
+  const commit = ref === undefined ? head : resolveCommit(ctx, ref);
   if (commit === undefined)
     throw new PeaksError("INVALID_REF", `${ref} is not a commit in this repository.`);
-  return tree.between({ commit, files: {} }, tree.snapshot());
+  const base = {
+    ...baseAt(head),
+    committed: insideSubmodules(ctx, diffCommits(ctx, commit, head)),
+  };
+  const { files } = readOwnChange(tree, {
+    base,
+    recorded: [],
+    since: Number.POSITIVE_INFINITY,
+    skim: () => true,
+  });
+  return files.map(await describer(readConfig(ctx.root).fileClasses));
 }
 
 export interface TypeSanity extends Omit<TypeFit, "tooLight"> {
@@ -43,7 +58,7 @@ export async function typeSanity(
   const { type, baseRef } = options;
   const ref = baseRef === undefined ? impliedRequest(ctx, options) : undefined;
   const changes =
-    (ref && (await load(ctx, ref)).code.changes()) ?? (await changesSince(ctx, baseRef));
+    (ref && (await readSubject(ctx, ref)).code.changes) ?? (await changesSince(ctx, baseRef));
   const { tooLight: _, ...fit } = typeFit(type, changes);
   const { items, omitted } = cut(changes, options.all ? changes.length : 20);
   return {

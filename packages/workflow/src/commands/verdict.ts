@@ -1,22 +1,22 @@
 import type { Aggregate, RepairStatus } from "@peaks/gates";
 import {
+  actions,
   contentProblems,
   documentedVerdict,
-  gapsBefore,
+  gapsIn,
   isWaived,
   missingProblem,
-  nextCommand,
+  printAction,
   repairStatus,
   unreadableKarpathy,
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
 import type { Target } from "@peaks/requests";
-import { readRequest, requireRequest } from "@peaks/requests";
+import { readRequest, readSubject, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
-import { raisedCapWarnings } from "../cycle.js";
-import { refusal } from "../gate/refusal.js";
-import { load } from "../load.js";
+import { raisedCapWarnings } from "../aftermath.js";
+import { refusal } from "../refusal.js";
 
 export interface Aggregated extends Aggregate {
   requestId: string;
@@ -30,7 +30,7 @@ export async function aggregate(
   ctx: Context,
   target: Target & { all?: boolean },
 ): Promise<Report<Aggregated>> {
-  const { request, code } = await load(ctx, requireRequest(ctx, target));
+  const { request, code } = await readSubject(ctx, requireRequest(ctx, target));
   const { verdict, reasons } = documentedVerdict(request);
   // A document that states a verdict against the work is readable, whatever else it lacks.
   const lenient = verdict === "block" || verdict === "return-to-rd";
@@ -45,8 +45,8 @@ export async function aggregate(
     .concat(unreadableKarpathy(request))
     .filter((problem) => !isWaived(problem, request, code));
   if (problems.length > 0)
-    throw refusal(`${request.id} has no verdict`, problems, nextCommand(request.id));
-  const outdated = gapsBefore("handoff", request, code).filter(({ why }) => why === "outdated");
+    throw refusal(`${request.id} has no verdict`, problems, actions.next(request.id));
+  const outdated = gapsIn(request, code).filter(({ evidence }) => !evidence.missing);
   const { items, omitted } = cut(reasons, target.all ? reasons.length : 30);
   const notRun = [
     ...(request.karpathy ? [] : ["karpathy-reviewer"]),
@@ -76,7 +76,7 @@ export function repairs(
     warnings: raisedCapWarnings(request),
     ...(status.atCap && {
       failure,
-      nextActions: [nextCommand(request.id)],
+      nextActions: [printAction(actions.next(request.id))],
     }),
   };
 }

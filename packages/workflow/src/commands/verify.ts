@@ -1,13 +1,18 @@
-import type { CheckResult, Problem } from "@peaks/gates";
-import { nextCommand } from "@peaks/gates";
-import type { Target } from "@peaks/requests";
-import { requireRequest } from "@peaks/requests";
+import type { CheckResult, Evidence, Gate, Problem } from "@peaks/gates";
+import { actions, judge } from "@peaks/gates";
+import { readTree } from "@peaks/git";
+import type { Request, RequestRef, Target } from "@peaks/requests";
+import { keepCopy, readRequest, recordedFiles, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { PeaksError } from "@peaks/runtime-fs";
-import { inspectGate } from "../gate/inspect.js";
-import type { PrintedProblem } from "../gate/refusal.js";
-import { printed, refusal } from "../gate/refusal.js";
+import { nameSome } from "@peaks/text";
+import { apply } from "../apply.js";
+import type { Effort } from "../gate/observe.js";
+import { observe } from "../gate/observe.js";
+import { stopIfInterrupted } from "../gate/try.js";
 import { load } from "../load.js";
+import type { PrintedProblem } from "../refusal.js";
+import { printed, refusal } from "../refusal.js";
 
 /** The failure and the way out that a negative result carries. */
 function verdictOn(
@@ -16,8 +21,33 @@ function verdictOn(
   problems: readonly Problem[],
 ): Pick<Report, "failure" | "nextActions"> {
   if (problems.length === 0) return {};
-  const { code, message, nextActions } = refusal(subject, problems, nextCommand(id));
+  const { code, message, nextActions } = refusal(subject, problems, actions.next(id));
   return { failure: { code, message }, nextActions };
+}
+
+/** Judges a gate without passing it. Only what was seen and run on the way is recorded. */
+async function inspect(
+  ctx: Context,
+  ref: RequestRef,
+  gate: Gate,
+  effort?: Effort,
+): Promise<{
+  problems: Problem[];
+  results: readonly CheckResult[];
+  evidence: Evidence[];
+  warnings: string[];
+}> {
+  const gathered = await observe(ctx, await load(ctx, ref), { gate, by: "transition" }, effort);
+  await stopIfInterrupted(ctx, gathered);
+  const { subject, observed, warnings } = gathered;
+  await keepCopy(ctx.root, (await apply(ctx, subject, { to: "look" }, gathered)).request);
+  const problems = judge({ ...subject, gate, by: "transition", observed });
+  return {
+    problems,
+    results: observed?.results ?? [],
+    evidence: subject.request.evidence,
+    warnings,
+  };
 }
 
 export interface SliceCheck {
@@ -34,11 +64,10 @@ export async function checkSlice(
 ): Promise<Report<SliceCheck>> {
   if (options.runTests && options.skipTests)
     throw new PeaksError("USAGE", "Give --run-tests or --skip-tests, not both.");
-  const loaded = await load(ctx, requireRequest(ctx, options));
-  const { id, evidence } = loaded.request;
+  const ref = requireRequest(ctx, options);
+  const { id } = ref;
   const tests = options.runTests ? "full" : options.skipTests ? "none" : undefined;
-  const { results, warnings, ...found } = await inspectGate(ctx, loaded, {
-    gate: "qa-handoff",
+  const { results, warnings, evidence, ...found } = await inspect(ctx, ref, "qa-handoff", {
     thorough: true,
     tests,
   });
@@ -90,18 +119,33 @@ export interface Verification {
   bypasses: string[];
 }
 
-/** Checks every gate through the QA verdict. No state changes. */
+/** A closed request keeps its outcome, but that speaks of its files only while they are as they passed. */
+function objectionsToClosed(ctx: Context, { state }: Request): Problem[] {
+  if (state.closed?.outcome === "blocked")
+    return [{ code: "REVIEW_BLOCKED", message: "It was closed as blocked." }];
+  const passed = recordedFiles(state);
+  const onDisk = readTree(ctx).read(passed);
+  const changed = passed
+    .filter(({ path, after }) => onDisk.get(path) !== after)
+    .map(({ path }) => path);
+  return changed.length > 0
+    ? [
+        {
+          code: "CHANGED_SINCE_PASSED",
+          message: `Since it passed, there have been changes to ${nameSome(changed)}.`,
+        },
+      ]
+    : [];
+}
+
+/** Checks every gate through the QA verdict, for the code that is here. No state changes. */
 export async function verifyPipeline(ctx: Context, target: Target): Promise<Report<Verification>> {
-  const loaded = await load(ctx, requireRequest(ctx, target));
-  const { id, proof } = loaded.request;
-  const blocked: Problem[] =
-    proof.closed?.outcome === "blocked"
-      ? [{ code: "REVIEW_BLOCKED", message: "It was closed as blocked." }]
-      : [];
-  const { problems, warnings } = proof.closed
-    ? { problems: blocked, warnings: [] }
-    : await inspectGate(ctx, loaded, { gate: "close" });
-  const bypasses = proof.waivers.map(({ message }) => message);
+  const request = readRequest(ctx.root, requireRequest(ctx, target), ctx.env);
+  const { id, state } = request;
+  const { problems, warnings } = state.closed
+    ? { problems: objectionsToClosed(ctx, request), warnings: [] }
+    : await inspect(ctx, request, "close");
+  const bypasses = state.waivers.map(({ message }) => message);
   const data = {
     requestId: id,
     complete: problems.length === 0,

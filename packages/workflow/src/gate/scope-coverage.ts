@@ -1,7 +1,7 @@
 import type { Coverage } from "@peaks/checks";
 import type { Observations } from "@peaks/gates";
 import { statements } from "@peaks/gates/documents";
-import { classify, globMatcher } from "@peaks/git";
+import { fileClassOf, globMatcher } from "@peaks/git";
 import type { Request } from "@peaks/requests";
 import { fileInfo, readText, relativePath } from "@peaks/runtime-fs";
 import { plain } from "@peaks/text";
@@ -37,7 +37,7 @@ export async function scopeCoverage(
       (path) =>
         path.length < 250 &&
         !(path in coverage) &&
-        classify(path) === "source" &&
+        fileClassOf(path) === "source" &&
         fileInfo(root, path)?.isFile(),
     )
     .map((path): [number, number] => [0, readText(root, path)?.match(/^.*\S.*$/gm)?.length ?? 0]);

@@ -1,6 +1,6 @@
 import { listMemories } from "@peaks/memory";
 import { listServers } from "@peaks/playwright-pool";
-import { allRequests, readProof, readSummary } from "@peaks/requests";
+import { allRequests, readSummary } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { attempt, PeaksError } from "@peaks/runtime-fs";
 import { checkpointsOf, listSessions, readPresenceFile, readRecord } from "@peaks/session";
@@ -22,8 +22,9 @@ function sessionFaults(root: string): (PeaksError | string)[] {
   return [
     ...faultOf(() => readPresenceFile(root)),
     ...sessions.flatMap((session) => faultOf(() => readRecord(root, session))),
-    ...requests.flatMap((ref) => readSummary(root, ref).damage),
-    ...requests.flatMap((ref) => faultOf(() => readProof(root, ref))),
+    ...requests
+      .map((ref) => readSummary(root, ref))
+      .flatMap(({ damage, blemishes }) => [...damage, ...blemishes]),
     ...named,
   ];
 }

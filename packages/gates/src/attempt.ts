@@ -1,0 +1,84 @@
+import { isLight } from "./documents/vocabulary.js";
+import type { Code, RequestFacts, Rules } from "./facts.js";
+import type { Gate } from "./gates.js";
+import { atLeast } from "./gates.js";
+import type { EventOf } from "./ledger/events.js";
+import { hasReached } from "./ledger/state.js";
+import type { Problem } from "./problems.js";
+import type { WeighedVerdict } from "./verdict.js";
+import { documentedVerdict, weigh } from "./verdict.js";
+
+/** A check's result for the code as it stands, from a fresh run or an earlier one. */
+export interface CheckResult extends Pick<EventOf<"checked">, "name" | "command" | "status"> {
+  /** The end of a failure's output, or the files that changed while it ran. */
+  detail?: string;
+  logPath?: string;
+}
+
+/** What a gate needs beyond the documents and the code. Gathering it runs the project's checks. */
+export interface Observations {
+  /** The gate that they were gathered for. */
+  gate: Gate;
+  /** The names of the checks that the project has. */
+  available: readonly string[];
+  /** Present if the gate uses the project's checks. */
+  rules?: Rules;
+  results: readonly CheckResult[];
+  coverage?: { percent: number; needed: number; of: "the plan's scope" | "the project" };
+  /** Another refactor that is being implemented in this worktree. */
+  rivalRefactor?: string;
+  /** New source that the change imports and that an ignore rule would keep out of its commit. */
+  ignoredSource?: readonly { path: string; importer: string }[];
+  /** What linked features, such as OpenSpec, object to. */
+  linked?: readonly Problem[];
+}
+
+/** What the user and the mode say about a try at a gate. */
+export interface Consent {
+  /** Which gates need the user's word. */
+  asks?: "main" | "all";
+  confirm?: boolean;
+  /** Why outdated documents still hold. */
+  reaffirm?: string;
+}
+
+/** One try at one gate. */
+export interface Attempt extends Consent {
+  request: RequestFacts;
+  code: Code;
+  gate: Gate;
+  /** `advance` records the states in order itself, and needs the test cases with the plan. */
+  by: "advance" | "transition";
+  /** Absent when only the documents and the code are judged. */
+  observed?: Observations;
+}
+
+export type Rule = (attempt: Attempt) => Problem[];
+
+/** The verdict that passing this gate would issue or rely on. */
+export function verdictAt({ request, gate }: Attempt): WeighedVerdict | undefined {
+  if (!atLeast(gate, "verdict-issued") || isLight(request.state.type)) return undefined;
+  return weigh(request, documentedVerdict(request, true));
+}
+
+/** Whether a refactor has yet to be judged on coverage, rivals and the user's word. */
+export function awaitsApproval({ state }: RequestFacts): boolean {
+  if (state.type !== "refactor" || state.refactorApproved) return false;
+  return state.reached !== undefined || !hasReached(state, "rd", "spec-locked");
+}
+
+/** Whether a gate is the one at which a refactor is approved. */
+export function approvesRefactor({ request, gate }: Attempt): boolean {
+  return gate === "spec-locked" && awaitsApproval(request);
+}
+
+/** The checks that a gate needs to have passed, out of those that the project has. */
+export function checksNeeded(attempt: Attempt, available: readonly string[]): string[] {
+  if (approvesRefactor(attempt)) return available.filter((name) => name === "coverage");
+  if (!atLeast(attempt.gate, "implemented") || isLight(attempt.request.state.type)) return [];
+  const verdict = verdictAt(attempt);
+  // QA must be able to return work whose tests fail.
+  if (verdict && verdict.leadsTo !== "accept") return [];
+  const tests = !verdict && available.includes("testChanged") ? "testChanged" : "test";
+  return ["typecheck", "lint", tests].filter((name) => available.includes(name));
+}

@@ -1,0 +1,116 @@
+import { hashText, nameSome, redact } from "@peaks/text";
+import { actions } from "../actions.js";
+import type { Attempt, Rule } from "../attempt.js";
+import { evidenceFaults } from "../documents/evidence.js";
+import type { EvidenceSpec } from "../documents/evidence-table.js";
+import { prdFaults } from "../documents/prd.js";
+import { openFindings, statedVerdict } from "../documents/review.js";
+import { isLight } from "../documents/vocabulary.js";
+import type { Code, Evidence, RequestFacts } from "../facts.js";
+import { prdPath } from "../facts.js";
+import type { Gate } from "../gates.js";
+import { atLeast } from "../gates.js";
+import type { Problem } from "../problems.js";
+import { causesOf, outdating } from "../seals.js";
+
+export function prdProblems(request: RequestFacts): Problem[] {
+  const { prd, state, id } = request;
+  const base = {
+    code: "PREREQUISITES_MISSING",
+    path: prdPath(request),
+    key: "missing:prd",
+  } as const;
+  if (!prd)
+    return [{ ...base, message: "The PRD does not exist.", fix: actions.initRole(id, "prd") }];
+  const faults = prdFaults(prd.lines, state.type);
+  return faults.length > 0
+    ? [{ ...base, message: `The PRD is not filled in: ${nameSome(faults)}.` }]
+    : [];
+}
+
+export function missingProblem({ spec, path, missing, required }: Evidence): Problem | undefined {
+  if (!missing || !required) return undefined;
+  return {
+    code: "PREREQUISITES_MISSING",
+    path,
+    key: `missing:${spec.id}`,
+    message: `${spec.title} ${missing}.`,
+  };
+}
+
+/** What a document that is there lacks of what it must hold. */
+export function contentProblems(
+  { spec, path, lines, missing }: Evidence,
+  request: RequestFacts,
+): Problem[] {
+  const ids = request.acceptance.map(({ id }) => id);
+  return (missing ? [] : evidenceFaults(spec, lines, ids)).map((fault) => ({
+    code: "PREREQUISITES_MISSING",
+    path,
+    key: `content:${spec.id}:${fault}`,
+    message: `${spec.title} ${fault}.`,
+  }));
+}
+
+/** The optional Karpathy review has to be readable if it is there. */
+export function unreadableKarpathy({ karpathy }: RequestFacts): Problem[] {
+  if (!karpathy || statedVerdict(karpathy.lines)) return [];
+  const message = 'The Karpathy review has no line "gateAction: pass", "warn" or "block".';
+  return [{ code: "PREREQUISITES_MISSING", path: karpathy.path, key: "content:karpathy", message }];
+}
+
+/** An RD review passes only if it does not say block and holds no open CRITICAL or HIGH finding. */
+export function blockingProblems({ spec, path, lines }: Evidence): Problem[] {
+  if (spec.step !== "review") return [];
+  const verdict = statedVerdict(lines);
+  const objections = [
+    ...(verdict === "block" || verdict === "return-to-rd" ? [`says ${verdict}`] : []),
+    ...openFindings(lines)
+      .filter(({ severity }) => severity === "CRITICAL" || severity === "HIGH")
+      .map(
+        ({ severity, file, hint }) =>
+          `has an open ${severity} finding: ${file ? `${file} — ` : ""}${hint}`,
+      ),
+  ];
+  return objections.map((objection) => ({
+    code: "REVIEW_BLOCKED",
+    path,
+    key: `blocked:${spec.id}:${hashText(objection)}`,
+    message: `${spec.title} ${redact(objection).slice(0, 200).replace(/\.$/, "")}. Fix the code, then update the review; a fixed finding ends in (fixed).`,
+  }));
+}
+
+export function staleProblem(
+  evidence: Evidence,
+  request: RequestFacts,
+  code: Code,
+): Problem | undefined {
+  const changed = causesOf(outdating(evidence, request, code));
+  if (changed.length === 0) return undefined;
+  const { spec, path } = evidence;
+  const message = `${spec.title} predates changes to ${nameSome(changed)}. Redo it, or --reaffirm why it holds.`;
+  return { code: "EVIDENCE_STALE", path, key: `stale:${spec.id}`, perCode: true, message };
+}
+
+/** The evidence that a gate reads. A transition needs the test cases only once QA runs. */
+export function evidenceAt({ request, gate, by }: Attempt): Evidence[] {
+  const neededFrom = ({ id, step }: EvidenceSpec): Gate => {
+    if (id === "test-cases" && by === "transition") return "qa-running";
+    return step === "plan" ? "spec-locked" : step === "review" ? "qa-handoff" : "verdict-issued";
+  };
+  return request.evidence.filter(({ spec }) => atLeast(gate, neededFrom(spec)));
+}
+
+export const documentsHold: Rule = (attempt) => {
+  const { request, code, gate, reaffirm } = attempt;
+  return [
+    ...(isLight(request.state.type) ? [] : prdProblems(request)),
+    ...evidenceAt(attempt).flatMap((evidence) => [
+      missingProblem(evidence),
+      ...contentProblems(evidence, request),
+      reaffirm ? undefined : staleProblem(evidence, request, code),
+      ...blockingProblems(evidence),
+    ]),
+    ...(atLeast(gate, "verdict-issued") ? unreadableKarpathy(request) : []),
+  ].filter((problem) => problem !== undefined);
+};

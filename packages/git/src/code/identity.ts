@@ -1,0 +1,68 @@
+import { commonGitFolder, exists } from "@peaks/runtime-fs";
+import { hashText } from "@peaks/text";
+import { statOf } from "../file-names.js";
+import { askGit, git, requireWorkTree } from "../run.js";
+import { diffCommits, fromTop } from "./commits.js";
+import { isExcluded } from "./exclusions.js";
+import type { FileChange } from "./file-change.js";
+import type { Tree, UncommittedOptions } from "./tree.js";
+import { isExecutable } from "./versions.js";
+
+// The identity of some code is the exclusive-or of one hash for each file's path, mode and object
+// id. So it depends on nothing else, and a change updates it without reading the other files.
+
+const NO_FILES = "0".repeat(16);
+
+/** The identity of the code that these changes make of the code with `identity`. */
+export function identityAfter(changes: readonly FileChange[], identity: string = NO_FILES): string {
+  let sum = BigInt(`0x${identity}`);
+  for (const { path, before, after } of changes) {
+    if (isExcluded(path, true)) continue;
+    for (const version of [before, after])
+      if (version) sum ^= BigInt(`0x${hashText(version + path)}`);
+  }
+  return sum.toString(16).padStart(16, "0");
+}
+
+/** The identity of the code in the working tree, given that of HEAD or of any commit that git has. */
+export function identityOf(
+  tree: Tree,
+  known?: { head: string | null; identity?: string },
+  options?: UncommittedOptions,
+): string {
+  const { repo, status } = tree;
+  const committed = diffCommits(repo, known?.identity ? known.head : null, status.head);
+  return identityAfter([...committed, ...tree.uncommitted(options)], known?.identity);
+}
+
+/** Whether git may convert line endings in this repository. */
+function convertsEndings({ repo }: Tree, top: string): boolean {
+  const settings =
+    askGit(repo, ["config", "--get-regexp", "^core\\.(autocrlf|attributesfile)$"]) ?? "";
+  return (
+    /attributesfile|autocrlf (?!false)/.test(settings) ||
+    exists(commonGitFolder(top) ?? top, "info/attributes") ||
+    git(repo, ["ls-files", "--", "*.gitattributes"], { cwd: top }) !== "" ||
+    exists(top, ".gitattributes")
+  );
+}
+
+/**
+ * A hash of what can change a test run although git hides it: CRLF line endings that it would
+ * convert, skip-worktree files that are gone, and which of the `own` files can really be executed.
+ */
+export function hiddenDifferences(tree: Tree, own: readonly FileChange[]): string {
+  const { repo, absent } = tree;
+  const top = requireWorkTree(repo);
+  const list = ["ls-files", "--eol", "-z", "--cached", "--others", "--exclude-standard"];
+  const endings = convertsEndings(tree, top) ? git(repo, list, { cwd: top }) : "";
+  const toRoot = fromTop(repo);
+  const withCrlf = [...endings.matchAll(/w\/(crlf|mixed) [^\t]*\t([^\0]+)/g)]
+    .filter(([, , path = ""]) => !isExcluded(toRoot(path), false))
+    .map(([, ending, path]) => `${ending} ${path}`);
+  const executable = own.filter(({ path }) => {
+    const stats = statOf(repo.root, path);
+    return stats?.isFile() && isExecutable(stats);
+  });
+  return hashText(JSON.stringify([withCrlf.sort(), absent, executable.map(({ path }) => path)]));
+}

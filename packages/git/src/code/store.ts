@@ -1,0 +1,121 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  attempt,
+  exists,
+  fileInfo,
+  layout,
+  listFiles,
+  makeFolder,
+  PeaksError,
+  remove,
+  withTempFiles,
+  writeText,
+} from "@peaks/runtime-fs";
+import { statOf } from "../file-names.js";
+import type { Repo } from "../run.js";
+import { git, gitBytes } from "../run.js";
+import { listingOf, parseListing } from "./commits.js";
+import type { Version } from "./file-change.js";
+import { type FileChange, idOf, modeOf } from "./file-change.js";
+import { hashFiles, objectId } from "./versions.js";
+
+/** Holds what git may prune or never had: the versions of uncommitted files, and commits' listings. */
+const OBJECTS = `${layout.code}/objects`;
+const LISTINGS = `${layout.code}/listings`;
+
+const MAX_KEPT_BYTES = 1024 * 1024;
+const MAX_LISTINGS = 20;
+
+/** Reads and keeps versions of files, in git or in the project's own store. */
+export interface Store {
+  repo: Repo;
+  /** A version's bytes, if they can still be had. */
+  read(version: string): Buffer | undefined;
+  /**
+   * The version that results from making a change again on another version of its file, as a
+   * rebase would. `undefined` if the two conflict.
+   */
+  replay(change: FileChange, onto: Version): Version | undefined;
+  /** Keeps these files as they are on disk, and every version that `replay` has made. */
+  keep(files: readonly FileChange[]): void;
+}
+
+/** A three-way merge of whole values: it succeeds where at most one side has changed. */
+function merge<T>(before: T, after: T, onto: T): T | undefined {
+  if (onto === before) return after;
+  return onto === after || before === after ? onto : undefined;
+}
+
+export function openStore(repo: Repo): Store {
+  const { root } = repo;
+  const made = new Map<string, Buffer>();
+  const readObject = (id: string): Buffer | undefined => {
+    const alternate = exists(root, OBJECTS) ? JSON.stringify(join(root, OBJECTS)) : undefined;
+    const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: alternate };
+    const found = made.get(id) ?? attempt(() => gitBytes(repo, ["cat-file", "blob", id], { env }));
+    return found instanceof PeaksError ? undefined : found;
+  };
+  const mergeLines = (ids: string[]): string | undefined => {
+    const [before, after, onto] = ids.map(readObject);
+    if (!before || !after || !onto) return undefined;
+    const merged = withTempFiles({ before, after, onto }, (cwd) =>
+      attempt(() => gitBytes(repo, ["merge-file", "-p", "onto", "before", "after"], { cwd })),
+    );
+    if (merged instanceof PeaksError) return undefined;
+    const id = objectId(merged, ids[0] ?? "");
+    made.set(id, merged);
+    return id;
+  };
+  return {
+    repo,
+    read: (version) => readObject(idOf(version)),
+    replay({ before, after }, onto) {
+      const whole = merge(before, after, onto);
+      if (whole !== undefined || !before || !after || !onto) return whole;
+      const mode = merge(modeOf(before), modeOf(after), modeOf(onto));
+      const id =
+        merge(idOf(before), idOf(after), idOf(onto)) ?? mergeLines([before, after, onto].map(idOf));
+      return mode && id && `${mode} ${id}`;
+    },
+    keep(files) {
+      const small = files.filter(({ path, after }) => {
+        const stats = /^100\d+ [\da-f]+$/.test(after ?? "") && statOf(root, path);
+        return stats && stats.size <= MAX_KEPT_BYTES;
+      });
+      if (small.length + made.size === 0) return;
+      // Without these copies a review is outdated sooner, and nothing is lost.
+      attempt(() => {
+        const env = { GIT_OBJECT_DIRECTORY: makeFolder(root, OBJECTS) };
+        for (const input of made.values())
+          git(repo, ["hash-object", "-w", "--stdin"], { env, input });
+        hashFiles(
+          repo,
+          small.map(({ path }) => path),
+          env.GIT_OBJECT_DIRECTORY,
+        );
+      });
+    },
+  };
+}
+
+export function listingPath(commit: string): string {
+  return `${LISTINGS}/${commit}`;
+}
+
+/** Keeps the list of a commit's files, so that a change can be told from it after git has pruned it. */
+export function keepListing(repo: Repo, commit: string, listing?: Buffer): void {
+  const { root } = repo;
+  if (exists(root, listingPath(commit))) return;
+  attempt(() => writeText(root, listingPath(commit), listing ?? listingOf(repo, commit)));
+  const age = (name: string): number => -(fileInfo(root, listingPath(name))?.mtimeMs ?? 0);
+  const all = listFiles(root, LISTINGS).sort((a, b) => age(a) - age(b));
+  for (const name of all.slice(MAX_LISTINGS)) remove(root, listingPath(name));
+}
+
+export function keptListing(repo: Repo, commit: string): FileChange[] | undefined {
+  const path = listingPath(commit);
+  return exists(repo.root, path)
+    ? parseListing(repo, readFileSync(join(repo.root, path)))
+    : undefined;
+}

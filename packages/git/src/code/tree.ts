@@ -1,0 +1,151 @@
+import { join } from "node:path";
+import { exists, gitFolder } from "@peaks/runtime-fs";
+import { statOf } from "../file-names.js";
+import type { Repo } from "../run.js";
+import { git, requireWorkTree } from "../run.js";
+import type { GitStatus } from "../status.js";
+import { readStatus } from "../status.js";
+import { isByproduct, readByproducts } from "./byproducts.js";
+import { fromTop, insideSubmodules } from "./commits.js";
+import { isExcluded } from "./exclusions.js";
+import type { Version } from "./file-change.js";
+import { byPath, compose, type FileChange, SUBMODULE } from "./file-change.js";
+import type { Store } from "./store.js";
+import { openStore } from "./store.js";
+import type { TreeCache } from "./tree-cache.js";
+import { openTreeCache } from "./tree-cache.js";
+import { versionReader } from "./versions.js";
+
+/** The working tree at one moment. Each file is read at most once, and only if it is asked about. */
+export interface Tree {
+  repo: Repo;
+  /** Of the root. */
+  status: GitStatus;
+  cache: TreeCache;
+  store: Store;
+  /** The files and folders (ending in `/`) that an ignore rule matches. */
+  ignored: string[];
+  /** The skip-worktree files that are not on disk, which git takes for unchanged. */
+  absent: string[];
+  /** The merge, rebase or the like that git is in the middle of. */
+  unfinished?: string;
+  /** These files' versions on disk. `after` is the version to take a mode from where git ignores modes. */
+  read(files: readonly FileChange[]): Map<string, Version>;
+  /** What differs from HEAD in the whole repository, leaving out what is not code. */
+  uncommitted(options?: UncommittedOptions): FileChange[];
+}
+
+export interface UncommittedOptions {
+  /**
+   * Committed files to read although git takes them for unchanged. Git compares change times by
+   * the second, so it can miss an edit that puts the modification time back.
+   */
+  distrust?: readonly FileChange[];
+  /** Says of an untracked file that its content does not matter, so that it need not be read. */
+  skim?(path: string): boolean;
+}
+
+/** Stands for the version of a file that `skim` spared. */
+const UNREAD = "100644 unread";
+
+const operations = {
+  MERGE_HEAD: "merge",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+
+/** The files that git was told not to look at, each as `git ls-files -v --stage` lists it. */
+function unwatchedFiles(repo: Repo, top: string, cache: TreeCache): string {
+  const index = statOf(gitFolder(top) ?? top, "index");
+  const cached = index && cache.get("/index", index);
+  if (!index || cached !== undefined) return cached ?? "";
+  const list = (...flags: string[]): string[] =>
+    git(repo, ["ls-files", "-v", "-z", ...flags], { cwd: top }).match(/(?<=^|\0)[a-zS] [^\0]+/g) ??
+    [];
+  // Nearly always there are none, and the list without ids is several times shorter.
+  const found = list().length > 0 ? list("--stage").join("\0") : "";
+  cache.set("/index", index, found);
+  return found;
+}
+
+/** What differs in a repository inside this one. A folder that is another worktree has nothing. */
+function nestedChanges(repo: Repo, path: string, committed: Version): FileChange[] {
+  const inner = { root: join(repo.root, path), env: repo.env };
+  if (committed === null && !statOf(inner.root, ".git")?.isDirectory()) return [];
+  const tree = readTree(inner);
+  const moved = { path, before: committed, after: `${SUBMODULE} ${tree.status.head}` };
+  return compose(
+    insideSubmodules(repo, compose([moved])),
+    tree.uncommitted().map((file) => ({ ...file, path: `${path}/${file.path}` })),
+  );
+}
+
+/** Looks at the working tree. Nothing is written, in `.git` either. */
+export function readTree(repo: Repo, cache: TreeCache = openTreeCache(repo.root)): Tree {
+  const { root } = repo;
+  const top = requireWorkTree(repo);
+  const toRoot = fromTop(repo);
+  const { entries, ignored, ...position } = readStatus(repo, top, { ignored: true });
+  const readVersions = versionReader(repo, cache);
+
+  /** The paths that may differ from HEAD, each with HEAD's version. */
+  const suspects = new Map<string, Version>();
+  for (const entry of entries) {
+    const path = toRoot(entry.path).replace(/\/$/, "");
+    // A file taken out of the index is listed twice: as deleted, and as untracked.
+    suspects.set(path, entry.committed ?? suspects.get(path) ?? null);
+  }
+  const absent: string[] = [];
+  const unwatched = unwatchedFiles(repo, top, cache).matchAll(/(\w) (\d+ \w+) \d\t([^\0]+)/g);
+  for (const [, flag = "", version = "", listed = ""] of unwatched) {
+    const path = toRoot(listed);
+    // A sparse checkout leaves files out without deleting them.
+    if (/s/i.test(flag) && !statOf(root, path)) absent.push(path);
+    else if (!suspects.has(path)) suspects.set(path, version);
+  }
+  for (const [path, committed] of suspects)
+    if (isExcluded(path, committed !== null)) suspects.delete(path);
+  const repositories = [...suspects].filter(([path]) => statOf(root, `${path}/.git`));
+  const nested = repositories.flatMap(([path, committed]) => nestedChanges(repo, path, committed));
+  for (const [path] of repositories) suspects.delete(path);
+
+  const conflicted = entries.some(({ code }) => /U|AA|DD/.test(code));
+  const operation = Object.entries(operations).find(([name]) =>
+    exists(gitFolder(top) ?? top, name),
+  );
+  const byproducts = readByproducts(root);
+  return {
+    ...{ repo, cache, absent, store: openStore(repo) },
+    status: {
+      ...position,
+      entries: entries.filter(({ path }) => !toRoot(path).startsWith("../")),
+      ignored: [],
+    },
+    ignored: ignored.map(toRoot),
+    unfinished: operation?.[1] ?? (conflicted ? "conflict" : undefined),
+    read: (files) => readVersions(new Map(files.map(({ path, after }) => [path, after]))),
+    uncommitted({ distrust = [], skim } = {}) {
+      const inner = byPath(nested);
+      const doubted = distrust.filter(
+        ({ path }) => !inner.has(path) && statOf(root, path)?.isFile(),
+      );
+      const all = [
+        ...new Map([...doubted.map(({ path, after }) => [path, after] as const), ...suspects]),
+      ];
+      const spared = ([path, committed]: [string, Version]): boolean =>
+        committed === null &&
+        !byproducts.has(path) &&
+        skim?.(path) === true &&
+        !!statOf(root, path);
+      const versions = readVersions(new Map(all.filter((file) => !spared(file))));
+      const files = all.map(([path, before]) => ({
+        path,
+        before,
+        after: versions.has(path) ? (versions.get(path) ?? null) : UNREAD,
+      }));
+      return compose(files, nested).filter((file) => !isByproduct(file, byproducts));
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { isUtf8 } from "node:buffer";
+import type { Stats } from "node:fs";
+import { lstatSync } from "node:fs";
+
+// A file name is bytes, and need not be UTF-8. In such a name, each byte above 127 is held as the
+// lone surrogate U+DC00 plus that byte, so that it can be stored in JSON and turned back.
+
+const ESCAPE = 0xdc00;
+const ESCAPED = /(?<![\uD800-\uDBFF])[\uDC80-\uDCFF]/;
+
+/** Git's output as text. Records are parted by NUL, as with `-z`. */
+export function decodeNames(output: Buffer): string {
+  if (isUtf8(output)) return output.toString();
+  return output.toString("latin1").replace(/[^\0]+/g, (record) => {
+    const bytes = Buffer.from(record, "latin1");
+    if (isUtf8(bytes)) return bytes.toString();
+    return record.replace(/[\x80-\xFF]/g, (byte) =>
+      String.fromCharCode(ESCAPE + byte.charCodeAt(0)),
+    );
+  });
+}
+
+/** Where a file is, in a form that `node:fs` takes whatever bytes its name has. */
+export function fileAt(root: string, path: string): string | Buffer {
+  if (!ESCAPED.test(path)) return `${root}/${path}`;
+  return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, "latin1")]);
+}
+
+/** A file's full path as a line for `--stdin-paths`, in git's C-style quotes. */
+export function quotedLine(root: string, path: string): string {
+  const bytes = Buffer.from(fileAt(root, path)).toString("latin1");
+  const octal = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  return `"${bytes.replace(/[^ !#-[\]-~]/g, octal)}"\n`;
+}
+
+/** A file's own details, not those of a link's target. Absent if it cannot be looked at. */
+export function statOf(root: string, path: string): Stats | undefined {
+  try {
+    return lstatSync(fileAt(root, path), { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}

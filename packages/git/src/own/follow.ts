@@ -1,0 +1,132 @@
+import type { Commit } from "../code/commits.js";
+import { diffCommits, insideSubmodules, readCommits } from "../code/commits.js";
+import { isOwnable } from "../code/exclusions.js";
+import { byPath, compose, endsLike, type FileChange, invert } from "../code/file-change.js";
+import type { Store } from "../code/store.js";
+import { keptListing } from "../code/store.js";
+import type { Tree } from "../code/tree.js";
+import type { Repo } from "../run.js";
+import type { Base } from "./base.js";
+import { ownCommits, presumedOwn } from "./own-commits.js";
+import type { Trail } from "./trail.js";
+
+/** Stands for whatever differs from a commit of which neither git nor peaks has any record left. */
+export const UNKNOWN_CHANGE: FileChange = {
+  path: "(a commit that git no longer has)",
+  before: null,
+  after: "100644 unknown",
+};
+
+/** These changes, as they are once others' changes are counted as part of what they started from. */
+export function without(
+  store: Store,
+  changes: readonly FileChange[],
+  others: readonly FileChange[],
+): FileChange[] {
+  const own = byPath(changes);
+  for (const other of others) {
+    const change = own.get(other.path);
+    const before = change && store.replay(other, change.before);
+    if (change && before !== undefined) own.set(other.path, { ...change, before });
+  }
+  return compose([...own.values()]);
+}
+
+/** The newest commit with none of these among its ancestors, and the others' commits beside it. */
+function floorOf(
+  commits: readonly Commit[],
+  own: ReadonlySet<string>,
+): { floor: string | null; beside: Commit[] } {
+  const above = new Set<string>();
+  for (const { id, parents } of commits)
+    if (own.has(id) || parents.some((parent) => above.has(parent))) above.add(id);
+  const [lowest] = commits.filter(({ id }) => above.has(id));
+  const floor = commits.findLast(({ id }) => !above.has(id))?.id ?? lowest?.parents[0] ?? null;
+  const below = new Set([floor]);
+  for (const { id, parents } of commits.toReversed())
+    if (below.has(id)) for (const parent of parents) below.add(parent);
+  const beside = commits.filter(
+    ({ id, parents }) => !below.has(id) && !own.has(id) && parents.length < 2,
+  );
+  return { floor, beside };
+}
+
+/** Once git has pruned the base's commit, all that differs from its kept listing is the request's. */
+function afterPruning(repo: Repo, base: Base, head: string | null): Partial<Base> {
+  const listing = base.commit && keptListing(repo, base.commit);
+  const since = listing
+    ? compose(listing.map(invert), diffCommits(repo, null, head))
+    : [UNKNOWN_CHANGE];
+  const folded = compose(base.folded, since).filter(({ path }) => isOwnable(path));
+  return { commit: head, commits: [], committed: folded, folded };
+}
+
+/**
+ * An amend, a squash or a soft reset of commits from before the request mixes their `older` work
+ * with its own. This gives its committed change without that, or `undefined` if none is mixed in.
+ */
+function unmix(
+  tree: Tree,
+  committed: readonly FileChange[],
+  older: readonly FileChange[],
+): FileChange[] | undefined {
+  const { store } = tree;
+  const current = byPath(older.length > 0 ? compose(committed, tree.uncommitted()) : []);
+  const undone = older.flatMap((file) => {
+    const after = current.get(file.path)?.before;
+    const before = after === undefined ? after : store.replay(file, after);
+    return after === undefined || before === undefined || before === after
+      ? []
+      : { path: file.path, before, after };
+  });
+  return undone.length > 0 ? compose(undone, committed) : undefined;
+}
+
+/**
+ * Moves a base to where HEAD is, so that what a pull, merge, rebase or switch brought in is part of
+ * it. `recorded` is the request's change when that was last recorded.
+ */
+export function followBase(
+  tree: Tree,
+  base: Base,
+  recorded: readonly FileChange[],
+  trailOf: () => Trail,
+): Base {
+  const { store } = tree;
+  const { repo } = tree;
+  const { head, branch } = tree.status;
+  if (head === base.head) return branch === base.branch ? base : { ...base, branch };
+  const trail = trailOf();
+  const moved = { ...base, head, branch, mark: trail.mark, identity: undefined };
+  const notIn = (commit: string | null): string[] => (commit ? [`^${commit}`] : []);
+  const commits = head ? readCommits(repo, [head, ...notIn(base.commit)]) : [];
+  if (!commits) return { ...moved, ...afterPruning(repo, base, head) };
+
+  const stillBelow =
+    head === base.commit || commits.some(({ parents }) => parents.includes(base.commit ?? ""));
+  const wasRewritten = !stillBelow && (!trail.complete || trail.line.has(base.head));
+  const dropped =
+    (wasRewritten && base.commit && readCommits(repo, [base.commit, ...notIn(head)])) || [];
+  const own = ownCommits(commits, { base, trail, recorded, dropped });
+  if (!trail.complete) for (const id of presumedOwn(commits, own, base)) own.add(id);
+  const isInherited = endsLike(base.inherited);
+  for (const { id, files } of commits) if (files.every(isInherited)) own.delete(id);
+
+  const mine = commits.filter(({ id }) => own.has(id));
+  const { floor, beside } = mine.length > 0 ? floorOf(commits, own) : { floor: head, beside: [] };
+  const touched = byPath([...base.folded, ...mine.flatMap(({ files }) => files)]);
+  const sinceFloor = diffCommits(repo, floor, head).filter(({ path }) => touched.has(path));
+  const committed = without(
+    store,
+    compose(base.folded, insideSubmodules(repo, sinceFloor)),
+    beside.flatMap(({ files }) => files),
+  );
+
+  const apart = unmix(tree, committed, compose(dropped.flatMap(({ files }) => files)));
+  return {
+    ...moved,
+    commit: apart ? base.commit : floor,
+    commits: mine.map(({ id, print }) => ({ id, print })),
+    committed: apart ?? committed,
+  };
+}

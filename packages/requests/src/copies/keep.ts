@@ -1,0 +1,119 @@
+import { readFileSync } from "node:fs";
+import { posix, resolve } from "node:path";
+import { isAbandoned } from "@peaks/gates";
+import { listingPath } from "@peaks/git";
+import {
+  attempt,
+  exists,
+  FORMAT_VERSION,
+  fileInfo,
+  formatJson,
+  listFolders,
+  move,
+  readText,
+  relativePath,
+  remove,
+  withLock,
+  writeText,
+} from "@peaks/runtime-fs";
+import { filesUnder, newestCheckpoint } from "@peaks/session";
+import { redact } from "@peaks/text";
+import { ledgerPath } from "../ledger-file.js";
+import type { Request } from "../request.js";
+import { baseOf } from "../summary.js";
+import { copiesOf, copyName, shelves } from "./place.js";
+
+const MAX_CLOSED_COPIES = 50;
+
+/** Documents that all of a session's requests read. */
+export const sessionDocuments: readonly string[] = [
+  "rd/project-scan.md",
+  "rd/mock-plan.md",
+  "system/existing-system.md",
+  "ui/design-draft.md",
+];
+
+/** The files under a request's session folder that a copy of it needs. Those that make it a request come last. */
+function filesOf(root: string, request: Request): string[] {
+  const { id, dir, session, evidence, karpathy, mutation, handoff, paths } = request;
+  const checkpoint = newestCheckpoint(root, session, [], ({ requestId }) => requestId === id);
+  return [
+    ...["session.json", ...sessionDocuments].map((name) => `${dir}/${name}`),
+    ...[
+      checkpoint?.path,
+      karpathy?.path,
+      mutation?.reportPath,
+      handoff,
+      ...evidence.map(({ path }) => path),
+    ],
+    ...[ledgerPath(request), ...Object.values(paths)],
+  ].filter((path) => path !== undefined);
+}
+
+/** Copies a file unless the copy has its time already. The time is kept, as it says what a review covers. */
+export function copyFile(fromRoot: string, from: string, toRoot: string, to: string): void {
+  const mtime = fileInfo(fromRoot, from)?.mtimeMs;
+  if (mtime === undefined || Math.abs(mtime - (fileInfo(toRoot, to)?.mtimeMs ?? 0)) < 0.01) return;
+  const content = from.endsWith(".md")
+    ? redact(readText(fromRoot, from) ?? "")
+    : readFileSync(resolve(fromRoot, from));
+  writeText(toRoot, to, content, { sync: false, mtime });
+}
+
+function updateCopy(
+  root: string,
+  request: Request,
+  { git, folder }: { git: string; folder: string },
+): void {
+  const { id, session, dir, state, handoff } = request;
+  const [open = "", closed = ""] = shelves.map(
+    (shelf) => `${folder}/${shelf}/${copyName(request)}`,
+  );
+  const isOver = handoff !== undefined || isAbandoned(state);
+  const [copy, former] = isOver ? [closed, open] : [open, closed];
+  const arrives = !exists(git, copy);
+  if (exists(git, former) && !move(git, former, copy)) remove(git, former);
+
+  const files = new Map(
+    filesOf(root, request).map((path) => [`${copy}/session${path.slice(dir.length)}`, path]),
+  );
+  const { commit } = baseOf(request);
+  if (commit && !isOver) files.set(`${copy}/listings/${commit}`, listingPath(commit));
+  for (const [to, from] of files) copyFile(root, from, git, to);
+  const label = formatJson({
+    version: FORMAT_VERSION,
+    id,
+    sessionId: session.id,
+    checkout: relativePath(git, root),
+  });
+  if (readText(git, `${copy}/copy.json`) !== label)
+    writeText(git, `${copy}/copy.json`, label, { sync: false });
+  for (const path of filesUnder(git, copy)) {
+    if (path !== `${copy}/copy.json` && !exists(root, files.get(path) ?? "\0")) remove(git, path);
+  }
+  if (isOver && arrives)
+    for (const old of closedCopies(root).slice(MAX_CLOSED_COPIES)) remove(git, old.path);
+}
+
+/** The copies of closed and abandoned requests, newest first. Their paths are from the git folder. */
+function closedCopies(root: string): { path: string; at: number }[] {
+  const { git = root, folder } = copiesOf(root) ?? {};
+  return (folder ? listFolders(git, `${folder}/closed`) : [])
+    .map((name) => `${folder}/closed/${name}`)
+    .map((path) => ({ path, at: fileInfo(git, `${path}/session/ledger`)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.at - a.at);
+}
+
+/** Brings a request's safety copy up to date. Where `.git` cannot be written, there is none. */
+export async function keepCopy(root: string, request: Request): Promise<void> {
+  const copies = copiesOf(root);
+  if (!copies || request.isCopy || !exists(root, ledgerPath(request))) return;
+  await withLock(root, ledgerPath(request), () => attempt(() => updateCopy(root, request, copies)));
+}
+
+/** Names the copies of requests that ended before a time, and with `apply` deletes them. */
+export function dropCopies(root: string, before: number, apply: boolean): string[] {
+  const old = closedCopies(root).filter(({ at }) => at <= before);
+  for (const { path } of apply ? old : []) remove(copiesOf(root)?.git ?? root, path);
+  return old.map(({ path }) => posix.basename(path));
+}

@@ -1,0 +1,88 @@
+import { join, posix, resolve } from "node:path";
+import { listingPath } from "@peaks/git";
+import {
+  attempt,
+  exists,
+  listFiles,
+  listFolders,
+  PeaksError,
+  readJson,
+  relativePath,
+  withLock,
+} from "@peaks/runtime-fs";
+import { filesUnder, findSession, newSession } from "@peaks/session";
+import { fileStem, isId } from "@peaks/text";
+import * as v from "valibot";
+import { ledgerPath } from "../ledger-file.js";
+import type { RequestRef } from "../list.js";
+import { requestsIn } from "../list.js";
+import { copyFile } from "./keep.js";
+import type { Shelf } from "./place.js";
+import { copiesOf, shelves } from "./place.js";
+
+const Label = v.object({
+  id: v.string(),
+  sessionId: v.pipe(v.string(), v.check(isId)),
+  checkout: v.string(),
+});
+
+/** The requests that are only in the safety copy: not among `present`, and gone from their own checkout. */
+export function lostRequests(
+  root: string,
+  present: readonly RequestRef[],
+  from: readonly Shelf[] = shelves,
+): RequestRef[] {
+  const copies = copiesOf(root);
+  if (!copies) return [];
+  const { git, folder } = copies;
+  const here = new Set(present.map(({ id }) => fileStem(id)));
+  return from
+    .flatMap((shelf) =>
+      listFolders(git, `${folder}/${shelf}`)
+        .filter((name) => !here.has(name.slice(0, -9)))
+        .map((name) => `${folder}/${shelf}/${name}`),
+    )
+    .flatMap((copy) => {
+      const label = attempt(() => readJson(git, `${copy}/copy.json`, Label));
+      if (!label || label instanceof PeaksError) return [];
+      const isRequest = ({ id }: RequestRef): boolean => id === label.id;
+      const checkout = resolve(git, label.checkout);
+      const original = findSession(checkout, label.sessionId);
+      if (original && requestsIn(checkout, original).some(isRequest)) return [];
+      const session = { id: label.sessionId, dir: relativePath(root, join(git, copy, "session")) };
+      return requestsIn(root, session)
+        .filter(isRequest)
+        .map((ref) => ({ ...ref, isCopy: true }));
+    });
+}
+
+/** Where a file of a request's safety copy is once that has been put back. */
+export function restoredPath({ session }: RequestRef, path: string): string {
+  return newSession(session.id).dir + path.slice(session.dir.length);
+}
+
+/** Puts a request back from its safety copy, into this checkout. No file that is there is replaced. */
+export async function restore(root: string, ref: RequestRef): Promise<RequestRef> {
+  if (!ref.isCopy) return ref;
+  const { id, session, paths } = ref;
+  const listings = posix.join(session.dir, "../listings");
+  const documents = Object.values(paths);
+  const back = {
+    id,
+    session: newSession(session.id),
+    paths: Object.fromEntries(
+      Object.entries(paths).map(([role, path]) => [role, restoredPath(ref, path)]),
+    ),
+  };
+  await withLock(root, ledgerPath(back), () => {
+    for (const commit of listFiles(root, listings))
+      copyFile(root, `${listings}/${commit}`, root, listingPath(commit));
+    // Until a role's document is there it is no request, so a restore that was cut short is simply offered again.
+    const others = filesUnder(root, session.dir).filter((path) => !documents.includes(path));
+    for (const path of [...others, ...documents]) {
+      if (!exists(root, restoredPath(ref, path)))
+        copyFile(root, path, root, restoredPath(ref, path));
+    }
+  });
+  return back;
+}

@@ -1,0 +1,54 @@
+import type { Action, Amendment, Gate, Intent } from "@peaks/gates";
+import { gateFor } from "@peaks/gates";
+import type { Subject } from "@peaks/requests";
+import { keepCopy } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
+import type { Applied } from "../apply.js";
+import { apply } from "../apply.js";
+import { refusal } from "../refusal.js";
+import type { Gathered } from "./observe.js";
+import { observe } from "./observe.js";
+
+/** Records the checks that a signal cut short, and throws. Those that had passed are kept. */
+export async function stopIfInterrupted(
+  ctx: Context,
+  { subject, runs = [] }: Gathered & { subject: Subject },
+): Promise<void> {
+  const last = runs.at(-1);
+  if (last?.status !== "interrupted") return;
+  await apply(ctx, subject, { to: "look" }, { runs });
+  throw new PeaksError("INTERRUPTED", `A signal stopped the ${last.name} check.`);
+}
+
+/** Observe, decide, apply, for an intent that may have a gate. A refusal is thrown, with `retry` as a way on. */
+export async function tryIntent(
+  ctx: Context,
+  subject: Subject,
+  intent: Exclude<Intent, Amendment>,
+  retry: Action,
+): Promise<Applied & { gate?: Gate; warnings: string[] }> {
+  const gate = gateFor(subject.request, subject.code, intent);
+  const gathered = await observe(
+    ctx,
+    subject,
+    { ...intent, gate, by: intent.to },
+    { thorough: intent.allowIncomplete },
+  );
+  await stopIfInterrupted(ctx, gathered);
+  const applied = await apply(ctx, gathered.subject, intent, gathered);
+  const { request, problems, retryable } = applied;
+  if (problems.length === 0) return { ...applied, gate, warnings: gathered.warnings };
+  await keepCopy(ctx.root, request);
+  const deed = gate
+    ? `pass ${gate}`
+    : intent.to === "advance"
+      ? "go on"
+      : `go to ${intent.role} ${intent.state}`;
+  throw refusal(
+    `${request.id} cannot ${deed}`,
+    problems,
+    retryable ? retry : undefined,
+    gathered.warnings,
+  );
+}

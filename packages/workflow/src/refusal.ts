@@ -1,0 +1,36 @@
+import type { Action, Problem } from "@peaks/gates";
+import { printAction, withArgs } from "@peaks/gates";
+import { PeaksError } from "@peaks/runtime-fs";
+import { count } from "@peaks/text";
+
+export type PrintedProblem = Pick<Problem, "code" | "path" | "message">;
+
+export function printed({ code, path, message }: Problem): PrintedProblem {
+  return { code, path, message };
+}
+
+/** The error that names every problem, and the commands that lead on once they are dealt with. */
+export function refusal(
+  subject: string,
+  problems: readonly Problem[],
+  retry?: Action,
+  warnings: string[] = [],
+): PeaksError {
+  const asks = problems.some(({ code }) => code === "CONFIRMATION_REQUIRED");
+  const missing = problems.flatMap(({ code, path, message }) =>
+    code === "PREREQUISITES_MISSING" && path ? { path, description: message } : [],
+  );
+  const ways = [
+    ...problems.flatMap(({ fix }) => fix ?? []),
+    ...(retry ? [asks ? withArgs(retry, "--confirm") : retry] : []),
+  ];
+  return new PeaksError(
+    problems[0]?.code ?? "OUT_OF_ORDER",
+    `${subject}: ${count(problems.length, "problem")}.`,
+    {
+      data: { problems: problems.map(printed), missing },
+      nextActions: [...new Set(ways.map(printAction))],
+      warnings,
+    },
+  );
+}
