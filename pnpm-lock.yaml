@@ -135,6 +135,9 @@ importers:
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
+      rolldown:
+        specifier: 1.6.0
+        version: 1.6.0
       yargs:
         specifier: 18.2.1
         version: 18.2.1

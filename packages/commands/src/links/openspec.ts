@@ -1,3 +1,4 @@
+import { shouldAskOptIn } from "@peaks/openspec";
 import { PeaksError } from "@peaks/runtime-fs";
 import type { Link } from "@peaks/workflow";
 
@@ -14,7 +15,6 @@ export const openspecLink: Link = {
   },
   async started(ctx, { request: { proof } }) {
     if (proof.link) return (await change()).started(ctx, proof.link);
-    const { shouldAskOptIn } = await import("@peaks/openspec/opt-in");
     return shouldAskOptIn(ctx) ? { nextActions: ["peaks openspec opt-in"] } : undefined;
   },
   async problems(ctx, { request: { proof } }) {

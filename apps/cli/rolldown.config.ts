@@ -1,0 +1,69 @@
+import { cpSync } from "node:fs";
+import { relative, sep } from "node:path";
+import { defineConfig } from "rolldown";
+import { saveBytecode } from "./build/bytecode.js";
+
+/** `gates` for a file in `packages/gates`, and nothing for a dependency. */
+function libraryOf(file: string): string | undefined {
+  const [name] = relative("../../packages", file).split(sep);
+  return name === ".." ? undefined : name;
+}
+
+// Split CommonJS starts fastest. The libraries declare `sideEffects: false`, so rolldown looks
+// through their index files, and a command loads only the files that it uses.
+export default defineConfig([
+  {
+    input: { main: "src/main.ts" },
+    platform: "node",
+    preserveEntrySignatures: false,
+    resolve: {
+      conditionNames: ["peaks-source", "node"],
+      // proper-lockfile needs none of graceful-fs's patches, which are slow to load.
+      alias: { "graceful-fs": "node:fs" },
+      // jsonc-parser's main file is UMD, whose requires a bundler cannot follow.
+      mainFields: ["module", "main"],
+    },
+    // yargs mentions `import.meta.resolve`, which CommonJS does not have.
+    transform: { target: "node20.19", define: { "import.meta.resolve": "undefined" } },
+    // This warns that some small chunks stay apart when a library's index is imported on demand.
+    checks: { ineffectiveChunkOptimization: false },
+    output: {
+      format: "cjs",
+      strict: true,
+      cleanDir: true,
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name]-[hash].cjs",
+      // A real `import()` would start Node's ES module loader, and ignore the saved bytecode.
+      dynamicImportInCjs: false,
+      // One character outside ASCII makes a whole chunk slower to read.
+      charset: "ascii",
+      comments: false,
+      generatedCode: { symbols: false },
+      // Each chunk costs two reads. So the files that load at start-up make one chunk, and so do
+      // the files of a library that many commands share.
+      codeSplitting: {
+        includeDependenciesRecursively: false,
+        groups: [
+          { name: "start", tags: ["$initial"] },
+          { name: libraryOf, debugName: "libraries", minShareCount: 20 },
+        ],
+      },
+    },
+    plugins: [
+      {
+        name: "finish-dist",
+        writeBundle() {
+          saveBytecode("dist");
+          cpSync("../../skills", "dist/skills", { recursive: true });
+          cpSync("../../packages/runtime-fs/config.schema.json", "dist/config.schema.json");
+        },
+      },
+    ],
+  },
+  // Built apart, the launcher is one file that shares no chunk.
+  {
+    input: "src/launcher.ts",
+    platform: "node",
+    output: { format: "cjs", strict: true, file: "dist/peaks.cjs" },
+  },
+]);
