@@ -126,9 +126,6 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
-      '@peaks/text':
-        specifier: workspace:^
-        version: link:../../packages/text
       '@types/yargs':
         specifier: 17.0.35
         version: 17.0.35

@@ -12,6 +12,11 @@ export function optionsOf(command: Command): [key: string, option: Option][] {
   return Object.entries({ ...command.options, ...globalOptions });
 }
 
+/** The flags, such as `--session-id`, of a command's options that pass a test. */
+export function flagsOf(command: Command, test: (option: Option) => boolean): string[] {
+  return optionsOf(command).flatMap(([key, option]) => (test(option) ? `--${flagName(key)}` : []));
+}
+
 function checkText(text: string, label: string, option: Option, faults: string[]): unknown {
   if (option.id) return parseId(text, label);
   if (option.type === "count") {

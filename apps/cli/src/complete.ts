@@ -5,7 +5,7 @@ import { findCommand } from "./fast-parser.js";
 
 const isBreak = (word: string | undefined): boolean => word === ":" || word === "=";
 
-/** Bash hands over `presence:set` and `--type=docs` as three words each. */
+/** Bash splits `presence:set` and `--type=docs` into three words each. This joins them again. */
 function rejoin(pieces: string[]): string[] {
   const words: string[] = [];
   pieces.forEach((piece, at) => {

@@ -1,68 +1,23 @@
-import { resolve } from "node:path";
-import type { CliContext, Command, Reply } from "@peaks/commands";
-import { loadLinks, problemLines, table } from "@peaks/commands";
-import { createContext, errorMessage, findRoot, PeaksError } from "@peaks/runtime-fs";
+import { join } from "node:path";
+import type { Reply } from "@peaks/commands";
+import { failed, runCommand, table } from "@peaks/commands";
 import { checkArguments } from "./arguments.js";
 import { findCommand } from "./fast-parser.js";
 import { print, stdoutIsTerminal } from "./output.js";
 import { checkParses, parse } from "./parse.js";
-import { pinProject } from "./pin-project.js";
 import { render } from "./render.js";
-
-function failed(error: unknown): Reply {
-  const known =
-    error instanceof PeaksError ? error : new PeaksError("INTERNAL_ERROR", errorMessage(error));
-  const { code, message, data, warnings, nextActions } = known;
-  const problems = "problems" in data && Array.isArray(data.problems) ? data.problems : [];
-  return {
-    failure: { code, message },
-    data,
-    warnings,
-    nextActions,
-    text: () => problemLines(problems),
-  };
-}
 
 const CLEAR_SCREEN = "\x1b[H\x1b[2J";
 
-/** Prints a reply. One that comes `again` takes the place of the last on a terminal. */
+/** Prints a reply. With `again`, it replaces the previous one on a terminal. */
 function show(name: string, reply: Reply, json: boolean, again = false): void {
   const terminal = stdoutIsTerminal();
   const lead = !again || json ? "" : terminal ? CLEAR_SCREEN : "\n";
-  print(
-    1,
-    lead + render(name, reply, { json, terminal, colour: terminal && !process.env.NO_COLOR }),
-  );
+  const colour = terminal && !process.env.NO_COLOR;
+  print(1, lead + render(name, reply, { json, terminal, colour }));
 }
 
-async function runHandler(command: Command, args: Record<string, unknown>): Promise<Reply> {
-  const cwd = process.cwd();
-  const project = resolve(cwd, String(args.project ?? "."));
-  const progress = (line: string): void => print(2, `${line}\n`);
-  const pinned = (reply: Reply): Reply => {
-    if (project !== cwd && findRoot(cwd) !== ctx.root) pinProject(reply, ctx.root);
-    return reply;
-  };
-  const redraw = (reply: Reply): void =>
-    show(command.name, pinned(reply), args.json === true, true);
-  const ctx: CliContext = {
-    ...createContext({ project, env: process.env }),
-    ...{ cwd, progress, redraw, links: loadLinks, assets: __dirname },
-    parseCommand: (words, placeholder) => checkParses(table, words, placeholder),
-  };
-  const runAt = (root: string): Promise<Reply> =>
-    command
-      .load()
-      .then((handler) => handler({ ...ctx, root }, args))
-      .catch(failed);
-  let reply = await runAt(ctx.root);
-  if (reply.failure?.code === "REQUEST_ELSEWHERE") {
-    reply = await (await import("./follow-request.js")).followRequest(reply, ctx.root, runAt);
-  }
-  return pinned(reply);
-}
-
-/** Hosts take the status 2 as an order to block, and any other as an error to show on every call. */
+/** A hook always exits 0: an agent host takes 2 as an order to block, and shows any other as an error. */
 function answerHost({ failure, text }: Reply): number {
   if (failure) print(2, `peaks: ${failure.message}\n`);
   else for (const line of text()) print(1, `${line}\n`);
@@ -83,7 +38,14 @@ export async function execute(argv: string[]): Promise<number> {
       name = parsed.command.name;
       const args = checkArguments(parsed);
       json = args.json === true;
-      reply = await runHandler(parsed.command, args);
+      reply = await runCommand(parsed.command, args, {
+        cwd: process.cwd(),
+        env: process.env,
+        assets: { skills: join(__dirname, "skills"), board: join(__dirname, "board") },
+        progress: (line) => print(2, `${line}\n`),
+        redraw: (latest) => show(name, latest, json, true),
+        parseCommand: (words, placeholder) => checkParses(table, words, placeholder),
+      });
     }
   } catch (error) {
     reply = failed(error);

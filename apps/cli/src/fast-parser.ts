@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import type { Command } from "@peaks/commands";
 import { flagName } from "@peaks/commands";
 import type { Parsed } from "./arguments.js";
-import { optionsOf } from "./arguments.js";
+import { flagsOf, optionsOf } from "./arguments.js";
 
 /** The command that the leading words name. The longest name wins. */
 export function findCommand(table: readonly Command[], argv: string[]): Command | undefined {
@@ -18,10 +18,8 @@ export function findCommand(table: readonly Command[], argv: string[]): Command 
  * would otherwise take for more flags.
  */
 export function joinDashValues(command: Command, argv: string[]): string[] {
-  const takesValue = optionsOf(command)
-    .filter(([, option]) => option.type !== "boolean")
-    .map(([key]) => `--${flagName(key)}`);
-  const flags = ["--help", "--no-json", ...optionsOf(command).map(([key]) => `--${flagName(key)}`)];
+  const takesValue = flagsOf(command, ({ type }) => type !== "boolean");
+  const flags = ["--help", "--no-json", ...flagsOf(command, () => true)];
   const joined: string[] = [];
   for (const word of argv) {
     const isDashValue = word.startsWith("-") && !flags.includes(flagName(word.split("=")[0] ?? ""));
@@ -33,11 +31,8 @@ export function joinDashValues(command: Command, argv: string[]): string[] {
 
 /** Rewrites `--file a b` as `--file a --file b`, where `b` cannot be a positional argument. */
 export function repeatListFlags(command: Command, argv: string[]): string[] {
-  const options = optionsOf(command);
-  if (options.some(([, option]) => option.positional)) return argv;
-  const lists = options
-    .filter(([, { type }]) => type === "list")
-    .map(([key]) => `--${flagName(key)}`);
+  if (optionsOf(command).some(([, option]) => option.positional)) return argv;
+  const lists = flagsOf(command, ({ type }) => type === "list");
   let open: string | undefined;
   return argv.flatMap((word, at) => {
     if (word.startsWith("-")) open = lists.find((flag) => flag === word.split("=")[0]);

@@ -6,7 +6,7 @@ export function stdoutIsTerminal(): boolean {
   return fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
 }
 
-/** Writes to stdout (1) or stderr (2). A reader that has gone away is no error, nor is lost progress. */
+/** Writes to stdout (1) or stderr (2). A closed pipe, as after `| head`, and a failed stderr are ignored. */
 export function print(stream: 1 | 2, text: string): void {
   const bytes = Buffer.from(text);
   const slowWay = (): NodeJS.WriteStream => (stream === 1 ? process.stdout : process.stderr);

@@ -3,7 +3,7 @@ import { flagName, globalOptions, usageError } from "@peaks/commands";
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
 import type { Parsed } from "./arguments.js";
-import { optionsOf } from "./arguments.js";
+import { flagsOf, optionsOf } from "./arguments.js";
 
 function describe({ describe, choices, required, type }: Option): string {
   const notes = [choices?.join(", "), type === "list" && "repeatable", required && "required"];
@@ -51,12 +51,10 @@ function register(
   return parser.recommendCommands();
 }
 
-/** Rewrites `--no-json` as `--json=false`. yargs would do the same to a flag that is named `--no-…`. */
+/** Rewrites `--no-json` as `--json=false`. yargs' own negation would also catch `--no-hooks`, a flag. */
 function spellOutNegations(table: readonly Command[], argv: string[]): string[] {
   const named = table.filter(({ name }) => name.split(" ").every((word) => argv.includes(word)));
-  const flags = named.flatMap(({ options }) =>
-    Object.keys(options).map((key) => `--${flagName(key)}`),
-  );
+  const flags = named.flatMap((command) => flagsOf(command, () => true));
   return argv.map((word) =>
     flags.includes(word) ? word : word.replace(/^--no-([a-z-]+)$/, "--$1=false"),
   );
@@ -93,6 +91,7 @@ export async function parseWithYargs(
     parser.parse(spellOutNegations(table, argv), {}, (_error, _values, text) => resolve(text));
   });
   if (faults.length > 0) throw usageError([...new Set(faults)].join(" "), name);
-  // Bash makes a word of a lone `:` or `=`, and yargs' script would take it for the start of a match.
+  // Bash passes the `:` of `presence:` as a word of its own. The completion script has to drop it,
+  // or it would offer only words that start with `:`. The same goes for `=`.
   return parsed ?? output.replace(/(?<=-- "\$\{cur_word)(?=\}")/, "#[:=]");
 }

@@ -30,11 +30,11 @@ type Value<O> = O extends { type: "boolean" }
 export type Args<O extends Options> = { -readonly [Key in keyof O]: Value<O[Key]> };
 
 export interface CliContext extends LinkedContext {
-  /** The folder that holds the shipped `skills` and the `board` page. */
-  assets: string;
+  /** The folders of the skills and of the board's page, which ship with the CLI. */
+  assets: { skills: string; board: string };
   /** Throws unless these words are a command line that parses. `placeholder` stands for any value. */
   parseCommand(words: string[], placeholder: string): Promise<void>;
-  /** Where the user stands, for paths that they type. */
+  /** The current folder, against which typed paths are resolved. */
   cwd: string;
   /** Prints a later reply, for a command that keeps running. */
   redraw(reply: Reply): void;
@@ -42,7 +42,7 @@ export interface CliContext extends LinkedContext {
 
 /** A handler's result. Text and JSON are two views of it. */
 export interface Reply extends Report {
-  /** The lines for a person. The shell adds the failure, the warnings and unmentioned next actions. */
+  /** The lines for a person. The CLI adds the failure, the warnings and the next actions. */
   text(): string[];
 }
 

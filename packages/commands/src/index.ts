@@ -1,6 +1,6 @@
-export type { CliContext, Command, Option, Options, Reply } from "./command.js";
+export type { Command, Option, Options, Reply } from "./command.js";
 export { flagName, usageError } from "./command.js";
-export { loadLinks } from "./links/load.js";
 export { globalOptions } from "./options.js";
+export { failed, runCommand } from "./run.js";
 export { table } from "./table.js";
-export { problemLines, warningLines } from "./text.js";
+export { warningLines } from "./text.js";

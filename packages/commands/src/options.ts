@@ -6,13 +6,16 @@ export const globalOptions = {
   json: { type: "boolean", describe: "Print one JSON envelope" },
 } as const satisfies Options;
 
+/** A required word of the command line, such as the title in `peaks work add <group> <title>`. */
+export const argument = { type: "string", positional: true, required: true } as const;
+
 export const sessionId = {
   type: "string",
   id: true,
   describe: "Use this session instead of this window's",
 } as const satisfies Option;
 
-/** For commands that generate files. The shell turns `apply` off when `--dry-run` is given. */
+/** For commands that generate files. The CLI turns `apply` off when `--dry-run` is given. */
 export const preview = {
   apply: { type: "boolean", describe: "Write the files" },
   dryRun: { type: "boolean", describe: "Only preview (the default)" },

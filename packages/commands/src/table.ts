@@ -12,7 +12,6 @@ import { requestCommands } from "./request/table.js";
 import { scanCommands } from "./scan/table.js";
 import { sessionCommands } from "./session/table.js";
 import { sprintCommands } from "./sprint/table.js";
-import { standardsCommands } from "./standards/table.js";
 import { workCommands } from "./work/table.js";
 
 /** Every command. Parsing, help, completion and the reference page all come from this list. */
@@ -29,7 +28,6 @@ export const table: readonly Command[] = [
   ...playwrightCommands,
   ...presenceCommands,
   ...scanCommands,
-  ...standardsCommands,
   ...sprintCommands,
   ...memoryCommands,
   ...agentCommands,

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { exists } from "@peaks/runtime-fs";
 import type { CliContext } from "./command.js";
 
-/** The file that a typed path means: from where the user stands, else from the root, as peaks prints paths. */
+/** Resolves a typed path from the current folder if it exists there, else from the project root. */
 export function typedPath({ cwd, root }: CliContext, path: string): string {
   return resolve(exists(cwd, path) ? cwd : root, path);
 }

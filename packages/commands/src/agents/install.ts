@@ -1,9 +1,8 @@
 import type { Installed, InstallOptions } from "@peaks/agents";
-import { hosts, install, uninstall } from "@peaks/agents";
+import { hosts, install, runbook, uninstall } from "@peaks/agents";
 import { count } from "@peaks/text";
 import type { Handler } from "../command.js";
 import { handler } from "../command.js";
-import { skillSource } from "./source.js";
 
 type Args = Omit<InstallOptions, "source">;
 
@@ -18,7 +17,7 @@ function changeLines({ changes, dryRun }: Installed, forWhom = ""): string[] {
 }
 
 export const add: Handler<Args> = handler(
-  (ctx, args) => install(ctx, { ...args, source: skillSource(ctx) }),
+  (ctx, args) => install(ctx, { ...args, source: ctx.assets.skills }),
   (data) => {
     const names = data.agents.map((id) => hosts[id].name).join(", ");
     return changeLines(data, names && ` for ${names}`);
@@ -26,6 +25,11 @@ export const add: Handler<Args> = handler(
 );
 
 export const takeOut: Handler<Args> = handler(
-  (ctx, args) => uninstall(ctx, { ...args, source: skillSource(ctx) }),
+  (ctx, args) => uninstall(ctx, { ...args, source: ctx.assets.skills }),
   changeLines,
+);
+
+export const show: Handler<{ skill?: string }> = handler(
+  (ctx, { skill = "peaks-solo" }) => runbook({ source: ctx.assets.skills, skill }),
+  ({ sections }) => sections.flatMap(({ title, script }) => [title, ...script, ""]).slice(0, -1),
 );

@@ -1,6 +1,7 @@
 import { hookEvents, hostIds } from "@peaks/agents";
 import type { Command } from "../command.js";
 import { command } from "../command.js";
+import { argument } from "../options.js";
 
 const placement = {
   agent: { type: "list", choices: hostIds, describe: "The agent" },
@@ -35,7 +36,7 @@ export const agentCommands: Command[] = [
     summary: "Check the skills' format and every command in them",
     example: "peaks skill doctor",
     options: {},
-    load: async () => (await import("./skill-doctor.js")).checkSkills,
+    load: async () => (await import("./doctor.js")).checkSkills,
   }),
   command({
     name: "skill runbook",
@@ -49,7 +50,7 @@ export const agentCommands: Command[] = [
         describe: "The skill (default: peaks-solo)",
       },
     },
-    load: async () => (await import("./runbook.js")).show,
+    load: async () => (await import("./install.js")).show,
   }),
   command({
     name: "hook",
@@ -57,13 +58,7 @@ export const agentCommands: Command[] = [
     example: "peaks hook session-start --agent codex",
     forHost: true,
     options: {
-      event: {
-        type: "string",
-        choices: hookEvents,
-        positional: true,
-        required: true,
-        describe: "The event",
-      },
+      event: { ...argument, choices: hookEvents, describe: "The event" },
       agent: { type: "string", choices: hostIds, describe: "The agent; claude by default" },
     },
     load: async () => (await import("./hook.js")).hook,

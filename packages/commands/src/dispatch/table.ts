@@ -1,6 +1,6 @@
 import type { Command } from "../command.js";
 import { command } from "../command.js";
-import { sessionId } from "../options.js";
+import { argument, sessionId } from "../options.js";
 
 const batchId = { type: "string", id: true, describe: "The batch" } as const;
 
@@ -39,7 +39,7 @@ export const dispatchCommands: Command[] = [
     summary: "Record a sub-agent's result, and print the calls that it frees",
     example: "peaks sub-agent done qa --batch-id b1",
     options: {
-      node: { type: "string", positional: true, required: true, id: true, describe: "The node" },
+      node: { ...argument, id: true, describe: "The node" },
       batchId: { ...batchId, required: true },
       failed: { type: "string", describe: "Why it failed" },
       sessionId,

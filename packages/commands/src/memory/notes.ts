@@ -11,7 +11,7 @@ export async function extract(
   ctx: CliContext,
   args: { artifact: string[]; apply: boolean },
 ): Promise<Reply> {
-  // A person types a path from where they stand, and peaks prints one from the root.
+  // A path may be typed from the current folder, or copied from peaks' output, which is from the root.
   const files = args.artifact.map((path) =>
     exists(ctx.cwd, path) ? resolve(ctx.cwd, path) : path,
   );

@@ -1,13 +1,8 @@
-import type { Command, Option } from "../command.js";
+import type { Command } from "../command.js";
 import { command } from "../command.js";
-import { preview } from "../options.js";
+import { argument, preview } from "../options.js";
 
-const name = {
-  type: "string",
-  positional: true,
-  required: true,
-  describe: "The note's name",
-} as const satisfies Option;
+const name = { ...argument, describe: "The note's name" } as const;
 
 const filters = {
   kind: { type: "string", describe: "Only notes of this kind" },
@@ -30,7 +25,7 @@ export const memoryCommands: Command[] = [
     summary: "Write one note",
     example: 'peaks memory add "Money is integer cents" --kind convention --body "Round once."',
     options: {
-      title: { type: "string", positional: true, required: true, describe: "The fact, in a line" },
+      title: { ...argument, describe: "The fact, in a line" },
       kind: {
         type: "string",
         describe:
@@ -59,7 +54,7 @@ export const memoryCommands: Command[] = [
     summary: "Find the notes on a subject",
     example: 'peaks memory search "rounding money"',
     options: {
-      query: { type: "string", positional: true, required: true, describe: "Words to look for" },
+      query: { ...argument, describe: "Words to look for" },
       ...filters,
     },
     load: async () => (await import("./search.js")).search,

@@ -1,14 +1,12 @@
-import type { Command, Option } from "../command.js";
+import type { Command } from "../command.js";
 import { command } from "../command.js";
-import { all, preview } from "../options.js";
+import { all, argument, preview } from "../options.js";
 
 const changeId = {
-  type: "string",
+  ...argument,
   id: true,
-  positional: true,
-  required: true,
   describe: "The change's folder in openspec/changes/",
-} as const satisfies Option;
+} as const;
 
 export const openspecCommands: Command[] = [
   command({
@@ -16,7 +14,7 @@ export const openspecCommands: Command[] = [
     summary: "Scaffold openspec/",
     example: "peaks openspec init --apply",
     options: preview,
-    load: async () => (await import("./init.js")).init,
+    load: async () => (await import("./browse.js")).init,
   }),
   command({
     name: "openspec opt-in",
@@ -27,7 +25,7 @@ export const openspecCommands: Command[] = [
       skip: { type: "boolean", describe: "Not this time; nothing is recorded" },
       never: { type: "boolean", describe: "Do not ask again" },
     },
-    load: async () => (await import("./opt-in.js")).choose,
+    load: async () => (await import("./browse.js")).choose,
   }),
   command({
     name: "openspec render",
@@ -38,35 +36,35 @@ export const openspecCommands: Command[] = [
       overwrite: { type: "boolean", describe: "Replace a change with the same id" },
       ...preview,
     },
-    load: async () => (await import("./render.js")).render,
+    load: async () => (await import("./check.js")).render,
   }),
   command({
     name: "openspec list",
     summary: "List the open changes with their task progress",
     example: "peaks openspec list",
     options: { all },
-    load: async () => (await import("./list.js")).list,
+    load: async () => (await import("./browse.js")).list,
   }),
   command({
     name: "openspec show",
     summary: "Show a change's proposal, deltas and task progress",
     example: "peaks openspec show add-login",
     options: { changeId },
-    load: async () => (await import("./show.js")).show,
+    load: async () => (await import("./browse.js")).show,
   }),
   command({
     name: "openspec validate",
     summary: "Check a change by OpenSpec's rules",
     example: "peaks openspec validate add-login --strict",
     options: { changeId, strict: { type: "boolean", describe: "Fail on warnings too" }, all },
-    load: async () => (await import("./validate.js")).validate,
+    load: async () => (await import("./check.js")).validate,
   }),
   command({
     name: "openspec to-rd",
     summary: "Give a change's acceptance items and commit boundaries",
     example: "peaks openspec to-rd add-login",
     options: { changeId },
-    load: async () => (await import("./to-rd.js")).toRd,
+    load: async () => (await import("./browse.js")).toRd,
   }),
   command({
     name: "openspec archive",

@@ -23,20 +23,20 @@ export const playwrightCommands: Command[] = [
       reuse: { type: "boolean", describe: "Give back this terminal's server if it is running" },
       terminal,
     },
-    load: async () => (await import("./start.js")).start,
+    load: async () => (await import("./handlers.js")).start,
   }),
   command({
     name: "playwright ls",
     summary: "List the running Playwright MCP servers",
     example: "peaks playwright ls",
     options: {},
-    load: async () => (await import("./ls.js")).ls,
+    load: async () => (await import("./handlers.js")).ls,
   }),
   command({
     name: "playwright stop",
     summary: "Stop this terminal's Playwright MCP server and its browser",
     example: "peaks playwright stop --all",
     options: { terminal, all: { type: "boolean", describe: "Stop every server of this project" } },
-    load: async () => (await import("./stop.js")).stop,
+    load: async () => (await import("./handlers.js")).stop,
   }),
 ];

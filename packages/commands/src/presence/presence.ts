@@ -1,7 +1,7 @@
 import type { Context } from "@peaks/runtime-fs";
 import type { Presence } from "@peaks/session";
 import { checkPresence, clearPresence, setPresence, shouldPause } from "@peaks/session";
-import type { HandlerOf, Reply } from "../command.js";
+import type { Reply } from "../command.js";
 import { handler, reply } from "../command.js";
 
 interface Target {
@@ -27,14 +27,10 @@ export function checkStale(ctx: Context, { sessionId }: Target): Reply {
   ]);
 }
 
-export const set: HandlerOf<typeof setPresence> = handler(setPresence, (presence) => [
-  describe(presence),
-]);
+export const set = handler(setPresence, (presence) => [describe(presence)]);
 
 export async function clear(ctx: Context, { sessionId }: Target): Promise<Reply> {
   return reply(await clearPresence(ctx, sessionId), () => [describe(null)]);
 }
 
-export const pause: HandlerOf<typeof shouldPause> = handler(shouldPause, ({ logLine }) => [
-  logLine,
-]);
+export const pause = handler(shouldPause, ({ logLine }) => [logLine]);

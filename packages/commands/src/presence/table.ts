@@ -1,6 +1,6 @@
 import type { Command } from "../command.js";
 import { command } from "../command.js";
-import { mode, sessionId } from "../options.js";
+import { argument, mode, sessionId } from "../options.js";
 
 const show = (name: string): Command =>
   command({
@@ -22,13 +22,7 @@ export const presenceCommands: Command[] = [
     summary: "Record the active skill, mode and gate for this window",
     example: "peaks skill presence:set peaks-solo --mode full-auto --gate startup",
     options: {
-      skill: {
-        type: "string",
-        id: true,
-        positional: true,
-        required: true,
-        describe: "The skill's name",
-      },
+      skill: { ...argument, id: true, describe: "The skill's name" },
       mode,
       gate: { type: "string", describe: "Where the work is" },
       sessionId,

@@ -1,6 +1,6 @@
 import type { Context } from "@peaks/runtime-fs";
 import type { ArchetypeScan, ListOptions } from "@peaks/scan";
-import { scanArchetype } from "@peaks/scan";
+import { scanArchetype, scanExistingSystem, systemSections } from "@peaks/scan";
 import type { Reply } from "../command.js";
 import { reply } from "../command.js";
 
@@ -21,4 +21,13 @@ export function archetypeLines(scan: ArchetypeScan): (string | false)[] {
 
 export function archetype(ctx: Context, args: ListOptions): Reply {
   return reply(scanArchetype(ctx, args), archetypeLines);
+}
+
+export function existingSystem(ctx: Context, args: ListOptions): Reply {
+  return reply(scanExistingSystem(ctx, args), (system) =>
+    systemSections(system).flatMap(([title, items]) => {
+      const lines = items.filter(Boolean).map((item) => `  ${item}`);
+      return [title, ...(lines.length > 0 ? lines : ["  none found"])];
+    }),
+  );
 }

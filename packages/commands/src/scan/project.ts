@@ -1,7 +1,13 @@
 import type { Context } from "@peaks/runtime-fs";
-import type { ProjectOptions } from "@peaks/scan";
-import { describeItems, scanProject } from "@peaks/scan";
-import type { Reply } from "../command.js";
+import type { ListOptions, ProjectOptions } from "@peaks/scan";
+import {
+  breakingNotes,
+  describeItems,
+  scanLibraries,
+  scanProject,
+  syncStandards,
+} from "@peaks/scan";
+import type { Handler, Reply } from "../command.js";
 import { reply } from "../command.js";
 import { archetypeLines, row } from "./archetype.js";
 
@@ -22,4 +28,32 @@ export async function project(ctx: Context, args: ProjectOptions): Promise<Reply
     scan.reused && `Kept ${scan.path}`,
     ...(scan.writtenFiles ?? []).map((path) => `Wrote ${path}`),
   ]);
+}
+
+export function libraries(ctx: Context, args: ListOptions): Reply {
+  return reply(scanLibraries(ctx, args), ({ libraries, totalCount, omitted }) => [
+    `${totalCount} ${totalCount === 1 ? "library" : "libraries"}`,
+    ...libraries.map(
+      ({ name, version, scope, ecosystem }) =>
+        `  ${name.padEnd(34)} ${version.padEnd(12)} ${ecosystem} ${scope}`,
+    ),
+    omitted > 0 && `  and ${omitted} more`,
+    ...breakingNotes(libraries),
+  ]);
+}
+
+export function sync(verb: "init" | "update"): Handler<{ apply: boolean }> {
+  return async (ctx, { apply }) => {
+    const report = await syncStandards(ctx, { apply });
+    const isPending = !apply && report.data.plannedWrites.length > 0;
+    const nextActions = isPending ? [`peaks standards ${verb} --apply`] : [];
+    return reply({ ...report, nextActions }, ({ plannedWrites, writtenFiles }) => {
+      if (plannedWrites.length === 0) return ["The standards are up to date."];
+      if (apply) return writtenFiles.map((path) => `Wrote ${path}`);
+      return plannedWrites.flatMap(({ path, action, diff }) => [
+        `Would ${action === "append" ? "add to" : action} ${path}`,
+        ...diff.split("\n").map((line) => `  ${line}`),
+      ]);
+    });
+  };
 }

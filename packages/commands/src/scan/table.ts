@@ -15,7 +15,7 @@ export const scanCommands: Command[] = [
     summary: "List the declared libraries, and flag majors with breaking changes",
     example: "peaks scan libraries --all",
     options: { all },
-    load: async () => (await import("./libraries.js")).libraries,
+    load: async () => (await import("./project.js")).libraries,
   }),
   command({
     name: "scan project",
@@ -29,6 +29,20 @@ export const scanCommands: Command[] = [
     summary: "Find the design tokens and conventions in use",
     example: "peaks scan existing-system",
     options: { all },
-    load: async () => (await import("./existing-system.js")).existingSystem,
+    load: async () => (await import("./archetype.js")).existingSystem,
+  }),
+  command({
+    name: "standards init",
+    summary: "Write rules for coding agents, drawn from this project's scan",
+    example: "peaks standards init --apply",
+    options: preview,
+    load: async () => (await import("./project.js")).sync("init"),
+  }),
+  command({
+    name: "standards update",
+    summary: "Bring those rules in line with the project as it is",
+    example: "peaks standards update --dry-run",
+    options: preview,
+    load: async () => (await import("./project.js")).sync("update"),
   }),
 ];

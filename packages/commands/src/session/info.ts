@@ -1,26 +1,22 @@
 import { describeSession, describeSessions } from "@peaks/session";
-import type { HandlerOf } from "../command.js";
 import { handler } from "../command.js";
 import { aligned, more } from "../text.js";
 
-export const info: HandlerOf<typeof describeSession> = handler(describeSession, (data) => [
+export const info = handler(describeSession, (data) => [
   data.sessionId,
   `  folder  ${data.sessionRoot}`,
   data.mode && `  mode    ${data.mode}`,
 ]);
 
-export const list: HandlerOf<typeof describeSessions> = handler(
-  describeSessions,
-  ({ sessions, omitted }) => [
-    sessions.length === 0 && "No sessions.",
-    ...aligned(
-      sessions.map(({ sessionId, lastActivity = "", active, paused }) => [
-        sessionId,
-        lastActivity,
-        active ? "active" : "",
-        paused ? "paused" : "",
-      ]),
-    ),
-    more(omitted),
-  ],
-);
+export const list = handler(describeSessions, ({ sessions, omitted }) => [
+  sessions.length === 0 && "No sessions.",
+  ...aligned(
+    sessions.map(({ sessionId, lastActivity = "", active, paused }) => [
+      sessionId,
+      lastActivity,
+      active ? "active" : "",
+      paused ? "paused" : "",
+    ]),
+  ),
+  more(omitted),
+]);

@@ -1,7 +1,6 @@
 import { count } from "@peaks/text";
 import type { Assignment, HandedOut, Taken } from "@peaks/work";
 import { planWork, runWork, startWork } from "@peaks/work";
-import type { HandlerOf } from "../command.js";
 import { handler } from "../command.js";
 import { callLines } from "../dispatch/text.js";
 import { stepText } from "../flow/step-text.js";
@@ -18,11 +17,11 @@ function driveLines(data: Taken | HandedOut): string[] {
   return [`${count(data.toolCalls.length, "call")} to run`, ...callLines(data.toolCalls)];
 }
 
-export const plan: HandlerOf<typeof planWork> = handler(planWork, driveLines);
+export const plan = handler(planWork, driveLines);
 
-export const start: HandlerOf<typeof startWork> = handler(startWork, driveLines);
+export const start = handler(startWork, driveLines);
 
-export const run: HandlerOf<typeof runWork> = handler(runWork, (turn) => [
+export const run = handler(runWork, (turn) => [
   ...(turn.done ? ["Every WD is COMPLETE."] : runLines(turn)),
   idsLine("to plan", turn.needsPlanning),
   idsLine(

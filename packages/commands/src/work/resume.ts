@@ -1,7 +1,6 @@
 import { count, wrap } from "@peaks/text";
 import type { GroupList } from "@peaks/work";
 import { groupBriefing, resumeWork, tally } from "@peaks/work";
-import type { HandlerOf } from "../command.js";
 import { handler } from "../command.js";
 
 function listLines({ groups, omitted, refreshed }: GroupList): (string | false)[] {
@@ -16,6 +15,6 @@ function listLines({ groups, omitted, refreshed }: GroupList): (string | false)[
   ];
 }
 
-export const resume: HandlerOf<typeof resumeWork> = handler(resumeWork, (data) =>
+export const resume = handler(resumeWork, (data) =>
   "groups" in data ? listLines(data) : groupBriefing(data),
 );

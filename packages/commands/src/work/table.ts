@@ -1,8 +1,15 @@
-import type { Command } from "../command.js";
+import type { Command, Options } from "../command.js";
 import { command } from "../command.js";
-import { all, mode } from "../options.js";
-import { group, id } from "./options.js";
-import { recordCommands } from "./records-table.js";
+import { all, argument, mode } from "../options.js";
+
+const group = { ...argument, id: true, describe: "The group's slug" } as const;
+const id = { ...argument, describe: "The work definition, such as WD-01" } as const;
+const withReason = {
+  group,
+  id,
+  text: { type: "string", positional: true, describe: "The same as --reason" },
+  reason: { type: "string", describe: "Why" },
+} as const satisfies Options;
 
 const which = { ...id, describe: "A WD's id, `next` or `all`" } as const;
 
@@ -12,7 +19,7 @@ export const workCommands: Command[] = [
     summary: "Begin a work group: a goal to be split into work definitions (WDs)",
     example: 'peaks work create "Bill customers monthly" --slug billing',
     options: {
-      goal: { type: "string", positional: true, required: true, describe: "What it is for" },
+      goal: { ...argument, describe: "What it is for" },
       slug: { type: "string", id: true, describe: "The group's name (default: from the goal)" },
     },
     load: async () => (await import("./author.js")).create,
@@ -35,7 +42,7 @@ export const workCommands: Command[] = [
     example: 'peaks work add billing "Export invoices" --needs WD-01 --acceptance "One row each"',
     options: {
       group,
-      title: { type: "string", positional: true, required: true, describe: "What it delivers" },
+      title: { ...argument, describe: "What it delivers" },
       needs: { type: "list", describe: "A WD that has to be COMPLETE first" },
       acceptance: { type: "list", describe: "An acceptance criterion" },
       summary: { type: "string", describe: "What changes, and why (default: the title)" },
@@ -138,5 +145,96 @@ export const workCommands: Command[] = [
     },
     load: async () => (await import("./records.js")).claim,
   }),
-  ...recordCommands,
+  command({
+    name: "work dispatch stuck",
+    summary: "List the dispatches that failed or never reported",
+    example: "peaks work dispatch stuck billing",
+    options: { group },
+    load: async () => (await import("./records.js")).stuck,
+  }),
+  command({
+    name: "work dispatch ack",
+    summary: "Record a dispatch's result",
+    example: 'peaks work dispatch ack billing WD-01 --result "done"',
+    options: {
+      group,
+      id,
+      text: { type: "string", positional: true, describe: "The same as --result" },
+      result: { type: "string", describe: "What came back" },
+    },
+    load: async () => (await import("./records.js")).ack,
+  }),
+  command({
+    name: "work dispatch fail",
+    summary: "Record that a dispatch failed",
+    example: "peaks work dispatch fail billing WD-01 --reason user-stopped",
+    options: withReason,
+    load: async () => (await import("./records.js")).fail,
+  }),
+  command({
+    name: "work dispatch clear",
+    summary: "Delete a dispatch marker",
+    example: "peaks work dispatch clear billing WD-01",
+    options: { group, id },
+    load: async () => (await import("./records.js")).clearDispatch,
+  }),
+  command({
+    name: "work orchestrator status",
+    summary: "Show what is queued, in flight, blocked and completed",
+    example: "peaks work orchestrator status billing",
+    options: { group },
+    load: async () => (await import("./records.js")).status,
+  }),
+  command({
+    name: "work orchestrator hung",
+    summary: "List the WDs in flight that have gone idle",
+    example: "peaks work orchestrator hung billing --threshold-seconds 600",
+    options: {
+      group,
+      thresholdSeconds: { type: "count", describe: "How long is too long (default: 1800)" },
+    },
+    load: async () => (await import("./records.js")).hung,
+  }),
+  command({
+    name: "work orchestrator block",
+    summary: "Set a WD in flight aside for the user, and pause the run",
+    example: 'peaks work orchestrator block billing WD-01 --reason "Which currency?"',
+    options: withReason,
+    load: async () => (await import("./records.js")).block,
+  }),
+  command({
+    name: "work orchestrator unblock",
+    summary: "Queue a blocked WD again",
+    example: "peaks work orchestrator unblock billing WD-01",
+    options: { group, id },
+    load: async () => (await import("./records.js")).unblock,
+  }),
+  command({
+    name: "work orchestrator requeue",
+    summary: "Queue a WD again whose sub-agent is gone",
+    example: "peaks work orchestrator requeue billing WD-01",
+    options: { group, id },
+    load: async () => (await import("./records.js")).requeue,
+  }),
+  command({
+    name: "work orchestrator skip",
+    summary: "Give up on a blocked WD for this run",
+    example: "peaks work orchestrator skip billing WD-01",
+    options: withReason,
+    load: async () => (await import("./records.js")).skip,
+  }),
+  command({
+    name: "work orchestrator resume",
+    summary: "Lift the pause, once nothing is blocked",
+    example: "peaks work orchestrator resume billing",
+    options: { group },
+    load: async () => (await import("./records.js")).unpause,
+  }),
+  command({
+    name: "work orchestrator clear",
+    summary: "Delete the run's records, and nothing else",
+    example: "peaks work orchestrator clear billing",
+    options: { group },
+    load: async () => (await import("./records.js")).clear,
+  }),
 ];

@@ -1,0 +1,80 @@
+import { resolve } from "node:path";
+import {
+  createContext,
+  errorMessage,
+  findRoot,
+  PeaksError,
+  relativePath,
+  relocatePaths,
+} from "@peaks/runtime-fs";
+import { quote } from "@peaks/text";
+import type { CliContext, Command, Reply } from "./command.js";
+import { loadLinks } from "./links/load.js";
+import { problemLines } from "./text.js";
+
+/** Turns anything that was thrown into the reply of a failed command. */
+export function failed(error: unknown): Reply {
+  const { code, message, data, warnings, nextActions } =
+    error instanceof PeaksError ? error : new PeaksError("INTERNAL_ERROR", errorMessage(error));
+  const problems = "problems" in data && Array.isArray(data.problems) ? data.problems : [];
+  const text = (): string[] => problemLines(problems);
+  return { failure: { code, message }, data, warnings, nextActions, text };
+}
+
+/**
+ * Adds `--project` to the commands in a reply, so that they run as printed from outside the
+ * project. A command that contains the text `except` is left as it is.
+ */
+function pinProject(reply: Reply, root: string, except?: string): void {
+  const pin = (line: string): string =>
+    line.startsWith("peaks ") && !line.includes(" --project ") && !(except && line.includes(except))
+      ? `${line} --project ${quote(root)}`
+      : line;
+  const seen = new Set<object>();
+  const visit = (value: unknown): void => {
+    if (!(value instanceof Object) || seen.has(value)) return;
+    seen.add(value);
+    if ("command" in value && typeof value.command === "string") value.command = pin(value.command);
+    Object.values(value).forEach(visit);
+  };
+  visit(reply.data);
+  reply.nextActions = reply.nextActions?.map(pin);
+}
+
+/** Runs a command at `root`. If its request is in another checkout, it runs again there. */
+async function followRequest(root: string, runAt: (root: string) => Promise<Reply>) {
+  const first = await runAt(root);
+  const { data, failure } = first;
+  const isElsewhere = failure?.code === "REQUEST_ELSEWHERE";
+  if (!(isElsewhere && "project" in data && "requestId" in data)) return first;
+  const [project, requestId] = [String(data.project), String(data.requestId)];
+  const reply = await runAt(project);
+  const worktree = relativePath(root, project);
+  relocatePaths(reply.data, worktree);
+  // A command that names the request finds its checkout again by itself.
+  pinProject(reply, project, ` ${quote(requestId)}`);
+  Object.assign(reply.data, { worktree });
+  return { ...reply, text: () => [...reply.text(), `The code of ${requestId} is in ${worktree}.`] };
+}
+
+/** Runs a command's handler in the project that the arguments name, else in the current one. */
+export async function runCommand(
+  command: Command,
+  args: Record<string, unknown>,
+  world: Omit<CliContext, "root" | "now" | "links">,
+): Promise<Reply> {
+  const { cwd, env } = world;
+  const project = resolve(cwd, String(args.project ?? "."));
+  const pinned = (reply: Reply): Reply => {
+    if (project !== cwd && findRoot(cwd) !== ctx.root) pinProject(reply, ctx.root);
+    return reply;
+  };
+  const redraw = (reply: Reply): void => world.redraw(pinned(reply));
+  const ctx = { ...world, ...createContext({ project, env }), redraw, links: loadLinks };
+  const runAt = (root: string): Promise<Reply> =>
+    command
+      .load()
+      .then((handler) => handler({ ...ctx, root }, args))
+      .catch(failed);
+  return pinned(await followRequest(ctx.root, runAt));
+}
