@@ -1,5 +1,3 @@
-import { cut } from "@peaks/text";
-
 export function unique<T>(items: readonly T[]): T[] {
   return [...new Set(items)];
 }
@@ -27,18 +25,13 @@ export function compareText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
-/** Cuts the lists of one result, and keeps count of what each leaves out. */
-export class Shortener {
-  readonly omitted: Record<string, number> = {};
-  readonly #keepAll: boolean;
-
-  constructor(keepAll = false) {
-    this.#keepAll = keepAll;
-  }
-
-  cut<T>(name: string, list: readonly T[], limit: number): T[] {
-    const { items, omitted } = cut(list, this.#keepAll ? Infinity : limit);
-    if (omitted > 0) this.omitted[name] = omitted;
-    return items;
-  }
+/** Cuts the lists of one result, and counts under each list's name what it leaves out. */
+export function shortener(keepAll = false) {
+  const omitted: Record<string, number> = {};
+  const cut = <T>(name: string, list: readonly T[], limit: number): T[] => {
+    if (keepAll || list.length <= limit) return [...list];
+    omitted[name] = list.length - limit;
+    return list.slice(0, limit);
+  };
+  return { cut, omitted };
 }

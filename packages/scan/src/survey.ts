@@ -9,7 +9,7 @@ import { isProductFolder, isTemplateFolder } from "./files/roles.js";
 import type { Dependency, Manifest } from "./manifests/manifest.js";
 import { isManifest, locateManifest, readManifest } from "./manifests/read.js";
 
-/** A folder with manifests, or the root, and the files that no deeper such folder holds. */
+/** One package: the root or a folder with a manifest, and its files outside any deeper package. */
 export interface Unit {
   folder: string;
   manifests: Manifest[];
@@ -21,7 +21,7 @@ export interface Survey {
   ctx: Context;
   /** Every file that is not ignored, vendored or built. */
   files: File[];
-  /** The program files among them, without tests, tool settings and what is aside. */
+  /** The program files among them, without tests, tool settings, mocks and examples. */
   code: File[];
   /** The units that make up the product, the root first. */
   units: Unit[];
@@ -31,6 +31,17 @@ export interface Survey {
   broken: string[];
 }
 
+/** One reason to believe that a project has a UI, or a server. */
+export interface Evidence {
+  /** The framework, or the kind of code. */
+  name: string;
+  /** The file that shows it. */
+  path: string;
+  unit: Unit;
+  /** Whether it rests on more than a hint. */
+  firm: boolean;
+}
+
 function assignFiles(files: readonly File[], units: Map<string, Unit>): void {
   const ownerOf = (folder: string): Unit => units.get(folder) || ownerOf(parentOf(folder));
   let last = { folder: "", owner: ownerOf("") };
@@ -38,6 +49,10 @@ function assignFiles(files: readonly File[], units: Map<string, Unit>): void {
     if (file.folder !== last.folder) last = { folder: file.folder, owner: ownerOf(file.folder) };
     last.owner.files.push(file);
   });
+}
+
+export function productManifests({ units }: Survey): Manifest[] {
+  return units.flatMap(({ manifests }) => manifests);
 }
 
 export function packageJsonOf(unit: Unit): Manifest | undefined {
@@ -52,6 +67,11 @@ export function sourceOf(unit: Unit): File[] {
   return unit.files.filter(({ role }) => role === "source");
 }
 
+/** A unit's source files that are in a programming language. */
+export function codeOf(unit: Unit): File[] {
+  return sourceOf(unit).filter(({ extension }) => languageOf.has(extension));
+}
+
 export function findSource(unit: Unit, matches: (file: File) => boolean): File | undefined {
   return unit.files.find((file) => file.role === "source" && matches(file));
 }
@@ -62,7 +82,7 @@ const docsGenerators =
 /** An app may keep a docs generator among its tools. With this much code of its own, it is an app. */
 const APP_FILES = 20;
 
-/** Such a product's `website/` is its home page, whereas a server's may be its UI. */
+/** The `website/` folder of a tool or library is only its home page. A server's may be its UI. */
 function isToolOrLibrary({ manifests }: Unit): boolean {
   const serves = manifests.some(({ ecosystem, dependencies }) =>
     dependencies.some(
@@ -78,10 +98,8 @@ function isDocsSite(unit: Unit, hasCli: boolean, root: Unit): boolean {
   const manifest = packageJsonOf(unit);
   if (unit.folder === "" || !manifest || manifest.isImportable || manifest.hasBin) return false;
   const generator = manifest.dependencies.find(({ name }) => docsGenerators.test(name));
-  if (generator) {
-    const code = sourceOf(unit).filter(({ extension }) => languageOf.has(extension));
-    if (generator.scope === "dependencies" || countFiles(code) < APP_FILES) return true;
-  }
+  if (generator?.scope === "dependencies") return true;
+  if (generator && countFiles(codeOf(unit)) < APP_FILES) return true;
   if (unit.folder === "website" && isToolOrLibrary(root)) return true;
   const isPage = ({ name }: File): boolean => /\.mdx?$/.test(name) && !/^[A-Z]+\./.test(name);
   return /^(?:website|site|www)$/.test(nameOf(unit.folder)) && (hasCli || unit.files.some(isPage));

@@ -54,7 +54,7 @@ function modeReason(archetype: Archetype, facts: Facts): string {
 export function decide(facts: Facts, stated: Pick<Config, "archetype" | "frontendOnly">): Decision {
   const archetype = stated.archetype ?? rules.find(([, holds]) => holds(facts))?.[0] ?? "unknown";
   const reason = modeReason(archetype, facts);
-  // Every stated archetype but these two says whether there is a server.
+  // A stated archetype also settles `frontendOnly`, unless it is `greenfield` or `unknown`.
   const implied =
     stated.archetype && archetype !== "greenfield" && archetype !== "unknown"
       ? archetype === "legacy-frontend" || archetype === "frontend-monorepo"

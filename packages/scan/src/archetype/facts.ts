@@ -3,10 +3,9 @@ import type { File } from "../files/file.js";
 import { countFiles } from "../files/file.js";
 import { languageOf } from "../files/languages.js";
 import { parentOf, pathIn } from "../files/paths.js";
-import { tally } from "../lists.js";
-import type { Survey } from "../survey.js";
-import { packageJsonOf } from "../survey.js";
-import type { Evidence } from "./evidence.js";
+import { tally, unique } from "../lists.js";
+import type { Evidence, Survey } from "../survey.js";
+import { codeOf, packageJsonOf, productManifests } from "../survey.js";
 import { fileAgeDays, historyDays } from "./history.js";
 import { findPages } from "./pages.js";
 import { findServers } from "./server.js";
@@ -48,16 +47,14 @@ function isApiContract({ path, name }: File): boolean {
 
 function isViewer({ units, code }: Survey, ui: readonly Evidence[]): boolean {
   if (ui.length === 0 || !units.some((unit) => packageJsonOf(unit)?.hasBin)) return false;
-  const uiFiles = [...new Set(ui.map(({ unit }) => unit))]
-    .flatMap(({ files }) => files)
-    .filter(({ role, extension }) => role === "source" && languageOf.has(extension));
+  const uiFiles = unique(ui.map(({ unit }) => unit)).flatMap(codeOf);
   const rootIsUi = ui.some(({ unit }) => unit.folder === "");
   return !rootIsUi && countFiles(uiFiles) < countFiles(code) * 0.15;
 }
 
 export function gatherFacts(survey: Survey): Facts {
   const { ctx, files, code, units } = survey;
-  const manifests = units.flatMap((unit) => unit.manifests);
+  const manifests = productManifests(survey);
   const servers = findServers(survey);
   const frameworks = findFrameworkUis(survey);
   const ui = frameworks.length > 0 ? frameworks : findPages(survey, servers.length > 0);

@@ -8,7 +8,7 @@ function daysSince(ctx: Context, ms: number): number {
   return Math.max(0, (ctx.now().getTime() - ms) / DAY_MS);
 }
 
-/** The earliest of the times that `git log` gives. A rebase resets one of a commit's two. */
+/** The earliest author or commit time in a `git log`. A rebase resets only the commit time. */
 function earliestLogged(ctx: Context, args: string[]): number | undefined {
   const log = ["--literal-pathspecs", "log", "--no-show-signature", "--format=%at %ct", ...args];
   const output = askRepository(ctx, log);

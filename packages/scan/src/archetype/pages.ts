@@ -3,9 +3,8 @@ import { countFiles } from "../files/file.js";
 import { isWebCode } from "../files/languages.js";
 import { below } from "../files/paths.js";
 import { readSource } from "../files/source.js";
-import type { Survey, Unit } from "../survey.js";
+import type { Evidence, Survey, Unit } from "../survey.js";
 import { findSource, packageJsonOf } from "../survey.js";
-import type { Evidence } from "./evidence.js";
 
 const pageExtension =
   /^(?:html?|erb|haml|slim|ejs|pug|jade|hbs|handlebars|njk|twig|jsp|ftl|cshtml|razor|heex|templ|gohtml)$/;
@@ -14,7 +13,7 @@ const pagePlace =
 const notAPage =
   /mail|templates\/(?:admin|rest_framework)\/|swagger|redoc|openapi|error|\b[45]\d\d\.|report[^/]*$|\.(?:ya?ml|conf|text)\./i;
 
-/** These hold pages in one project, and settings or logic in the next. */
+/** A file with one of these extensions may be a page or not, so its text has to show markup. */
 const anyTemplate = /^(?:tmpl|tpl|j2|jinja2?|php)$/;
 const markup = /<(?:html|body|div|form|h1)[\s>]/i;
 

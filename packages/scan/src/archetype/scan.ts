@@ -2,11 +2,10 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { readConfig } from "@peaks/runtime-fs";
 import { count, cut, nameSome } from "@peaks/text";
 import { unique, uniqueBy } from "../lists.js";
-import type { Survey } from "../survey.js";
+import type { Evidence, Survey } from "../survey.js";
 import { fewWarnings, surveyProject } from "../survey.js";
 import type { Decision } from "./decide.js";
 import { decide, hasServer, hasUi, isSmall, isYoung } from "./decide.js";
-import type { Evidence } from "./evidence.js";
 import type { Facts } from "./facts.js";
 import { gatherFacts } from "./facts.js";
 

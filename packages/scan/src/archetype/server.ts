@@ -3,9 +3,8 @@ import type { File } from "../files/file.js";
 import { isWebCode, languageOf } from "../files/languages.js";
 import { below, pathIn } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
-import type { Survey, Unit } from "../survey.js";
+import type { Evidence, Survey, Unit } from "../survey.js";
 import { npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
-import type { Evidence } from "./evidence.js";
 import {
   alsoInClients,
   isServerFramework,
@@ -78,7 +77,7 @@ function handWrittenServers({ ctx, units }: Survey): Evidence[] {
       if (!exempt && languageOf.has(file.extension)) owners.set(file, unit);
     }
   }
-  // Each language gets its own share, or a large front end would crowd the server's files out.
+  // Only so many files are read. Web code is counted apart, or a large front end would use them up.
   const files = [...owners.keys()];
   const entries = [true, false].flatMap((web) =>
     likelyEntries(files.filter(({ extension }) => isWebCode(extension) === web)),

@@ -1,10 +1,9 @@
 import type { File } from "../files/file.js";
 import { countFiles } from "../files/file.js";
-import { isComponent, languageOf } from "../files/languages.js";
+import { isComponent } from "../files/languages.js";
 import { upFrom } from "../files/paths.js";
-import type { Survey, Unit } from "../survey.js";
-import { findSource, npmDependencies, sourceOf } from "../survey.js";
-import type { Evidence } from "./evidence.js";
+import type { Evidence, Survey, Unit } from "../survey.js";
+import { codeOf, findSource, npmDependencies } from "../survey.js";
 import { isUiFramework, otherRenderers } from "./frameworks.js";
 import { isOnlyUsedAside } from "./imports.js";
 
@@ -21,10 +20,10 @@ function rendersElsewhere(unit: Unit): boolean {
   );
 }
 
-/** JSX also draws mails and images, so a stray file of it makes no app. */
+/** JSX is also used for emails and images, so under a fifth of a package's code is no sign of a UI. */
 function isStray(unit: Unit, component: File): boolean {
   if (!component.extension.endsWith("sx") || hasIndexPage(unit)) return false;
-  const code = sourceOf(unit).filter(({ extension }) => languageOf.has(extension));
+  const code = codeOf(unit);
   return countFiles(code.filter(({ extension }) => isComponent(extension))) < countFiles(code) / 5;
 }
 

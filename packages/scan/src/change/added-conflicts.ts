@@ -1,4 +1,4 @@
-import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { orWarn } from "@peaks/runtime-fs";
 import { nameOf, parentOf } from "../files/paths.js";
 import { isProductFolder } from "../files/roles.js";
 import { parsePackageJson } from "../manifests/json.js";
@@ -24,15 +24,12 @@ function isAppManifest(path: string): boolean {
 
 /** A broken manifest gives `undefined`: the project's own checks are the ones to report it. */
 function parse(path: string, text = "{}"): Declared | undefined {
-  const declared = attempt(() => parsePackageJson(path, text));
-  return declared instanceof PeaksError ? undefined : declared;
+  return orWarn([], () => parsePackageJson(path, text));
 }
 
 function faults(before: Dependency[], after: Dependency[]): string[] {
-  const [had, has] = [
-    familiesOf(componentLibraries(before)),
-    familiesOf(componentLibraries(after)),
-  ];
+  const had = familiesOf(componentLibraries(before));
+  const has = familiesOf(componentLibraries(after));
   const added = has.filter((family) => !had.includes(family));
   const kept = has.filter((family) => had.includes(family));
   const beside = kept.length > 0 ? ` beside ${kept.join(" and ")}` : "";

@@ -1,5 +1,6 @@
+import { orWarn, readText } from "@peaks/runtime-fs";
 import { isStylesheet, isWebCode } from "../files/languages.js";
-import { extensionOf, parentOf } from "../files/paths.js";
+import { extensionOf, parentOf, pathIn, upFrom } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
 import type { Flagged } from "../libraries/breaking-changes.js";
 import {
@@ -7,8 +8,31 @@ import {
   breakingNotes,
   hasBreakingMajors,
 } from "../libraries/breaking-changes.js";
-import { uniqueBy } from "../lists.js";
-import { majorFinder } from "./majors.js";
+import { majorOf, pinsMajor } from "../libraries/ranges.js";
+import { unique, uniqueBy } from "../lists.js";
+import { parsePackageJson } from "../manifests/json.js";
+import type { Manifest } from "../manifests/manifest.js";
+
+function packageJsonIn(root: string, folder: string): Manifest[] {
+  const path = pathIn(folder, "package.json");
+  const declared = orWarn([], () => parsePackageJson(path, readText(root, path) ?? "{}"));
+  return declared ? [{ ...declared, path, ecosystem: "npm" }] : [];
+}
+
+/** The major of an npm package, by the first of these manifests that declares it. */
+async function majorIn(root: string, manifests: Manifest[], name: string): Promise<number | null> {
+  for (const manifest of manifests) {
+    // A peer range lists every major that works, so any other entry says better which is in use.
+    const declared = manifest.dependencies.filter((dependency) => dependency.name === name);
+    const dependency = declared.find(({ scope }) => scope !== "peerDependencies") ?? declared[0];
+    if (!dependency) continue;
+    if (pinsMajor(dependency.version)) return majorOf(dependency.version);
+    // Loaded on demand, as the YAML and TOML parsers take longer to load than the rest takes to run.
+    const { Versions } = await import("../libraries/versions.js");
+    return new Versions(root, manifests).resolve(manifest, dependency).major;
+  }
+  return null;
+}
 
 function flaggedImports(root: string, path: string): string[] {
   const code = withoutComments(readSource(root, path) ?? "");
@@ -24,10 +48,12 @@ export async function notesForFiles(root: string, paths: readonly string[]): Pro
     .flatMap((path) =>
       flaggedImports(root, path).map((name) => ({ name, folder: parentOf(path) })),
     );
-  const majorAt = majorFinder(root);
+  const folders = unique(imports.flatMap(({ folder }) => upFrom(folder)));
+  const manifests = new Map(folders.map((folder) => [folder, packageJsonIn(root, folder)]));
   const flagged: Flagged[] = [];
   for (const { name, folder } of uniqueBy(imports, (it) => `${it.name} ${it.folder}`)) {
-    const major = await majorAt(folder, name);
+    const nearestFirst = upFrom(folder).flatMap((above) => manifests.get(above) ?? []);
+    const major = await majorIn(root, nearestFirst, name);
     flagged.push({ name, major, breakingChanges: breakingChanges(name, major) });
   }
   return breakingNotes(flagged);

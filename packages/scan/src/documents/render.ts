@@ -64,15 +64,10 @@ export function systemSections(system: ExistingSystem): Section[] {
   const { visualTokens, conventions, inconsistencies, omitted } = system;
   const list = (key: string, items: string[]): string =>
     items.join(", ") + (omitted[key] ? ` and ${omitted[key]} more` : "");
-  const tokens = tokenKinds.map((kind) =>
-    labelled(
-      kind,
-      list(
-        kind,
-        visualTokens[kind].map(({ name, value }) => `${name}: ${value}`),
-      ),
-    ),
-  );
+  const tokens = tokenKinds.map((kind) => {
+    const values = visualTokens[kind].map(({ name, value }) => `${name}: ${value}`);
+    return labelled(kind, list(kind, values));
+  });
   return [
     ["Visual tokens", [...tokens, labelled("sources", list("sources", visualTokens.sources))]],
     [

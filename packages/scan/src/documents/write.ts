@@ -4,7 +4,7 @@ import type { Session } from "@peaks/session";
 import { currentSession, openSession } from "@peaks/session";
 import { commandLine, parseLines, section } from "@peaks/text";
 import type { ListOptions } from "../archetype/scan.js";
-import { Shortener } from "../lists.js";
+import { shortener } from "../lists.js";
 import type { Profile, ProjectScan } from "../stack/profile.js";
 import { profileOf } from "../stack/profile.js";
 import type { Survey } from "../survey.js";
@@ -89,7 +89,7 @@ export async function scanProject(
         reused: known !== undefined && isReusable(readText(ctx.root, scanPath(known))),
         writtenFiles: [],
       };
-  const lists = new Shortener(all);
+  const lists = shortener(all);
   const data = {
     ...scan,
     componentLibraries: lists.cut("componentLibraries", scan.componentLibraries, 12),
@@ -97,13 +97,7 @@ export async function scanProject(
     omitted: lists.omitted,
     ...documents,
   };
-  const applying = commandLine(
-    "peaks",
-    "scan",
-    "project",
-    "--apply",
-    sessionId && "--session-id",
-    sessionId,
-  );
+  const flags = sessionId ? ["--session-id", sessionId] : [];
+  const applying = commandLine("peaks", "scan", "project", "--apply", ...flags);
   return { data, warnings, nextActions: apply || documents.reused ? [] : [applying] };
 }

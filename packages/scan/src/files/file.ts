@@ -13,7 +13,7 @@ export interface File {
   role: Role;
   /** Whether a server may be set up in it, going by its path. */
   isEntry: boolean;
-  /** The names of the files beside it that were folded into it. */
+  /** The names of like files in its folder that it stands for: `b.ts` and `c.ts` for `a.ts`. */
   folded: string[];
 }
 
@@ -26,7 +26,7 @@ export function pathsOf({ path, folder, folded }: File): string[] {
   return [path, ...folded.map((name) => pathIn(folder, name))];
 }
 
-/** A stylesheet, a page or a picture. One with a capital, such as `README.md`, is told apart by name. */
+/** A stylesheet, page or picture. Names such as `README.md` do not match, as scans look for them. */
 const asset = /^[a-z].*\.(?:p?css|less|s[ac]ss|mdx?|svg|png|jpg)$/;
 
 /** Whether a file can stand for the others of its extension and role in its folder. */

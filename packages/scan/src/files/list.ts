@@ -28,10 +28,13 @@ function entryFor(listing: Listing, folder: string): string[] {
   return names;
 }
 
-/** Up to a thousand files of one folder. A repository inside this one, listed as a folder, is none. */
+/**
+ * A run of up to a thousand paths in one folder, such as `src/a.ts\0src/b.ts\0`. A nested
+ * repository, which git lists as `vendor/lib/`, does not match.
+ */
 const NEIGHBOURS = /(?<![^\0])([^\0]*\/|)[^\0/]+\0(?:\1[^\0/]+\0){0,999}/g;
 
-/** Adds paths that each end in a NUL. They are not split up, as only their names are kept. */
+/** Adds paths that each end in a NUL. Taking a folder at a time is faster than splitting each path. */
 function addPaths(listing: Listing, paths: string): Listing {
   entryFor(listing, "");
   // A folder's files come together, so its entry is looked up about once.
@@ -68,8 +71,8 @@ function compareWithDisk(root: string, listing: Listing, folderRole: FolderRoles
 const MAX_PATHSPECS = 100;
 
 /**
- * Every file on disk that git tracks or does not ignore. Git would go through the tree once for
- * deleted files and once for new ones, so the folders are read here and it is asked about the rest.
+ * Every file on disk that git tracks or does not ignore. Git would walk the tree twice, for deleted
+ * and for new files. So the folders are read once here, and git only says which new paths it ignores.
  */
 export function listProject(repo: Repo, folderRole: FolderRoles): Listing {
   const tracked = listWithGit(repo, "--cached", "--deduplicate");

@@ -8,7 +8,7 @@ import type { Ecosystem, Manifest, Scope } from "../manifests/manifest.js";
 import { scopes } from "../manifests/manifest.js";
 import { readManifest } from "../manifests/read.js";
 import type { Survey } from "../survey.js";
-import { fewWarnings, surveyProject } from "../survey.js";
+import { fewWarnings, productManifests, surveyProject } from "../survey.js";
 import { breakingChanges } from "./breaking-changes.js";
 import type { Version } from "./versions.js";
 import { Versions } from "./versions.js";
@@ -28,10 +28,6 @@ export interface LibraryScan {
 }
 
 const LIBRARIES_SHOWN = 50;
-
-export function productManifests({ units }: Survey): Manifest[] {
-  return units.flatMap(({ manifests }) => manifests);
-}
 
 /** The docs sites, examples and tools that a workspace names as its members. */
 function otherMembers(survey: Survey): Manifest[] {

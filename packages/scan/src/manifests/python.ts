@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Declared, Dependency, Scope } from "./manifest.js";
 import { declare, lenient } from "./manifest.js";
-import { parseToml, VersionTable } from "./toml.js";
+import { parseToml, versionTable } from "./toml.js";
 
 const devName = /(?:^|[-_./])(?:dev(?:elop(?:ment)?)?|test(?:s|ing)?|lint|docs?|ci|local)\b/i;
 
@@ -24,7 +24,6 @@ export function parseRequirements(path: string, text: string): Declared {
 // An entry that is no string includes another group.
 const list = v.array(v.fallback(v.string(), ""));
 const groups = v.optional(v.record(v.string(), list), {});
-const table = v.optional(VersionTable);
 
 const Pyproject = v.object({
   project: v.optional(
@@ -41,9 +40,9 @@ const Pyproject = v.object({
       uv: lenient(v.object({ "dev-dependencies": v.optional(list) })),
       poetry: v.optional(
         v.object({
-          dependencies: table,
-          "dev-dependencies": table,
-          group: v.optional(v.record(v.string(), v.object({ dependencies: table })), {}),
+          dependencies: versionTable,
+          "dev-dependencies": versionTable,
+          group: v.optional(v.record(v.string(), v.object({ dependencies: versionTable })), {}),
         }),
         {},
       ),
@@ -67,7 +66,7 @@ export function parsePyproject(path: string, text: string): Declared {
   return { name: project.name, dependencies: dependencies.filter(({ name }) => name !== "python") };
 }
 
-const Pipfile = v.object({ packages: table, "dev-packages": table });
+const Pipfile = v.object({ packages: versionTable, "dev-packages": versionTable });
 
 export function parsePipfile(path: string, text: string): Declared {
   const toml = parseToml(path, Pipfile, text);

@@ -2,11 +2,11 @@ import { attempt, PeaksError, readText } from "@peaks/runtime-fs";
 import type { File } from "../files/file.js";
 import { languageOf } from "../files/languages.js";
 import { nameOf, parentOf } from "../files/paths.js";
-import { parseCargoToml } from "./cargo.js";
 import { parseComposerJson, parsePackageJson } from "./json.js";
 import * as lines from "./lines.js";
 import type { Ecosystem, Manifest, Parser } from "./manifest.js";
 import * as python from "./python.js";
+import { parseCargoToml } from "./toml.js";
 
 const formats: [name: RegExp, Ecosystem, Parser][] = [
   [/package\.json/, "npm", parsePackageJson],

@@ -1,7 +1,8 @@
 import { damagedFile, errorMessage, parseData } from "@peaks/runtime-fs";
 import { parse, TomlError } from "smol-toml";
 import * as v from "valibot";
-import { lenient } from "./manifest.js";
+import type { Declared } from "./manifest.js";
+import { declare, lenient } from "./manifest.js";
 
 export function parseToml<S extends v.GenericSchema>(
   path: string,
@@ -21,7 +22,7 @@ export function parseToml<S extends v.GenericSchema>(
 const Detailed = v.object({ version: lenient(v.string()), workspace: lenient(v.boolean()) });
 
 /** A table of `name = "1.2"` or `name = { version = "1.2" }`, as Cargo, Poetry and Pipenv have. */
-export const VersionTable: v.GenericSchema<unknown, Record<string, string>> = v.record(
+const VersionTable: v.GenericSchema<unknown, Record<string, string>> = v.record(
   v.string(),
   v.union([
     v.string(),
@@ -32,3 +33,34 @@ export const VersionTable: v.GenericSchema<unknown, Record<string, string>> = v.
     ),
   ]),
 );
+
+export const versionTable = v.optional(VersionTable);
+
+const Tables = v.object({
+  dependencies: versionTable,
+  "dev-dependencies": versionTable,
+  "build-dependencies": versionTable,
+});
+
+const CargoToml = v.object({
+  ...Tables.entries,
+  package: lenient(v.object({ name: v.string() })),
+  target: v.optional(v.record(v.string(), Tables), {}),
+  workspace: v.optional(
+    v.object({ members: lenient(v.array(v.string())), dependencies: versionTable }),
+  ),
+});
+
+export function parseCargoToml(path: string, text: string): Declared {
+  const toml = parseToml(path, CargoToml, text);
+  return {
+    name: toml.package?.name,
+    workspaces: toml.workspace?.members,
+    catalogs: { default: toml.workspace?.dependencies },
+    dependencies: [toml, ...Object.values(toml.target)].flatMap((tables) => [
+      ...declare("dependencies", tables.dependencies),
+      ...declare("devDependencies", tables["dev-dependencies"]),
+      ...declare("devDependencies", tables["build-dependencies"]),
+    ]),
+  };
+}

@@ -30,10 +30,12 @@ export interface UnitStack extends Record<Area, Use[]> {
   unit: Unit;
 }
 
+const dependenciesOf = (unit: Unit, countDev: boolean) =>
+  npmDependencies(unit).filter(({ scope }) => countDev || scope !== "devDependencies");
+
 function usesOf(unit: Unit, rows: readonly Tool[], countDev: boolean): Use[] {
-  const dependencies = npmDependencies(unit).filter(
-    ({ scope }) => countDev || scope !== "devDependencies",
-  );
+  const dependencies = dependenciesOf(unit, countDev);
+  // Config files lie at the top of a package or in a short folder such as `config` or `webpack`.
   const depth = unit.folder.length + "/webpack".length;
   const settings = unit.files.filter(({ folder }) => folder.length <= depth);
   const source = sourceOf(unit);
@@ -71,13 +73,10 @@ export function unitStacks({ units }: Survey, apps: readonly Unit[]): UnitStack[
   const hasTailwind = units.some((unit) => dependencyOn(tailwind, npmDependencies(unit)));
   return units.map((unit) => {
     const isApp = apps.includes(unit);
-    const dependencies = npmDependencies(unit).filter(
-      ({ scope }) => isApp || scope !== "devDependencies",
-    );
     return {
       unit,
       buildTools: buildToolsOf(unit),
-      componentLibraries: componentLibraries(dependencies, hasTailwind),
+      componentLibraries: componentLibraries(dependenciesOf(unit, isApp), hasTailwind),
       css: usesOf(unit, tools.css, true),
       state: usesOf(unit, tools.state, isApp),
       routing: usesOf(unit, tools.routing, isApp),
@@ -109,13 +108,8 @@ export function mergeStacks(
     const manifest = packageJsonOf(unit);
     const { version, major } =
       (manifest && dependency && versions.resolve(manifest, dependency)) ?? {};
-    return {
-      name: tool.name,
-      package: dependency?.name,
-      version,
-      major: major ?? undefined,
-      config,
-    };
+    const { name } = tool;
+    return { name, package: dependency?.name, version, major: major ?? undefined, config };
   };
   const merged = (area: Area): StackItem[] => {
     const items = stacks.flatMap((stack) => stack[area].map((use) => describe(stack.unit, use)));

@@ -44,7 +44,7 @@ function prevailing(naming: [string, number][]): string | null {
   return count >= total * CLEAR_MAJORITY ? (style ?? null) : "mixed";
 }
 
-/** The outermost folders with one of these names, the fullest first. Far smaller ones set no convention. */
+/** The outermost folders with one of these names, the fullest first, down to a fifth of its size. */
 function foldersNamed(names: string, files: readonly File[]): string[] {
   const pattern = new RegExp(`^(?:[^/]+/)*?(?:${names})(?=/|$)`, "i");
   const folders = tally(files.map((file) => file.folder));

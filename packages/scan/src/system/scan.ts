@@ -1,7 +1,7 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 import type { ListOptions } from "../archetype/scan.js";
-import { Shortener, unique, uniqueBy } from "../lists.js";
+import { shortener, unique, uniqueBy } from "../lists.js";
 import type { Survey } from "../survey.js";
 import { fewWarnings, surveyProject } from "../survey.js";
 import type { Conventions } from "./conventions.js";
@@ -44,7 +44,7 @@ function clashes(tokens: readonly FoundToken[]): string[] {
 export function existingSystemOf(survey: Survey, { all }: ListOptions = {}): ExistingSystem {
   const tokens = findTokens(survey);
   const { conventions, mixed } = findConventions(survey);
-  const lists = new Shortener(all);
+  const lists = shortener(all);
   const ofKind = (kind: TokenKind, limit: number): Token[] => {
     const found = tokens.filter((token) => token.kind === kind);
     const distinct = uniqueBy(found, ({ name, value }) => `${name} ${value}`);
