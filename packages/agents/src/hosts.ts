@@ -27,7 +27,7 @@ export interface Host {
   statusLine?: { personal: string };
   /** What the user has to know after installing hooks. */
   advice?: string;
-  /** The variable that, where hooks have it, proves that shell commands have the window's id too. */
+  /** The variable with the window's id. If a hook has it, the agent's shell commands have it too. */
   idVariable?: string;
   /** The event that can restore the context after a compaction, if the host has one. */
   afterCompaction?: HookEvent;

@@ -8,8 +8,7 @@ import { hostIds, hosts, SHARED_SKILLS } from "./hosts.js";
 import type { Place } from "./places.js";
 import { hostsFound, mentionsHooks, placeFor, shown } from "./places.js";
 import { settingsWithHooks, settingsWithoutHooks } from "./settings/plan.js";
-import { shippedSkills } from "./skills/files.js";
-import { withoutSkills, withSkills } from "./skills/plan.js";
+import { shippedSkills, withoutSkills, withSkills } from "./skills/files.js";
 
 export interface InstallOptions {
   /** The absolute path of the folder that holds the skills to copy. */

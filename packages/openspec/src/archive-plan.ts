@@ -6,8 +6,7 @@ import { METADATA, readChange } from "./change.js";
 import type { SpecUpdate } from "./inspect.js";
 import { conflictsOf, inspect } from "./inspect.js";
 import { describeIssue, isError } from "./issue.js";
-import { localDate } from "./local-date.js";
-import { paths, specPath } from "./paths.js";
+import { localDate, paths, specPath } from "./paths.js";
 import { taskProgress } from "./tasks.js";
 
 /**
@@ -24,7 +23,7 @@ export interface ArchivePlan {
   /** The specs that change. */
   updates: SpecUpdate[];
   journal: string;
-  /** What no flag waives. */
+  /** The problems that `--allow-incomplete` does not waive. */
   faults: string[];
   openTasks: number;
   warnings: string[];

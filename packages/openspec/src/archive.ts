@@ -39,7 +39,7 @@ export interface Archived {
 }
 
 /** Gives the open work that a waiver covers, and throws if the archive may not go ahead. */
-function clear(id: string, plan: ArchivePlan, options: ArchiveOptions): string[] {
+function requireArchivable(id: string, plan: ArchivePlan, options: ArchiveOptions): string[] {
   const { faults, openTasks, from } = plan;
   const { allowIncomplete, unfinished = [] } = options;
   const open = [
@@ -92,7 +92,7 @@ export async function archiveChange(
   }
   const archive = (write: boolean): Report<Archived> => {
     const plan = planArchive(ctx, changeId);
-    const open = clear(changeId, plan, options);
+    const open = requireArchivable(changeId, plan, options);
     const waived = open.length > 0 ? `${open.join(" ")} Waived: ${reason}` : undefined;
     if (write) carryOut(ctx, plan, waived);
     const { from, to, updates, warnings } = plan;

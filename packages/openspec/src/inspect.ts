@@ -47,13 +47,8 @@ function checkSpecsFolder({ folder, documents, deltas }: Change, settings: Setti
       deltas.length + misplaced.length === 0 &&
       `The change has no delta. Add specs/<capability>/spec.md, or set "schema: ${DEFAULT_SCHEMA}" and "skip_specs: true" in ${METADATA}.`,
   ];
-  return [
-    ...misplaced,
-    ...inFile(
-      folder,
-      messages.flatMap((text) => (text ? error(text) : [])),
-    ),
-  ];
+  const errors = messages.flatMap((text) => (text ? error(text) : []));
+  return [...misplaced, ...inFile(folder, errors)];
 }
 
 function checkTasks({ folder, documents }: Change, { schema }: Settings): Issue[] {
@@ -83,7 +78,7 @@ export function inspect(root: string, change: Change): Inspection {
   return { issues: [...issues, ...checkTasks(change, settings)], updates };
 }
 
-/** What OpenSpec calls valid and its archive refuses all the same. */
+/** The merge conflicts. OpenSpec's `validate` lets them pass, and its `archive` refuses them. */
 export function conflictsOf(updates: readonly SpecUpdate[]): Issue[] {
   return updates.flatMap(({ from, conflicts }) =>
     conflicts.map((message): Issue => ({ level: "INFO", path: from, message })),

@@ -9,22 +9,16 @@ export interface Issue extends Finding {
   path: string;
 }
 
-export const error = (message: string, line?: number): Finding => ({
-  level: "ERROR",
-  message,
-  line,
-});
+function finding(level: Finding["level"]) {
+  return (message: string, line?: number): Finding => ({ level, message, line });
+}
 
-export const warning = (message: string, line?: number): Finding => ({
-  level: "WARNING",
-  message,
-  line,
-});
-
+export const error = finding("ERROR");
+export const warning = finding("WARNING");
 export const isError = ({ level }: Finding): boolean => level === "ERROR";
 
 export function inFile(path: string, findings: readonly Finding[]): Issue[] {
-  return findings.map((finding) => ({ ...finding, path }));
+  return findings.map((each) => ({ ...each, path }));
 }
 
 export function describeIssue({ path, line, message }: Issue): string {

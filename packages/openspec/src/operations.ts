@@ -4,12 +4,7 @@ import { specLines } from "./outline.js";
 import type { Requirement } from "./requirement.js";
 import { droppedScenarios, foldName } from "./requirement.js";
 
-export interface Totals {
-  added: number;
-  modified: number;
-  removed: number;
-  renamed: number;
-}
+export type Totals = Record<"added" | "modified" | "removed" | "renamed", number>;
 
 export interface Applied {
   requirements: Requirement[];
@@ -21,7 +16,7 @@ export interface Applied {
 
 export const noTotals = (): Totals => ({ added: 0, modified: 0, removed: 0, renamed: 0 });
 
-/** A heading inside a requirement's block belongs to it, which its author may not expect. */
+/** Warns when removing or replacing a requirement also drops a heading that stands inside it. */
 function lostHeading(old: Requirement, replacement = ""): string[] {
   const lines = specLines(old.source).slice(1);
   const heading = lines.find(({ text }) => /^ {0,3}#{1,3}\s/.test(text))?.text.trim();

@@ -13,8 +13,7 @@ import { capabilityOf, parseChange, readDocuments } from "./change.js";
 import { missingScaffold } from "./init.js";
 import { conflictsOf, inspect } from "./inspect.js";
 import { describeIssue, isError } from "./issue.js";
-import { localDate } from "./local-date.js";
-import { changeFolder, changeIds, paths } from "./paths.js";
+import { changeFolder, changeIds, localDate, paths } from "./paths.js";
 import { readRequest } from "./request.js";
 import { renderDocuments } from "./templates.js";
 import type { Edit } from "./transaction.js";
@@ -36,7 +35,7 @@ export interface Rendered {
   removed: string[];
 }
 
-/** Whether a folder holds some of these documents, but not all, and none of its own. */
+/** Whether an earlier run was killed midway: the folder has some of these documents and no others. */
 function isCutShort(root: string, folder: string, documents: Documents): boolean {
   const found = readDocuments(root, folder);
   const design = readText(root, `${folder}/design.md`);
@@ -92,13 +91,8 @@ export async function renderChange(
       editAll(root, paths.changes, [...writes, ...removed.map((path): Edit => [path, undefined])]);
     });
   }
-  const start = commandLine(
-    "peaks",
-    "start",
-    changeId.replaceAll("-", " "),
-    "--change-id",
-    changeId,
-  );
+  const title = changeId.replaceAll("-", " ");
+  const start = commandLine("peaks", "start", title, "--change-id", changeId);
   return {
     data: { changeId, path: folder, applied: apply, files: writes.map(([path]) => path), removed },
     warnings: [...issues, ...conflictsOf(updates)].map(describeIssue),

@@ -20,7 +20,7 @@ export interface Progress {
   totalTasks: number;
 }
 
-/** A box holds one mark at most, and `[a](link)` is no box. Any mark but `x` is an open task. */
+/** Matches `- [ ]`, `- [x]` and `- [~]`, but not the link `- [a](url)`. Only `x` means done. */
 const CHECKBOX = /^\s*(?:[-*+]|\d{1,9}[.)])\s*\[(?:\s+\]|\s*(?:([^\]\s])\s*)?\](?![([]))/;
 
 export function parseTask(text: string): Task | undefined {

@@ -3,8 +3,10 @@ import { count, cut } from "@peaks/text";
 import { readChange } from "./change.js";
 import { conflictsOf, inspect } from "./inspect.js";
 import type { Issue } from "./issue.js";
-import { describeIssue, isError } from "./issue.js";
+import { describeIssue, error, inFile, isError } from "./issue.js";
+import { archivedFolder, changeFolder, changeIds } from "./paths.js";
 import { taskProgress } from "./tasks.js";
+import { NO_ACCEPTANCE, rdInput } from "./to-rd.js";
 
 export interface Validation {
   changeId: string;
@@ -47,4 +49,19 @@ export function validateChange(
     ],
     failure: fatal.length > 0 ? { code: "OPENSPEC_INVALID", message } : undefined,
   };
+}
+
+/** Why work cannot rest on a change: it is gone, invalid, or has nothing to be accepted by. */
+export function readinessIssues({ root }: Context, id: string): Issue[] {
+  if (!changeIds(root).includes(id)) {
+    // An archived change is part of the specs, and no longer fits them as a delta.
+    if (archivedFolder(root, id)) return [];
+    return inFile(changeFolder(id), [error("The change is gone. Restore its folder.")]);
+  }
+  const change = readChange(root, id);
+  const acceptance = rdInput(change).acceptance.length > 0 ? [] : [error(NO_ACCEPTANCE)];
+  return [
+    ...inspect(root, change).issues.filter(isError),
+    ...inFile(`${change.folder}/proposal.md`, acceptance),
+  ];
 }

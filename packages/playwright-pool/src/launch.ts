@@ -15,6 +15,7 @@ import { HOST, isServer, outputFolder, profileFolder, recordPath, writeRecord } 
 /** Long enough for a first download on a slow line. */
 const READY_WITHIN_MS = 180_000;
 
+/** Where a server is to run: its terminal, port and browser profile. */
 export type Seat = Omit<ServerRecord, "pid">;
 
 /** A server that has been spawned and recorded, and may not be listening yet. */
@@ -101,12 +102,8 @@ export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Prom
       const ended = hasEnded(server);
       const log = readText(root, logPath(seat)) ?? "";
       if (ended && log.includes("EADDRINUSE")) return abandon();
-      if (ended)
-        throw startFailure(
-          `ended at start (${server.signalCode ?? `status ${server.exitCode}`})`,
-          log,
-          launcher,
-        );
+      const status = server.signalCode ?? `status ${server.exitCode}`;
+      if (ended) throw startFailure(`ended at start (${status})`, log, launcher);
       if (log.includes("Listening on")) break;
       if (Date.now() > deadline) throw startFailure("did not listen in time", log, launcher);
     }

@@ -1,4 +1,3 @@
-import { createServer } from "node:net";
 import { PeaksError } from "@peaks/runtime-fs";
 import { HOST } from "./records.js";
 
@@ -15,6 +14,8 @@ export function portRange(first: number = FIRST_PORT): number[] {
 
 /** Whether a port is free at this moment. Only the server's own bind settles who gets it. */
 export function isFree(port: number): Promise<boolean> {
+  // Loaded here, so that listing and stopping servers do without it.
+  const { createServer } = process.getBuiltinModule("node:net");
   return new Promise((resolve) => {
     const probe = createServer((socket) => socket.destroy());
     probe.once("error", () => resolve(false));

@@ -46,7 +46,7 @@ export function recordIds(root: string): string[] {
   return listFiles(root, RECORDS).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
 }
 
-export function readRecord(root: string, terminalId: string): ServerRecord | undefined {
+function readRecord(root: string, terminalId: string): ServerRecord | undefined {
   const record = readJson(root, recordPath(terminalId), ServerRecord);
   return record && { ...record, terminalId };
 }
@@ -61,8 +61,14 @@ export function isServer(root: string, record: ServerRecord, { command }: Proces
   return command.includes(output) && command.includes(`--port ${record.port} `);
 }
 
-export function isRunning(root: string, record: ServerRecord, all = listProcesses()): boolean {
+function isRunning(root: string, record: ServerRecord, all = listProcesses()): boolean {
   return all.some((each) => each.pid === record.pid && isServer(root, record, each));
+}
+
+/** A terminal's record, if its server is still running. */
+export function runningServer(root: string, id: string): ServerRecord | undefined {
+  const record = readRecord(root, id);
+  return record && isRunning(root, record) ? record : undefined;
 }
 
 export interface Pool {

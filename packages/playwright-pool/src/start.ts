@@ -8,15 +8,7 @@ import { isFree, portRange } from "./ports.js";
 import type { Browser } from "./programs.js";
 import { chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
 import type { Server, ServerRecord } from "./records.js";
-import {
-  isRunning,
-  profileFolder,
-  RECORDS,
-  readPool,
-  readRecord,
-  recordPath,
-  withUrl,
-} from "./records.js";
+import { profileFolder, RECORDS, readPool, recordPath, runningServer, withUrl } from "./records.js";
 import { stopCommand } from "./stop.js";
 import { terminalId } from "./terminal.js";
 
@@ -42,11 +34,6 @@ function describe(record: ServerRecord, reused: boolean): Started {
   return { ...server, reused, mcpServers: { playwright: { type: "http", url: server.url } } };
 }
 
-function running(root: string, id: string): ServerRecord | undefined {
-  const record = readRecord(root, id);
-  return record && isRunning(root, record) ? record : undefined;
-}
-
 function conflict(record: ServerRecord): PeaksError {
   const { terminalId: id, port } = record;
   return new PeaksError("CONFLICT", `The terminal ${id} already has a server, on port ${port}.`, {
@@ -63,7 +50,7 @@ function storedPath(root: string, path: string): string {
   return inside.split("/")[0] === ".." ? resolve(root, path) : inside;
 }
 
-/** Whether a seat is free. A browser profile serves one server, so sharing one is refused. */
+/** Whether a port and terminal id are free. Throws if another server uses the browser profile. */
 async function isVacant(root: string, seat: Seat): Promise<boolean> {
   const others = readPool(root).running;
   if (others.some(({ port, terminalId }) => port === seat.port || terminalId === seat.terminalId))
@@ -94,7 +81,8 @@ async function startOnFreePort(
       userDataDir: storedPath(root, userDataDir ?? profileFolder(nameFor(port))),
       startedAt: ctx.now().toISOString(),
     };
-    // The lock spares this project's terminals a race. Between projects, the loser of a bind moves on.
+    // The lock keeps this project's terminals from choosing one port. If another project takes it
+    // first, the server fails to bind and the next port is tried.
     const launched = await withLock(root, RECORDS, async () =>
       (await isVacant(root, seat)) ? launch(ctx, launcher, seat) : undefined,
     );
@@ -103,13 +91,8 @@ async function startOnFreePort(
   }
   const range =
     ports.length > 1 ? `Ports ${ports[0]} to ${ports.at(-1)} are` : `Port ${ports[0]} is`;
-  throw new PeaksError(
-    "PORT_EXHAUSTED",
-    `${range} in use. Stop a server, or give another --port.`,
-    {
-      nextActions: ["peaks playwright ls"],
-    },
-  );
+  const message = `${range} in use. Stop a server, or give another --port.`;
+  throw new PeaksError("PORT_EXHAUSTED", message, { nextActions: ["peaks playwright ls"] });
 }
 
 /** Starts this terminal's server, and returns once it is listening. */
@@ -121,9 +104,10 @@ export async function startServer(
   const ports = portRange(options.port);
   const id = terminalId(ctx.env, options.terminal);
   return withLock(root, recordPath(id), () => {
-    const first = running(root, id);
+    const first = runningServer(root, id);
+    // Asking for another port starts a second server, named `<terminal>-<port>`.
     const second = first !== undefined && (options.port ?? first.port) !== first.port;
-    const existing = second ? running(root, `${id}-${options.port}`) : first;
+    const existing = second ? runningServer(root, `${id}-${options.port}`) : first;
     if (existing && !options.reuse) throw conflict(existing);
     if (existing) {
       const differs = (options.browser ?? existing.browser) !== existing.browser;

@@ -2,7 +2,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { PeaksError, remove, withLock } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 import { endFamily } from "./processes.js";
-import { isRunning, readPool, readRecord, recordIds, recordPath } from "./records.js";
+import { readPool, recordIds, recordPath, runningServer } from "./records.js";
 import { terminalId } from "./terminal.js";
 
 export interface StopOptions {
@@ -25,11 +25,10 @@ export function stopCommand(id: string): string {
 /** Tells whether there was a server to end. */
 function stopOne(root: string, id: string): Promise<boolean> {
   return withLock(root, recordPath(id), async () => {
-    const record = readRecord(root, id);
-    const running = record !== undefined && isRunning(root, record);
-    if (running) await endFamily(record.pid);
+    const record = runningServer(root, id);
+    if (record) await endFamily(record.pid);
     remove(root, recordPath(id));
-    return running;
+    return record !== undefined;
   });
 }
 

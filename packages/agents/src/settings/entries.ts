@@ -6,8 +6,8 @@ import { hookCommand, hookEvents, hosts } from "../hosts.js";
 import { append, cut, isBare, nodeAt, replace, requireJsonc, textOf } from "./jsonc.js";
 
 /**
- * What the user already had and `removeEntries` would otherwise take for its own leftovers: the
- * text of each empty object or list, and of a preamble key, by dotted path. The file itself is ``.
+ * What uninstalling has to put back, by dotted path: the text of each empty object or list that the
+ * user already had, such as `{"hooks": "{ }"}`, and of a preamble key. The path `""` is the file.
  */
 export type Originals = Record<string, string>;
 
@@ -77,7 +77,7 @@ export function addEntries(
   };
   for (const [key, value] of Object.entries(preamble)) {
     const own = nodeAt(text, [key]);
-    // The key normally comes and goes with `hooks`. Only a file with one of the two needs a record.
+    // Uninstalling removes this key along with `hooks`. If the file had only one of them, note that.
     if (!own !== !nodeAt(text, ["hooks"])) originals[key] = own ? textOf(text, own) : "";
     if (!own) add([], value, key);
   }

@@ -11,7 +11,7 @@ import { addEntries, hasOtherStatusLine, removeEntries } from "./entries.js";
 
 const Receipt = v.object({ originals: v.record(v.string(), v.string()) });
 
-/** Lies beside a settings file only if uninstalling could not otherwise give that file back exactly. */
+/** Where `Originals` are kept. The file exists only if uninstalling needs it to restore the settings. */
 function receiptPath(id: HostId): string {
   return `${posix.dirname(hosts[id].settings)}/.peaks-originals.json`;
 }

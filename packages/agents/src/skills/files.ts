@@ -9,6 +9,7 @@ import {
 } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 import * as v from "valibot";
+import type { FileState, Plan } from "../changes.js";
 
 export interface Skill {
   name: string;
@@ -16,8 +17,8 @@ export interface Skill {
   files: Map<string, string>;
 }
 
-/** Lies in each installed skill, so that a later peaks can tell an old copy from an edited one. */
-export const STAMP = ".peaks-files.json";
+/** The hashes of an installed skill's files, by which a later peaks tells an old copy from an edit. */
+const STAMP = ".peaks-files.json";
 const Stamp = v.object({ files: v.record(v.string(), v.string()) });
 
 function pathsUnder(root: string, folder: string): string[] {
@@ -48,7 +49,7 @@ export function shippedSkills(source: string): Skill[] {
   throw new PeaksError("SKILLS_MISSING", `There are no skills in ${source}. Reinstall peaks.`);
 }
 
-export function stampOf({ files }: Skill): string {
+function stampOf({ files }: Skill): string {
   const hashes = Object.fromEntries([...files].map(([path, text]) => [path, hashText(text)]));
   return formatJson({ version: FORMAT_VERSION, files: hashes });
 }
@@ -68,4 +69,37 @@ export function readCopy(root: string, folder: string, shipped: Skill): Copy {
   const stamped = readJson(root, `${folder}/${shipped.name}/${STAMP}`, Stamp)?.files ?? {};
   const untouched = differing.every(([path, text]) => stamped[path] === hashText(text));
   return { ...copy, state: untouched ? "outdated" : "edited" };
+}
+
+/** Plans each skill that the user has not edited. Paths from `change` are in the skill's folder. */
+function planEach(
+  root: string,
+  folder: string,
+  shipped: Skill[],
+  change: (copy: Copy, skill: Skill) => FileState[],
+): Plan {
+  const plan: Plan = { files: [], warnings: [] };
+  for (const skill of shipped) {
+    const copy = readCopy(root, folder, skill);
+    const home = `${folder}/${skill.name}`;
+    const inHome = ({ path, text }: FileState): FileState => ({ path: `${home}/${path}`, text });
+    if (copy.state === "edited") plan.warnings.push(`${home} was edited, so it stays as it is.`);
+    else plan.files.push(...change(copy, skill).map(inHome));
+  }
+  return plan;
+}
+
+export function withSkills(root: string, folder: string, shipped: Skill[]): Plan {
+  return planEach(root, folder, shipped, (copy, skill) => {
+    if (copy.state === "current") return [];
+    const paths = new Set([...copy.files.keys(), ...skill.files.keys()]);
+    const files = [...paths].map((path) => ({ path, text: skill.files.get(path) }));
+    return [...files, { path: STAMP, text: stampOf(skill) }];
+  });
+}
+
+export function withoutSkills(root: string, folder: string, shipped: Skill[]): Plan {
+  return planEach(root, folder, shipped, ({ files }) =>
+    [...files.keys(), STAMP].map((path) => ({ path })),
+  );
 }
