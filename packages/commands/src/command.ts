@@ -52,20 +52,21 @@ interface Definition<O extends Options, A> {
   /** The words after `peaks`. */
   name: string;
   summary: string;
-  /** A whole command line that parses. */
-  example: string;
+  /** A whole command line that parses. By default it is the command with no arguments. */
+  example?: string;
   /** An agent host runs it and reads its text as it is. A fault goes to stderr, and the status is 0. */
   forHost?: true;
   options: O;
   load(): Promise<Handler<A>>;
 }
 
-export type Command = Definition<Options, Record<string, unknown>>;
+export type Command = Definition<Options, Record<string, unknown>> & { example: string };
 
 /** Makes a row of the command table, checking that the handler takes what the options give. */
 export function command<const O extends Options>(
   definition: Definition<O, NoInfer<Args<O>>>,
 ): Command {
+  definition.example ??= `peaks ${definition.name}`;
   // `checkArguments` builds the handler's arguments from these same options.
   return definition as unknown as Command;
 }

@@ -1,7 +1,6 @@
 import type { Installed, InstallOptions } from "@peaks/agents";
 import { hosts, install, runbook, uninstall } from "@peaks/agents";
 import { count } from "@peaks/text";
-import type { Handler } from "../command.js";
 import { handler } from "../command.js";
 
 type Args = Omit<InstallOptions, "source">;
@@ -16,20 +15,21 @@ function changeLines({ changes, dryRun }: Installed, forWhom = ""): string[] {
   return [`${verb} ${count(changes.length, "file")}${forWhom}`, ...new Set(lines)];
 }
 
-export const add: Handler<Args> = handler(
-  (ctx, args) => install(ctx, { ...args, source: ctx.assets.skills }),
+export const add = handler(
+  (ctx, args: Args) => install(ctx, { ...args, source: ctx.assets.skills }),
   (data) => {
     const names = data.agents.map((id) => hosts[id].name).join(", ");
     return changeLines(data, names && ` for ${names}`);
   },
 );
 
-export const takeOut: Handler<Args> = handler(
-  (ctx, args) => uninstall(ctx, { ...args, source: ctx.assets.skills }),
+export const takeOut = handler(
+  (ctx, args: Args) => uninstall(ctx, { ...args, source: ctx.assets.skills }),
   changeLines,
 );
 
-export const show: Handler<{ skill?: string }> = handler(
-  (ctx, { skill = "peaks-solo" }) => runbook({ source: ctx.assets.skills, skill }),
+export const show = handler(
+  (ctx, { skill = "peaks-solo" }: { skill?: string }) =>
+    runbook({ source: ctx.assets.skills, skill }),
   ({ sections }) => sections.flatMap(({ title, script }) => [title, ...script, ""]).slice(0, -1),
 );

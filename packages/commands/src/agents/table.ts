@@ -1,5 +1,4 @@
 import { hookEvents, hostIds } from "@peaks/agents";
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { argument } from "../options.js";
 
@@ -9,7 +8,7 @@ const placement = {
   dryRun: { type: "boolean", describe: "Only list the changes" },
 } as const;
 
-export const agentCommands: Command[] = [
+export const agentCommands = [
   command({
     name: "install",
     summary: "Put the skills and hooks into the coding agents that the project uses",
@@ -20,21 +19,18 @@ export const agentCommands: Command[] = [
   command({
     name: "uninstall",
     summary: "Take the skills and hooks out again",
-    example: "peaks uninstall",
     options: placement,
     load: async () => (await import("./install.js")).takeOut,
   }),
   command({
     name: "doctor",
     summary: "Check the set-up and say how to fix what is wrong",
-    example: "peaks doctor",
     options: {},
     load: async () => (await import("./doctor.js")).checkUp,
   }),
   command({
     name: "skill doctor",
     summary: "Check the skills' format and every command in them",
-    example: "peaks skill doctor",
     options: {},
     load: async () => (await import("./doctor.js")).checkSkills,
   }),
@@ -66,7 +62,6 @@ export const agentCommands: Command[] = [
   command({
     name: "statusline",
     summary: "Print the request, step, mode and repair cycle on one line",
-    example: "peaks statusline",
     options: {},
     load: async () => (await import("./statusline.js")).show,
   }),

@@ -1,8 +1,7 @@
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { all } from "../options.js";
 
-export const boardCommands: Command[] = [
+export const boardCommands = [
   command({
     name: "project dashboard",
     summary: "Show the open requests, groups, changes, memory and health on one screen",

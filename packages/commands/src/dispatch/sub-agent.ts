@@ -1,7 +1,6 @@
 import { count } from "@peaks/text";
 import type { Dispatched, DispatchOptions } from "@peaks/work";
 import { batchStatus, dispatch, reportDone } from "@peaks/work";
-import type { Handler, HandlerOf } from "../command.js";
 import { handler } from "../command.js";
 import { typedPath } from "../typed-path.js";
 import { callLines } from "./text.js";
@@ -13,18 +12,18 @@ function dispatchLines({ batchId, dispatchCount, toolCall, toolCalls = [] }: Dis
   ];
 }
 
-export const send: Handler<DispatchOptions> = handler(
+export const send = handler(
   (ctx, args: DispatchOptions) =>
     dispatch(ctx, { ...args, fromDag: args.fromDag && typedPath(ctx, args.fromDag) }),
   dispatchLines,
 );
 
-export const done: HandlerOf<typeof reportDone> = handler(reportDone, (data) => [
+export const done = handler(reportDone, (data) => [
   `${data.node} ${data.status === "done" ? "is done" : "failed"}.`,
   ...(data.freed.length > 0 ? dispatchLines(data) : []),
 ]);
 
-export const status: HandlerOf<typeof batchStatus> = handler(batchStatus, (data) => [
+export const status = handler(batchStatus, (data) => [
   `Batch ${data.batchId}${data.complete ? " is complete" : ""}`,
   ...data.nodes.map(
     ({ id, status, reason }) => `  ${id.padEnd(16)} ${status}${reason ? `: ${reason}` : ""}`,

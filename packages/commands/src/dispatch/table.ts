@@ -1,10 +1,9 @@
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { argument, sessionId } from "../options.js";
 
 const batchId = { type: "string", id: true, describe: "The batch" } as const;
 
-export const dispatchCommands: Command[] = [
+export const dispatchCommands = [
   command({
     name: "sc build-dag",
     summary: "Work out which sub-agents can share the current step",
@@ -14,7 +13,7 @@ export const dispatchCommands: Command[] = [
       rid: { type: "string", id: true, describe: "The request (default: the open one)" },
       sessionId,
     },
-    load: async () => (await import("./build-dag.js")).buildDag,
+    load: async () => (await import("./build-dag.js")).build,
   }),
   command({
     name: "sub-agent dispatch",

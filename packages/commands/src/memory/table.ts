@@ -1,4 +1,3 @@
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { argument, preview } from "../options.js";
 
@@ -9,7 +8,7 @@ const filters = {
   budget: { type: "count", describe: "Print at most this many tokens (default 2000)" },
 } as const;
 
-export const memoryCommands: Command[] = [
+export const memoryCommands = [
   command({
     name: "memory extract",
     summary: "Turn a document's memory blocks into notes",

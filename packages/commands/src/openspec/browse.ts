@@ -3,21 +3,19 @@ import { changeToRd, initOpenSpec, listChanges, optIn, showChange } from "@peaks
 import type { Context } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
 import type { Reply } from "../command.js";
-import { reply, usageError } from "../command.js";
+import { handler, reply, usageError } from "../command.js";
 
-export function list(ctx: Context, args: { all: boolean }): Reply {
-  return reply(listChanges(ctx, args), ({ changes, omitted }) => {
-    const width = Math.max(...changes.map(({ id }) => id.length));
-    return [
-      count(changes.length + omitted, "open change"),
-      ...changes.map(
-        ({ id, status, completedTasks, totalTasks }) =>
-          `  ${id.padEnd(width)}  ${status.padEnd(11)}  ${completedTasks}/${totalTasks} tasks`,
-      ),
-      omitted > 0 && `  and ${omitted} more (--all)`,
-    ];
-  });
-}
+export const list = handler(listChanges, ({ changes, omitted }) => {
+  const width = Math.max(...changes.map(({ id }) => id.length));
+  return [
+    count(changes.length + omitted, "open change"),
+    ...changes.map(
+      ({ id, status, completedTasks, totalTasks }) =>
+        `  ${id.padEnd(width)}  ${status.padEnd(11)}  ${completedTasks}/${totalTasks} tasks`,
+    ),
+    omitted > 0 && `  and ${omitted} more (--all)`,
+  ];
+});
 
 export function show(ctx: Context, args: { changeId: string }): Reply {
   return reply(showChange(ctx, args.changeId), ({ id, proposal, deltas, ...tasks }) => [
@@ -44,12 +42,10 @@ export function toRd(ctx: Context, args: { changeId: string }): Reply {
   ]);
 }
 
-export function init(ctx: Context, args: { apply: boolean }): Reply {
-  return reply(initOpenSpec(ctx, args), ({ applied, files }) => {
-    if (files.length === 0) return ["openspec/ is already set up."];
-    return [applied ? "Wrote" : "Would write", ...files.map((path) => `  ${path}`)];
-  });
-}
+export const init = handler(initOpenSpec, ({ applied, files }) => {
+  if (files.length === 0) return ["openspec/ is already set up."];
+  return [applied ? "Wrote" : "Would write", ...files.map((path) => `  ${path}`)];
+});
 
 const choices: OptInChoice[] = ["enable", "skip", "never"];
 

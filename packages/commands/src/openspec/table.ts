@@ -1,4 +1,3 @@
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { all, argument, preview } from "../options.js";
 
@@ -8,7 +7,7 @@ const changeId = {
   describe: "The change's folder in openspec/changes/",
 } as const;
 
-export const openspecCommands: Command[] = [
+export const openspecCommands = [
   command({
     name: "openspec init",
     summary: "Scaffold openspec/",
@@ -41,7 +40,6 @@ export const openspecCommands: Command[] = [
   command({
     name: "openspec list",
     summary: "List the open changes with their task progress",
-    example: "peaks openspec list",
     options: { all },
     load: async () => (await import("./browse.js")).list,
   }),

@@ -4,14 +4,12 @@ import { listServers, startServer, stopServers } from "@peaks/playwright-pool";
 import type { Context } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
 import type { CliContext, Reply } from "../command.js";
-import { reply, usageError } from "../command.js";
+import { handler, reply, usageError } from "../command.js";
 
 export async function start(ctx: CliContext, args: StartOptions): Promise<Reply> {
+  const { userDataDir, executablePath } = args;
   const typed = (path?: string): string | undefined => (path ? resolve(ctx.cwd, path) : undefined);
-  const paths = {
-    userDataDir: typed(args.userDataDir),
-    executablePath: typed(args.executablePath),
-  };
+  const paths = { userDataDir: typed(userDataDir), executablePath: typed(executablePath) };
   return reply(await startServer(ctx, { ...args, ...paths }), (data) => [
     `${data.reused ? "Already listening" : "Listening"} on ${data.url}`,
     `  terminal  ${data.terminalId}`,
@@ -20,14 +18,12 @@ export async function start(ctx: CliContext, args: StartOptions): Promise<Reply>
   ]);
 }
 
-export function ls(ctx: Context): Reply {
-  return reply(listServers(ctx), ({ sessions }) => [
-    `${count(sessions.length, "server")} running`,
-    ...sessions.map(
-      ({ url, browser, terminalId }) => `  ${url}  ${browser.padEnd(8)}  ${terminalId}`,
-    ),
-  ]);
-}
+export const ls = handler(listServers, ({ sessions }) => [
+  `${count(sessions.length, "server")} running`,
+  ...sessions.map(
+    ({ url, browser, terminalId }) => `  ${url}  ${browser.padEnd(8)}  ${terminalId}`,
+  ),
+]);
 
 export async function stop(ctx: Context, args: StopOptions): Promise<Reply> {
   if (args.all && args.terminal) throw usageError("Give --terminal or --all.", "playwright stop");

@@ -1,12 +1,11 @@
-import type { Command, Option } from "../command.js";
 import { command } from "../command.js";
 
 const terminal = {
   type: "string",
   describe: "Use this terminal id instead of this terminal's",
-} as const satisfies Option;
+} as const;
 
-export const playwrightCommands: Command[] = [
+export const playwrightCommands = [
   command({
     name: "playwright start",
     summary: "Start this terminal's Playwright MCP server",
@@ -28,7 +27,6 @@ export const playwrightCommands: Command[] = [
   command({
     name: "playwright ls",
     summary: "List the running Playwright MCP servers",
-    example: "peaks playwright ls",
     options: {},
     load: async () => (await import("./handlers.js")).ls,
   }),

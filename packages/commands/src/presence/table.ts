@@ -1,12 +1,10 @@
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { argument, mode, sessionId } from "../options.js";
 
-const show = (name: string): Command =>
+const show = (name: string) =>
   command({
     name,
     summary: "Show the active skill and mode",
-    example: `peaks ${name}`,
     options: {
       checkStale: { type: "boolean", describe: "Also say whether another window set them" },
       sessionId,
@@ -14,7 +12,7 @@ const show = (name: string): Command =>
     load: async () => (await import("./presence.js")).show,
   });
 
-export const presenceCommands: Command[] = [
+export const presenceCommands = [
   show("skill presence"),
   show("skill presence:get"),
   command({
@@ -32,14 +30,12 @@ export const presenceCommands: Command[] = [
   command({
     name: "skill presence:clear",
     summary: "Forget the active skill and mode",
-    example: "peaks skill presence:clear",
     options: { sessionId },
     load: async () => (await import("./presence.js")).clear,
   }),
   command({
     name: "skill presence:check-stale",
     summary: "Say whether this window has yet to choose a mode",
-    example: "peaks skill presence:check-stale",
     options: { sessionId },
     load: async () => (await import("./presence.js")).checkStale,
   }),

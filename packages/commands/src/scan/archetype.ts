@@ -1,8 +1,6 @@
-import type { Context } from "@peaks/runtime-fs";
-import type { ArchetypeScan, ListOptions } from "@peaks/scan";
+import type { ArchetypeScan } from "@peaks/scan";
 import { scanArchetype, scanExistingSystem, systemSections } from "@peaks/scan";
-import type { Reply } from "../command.js";
-import { reply } from "../command.js";
+import { handler } from "../command.js";
 
 /** A labelled line, or none when there is nothing to say. */
 export function row(label: string, text: string): string | false {
@@ -19,15 +17,11 @@ export function archetypeLines(scan: ArchetypeScan): (string | false)[] {
   ];
 }
 
-export function archetype(ctx: Context, args: ListOptions): Reply {
-  return reply(scanArchetype(ctx, args), archetypeLines);
-}
+export const archetype = handler(scanArchetype, archetypeLines);
 
-export function existingSystem(ctx: Context, args: ListOptions): Reply {
-  return reply(scanExistingSystem(ctx, args), (system) =>
-    systemSections(system).flatMap(([title, items]) => {
-      const lines = items.filter(Boolean).map((item) => `  ${item}`);
-      return [title, ...(lines.length > 0 ? lines : ["  none found"])];
-    }),
-  );
-}
+export const existingSystem = handler(scanExistingSystem, (system) =>
+  systemSections(system).flatMap(([title, items]) => {
+    const lines = items.filter(Boolean).map((item) => `  ${item}`);
+    return [title, ...(lines.length > 0 ? lines : ["  none found"])];
+  }),
+);

@@ -1,5 +1,3 @@
-import type { Context } from "@peaks/runtime-fs";
-import type { ListOptions, ProjectOptions } from "@peaks/scan";
 import {
   breakingNotes,
   describeItems,
@@ -7,40 +5,36 @@ import {
   scanProject,
   syncStandards,
 } from "@peaks/scan";
-import type { Handler, Reply } from "../command.js";
-import { reply } from "../command.js";
+import type { Handler } from "../command.js";
+import { handler, reply } from "../command.js";
 import { archetypeLines, row } from "./archetype.js";
 
-export async function project(ctx: Context, args: ProjectOptions): Promise<Reply> {
-  return reply(await scanProject(ctx, args), (scan) => [
-    ...archetypeLines(scan),
-    row(scan.mixedBuild ? "mixed build" : "build", describeItems(scan.buildTools)),
-    row("components", describeItems(scan.componentLibraries)),
-    row("css", describeItems(scan.css)),
-    row("state", describeItems(scan.state)),
-    row("routing", describeItems(scan.routing)),
-    row("data", describeItems(scan.dataFetching)),
-    row("legacy", scan.legacy.map(({ signal, count }) => `${signal} (${count})`).join(", ")),
-    ...scan.conflicts.map(({ path, message, advice }) =>
-      row("conflict", `${path}: ${message} ${advice}`),
-    ),
-    Boolean(scan.omitted.conflicts) && row("", `and ${scan.omitted.conflicts} more`),
-    scan.reused && `Kept ${scan.path}`,
-    ...(scan.writtenFiles ?? []).map((path) => `Wrote ${path}`),
-  ]);
-}
+export const project = handler(scanProject, (scan) => [
+  ...archetypeLines(scan),
+  row(scan.mixedBuild ? "mixed build" : "build", describeItems(scan.buildTools)),
+  row("components", describeItems(scan.componentLibraries)),
+  row("css", describeItems(scan.css)),
+  row("state", describeItems(scan.state)),
+  row("routing", describeItems(scan.routing)),
+  row("data", describeItems(scan.dataFetching)),
+  row("legacy", scan.legacy.map(({ signal, count }) => `${signal} (${count})`).join(", ")),
+  ...scan.conflicts.map(({ path, message, advice }) =>
+    row("conflict", `${path}: ${message} ${advice}`),
+  ),
+  Boolean(scan.omitted.conflicts) && row("", `and ${scan.omitted.conflicts} more`),
+  scan.reused && `Kept ${scan.path}`,
+  ...(scan.writtenFiles ?? []).map((path) => `Wrote ${path}`),
+]);
 
-export function libraries(ctx: Context, args: ListOptions): Reply {
-  return reply(scanLibraries(ctx, args), ({ libraries, totalCount, omitted }) => [
-    `${totalCount} ${totalCount === 1 ? "library" : "libraries"}`,
-    ...libraries.map(
-      ({ name, version, scope, ecosystem }) =>
-        `  ${name.padEnd(34)} ${version.padEnd(12)} ${ecosystem} ${scope}`,
-    ),
-    omitted > 0 && `  and ${omitted} more`,
-    ...breakingNotes(libraries),
-  ]);
-}
+export const libraries = handler(scanLibraries, ({ libraries, totalCount, omitted }) => [
+  `${totalCount} ${totalCount === 1 ? "library" : "libraries"}`,
+  ...libraries.map(
+    ({ name, version, scope, ecosystem }) =>
+      `  ${name.padEnd(34)} ${version.padEnd(12)} ${ecosystem} ${scope}`,
+  ),
+  omitted > 0 && `  and ${omitted} more`,
+  ...breakingNotes(libraries),
+]);
 
 export function sync(verb: "init" | "update"): Handler<{ apply: boolean }> {
   return async (ctx, { apply }) => {

@@ -1,12 +1,10 @@
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { all, preview, sessionId } from "../options.js";
 
-export const scanCommands: Command[] = [
+export const scanCommands = [
   command({
     name: "scan archetype",
     summary: "Tell what kind of project this is",
-    example: "peaks scan archetype",
     options: { all },
     load: async () => (await import("./archetype.js")).archetype,
   }),
@@ -27,7 +25,6 @@ export const scanCommands: Command[] = [
   command({
     name: "scan existing-system",
     summary: "Find the design tokens and conventions in use",
-    example: "peaks scan existing-system",
     options: { all },
     load: async () => (await import("./archetype.js")).existingSystem,
   }),

@@ -1,14 +1,12 @@
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { all, noRotateOnOuterMismatch, preview, sessionId } from "../options.js";
 
 const lines = (what: string) => ({ type: "string", describe: `${what}, one a line` }) as const;
 
-export const sessionCommands: Command[] = [
+export const sessionCommands = [
   command({
     name: "workspace init",
     summary: "Give this window a session",
-    example: "peaks workspace init",
     options: {
       sessionId: { ...sessionId, describe: "Bind this session, making it if need be" },
       noRotateOnOuterMismatch,
@@ -38,7 +36,6 @@ export const sessionCommands: Command[] = [
   command({
     name: "session list",
     summary: "List the sessions",
-    example: "peaks session list",
     options: { all },
     load: async () => (await import("./info.js")).list,
   }),
@@ -67,7 +64,6 @@ export const sessionCommands: Command[] = [
   command({
     name: "session resume",
     summary: "Print a checkpoint as Markdown",
-    example: "peaks session resume",
     options: {
       from: { type: "string", describe: "The checkpoint's file (default: the newest)" },
       sessionId,

@@ -12,7 +12,6 @@ export const tidy = handler(reconcile, ({ applied, moved, repairedBinding, delet
     ...(repairedBinding ? [`  bind ${repairedBinding}`] : []),
     ...deleted.map((id) => `  delete the empty session ${id}`),
   ];
-  return changes.length === 0
-    ? ["Nothing to reconcile."]
-    : [applied ? "Done:" : "Would do:", ...changes];
+  if (changes.length === 0) return ["Nothing to reconcile."];
+  return [applied ? "Done:" : "Would do:", ...changes];
 });

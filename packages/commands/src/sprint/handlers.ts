@@ -10,7 +10,7 @@ import {
   resumeSprint,
 } from "@peaks/sprint";
 import type { Reply } from "../command.js";
-import { reply, usageError } from "../command.js";
+import { handler, reply, usageError } from "../command.js";
 
 export async function pause(
   ctx: Context,
@@ -41,9 +41,7 @@ export async function resume(
   return reply(report, () => describeSprint(report));
 }
 
-export async function repair(ctx: Context): Promise<Reply> {
-  return reply(await repairSprint(ctx), ({ repaired, next }) => [
-    repaired ? "Cleared the pause." : "Nothing to repair.",
-    next && `next: ${next.command}`,
-  ]);
-}
+export const repair = handler(repairSprint, ({ repaired, next }) => [
+  repaired ? "Cleared the pause." : "Nothing to repair.",
+  next && `next: ${next.command}`,
+]);

@@ -1,8 +1,7 @@
-import type { Command } from "../command.js";
 import { command } from "../command.js";
 import { all } from "../options.js";
 
-export const sprintCommands: Command[] = [
+export const sprintCommands = [
   command({
     name: "sprint pause",
     summary: "Save where a .gse sprint stands, and mark it paused",
@@ -17,7 +16,6 @@ export const sprintCommands: Command[] = [
   command({
     name: "sprint resume",
     summary: "Show where a .gse sprint stopped, and what to do next",
-    example: "peaks sprint resume",
     options: {
       list: { type: "boolean", describe: "Only list the checkpoints, newest first" },
       all,
@@ -30,7 +28,6 @@ export const sprintCommands: Command[] = [
   command({
     name: "sprint repair",
     summary: "Clear a sprint's pause whose checkpoint is gone",
-    example: "peaks sprint repair",
     options: {},
     load: async () => (await import("./handlers.js")).repair,
   }),

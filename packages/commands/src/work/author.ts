@@ -9,12 +9,10 @@ import {
   workCommand,
 } from "@peaks/work";
 import type { CliContext, Reply } from "../command.js";
-import { reply, usageError } from "../command.js";
+import { handler, reply, usageError } from "../command.js";
 import { typedPath } from "../typed-path.js";
 
-export async function create(ctx: Context, args: { goal: string; slug?: string }): Promise<Reply> {
-  return reply(await createGroup(ctx, args), ({ group, path }) => [`Created ${group} in ${path}`]);
-}
+export const create = handler(createGroup, ({ group, path }) => [`Created ${group} in ${path}`]);
 
 export async function add(ctx: Context, args: Draft & { group: string }): Promise<Reply> {
   return reply(await addWd(ctx, args.group, args), ({ id, path }) => [`Added ${id}: ${path}`]);

@@ -1,4 +1,4 @@
-import type { Context } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
 import type { Readiness } from "@peaks/work";
 import {
   describeSummary,
@@ -8,10 +8,16 @@ import {
   resolveGroup,
   validateGroup,
 } from "@peaks/work";
-import type { Reply } from "../command.js";
+import type { Handler } from "../command.js";
 import { reply } from "../command.js";
 
-type Args = { group: string };
+/** The handler of a command whose one argument is a group. */
+function forGroup<Data extends object>(
+  run: (ctx: Context, group: string) => Promise<Report<Data>>,
+  text: (data: Data, group: string) => string[],
+): Handler<{ group: string }> {
+  return async (ctx, { group }) => reply(await run(ctx, group), (data) => text(data, group));
+}
 
 function statusLines({ group, summary, wds }: Readiness): string[] {
   return [
@@ -23,28 +29,15 @@ function statusLines({ group, summary, wds }: Readiness): string[] {
   ];
 }
 
-export async function status(ctx: Context, { group }: Args): Promise<Reply> {
-  return reply(await groupStatus(ctx, group), statusLines);
-}
+export const status = forGroup(groupStatus, statusLines);
+export const resolve = forGroup(resolveGroup, statusLines);
+export const graph = forGroup(drawGroup, ({ mermaid }) => mermaid.split("\n"));
 
-export async function resolve(ctx: Context, { group }: Args): Promise<Reply> {
-  return reply(await resolveGroup(ctx, group), statusLines);
-}
+export const validate = forGroup(validateGroup, ({ valid, problems }, group) =>
+  valid ? [`${group} is valid.`] : problems.map(({ message }) => `  ${message}`),
+);
 
-export async function validate(ctx: Context, { group }: Args): Promise<Reply> {
-  return reply(await validateGroup(ctx, group), ({ valid, problems }) =>
-    valid ? [`${group} is valid.`] : problems.map(({ message }) => `  ${message}`),
-  );
-}
-
-export async function unmerged(ctx: Context, { group }: Args): Promise<Reply> {
-  return reply(await listUnmerged(ctx, group), (data) => [
-    data.unmerged.length > 0
-      ? `To commit or merge: ${data.unmerged.map(({ id }) => id).join(", ")}`
-      : "All finished work is merged.",
-  ]);
-}
-
-export async function graph(ctx: Context, { group }: Args): Promise<Reply> {
-  return reply(await drawGroup(ctx, group), ({ mermaid }) => mermaid.split("\n"));
-}
+export const unmerged = forGroup(listUnmerged, (data) => {
+  const ids = data.unmerged.map(({ id }) => id).join(", ");
+  return [ids ? `To commit or merge: ${ids}` : "All finished work is merged."];
+});

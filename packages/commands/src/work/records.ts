@@ -1,6 +1,6 @@
 import type { Context } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
-import type { Claim, Marker, RunStatus, WdTarget } from "@peaks/work";
+import type { Marker, RunStatus, WdTarget } from "@peaks/work";
 import {
   blockWd,
   claimWd,
@@ -15,14 +15,12 @@ import {
   unpauseRun,
 } from "@peaks/work";
 import type { Reply } from "../command.js";
-import { reply, usageError } from "../command.js";
+import { handler, reply, usageError } from "../command.js";
 
 type Group = { group: string };
 type Worded = WdTarget & { text?: string; reason?: string; result?: string };
 
-export async function claim(ctx: Context, args: Claim): Promise<Reply> {
-  return reply(await claimWd(ctx, args), ({ id, status }) => [`${id} is ${status}.`]);
-}
+export const claim = handler(claimWd, ({ id, status }) => [`${id} is ${status}.`]);
 
 function markerLine({ wd_id, dispatched_at, ack, failure_reason }: Marker): string {
   const state = failure_reason ?? (ack ? "acknowledged" : "no result");

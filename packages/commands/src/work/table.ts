@@ -1,4 +1,3 @@
-import type { Command, Options } from "../command.js";
 import { command } from "../command.js";
 import { all, argument, mode } from "../options.js";
 
@@ -9,11 +8,11 @@ const withReason = {
   id,
   text: { type: "string", positional: true, describe: "The same as --reason" },
   reason: { type: "string", describe: "Why" },
-} as const satisfies Options;
+} as const;
 
 const which = { ...id, describe: "A WD's id, `next` or `all`" } as const;
 
-export const workCommands: Command[] = [
+export const workCommands = [
   command({
     name: "work create",
     summary: "Begin a work group: a goal to be split into work definitions (WDs)",
