@@ -3,19 +3,9 @@ import type { Reply } from "@peaks/commands";
 import { failed, runCommand, table } from "@peaks/commands";
 import { checkArguments } from "./arguments.js";
 import { findCommand } from "./fast-parser.js";
-import { print, stdoutIsTerminal } from "./output.js";
+import { print } from "./output.js";
 import { checkParses, parse } from "./parse.js";
-import { render } from "./render.js";
-
-const CLEAR_SCREEN = "\x1b[H\x1b[2J";
-
-/** Prints a reply. With `again`, it replaces the previous one on a terminal. */
-function show(name: string, reply: Reply, json: boolean, again = false): void {
-  const terminal = stdoutIsTerminal();
-  const lead = !again || json ? "" : terminal ? CLEAR_SCREEN : "\n";
-  const colour = terminal && !process.env.NO_COLOR;
-  print(1, lead + render(name, reply, { json, terminal, colour }));
-}
+import { show } from "./render.js";
 
 /** A hook always exits 0: an agent host takes 2 as an order to block, and shows any other as an error. */
 function answerHost({ failure, text }: Reply): number {

@@ -4,6 +4,8 @@ import { flagName } from "@peaks/commands";
 import type { Parsed } from "./arguments.js";
 import { flagsOf, optionsOf } from "./arguments.js";
 
+const isFlag = (word: string): boolean => word.startsWith("-");
+
 /** The command that the leading words name. The longest name wins. */
 export function findCommand(table: readonly Command[], argv: string[]): Command | undefined {
   const named = (words: number): Command | undefined => {
@@ -22,7 +24,7 @@ export function joinDashValues(command: Command, argv: string[]): string[] {
   const flags = ["--help", "--no-json", ...flagsOf(command, () => true)];
   const joined: string[] = [];
   for (const word of argv) {
-    const isDashValue = word.startsWith("-") && !flags.includes(flagName(word.split("=")[0] ?? ""));
+    const isDashValue = isFlag(word) && !flags.includes(flagName(word.split("=")[0] ?? ""));
     const afterFlag = takesValue.includes(joined.at(-1) ?? "");
     joined.push(isDashValue && afterFlag ? `${joined.pop()}=${word}` : word);
   }
@@ -35,7 +37,7 @@ export function repeatListFlags(command: Command, argv: string[]): string[] {
   const lists = flagsOf(command, ({ type }) => type === "list");
   let open: string | undefined;
   return argv.flatMap((word, at) => {
-    if (word.startsWith("-")) open = lists.find((flag) => flag === word.split("=")[0]);
+    if (isFlag(word)) open = lists.find((flag) => flag === word.split("=")[0]);
     else if (open && argv[at - 1] !== open) return [open, word];
     return word;
   });
@@ -54,7 +56,10 @@ export function parseFast(command: Command, argv: string[]): Parsed | undefined 
   );
   try {
     const args = argv.slice(command.name.split(" ").length);
-    const parsed = parseArgs({ args, options, allowPositionals: true });
+    // Node loads its parser on first use, and a line without flags has no need of it.
+    const parsed: { values: Parsed["values"]; positionals: string[] } = args.some(isFlag)
+      ? parseArgs({ args, options, allowPositionals: true })
+      : { values: {}, positionals: args };
     if (parsed.positionals.length > positionals.length) return undefined;
     const values = Object.fromEntries([
       ...flags.map(([key]) => [key, parsed.values[flagName(key)]]),

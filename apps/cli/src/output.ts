@@ -1,10 +1,5 @@
-import { fstatSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { errorCode, errorMessage } from "@peaks/runtime-fs";
-
-/** Asks without touching `process.stdout`, whose set-up takes longer than a small command. */
-export function stdoutIsTerminal(): boolean {
-  return fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
-}
 
 /** Writes to stdout (1) or stderr (2). A closed pipe, as after `| head`, and a failed stderr are ignored. */
 export function print(stream: 1 | 2, text: string): void {

@@ -1,11 +1,7 @@
+import { fstatSync } from "node:fs";
 import type { Reply } from "@peaks/commands";
 import { warningLines } from "@peaks/commands";
-
-export interface View {
-  json: boolean;
-  terminal: boolean;
-  colour: boolean;
-}
+import { print } from "./output.js";
 
 function envelope(name: string, { data, warnings = [], nextActions = [], failure }: Reply): object {
   const command = name.replaceAll(" ", ".");
@@ -41,10 +37,15 @@ function textLines(reply: Reply, colour: boolean): string[] {
   ];
 }
 
-/** Everything that a command prints on stdout. */
-export function render(name: string, reply: Reply, view: View): string {
-  if (view.json) return `${JSON.stringify(envelope(name, reply), null, view.terminal ? 2 : 0)}\n`;
-  return textLines(reply, view.colour)
-    .map((line) => `${line}\n`)
-    .join("");
+const CLEAR_SCREEN = "\x1b[H\x1b[2J";
+
+/** Prints a reply on stdout. With `again`, text replaces the previous reply on a terminal. */
+export function show(name: string, reply: Reply, json: boolean, again = false): void {
+  // `process.stdout` takes longer to set up than a small command takes to run, so it is asked last.
+  const terminal = fstatSync(1).isCharacterDevice() && process.stdout.isTTY === true;
+  const lead = !again || json ? "" : terminal ? CLEAR_SCREEN : "\n";
+  const lines = json
+    ? [JSON.stringify(envelope(name, reply), null, terminal ? 2 : 0)]
+    : textLines(reply, terminal && !process.env.NO_COLOR);
+  print(1, lead + lines.map((line) => `${line}\n`).join(""));
 }
