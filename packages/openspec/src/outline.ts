@@ -23,15 +23,22 @@ export interface Block {
   body: Line[];
 }
 
-/** Cuts lines into blocks, each led by a line that matches. Lines before the first are left out. */
-export function blocks(lines: readonly Line[], head: RegExp): Block[] {
+/**
+ * Cuts lines into blocks, each led by a line that matches. Lines before the first are left out.
+ * A deeper heading stays in the open block when `nested` is set: `###` under `##`.
+ */
+export function blocks(lines: readonly Line[], head: RegExp, nested = false): Block[] {
   const found: Block[] = [];
   for (const line of lines) {
-    if (head.test(line.text)) found.push({ head: line, body: [] });
-    else found.at(-1)?.body.push(line);
+    const open = found.at(-1);
+    const isInside = nested && open && depth(line) > depth(open.head);
+    if (head.test(line.text) && !isInside) found.push({ head: line, body: [] });
+    else open?.body.push(line);
   }
   return found;
 }
+
+export const depth = ({ text }: Line): number => text.search(/[^#]/);
 
 /** The lines before the first that matches. */
 export function upTo(lines: readonly Line[], end: RegExp): Line[] {

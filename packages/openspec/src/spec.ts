@@ -1,7 +1,6 @@
 import type { Line } from "@peaks/text";
 import { repeats } from "./delta-rules.js";
-import type { Block } from "./outline.js";
-import { blocks, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
+import { blocks, depth, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
 import type { Requirement } from "./requirement.js";
 import { parseRequirements, REQUIREMENT } from "./requirement.js";
 
@@ -51,19 +50,9 @@ export function layoutFaults({ before, requirements, after }: Spec): string[] {
 }
 
 const HEADING = /^#{1,6}\s/;
-const depth = ({ text }: Line): number => text.search(/[^#]/);
 
 /** The outermost sections in these lines, whatever their level. */
-function subsections(lines: readonly Line[]): Block[] {
-  const found: Block[] = [];
-  for (const line of lines) {
-    const open = found.at(-1);
-    if (HEADING.test(line.text) && (!open || depth(line) <= depth(open.head))) {
-      found.push({ head: line, body: [] });
-    } else open?.body.push(line);
-  }
-  return found;
-}
+const subsections = (lines: readonly Line[]) => blocks(lines, HEADING, true);
 
 function bodyOf(lines: readonly Line[], title: string): Line[] {
   const start = lines.findIndex((line) => HEADING.test(line.text) && titleOf(line) === title);

@@ -87,22 +87,15 @@ export const serverPaths: ServerPath[] = [
   { name: "PHP", path: /^(?:(?:public|public_html|htdocs|web|www)\/)?index\.php$/ },
 ];
 
-interface ServerCode {
-  name: string;
-  extensions: string[];
-  /** Text that the file must hold. Looking for it is far cheaper than matching `code`. */
-  hint: string;
-  code: RegExp;
-}
-
-function inCode(name: string, extensions: string, hint: string, code: RegExp): ServerCode {
+/** `hint` is text that the file must hold. Looking for it is far cheaper than matching `code`. */
+function inCode(name: string, extensions: string, hint: string, code: RegExp) {
   return { name, extensions: extensions.split(" "), hint, code };
 }
 
 const js = "js mjs cjs ts mts";
 
 /** Server code that shows only in a file's text: the standard library, or an undeclared framework. */
-export const serverCode: ServerCode[] = [
+export const serverCode = [
   inCode(
     "net/http",
     "go",

@@ -3,8 +3,7 @@ import { nameOf, parentOf } from "../files/paths.js";
 import { isProductFolder } from "../files/roles.js";
 import { parsePackageJson } from "../manifests/json.js";
 import type { Declared, Dependency } from "../manifests/manifest.js";
-import { componentLibraries, dependencyOn, familiesOf } from "../stack/component-libraries.js";
-import { tailwind } from "../stack/tools.js";
+import { componentLibraries, dependencyOn, familiesOf, tailwind } from "../stack/tools.js";
 
 /** A file's text before and after a change. A side on which it does not exist is absent. */
 export interface ManifestChange {

@@ -17,6 +17,9 @@ export function catalogsOf({ catalog, catalogs }: v.InferOutput<typeof CatalogFi
   return { ...catalogs, default: { ...catalogs.default, ...catalog } };
 }
 
+/** The long form of `workspaces`. Bun keeps its catalogs in it. */
+const Workspaces = v.object({ packages: v.optional(globs), ...CatalogFields.entries });
+
 const PackageJson = v.object({
   name: text,
   version: text,
@@ -27,15 +30,7 @@ const PackageJson = v.object({
   exports: v.optional(v.unknown()),
   bin: v.optional(v.unknown()),
   scripts: lenient(v.object({ build: text })),
-  workspaces: lenient(
-    v.union([
-      v.pipe(
-        globs,
-        v.transform((packages) => ({ packages, catalog: {}, catalogs: {} })),
-      ),
-      v.object({ packages: v.optional(globs), ...CatalogFields.entries }),
-    ]),
-  ),
+  workspaces: lenient(v.union([globs, Workspaces])),
   dependencies: versions,
   devDependencies: versions,
   peerDependencies: versions,
@@ -51,12 +46,13 @@ function firstExport(exports: unknown): string | undefined {
 
 export function parsePackageJson(path: string, content: string): Declared {
   const json = parseJson(path, PackageJson, content);
-  const { catalog, catalogs } = json.workspaces ?? json;
+  const { packages, catalog, catalogs }: Partial<v.InferOutput<typeof Workspaces>> =
+    (Array.isArray(json.workspaces) ? { packages: json.workspaces } : json.workspaces) ?? {};
   return {
     name: json.name,
     version: json.version,
     dependencies: scopes.flatMap((scope) => declare(scope, json[scope])),
-    workspaces: json.workspaces?.packages,
+    workspaces: packages,
     catalogs: catalogsOf({
       catalog: { ...json.catalog, ...catalog },
       catalogs: { ...json.catalogs, ...catalogs },

@@ -57,9 +57,7 @@ export interface Manifest extends Declared {
 export type Parser = (path: string, text: string) => Declared;
 
 /** A key that the scan can do without when it holds something unexpected. */
-export function lenient<S extends v.GenericSchema>(
-  schema: S,
-): v.SchemaWithFallback<v.OptionalSchema<S, undefined>, undefined> {
+export function lenient<S extends v.GenericSchema>(schema: S) {
   return v.fallback(v.optional(schema), undefined);
 }
 

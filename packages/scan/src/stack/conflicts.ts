@@ -1,9 +1,8 @@
 import { isStylesheet } from "../files/languages.js";
 import { readSource, withoutComments } from "../files/source.js";
 import { sourceOf } from "../survey.js";
-import { familiesOf } from "./component-libraries.js";
 import type { UnitStack } from "./detect.js";
-import { tailwind } from "./tools.js";
+import { familiesOf, tailwind } from "./tools.js";
 
 export interface Conflict {
   kind: "tailwind-preflight" | "two-css-in-js" | "two-component-libraries";

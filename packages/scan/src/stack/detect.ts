@@ -4,11 +4,9 @@ import type { Versions } from "../libraries/versions.js";
 import { uniqueBy } from "../lists.js";
 import type { Survey, Unit } from "../survey.js";
 import { npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
-import type { Match } from "./component-libraries.js";
-import { componentLibraries, dependencyOn } from "./component-libraries.js";
 import { inHouseKits } from "./kits.js";
-import type { Area, Tool } from "./tools.js";
-import { tailwind, tools } from "./tools.js";
+import type { Area, Match, Tool } from "./tools.js";
+import { componentLibraries, dependencyOn, tailwind, tools } from "./tools.js";
 
 export interface StackItem {
   name: string;

@@ -10,20 +10,14 @@ export interface Legacy {
   count: number;
 }
 
-export interface LegacyScan {
-  legacy: Legacy[];
-  /** Source files that were too large, or could not be opened. */
-  unread: string[];
-}
-
 const anyHint = new RegExp(legacySignals.flatMap(({ hint }) => hint?.source ?? []).join("|"));
 
-/** Reads all of the product's JavaScript once, and gives the signals that fired. */
+/** Reads the product's JavaScript once. Gives the signals that fired, and the files it could not read. */
 export function findLegacy(
   { ctx, units, code }: Survey,
   apps: readonly Unit[],
   libraries: readonly Library[],
-): LegacyScan {
+): { legacy: Legacy[]; unread: string[] } {
   const declared = libraries.filter(({ ecosystem }) => ecosystem === "npm");
   const has = (name: string | undefined): boolean => declared.some((it) => it.name === name);
   const isReact = ["react", "preact", "umi", "@umijs/max"].some(has);

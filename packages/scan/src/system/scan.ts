@@ -82,9 +82,6 @@ export function scanExistingSystem(
   const survey = surveyProject(ctx);
   const data = existingSystemOf(survey, options);
   const isCut = Object.keys(data.omitted).length > 0;
-  return {
-    data,
-    warnings: fewWarnings(survey.broken),
-    nextActions: isCut ? ["peaks scan existing-system --all"] : [],
-  };
+  const nextActions = isCut ? ["peaks scan existing-system --all"] : [];
+  return { data, warnings: fewWarnings(survey.broken), nextActions };
 }
