@@ -83,11 +83,14 @@ export function flagName(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
-/** A handler that calls one library function and adds the text view to its report. */
+/**
+ * A handler that calls one library function and adds the text view to its report. Its arguments'
+ * type is copied key by key, so that the built types need no name that a library keeps to itself.
+ */
 export function handler<A, Data extends object>(
   run: (ctx: CliContext, args: A) => Report<Data> | Promise<Report<Data>>,
   text: (data: Data) => (string | false | null | undefined)[],
-): Handler<A> {
+): Handler<{ [Key in keyof A]: A[Key] }> {
   return async (ctx, args) => reply(await run(ctx, args), text);
 }
 
