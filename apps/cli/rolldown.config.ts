@@ -38,6 +38,8 @@ export default defineConfig([
       // One character outside ASCII makes a whole chunk slower to read.
       charset: "ascii",
       comments: false,
+      // Short names make the bytecode quicker to load. Lines stay, so that a chunk can still be read.
+      minify: { compress: true, mangle: true, codegen: { removeWhitespace: false } },
       generatedCode: { symbols: false },
       // Each chunk costs two reads. So the files that load at start-up make one chunk, and so do
       // the files of a library that many commands share.
