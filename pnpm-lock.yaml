@@ -126,15 +126,15 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
-      '@peaks/text':
-        specifier: workspace:^
-        version: link:../../packages/text
       '@types/yargs':
         specifier: 17.0.35
         version: 17.0.35
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
+      rolldown:
+        specifier: 1.6.0
+        version: 1.6.0
       yargs:
         specifier: 18.2.1
         version: 18.2.1

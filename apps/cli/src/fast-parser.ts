@@ -2,7 +2,9 @@ import { parseArgs } from "node:util";
 import type { Command } from "@peaks/commands";
 import { flagName } from "@peaks/commands";
 import type { Parsed } from "./arguments.js";
-import { optionsOf } from "./arguments.js";
+import { flagsOf, optionsOf } from "./arguments.js";
+
+const isFlag = (word: string): boolean => word.startsWith("-");
 
 /** The command that the leading words name. The longest name wins. */
 export function findCommand(table: readonly Command[], argv: string[]): Command | undefined {
@@ -18,13 +20,11 @@ export function findCommand(table: readonly Command[], argv: string[]): Command 
  * would otherwise take for more flags.
  */
 export function joinDashValues(command: Command, argv: string[]): string[] {
-  const takesValue = optionsOf(command)
-    .filter(([, option]) => option.type !== "boolean")
-    .map(([key]) => `--${flagName(key)}`);
-  const flags = ["--help", "--no-json", ...optionsOf(command).map(([key]) => `--${flagName(key)}`)];
+  const takesValue = flagsOf(command, ({ type }) => type !== "boolean");
+  const flags = ["--help", "--no-json", ...flagsOf(command, () => true)];
   const joined: string[] = [];
   for (const word of argv) {
-    const isDashValue = word.startsWith("-") && !flags.includes(flagName(word.split("=")[0] ?? ""));
+    const isDashValue = isFlag(word) && !flags.includes(flagName(word.split("=")[0] ?? ""));
     const afterFlag = takesValue.includes(joined.at(-1) ?? "");
     joined.push(isDashValue && afterFlag ? `${joined.pop()}=${word}` : word);
   }
@@ -33,14 +33,11 @@ export function joinDashValues(command: Command, argv: string[]): string[] {
 
 /** Rewrites `--file a b` as `--file a --file b`, where `b` cannot be a positional argument. */
 export function repeatListFlags(command: Command, argv: string[]): string[] {
-  const options = optionsOf(command);
-  if (options.some(([, option]) => option.positional)) return argv;
-  const lists = options
-    .filter(([, { type }]) => type === "list")
-    .map(([key]) => `--${flagName(key)}`);
+  if (optionsOf(command).some(([, option]) => option.positional)) return argv;
+  const lists = flagsOf(command, ({ type }) => type === "list");
   let open: string | undefined;
   return argv.flatMap((word, at) => {
-    if (word.startsWith("-")) open = lists.find((flag) => flag === word.split("=")[0]);
+    if (isFlag(word)) open = lists.find((flag) => flag === word.split("=")[0]);
     else if (open && argv[at - 1] !== open) return [open, word];
     return word;
   });
@@ -59,7 +56,10 @@ export function parseFast(command: Command, argv: string[]): Parsed | undefined 
   );
   try {
     const args = argv.slice(command.name.split(" ").length);
-    const parsed = parseArgs({ args, options, allowPositionals: true });
+    // Node loads its parser on first use, and a line without flags has no need of it.
+    const parsed: { values: Parsed["values"]; positionals: string[] } = args.some(isFlag)
+      ? parseArgs({ args, options, allowPositionals: true })
+      : { values: {}, positionals: args };
     if (parsed.positionals.length > positionals.length) return undefined;
     const values = Object.fromEntries([
       ...flags.map(([key]) => [key, parsed.values[flagName(key)]]),

@@ -30,11 +30,11 @@ type Value<O> = O extends { type: "boolean" }
 export type Args<O extends Options> = { -readonly [Key in keyof O]: Value<O[Key]> };
 
 export interface CliContext extends LinkedContext {
-  /** The folder that holds the shipped `skills` and the `board` page. */
-  assets: string;
+  /** The folders of the skills and of the board's page, which ship with the CLI. */
+  assets: { skills: string; board: string };
   /** Throws unless these words are a command line that parses. `placeholder` stands for any value. */
   parseCommand(words: string[], placeholder: string): Promise<void>;
-  /** Where the user stands, for paths that they type. */
+  /** The current folder, against which typed paths are resolved. */
   cwd: string;
   /** Prints a later reply, for a command that keeps running. */
   redraw(reply: Reply): void;
@@ -42,7 +42,7 @@ export interface CliContext extends LinkedContext {
 
 /** A handler's result. Text and JSON are two views of it. */
 export interface Reply extends Report {
-  /** The lines for a person. The shell adds the failure, the warnings and unmentioned next actions. */
+  /** The lines for a person. The CLI adds the failure, the warnings and the next actions. */
   text(): string[];
 }
 
@@ -52,20 +52,21 @@ interface Definition<O extends Options, A> {
   /** The words after `peaks`. */
   name: string;
   summary: string;
-  /** A whole command line that parses. */
-  example: string;
+  /** A whole command line that parses. By default it is the command with no arguments. */
+  example?: string;
   /** An agent host runs it and reads its text as it is. A fault goes to stderr, and the status is 0. */
   forHost?: true;
   options: O;
   load(): Promise<Handler<A>>;
 }
 
-export type Command = Definition<Options, Record<string, unknown>>;
+export type Command = Definition<Options, Record<string, unknown>> & { example: string };
 
 /** Makes a row of the command table, checking that the handler takes what the options give. */
 export function command<const O extends Options>(
   definition: Definition<O, NoInfer<Args<O>>>,
 ): Command {
+  definition.example ??= `peaks ${definition.name}`;
   // `checkArguments` builds the handler's arguments from these same options.
   return definition as unknown as Command;
 }
@@ -82,11 +83,14 @@ export function flagName(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
-/** A handler that calls one library function and adds the text view to its report. */
+/**
+ * A handler that calls one library function and adds the text view to its report. Its arguments'
+ * type is copied key by key, so that the built types need no name that a library keeps to itself.
+ */
 export function handler<A, Data extends object>(
   run: (ctx: CliContext, args: A) => Report<Data> | Promise<Report<Data>>,
   text: (data: Data) => (string | false | null | undefined)[],
-): Handler<A> {
+): Handler<{ [Key in keyof A]: A[Key] }> {
   return async (ctx, args) => reply(await run(ctx, args), text);
 }
 

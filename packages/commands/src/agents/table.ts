@@ -1,6 +1,6 @@
 import { hookEvents, hostIds } from "@peaks/agents";
-import type { Command } from "../command.js";
 import { command } from "../command.js";
+import { argument } from "../options.js";
 
 const placement = {
   agent: { type: "list", choices: hostIds, describe: "The agent" },
@@ -8,7 +8,7 @@ const placement = {
   dryRun: { type: "boolean", describe: "Only list the changes" },
 } as const;
 
-export const agentCommands: Command[] = [
+export const agentCommands = [
   command({
     name: "install",
     summary: "Put the skills and hooks into the coding agents that the project uses",
@@ -19,23 +19,20 @@ export const agentCommands: Command[] = [
   command({
     name: "uninstall",
     summary: "Take the skills and hooks out again",
-    example: "peaks uninstall",
     options: placement,
     load: async () => (await import("./install.js")).takeOut,
   }),
   command({
     name: "doctor",
     summary: "Check the set-up and say how to fix what is wrong",
-    example: "peaks doctor",
     options: {},
     load: async () => (await import("./doctor.js")).checkUp,
   }),
   command({
     name: "skill doctor",
     summary: "Check the skills' format and every command in them",
-    example: "peaks skill doctor",
     options: {},
-    load: async () => (await import("./skill-doctor.js")).checkSkills,
+    load: async () => (await import("./doctor.js")).checkSkills,
   }),
   command({
     name: "skill runbook",
@@ -49,7 +46,7 @@ export const agentCommands: Command[] = [
         describe: "The skill (default: peaks-solo)",
       },
     },
-    load: async () => (await import("./runbook.js")).show,
+    load: async () => (await import("./install.js")).show,
   }),
   command({
     name: "hook",
@@ -57,13 +54,7 @@ export const agentCommands: Command[] = [
     example: "peaks hook session-start --agent codex",
     forHost: true,
     options: {
-      event: {
-        type: "string",
-        choices: hookEvents,
-        positional: true,
-        required: true,
-        describe: "The event",
-      },
+      event: { ...argument, choices: hookEvents, describe: "The event" },
       agent: { type: "string", choices: hostIds, describe: "The agent; claude by default" },
     },
     load: async () => (await import("./hook.js")).hook,
@@ -71,7 +62,6 @@ export const agentCommands: Command[] = [
   command({
     name: "statusline",
     summary: "Print the request, step, mode and repair cycle on one line",
-    example: "peaks statusline",
     options: {},
     load: async () => (await import("./statusline.js")).show,
   }),

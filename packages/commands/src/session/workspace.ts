@@ -1,17 +1,13 @@
 import { initWorkspace } from "@peaks/session";
 import { tidy } from "@peaks/workflow";
-import type { HandlerOf } from "../command.js";
 import { handler } from "../command.js";
 
-export const init: HandlerOf<typeof initWorkspace> = handler(
-  initWorkspace,
-  ({ sessionId, rotation }) => [
-    sessionId,
-    rotation && `  ${rotation.previousSessionId} is another window's, and stays as it is.`,
-  ],
-);
+export const init = handler(initWorkspace, ({ sessionId, rotation }) => [
+  sessionId,
+  rotation && `  ${rotation.previousSessionId} is another window's, and stays as it is.`,
+]);
 
-export const reconcile: HandlerOf<typeof tidy> = handler(
+export const reconcile = handler(
   tidy,
   ({ applied, moved, repairedBinding, deleted, droppedCopies }) => {
     const changes = [
