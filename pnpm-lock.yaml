@@ -189,9 +189,6 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -315,6 +312,9 @@ importers:
       minisearch:
         specifier: 7.2.0
         version: 7.2.0
+      stemmer:
+        specifier: 2.0.1
+        version: 2.0.1
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -337,9 +337,6 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
     devDependencies:
       '@fission-ai/openspec':
         specifier: 1.13.2
@@ -428,6 +425,9 @@ importers:
       '@peaks/text':
         specifier: workspace:^
         version: link:../text
+      js-yaml:
+        specifier: 4.4.0
+        version: 4.4.0
       proper-lockfile:
         specifier: 4.1.2
         version: 4.1.2
@@ -438,6 +438,9 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
+      '@types/js-yaml':
+        specifier: 4.0.9
+        version: 4.0.9
       '@types/proper-lockfile':
         specifier: 4.1.4
         version: 4.1.4
@@ -474,9 +477,6 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
@@ -577,13 +577,13 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
     devDependencies:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/workflow:
     dependencies:
@@ -1476,6 +1476,9 @@ packages:
   '@types/imurmurhash@0.1.4':
     resolution: {integrity: sha512-Zo/QlTiAvOP3pd9nuPOw33k0l/QssLOBrriShWzUE4qhIZByIF3rCoyF8ZTxdyFTUM2mYljYLqMUeLvA3NJUmQ==}
 
+  '@types/js-yaml@4.0.9':
+    resolution: {integrity: sha512-k4MGaQl5TGo/iipqb2UDG2UwjXziSWkh0uysQelTlJpX1qGlpUZYm8PnO4DxG1qBomtJUdYJ6qR6xdIah10JLg==}
+
   '@types/node@12.20.55':
     resolution: {integrity: sha512-J8xLz7q2OFulZ2cyGTLE1TbbZcjpno7FaN6zdJNrgAdrJ+DZzh/uFR6YrTb4C+nXakvud8Q4+rbhoIWlYQbUFQ==}
 
@@ -2327,6 +2330,10 @@ packages:
   stdin-discarder@0.3.2:
     resolution: {integrity: sha512-eCPu1qRxPVkl5605OTWF8Wz40b4Mf45NY5LQmVPQ599knfs5QhASUm9GbJ5BDMDOXgrnh0wyEdvzmL//YMlw0A==}
     engines: {node: '>=18'}
+
+  stemmer@2.0.1:
+    resolution: {integrity: sha512-bkWvSX2JR4nSZFfs113kd4C6X13bBBrg4fBKv2pVdzpdQI2LA5pZcWzTFNdkYsiUNl13E4EzymSRjZ0D55jBYg==}
+    hasBin: true
 
   string-width@7.2.0:
     resolution: {integrity: sha512-tsaTIkKW9b4N+AEj+SVA+WhJzV7/zMhcSu78mLKWSk7cXMOSHsBKFWUs0fWwq8QyK3MgJBQRX6Gbi4kYbdvGkQ==}
@@ -3226,6 +3233,8 @@ snapshots:
 
   '@types/imurmurhash@0.1.4': {}
 
+  '@types/js-yaml@4.0.9': {}
+
   '@types/node@12.20.55': {}
 
   '@types/node@20.19.43':
@@ -3988,6 +3997,8 @@ snapshots:
   std-env@4.3.0: {}
 
   stdin-discarder@0.3.2: {}
+
+  stemmer@2.0.1: {}
 
   string-width@7.2.0:
     dependencies:
