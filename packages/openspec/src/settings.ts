@@ -1,6 +1,6 @@
-import { errorMessage, exists, readText } from "@peaks/runtime-fs";
+import { attempt, exists, PeaksError, readText } from "@peaks/runtime-fs";
+import { parseYaml } from "@peaks/runtime-fs/yaml";
 import * as v from "valibot";
-import { parse } from "yaml";
 import { DEFAULT_SCHEMA, paths } from "./paths.js";
 
 /** What a change's `.openspec.yaml` and the project's config say about it. */
@@ -12,9 +12,6 @@ export interface Settings {
   /** Why a `skip_specs` in the file cannot be honoured. */
   fault?: string;
 }
-
-/** The YAML parser takes many seconds over megabytes. */
-const MAX_LENGTH = 100_000;
 
 const filled = v.pipe(v.string(), v.nonEmpty());
 
@@ -28,15 +25,9 @@ const Metadata = v.object({
 });
 
 /** The checked content of a YAML file, or what is wrong with it. */
-function parseYaml<T extends object>(schema: v.GenericSchema<T>, text: string): T | string {
-  if (text.length > MAX_LENGTH) return "the file is over 100 KB";
-  try {
-    const result = v.safeParse(schema, parse(text, { logLevel: "error" }));
-    if (result.success) return result.output;
-    return `${v.getDotPath(result.issues[0]) ?? "the file"}: ${result.issues[0].message}`;
-  } catch (error) {
-    return errorMessage(error).replace(/:?\n.*/s, "");
-  }
+function readOrFault<T extends object>(schema: v.GenericSchema<T>, text: string): T | string {
+  const read = attempt(() => parseYaml("the file", schema, text, { values: "standard" }));
+  return read instanceof PeaksError ? read.message.replace(/^.*? is damaged: |\.$/g, "") : read;
 }
 
 export function readSettings(root: string, metadata: string | undefined): Settings {
@@ -44,11 +35,11 @@ export function readSettings(root: string, metadata: string | undefined): Settin
     schema === DEFAULT_SCHEMA || exists(root, `${paths.home}/schemas/${schema}/schema.yaml`);
   const none = { schema: undefined, skipSpecs: false, mayRetire: false };
   if (metadata === undefined) {
-    const config = parseYaml(v.object({ schema: filled }), readText(root, paths.config) ?? "");
+    const config = readOrFault(v.object({ schema: filled }), readText(root, paths.config) ?? "");
     const schema = typeof config === "string" ? DEFAULT_SCHEMA : config.schema;
     return known(schema) ? { ...none, schema } : none;
   }
-  const parsed = parseYaml(Metadata, metadata);
+  const parsed = readOrFault(Metadata, metadata);
   if (typeof parsed !== "string" && known(parsed.schema)) {
     const { schema, skip_specs = false, retire_capabilities = false } = parsed;
     return { schema, skipSpecs: skip_specs, mayRetire: retire_capabilities };

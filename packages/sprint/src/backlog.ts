@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { isMap, isSeq } from "yaml";
-import { editMapping, findEntry, splice } from "./edit.js";
+import { editMapping, findEntry, parseTree, splice } from "./edit.js";
 import type { Sprint } from "./files.js";
-import { list, mapping, number, parseYaml, readYaml, text, word } from "./yaml.js";
+import { list, mapping, number, readYaml, text, word } from "./yaml.js";
 
 const Item = mapping({
   id: text,
@@ -50,7 +50,7 @@ export function sprintTasks({ status, plan, backlog, archive }: Sprint): Task[] 
 
 /** The backlog's text with these tasks marked as committed at `time`. */
 export function markCommitted(path: string, source: string, ids: string[], time: string): string {
-  const { contents } = parseYaml(path, source);
+  const { contents } = parseTree(path, source);
   const lists = isMap(contents)
     ? ["items", "tasks"].map((key) => findEntry(contents, key)?.value)
     : [contents];

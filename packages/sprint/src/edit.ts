@@ -1,14 +1,16 @@
+import { damagedFile } from "@peaks/runtime-fs";
 import { appendLines, lineEnding } from "@peaks/text";
 import {
+  type Document,
   isMap,
   isScalar,
   type Pair,
   type ParsedNode,
+  parseDocument,
   stringify,
   type ToStringOptions,
   type YAMLMap,
 } from "yaml";
-import { parseYaml } from "./yaml.js";
 
 /** Values to set. A nested object is merged into its mapping, and `undefined` removes a key. */
 export interface Changes {
@@ -22,6 +24,19 @@ export interface Splice {
 }
 
 type Entry = Pair<ParsedNode, ParsedNode | null>;
+
+/** The syntax tree of the YAML file `path`, which tells an edit where each value is in the text. */
+export function parseTree(path: string, source: string): Document.Parsed {
+  // This parser would see one line, and after a leading comment an empty file.
+  if (/^[^\n\r]*\r[^\n]/.test(source)) {
+    throw damagedFile(path, "its lines end in a lone carriage return. Save it with LF or CRLF.", 1);
+  }
+  const document = parseDocument(source, { prettyErrors: false, merge: true });
+  const [error] = document.errors;
+  if (!error) return document;
+  const line = source.trimEnd().slice(0, error.pos[0]).split("\n").length;
+  throw damagedFile(path, `it is not valid YAML (${error.message}).`, line);
+}
 
 /** YAML that older parsers read alike: to them a bare date or `no` is not a string. */
 export function formatYaml(value: unknown, options: ToStringOptions = {}): string {
@@ -117,13 +132,13 @@ export function splice(path: string, source: string, edits: readonly Splice[]): 
     (text, edit) => text.slice(0, edit.from) + edit.text + text.slice(edit.to),
     source,
   );
-  parseYaml(path, result);
+  parseTree(path, result);
   return result;
 }
 
 /** Makes `changes` at the top level of the YAML file `path`. Every other byte stays. */
 export function editYaml(path: string, source: string, changes: Changes): string {
-  const { contents } = parseYaml(path, source);
+  const { contents } = parseTree(path, source);
   if (isMap(contents)) return splice(path, source, editMapping(source, contents, changes));
   return splice(path, appendLines(source, formatYaml(changes).trimEnd().split("\n")), []);
 }

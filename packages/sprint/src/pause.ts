@@ -73,10 +73,12 @@ export async function pauseSprint(
   const content = formatYaml(checkpointOf(ctx, sprint, checkouts, options.note));
   const checkpoint = await withLock(root, paths.status, () => {
     const name = freeCheckpointName(root, ctx.now());
-    writeText(root, `${paths.checkpoints}/${name}`, content);
-    editText(root, paths.status, (text = "") =>
-      editYaml(paths.status, text, { session_paused: true, pause_checkpoint: name }),
-    );
+    editText(root, paths.status, (text = "") => {
+      // The edit comes first, so that a status file that refuses it leaves no checkpoint behind.
+      const paused = editYaml(paths.status, text, { session_paused: true, pause_checkpoint: name });
+      writeText(root, `${paths.checkpoints}/${name}`, content);
+      return paused;
+    });
     return name;
   });
   const dirty = checkouts.filter(({ path, clean }) => !clean && !(commit && path === "."));

@@ -1,19 +1,6 @@
-import { damagedFile, errorMessage, parseData, readText } from "@peaks/runtime-fs";
+import { readText } from "@peaks/runtime-fs";
+import { parseYaml } from "@peaks/runtime-fs/yaml";
 import * as v from "valibot";
-import { type Document, parseDocument, visit } from "yaml";
-
-/** Parses the text of the YAML file `path`. Broken YAML is `DAMAGED_FILE`, with its line. */
-export function parseYaml(path: string, source: string): Document.Parsed {
-  // The parser would see one line, and after a leading comment an empty file.
-  if (/^[^\n\r]*\r[^\n]/.test(source)) {
-    throw damagedFile(path, "its lines end in a lone carriage return. Save it with LF or CRLF.", 1);
-  }
-  const document = parseDocument(source, { prettyErrors: false, merge: true });
-  const [error] = document.errors;
-  if (!error) return document;
-  const line = source.trimEnd().slice(0, error.pos[0]).split("\n").length;
-  throw damagedFile(path, `it is not valid YAML (${error.message}).`, line);
-}
 
 /** A YAML file's checked content. An absent or empty file has every key missing. */
 export function readYaml<S extends v.GenericSchema>(
@@ -21,20 +8,7 @@ export function readYaml<S extends v.GenericSchema>(
   path: string,
   schema: S,
 ): v.InferOutput<S> {
-  const document = parseYaml(path, readText(root, path) ?? "");
-  visit(document, {
-    Scalar(_, node) {
-      // As a number, the commit 0123456 or 12e4567 would lose its digits.
-      if (typeof node.value === "number") node.value = node.source;
-    },
-  });
-  let data: unknown;
-  try {
-    data = document.toJS();
-  } catch (error) {
-    throw damagedFile(path, `it is not valid YAML (${errorMessage(error)}).`);
-  }
-  return parseData(path, schema, data);
+  return parseYaml(path, schema, readText(root, path) ?? "", { values: "keywords" });
 }
 
 // Agents write these files, so any value may be absent, null or empty.

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { errorMessage } from "@peaks/runtime-fs";
+import { attempt, errorMessage, PeaksError } from "@peaks/runtime-fs";
+import { parseYaml } from "@peaks/runtime-fs/yaml";
 import { parseLines, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
-import { parse } from "yaml";
 import { argumentsOf, commandLines } from "./commands.js";
 import type { Skill } from "./files.js";
 
@@ -43,12 +43,10 @@ const headerOf = (folder: string) =>
 function headerFaults(name: string, document: string): string[] {
   const { header } = splitFrontmatter(document);
   if (header === undefined) return ["it has no frontmatter"];
-  try {
-    const { issues = [] } = v.safeParse(headerOf(name), parse(header, { logLevel: "error" }));
-    return issues.map((issue) => `${v.getDotPath(issue) ?? "the frontmatter"} ${issue.message}`);
-  } catch (error) {
-    return [`the frontmatter is not valid YAML (${errorMessage(error).split(":\n")[0]})`];
-  }
+  const data = attempt(() => parseYaml("SKILL.md", v.unknown(), header, { values: "standard" }));
+  if (data instanceof PeaksError) return [data.message.replace(/^.*?: it/, "the frontmatter")];
+  const { issues = [] } = v.safeParse(headerOf(name), data);
+  return issues.map((issue) => `${v.getDotPath(issue) ?? "the frontmatter"} ${issue.message}`);
 }
 
 function brokenLinks({ files }: Skill, document: string): string[] {

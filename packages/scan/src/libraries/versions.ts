@@ -1,7 +1,7 @@
-import { attempt, damagedFile, exists, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { attempt, exists, PeaksError, readText } from "@peaks/runtime-fs";
+import { parseYaml } from "@peaks/runtime-fs/yaml";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
-import { parse, YAMLParseError } from "yaml";
 import { parentOf, pathIn, upFrom } from "../files/paths.js";
 import { CatalogFields, catalogsOf } from "../manifests/json.js";
 import type { Catalogs, Dependency, Manifest } from "../manifests/manifest.js";
@@ -25,17 +25,7 @@ interface Workspace {
 }
 
 function readWorkspaceYaml(root: string, path: string): Workspace {
-  const text = readText(root, path) ?? "";
-  let data: unknown;
-  try {
-    // The failsafe schema keeps a version such as 5.10 as text, and makes an empty key "".
-    const options = { schema: "failsafe", logLevel: "error" } as const;
-    data = parse(text, (_key, value) => (value === "" ? null : value), options);
-  } catch (error) {
-    const line = error instanceof YAMLParseError ? error.linePos?.[0].line : undefined;
-    throw damagedFile(path, "it is not valid YAML.", line);
-  }
-  const yaml = parseData(path, WorkspaceYaml, data);
+  const yaml = parseYaml(path, WorkspaceYaml, readText(root, path) ?? "", { values: "keywords" });
   return { packages: yaml.packages, catalogs: catalogsOf(yaml) };
 }
 
