@@ -1,11 +1,12 @@
 import { attempt, fileInfo, formatJson, readText, writeText } from "@peaks/runtime-fs";
 import type { Status } from "./format/lifecycle.js";
 import { timestamp } from "./format/lifecycle.js";
+import { CACHE, saveHeaders } from "./headers.js";
 import type { Group } from "./read.js";
 import type { Summary } from "./readiness.js";
 import { describeBlocker, summarize } from "./readiness.js";
 
-/** The content of `_readiness.json`. peaks writes it for the kit, and never relies on it. */
+/** What `_readiness.json` tells the kit. peaks always computes this anew. */
 export interface Readiness {
   group: string;
   summary: Summary;
@@ -19,8 +20,6 @@ export interface Readiness {
     unblocks: string[];
   }[];
 }
-
-export const CACHE = "_readiness.json";
 
 export function readinessOf({ slug, wds, externalBlockers }: Group): Readiness {
   return {
@@ -38,8 +37,10 @@ export function readinessOf({ slug, wds, externalBlockers }: Group): Readiness {
   };
 }
 
+/** Saves the group's parsed frontmatter, and gives the text of its `_readiness.json`. */
 function cacheText(group: Group, now: Date): string {
-  return formatJson({ schema_version: 1, generated_at: timestamp(now), ...readinessOf(group) });
+  const readiness = { schema_version: 1, generated_at: timestamp(now), ...readinessOf(group) };
+  return formatJson({ ...readiness, peaks_headers: saveHeaders(group, group.headers) });
 }
 
 export function writeCache(group: Group, now: Date): void {
@@ -53,13 +54,14 @@ function looksStale({ root, dir, wds }: Group): boolean {
   return [`${dir}/work.md`, ...wds.map(({ path }) => path)].some((file) => second(file) >= written);
 }
 
-/** Rewrites the cache if it is wrong, or looks so to the kit. Tells whether it did. */
+/** Rewrites the cache if it is wrong, or looks so to the kit. Tells whether the kit's part was stale. */
 export function refreshCache(group: Group, now: Date): boolean {
   const [path, fresh] = [`${group.dir}/${CACHE}`, cacheText(group, now)];
   const content = (text: string): string => text.slice(text.indexOf('"group"'));
-  const saved = attempt(() => readText(group.root, path));
-  const isRight = typeof saved === "string" && content(saved) === content(fresh);
-  if (isRight && !looksStale(group)) return false;
+  const forKit = (text: string): string => content(text).replace(/,\n {2}"peaks_headers".*/, "");
+  const saved = String(attempt(() => readText(group.root, path)));
+  const isStale = forKit(saved) !== forKit(fresh) || looksStale(group);
+  if (!isStale && content(saved) === content(fresh)) return false;
   // A read-only folder can still be resumed.
-  return attempt(() => writeText(group.root, path, fresh)) === undefined;
+  return attempt(() => writeText(group.root, path, fresh)) === undefined && isStale;
 }

@@ -1,4 +1,5 @@
 import { listFiles, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import type { Memo } from "@peaks/runtime-fs/cache";
 import { oneLine, parseLines, section } from "@peaks/text";
 import * as v from "valibot";
 import type { Definition } from "./format/definition.js";
@@ -19,10 +20,10 @@ export interface Charter {
 
 const Header = v.object({ goal: v.optional(v.string(), ""), external_deps: listOf(Dependency) });
 
-export async function readCharter({ root, dir }: Place): Promise<Charter> {
+export async function readCharter({ root, dir }: Place, known?: Memo<unknown>): Promise<Charter> {
   const path = `${dir}/work.md`;
   try {
-    const { header, body } = await parseHeader(path, readText(root, path) ?? "");
+    const { header, body } = await parseHeader(path, readText(root, path) ?? "", known);
     const { goal, external_deps } = parseData(path, Header, header);
     const lines = goal ? [{ text: goal }] : (section(parseLines(body), "goal") ?? []);
     return { goal: oneLine(lines.map(({ text }) => text).join(" ")), externalDeps: external_deps };
@@ -48,11 +49,12 @@ function oddity({ path, stored, damage }: Definition): string | undefined {
 /** A group's WDs in order of id, and what was odd about their files. */
 export async function readDefinitions(
   place: Place,
+  known: Memo<unknown>,
 ): Promise<{ definitions: Definition[]; warnings: string[] }> {
   const definitions: Definition[] = [];
   const warnings: string[] = [];
   for (const path of definitionFiles(place)) {
-    const definition = await readDefinition(place.root, path);
+    const definition = await readDefinition(place.root, path, known);
     const warning = definition ? oddity(definition) : `${path} has no id, and is skipped.`;
     if (definition) definitions.push(definition);
     if (warning) warnings.push(warning);

@@ -6,6 +6,7 @@ import { dependencyKey } from "./format/dependency.js";
 import { stageOf } from "./format/lifecycle.js";
 import { parseHeader } from "./format/yaml.js";
 import { readDefinitions } from "./group.js";
+import { knownHeaders } from "./headers.js";
 import { placeOf } from "./place.js";
 import type { Registry } from "./specs.js";
 import { REGISTRY, readRegistry, resolveSpec, usualSpecPath } from "./specs.js";
@@ -59,7 +60,8 @@ export async function checkGroup(root: string, { type, ref, state }: Dependency)
     return { reason: `a group can only be required to be COMPLETE, not ${state}` };
   }
   if (!isId(ref) || !exists(root, `${layout.work}/${ref}`)) return { reason: "no such group" };
-  const { definitions } = await readDefinitions(placeOf(root, ref));
+  const place = placeOf(root, ref);
+  const { definitions } = await readDefinitions(place, knownHeaders(place));
   const done = definitions.filter(({ stage }) => stage === "COMPLETE").length;
   if (done > 0 && done === definitions.length) return undefined;
   return { cause: "unfinished", reason: `${done} of ${definitions.length} WDs complete` };

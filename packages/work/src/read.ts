@@ -1,9 +1,11 @@
 import { PeaksError } from "@peaks/runtime-fs";
+import type { Memo } from "@peaks/runtime-fs/cache";
 import { commandLine } from "@peaks/text";
 import { parseWdId } from "./format/ids.js";
 import type { Fault } from "./graph/analyze.js";
 import type { Charter } from "./group.js";
 import { readCharter, readDefinitions } from "./group.js";
+import { knownHeaders } from "./headers.js";
 import type { Blocker } from "./outside.js";
 import { checkFiles, checkGroup } from "./outside.js";
 import type { Place } from "./place.js";
@@ -16,6 +18,8 @@ export interface Group extends Place, Charter {
   faults: Fault[];
   externalBlockers: Blocker[];
   warnings: string[];
+  /** The parsed frontmatter of its files, which is saved whenever `_readiness.json` is. */
+  headers: Memo<unknown>;
 }
 
 const MAX_WARNINGS = 3;
@@ -31,11 +35,12 @@ async function externalBlockers({ root, dir }: Place, charter: Charter): Promise
   return blockers;
 }
 
-/** Reads a group and computes its readiness. The cache plays no part, so nothing can be stale. */
+/** Reads a group and computes its readiness. It reads every file, and writes none. */
 export async function readGroup(place: Place): Promise<Group> {
   const { root, slug, dir } = place;
-  const charter = await readCharter(place);
-  const { definitions, warnings } = await readDefinitions(place);
+  const headers = knownHeaders(place);
+  const charter = await readCharter(place, headers);
+  const { definitions, warnings } = await readDefinitions(place, headers);
   const wanted = definitions.filter(isWaiting).flatMap(({ deps }) => deps);
   const outside = {
     files: await checkFiles(
@@ -50,6 +55,7 @@ export async function readGroup(place: Place): Promise<Group> {
     ...computeReadiness(definitions, outside),
     externalBlockers: outside.groups,
     warnings,
+    headers,
   };
 }
 

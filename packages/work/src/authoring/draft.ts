@@ -21,7 +21,6 @@ export const draftTemplate: string = `# One item for each work definition. \`nee
     - The export has a row for each invoice
   needs: [Store invoices]`;
 
-/** The YAML parser takes many seconds over megabytes. */
 const MAX_DRAFT_LENGTH = 1_000_000;
 
 /** A WD before it has its place in a group. */
@@ -31,7 +30,7 @@ export type Draft = Omit<NewDefinition, "id"> & { id?: string };
 const Sentence = v.union([
   v.string(),
   v.pipe(
-    v.record(v.string(), v.string()),
+    v.record(v.string(), v.nullable(v.string(), "")),
     v.transform((pairs) =>
       Object.entries(pairs)
         .map((pair) => pair.join(": "))
@@ -80,7 +79,8 @@ export async function readDrafts(
   const typed = readText(root, path);
   if (typed === undefined) throw new PeaksError("FILE_NOT_FOUND", `${path} does not exist.`);
   if (typed.length > MAX_DRAFT_LENGTH) throw damagedFile(path, "it is over 1 MB. Split the list.");
-  const data = (await import("../format/full-yaml.js")).parseYaml(path, unwrap(typed));
+  const { parseYaml } = await import("@peaks/runtime-fs/yaml");
+  const data = parseYaml(path, v.unknown(), unwrap(typed));
   const values = isMapping(data) ? Object.values(data) : [];
   const drafts = parseData(path, Drafts, lowerKeys(values.length === 1 ? values[0] : data, 1));
   const unknown = [...new Set(drafts.flatMap(Object.keys))].filter((key) => !(key in Item.entries));

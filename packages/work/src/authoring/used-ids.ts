@@ -9,9 +9,9 @@ import {
   writeJson,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { CACHE } from "../cache.js";
 import { findFeatures } from "../features.js";
 import { wdIdOf, wdNumber } from "../format/ids.js";
+import { CACHE } from "../headers.js";
 import { manifestIds } from "../manifest.js";
 import type { Place } from "../place.js";
 import { WORKTREES } from "../place.js";

@@ -1,4 +1,5 @@
 import { damagedFile, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import type { Memo } from "@peaks/runtime-fs/cache";
 import { oneLine, plain, redact } from "@peaks/text";
 import * as v from "valibot";
 import { Dependency, Product } from "./dependency.js";
@@ -36,8 +37,12 @@ const Header = v.object({
 });
 
 /** The WD in a file's text, or `undefined` if it has no `id`. */
-export async function parseDefinition(path: string, text: string): Promise<Definition | undefined> {
-  const { header, body } = await parseHeader(path, text);
+export async function parseDefinition(
+  path: string,
+  text: string,
+  known?: Memo<unknown>,
+): Promise<Definition | undefined> {
+  const { header, body } = await parseHeader(path, text, known);
   const fields = parseData(path, Header, header);
   const { title, status, type, domains } = fields;
   if (text.trim() === "") throw damagedFile(path, "it is empty.");
@@ -59,9 +64,13 @@ export async function parseDefinition(path: string, text: string): Promise<Defin
 }
 
 /** Reads a WD's file. A damaged one still counts, under the id in its name, so its group stays open. */
-export async function readDefinition(root: string, path: string): Promise<Definition | undefined> {
+export async function readDefinition(
+  root: string,
+  path: string,
+  known: Memo<unknown>,
+): Promise<Definition | undefined> {
   try {
-    return await parseDefinition(path, readText(root, path) ?? "");
+    return await parseDefinition(path, readText(root, path) ?? "", known);
   } catch (damage) {
     if (!(damage instanceof PeaksError)) throw damage;
     const name = path.slice(path.lastIndexOf("/") + 1, -".md".length);

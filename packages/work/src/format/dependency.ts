@@ -40,7 +40,7 @@ const Reference: v.GenericSchema<unknown, Dependency> = v.pipe(
   ),
 );
 
-/** `WD-01` or `spec:a.b`. To ignore it would start work whose author meant it to wait. */
+/** A dependency written as `WD-01` or `spec:a.b`. Other text is a fault, so that none is missed. */
 const Shorthand = v.pipe(
   v.string(),
   v.regex(

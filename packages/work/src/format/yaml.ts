@@ -1,49 +1,45 @@
-import { attempt, damagedFile, PeaksError } from "@peaks/runtime-fs";
-import { plain, splitFrontmatter } from "@peaks/text";
+import { attempt, damagedFile } from "@peaks/runtime-fs";
+import type { Memo } from "@peaks/runtime-fs/cache";
+import { stampOf } from "@peaks/runtime-fs/cache";
+import { splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
-import { inline, parseSimpleYaml } from "./simple-yaml.js";
 
-/** The YAML parser takes many seconds over megabytes. */
 const MAX_HEADER_LENGTH = 100_000;
 
-/** Puts the keys of mappings in lower case, down to `depth` mappings deep. */
+/** Puts the keys of mappings in lower case, down to `depth` mappings deep. A missing value is "". */
 export function lowerKeys(value: unknown, depth: number): unknown {
   if (Array.isArray(value)) return value.map((item) => lowerKeys(item, depth));
-  if (!isMapping(value) || depth === 0) return value;
+  if (!isMapping(value) || depth === 0) return value ?? "";
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [key.toLowerCase(), lowerKeys(inner, depth - 1)]),
   );
 }
 
-/** Makes YAML of a line that was typed as Markdown, or whose text needed quotes. */
-function tidy(line: string): string {
-  const [, key, typed = ""] = /^([*`]*[a-z][\w-]*[*`]*) ?[:：](.*)/i.exec(line) ?? [];
-  if (!key) return line.replace(/^(\s*)[*+] /, "$1- ").replaceAll("\t", "  ");
-  const value = typed.replace(/^\*\* /, "").trim();
-  const isYaml = inline(value) !== undefined || /^([|>][+-]?|\[|\[ *\{.*|".*")$/.test(value);
-  return `${plain(key)}: ${isYaml ? value : JSON.stringify(value)}`;
+async function parseFields(path: string, yaml: string): Promise<unknown> {
+  const { parseYaml, repairYaml } = await import("@peaks/runtime-fs/yaml");
+  const parse = (text: string): unknown => parseYaml(path, v.unknown(), text, { offset: 1 }) ?? {};
+  const strict = attempt(() => parse(yaml));
+  return lowerKeys(strict instanceof Error ? parse(repairYaml(yaml)) : strict, 2);
 }
 
-/** A document's frontmatter, with lower-case keys, and its body. One with no frontmatter has no keys. */
+/**
+ * A document's frontmatter, with lower-case keys, and its body. One with no frontmatter has no keys.
+ * Frontmatter that `known` has seen is not parsed again.
+ */
 export async function parseHeader(
   path: string,
   text: string,
+  known?: Memo<unknown>,
 ): Promise<{ header: unknown; body: string }> {
-  const { header, body } = splitFrontmatter(text);
-  if (header === undefined && /^\s*---/.test(body)) {
+  const { header: yaml, body } = splitFrontmatter(text);
+  if (yaml === undefined && /^\s*---/.test(body)) {
     throw damagedFile(path, "its frontmatter has no closing `---` line.");
   }
-  const yaml = header ?? "";
+  if (!yaml) return { header: {}, body };
   if (yaml.length > MAX_HEADER_LENGTH) throw damagedFile(path, "its frontmatter is over 100 KB.");
-  const simple = parseSimpleYaml(yaml);
-  if (simple) return { header: simple, body };
-  const { parseYaml } = await import("./full-yaml.js");
-  const strict = attempt(() => parseYaml(path, yaml, 1));
-  const parsed =
-    strict instanceof PeaksError
-      ? parseYaml(path, yaml.split("\n").map(tidy).join("\n"), 1)
-      : strict;
-  return { header: lowerKeys(parsed ?? {}, 2), body };
+  const stamp = stampOf(path, yaml);
+  const header = known?.get(stamp) ?? known?.set(stamp, await parseFields(path, yaml));
+  return { header: header ?? (await parseFields(path, yaml)), body };
 }
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
