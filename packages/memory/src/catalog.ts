@@ -4,6 +4,7 @@ import {
   FORMAT_VERSION,
   formatJson,
   layout,
+  makeFolder,
   PeaksError,
   readJson,
   withLock,
@@ -42,6 +43,8 @@ export function changeStore<T extends { warnings: string[] }>(
   return withLock(root, INDEX, () => {
     const index = attempt(() => readJson(root, INDEX, v.unknown()));
     if (index instanceof PeaksError && index.code !== "DAMAGED_FILE") throw index;
+    // Reading commands may fill this folder, but may not make it.
+    attempt(() => makeFolder(root, layout.cache));
     const result = change();
     if (index instanceof PeaksError)
       result.warnings.push(`${INDEX} was damaged, and is made anew.`);

@@ -24,3 +24,9 @@ export function groupByKind<T extends { kind: string }>(notes: readonly T[]): Ma
   for (const note of notes) groups.get(note.kind)?.push(note);
   return groups;
 }
+
+/** The notes of a kind, in any letter case. With no kind, all of them. */
+export function ofKind<T extends { kind: string }>(notes: T[], kind: string | undefined): T[] {
+  const wanted = kind?.trim().toLowerCase();
+  return wanted ? notes.filter((note) => note.kind === wanted) : notes;
+}

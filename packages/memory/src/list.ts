@@ -1,7 +1,7 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 import { DEFAULT_BUDGET_TOKENS, withinBudget } from "./budget.js";
-import { groupByKind } from "./kinds.js";
+import { groupByKind, ofKind } from "./kinds.js";
 import type { Label, Note } from "./note.js";
 import { bodyOf, labelOf, summaryOf } from "./note.js";
 import { readStore } from "./store.js";
@@ -26,7 +26,8 @@ const summarize = (note: Note) => ({ ...labelOf(note), summary: summaryOf(note) 
 /** The notes by kind, rules first, as many as the budget allows. */
 export function listMemories({ root }: Context, options: ListOptions = {}): Report<Listing> {
   const { kind, full, budget = DEFAULT_BUDGET_TOKENS } = options;
-  const { notes, warnings } = readStore(root, { kind });
+  const { notes: all, warnings } = readStore(root);
+  const notes = ofKind(all, kind);
   const groups = [...groupByKind(notes)].filter(([, group]) => group.length > 0);
   const ordered = groups.flatMap(([, group]) => group);
   const byKind = Object.fromEntries(groups.map(([name, group]) => [name, group.length]));

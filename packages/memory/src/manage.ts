@@ -41,9 +41,9 @@ export async function addMemory(
 export function showMemory(
   { root }: Context,
   wanted: string,
-): Report<Omit<Note, "root" | "validHeader"> & Fact> {
+): Report<Omit<Note, "root" | "stamp" | "validHeader"> & Fact> {
   const found = findNote(root, wanted);
-  const { root: place, validHeader: _, ...note } = found;
+  const { root: place, stamp: _stamp, validHeader: _valid, ...note } = found;
   return {
     data: { ...note, body: bodyOf(found), path: relativePath(root, join(place, note.path)) },
   };

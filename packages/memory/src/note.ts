@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { attempt } from "@peaks/runtime-fs";
+import { parseYaml, repairYaml } from "@peaks/runtime-fs/yaml";
 import { headings, parseLines, plain, splitFrontmatter } from "@peaks/text";
-import { stringify } from "yaml";
+import * as v from "valibot";
 import { readNoteBytes } from "./files.js";
-import { parseHeader } from "./header.js";
 import { DEFAULT_KIND } from "./kinds.js";
 
 /** What someone wants remembered. */
@@ -21,12 +22,15 @@ export interface Note extends Omit<Fact, "body"> {
   /** The checkout that holds the note, and its path there. */
   root: string;
   path: string;
+  /** Changes whenever the file does. */
+  stamp: string;
   validHeader: boolean;
 }
 
-const SUMMARY_LENGTH = 160;
+/** The part of a note that its file's content decides. */
+export type Header = Omit<Note, "root" | "path" | "stamp">;
 
-const FENCE = Buffer.from("\n---");
+const SUMMARY_LENGTH = 160;
 
 export function bodyIn(bytes: Buffer): string {
   return splitFrontmatter(bytes.toString()).body.trim();
@@ -38,35 +42,48 @@ export function bodyOf({ root, path }: Note): string {
   return bytes ? bodyIn(bytes) : "";
 }
 
-/** The frontmatter. It nearly always ends at the first line of dashes, so the rest is not decoded. */
-function headerOf(bytes: Buffer): string | undefined {
-  const head = bytes.toString("utf8", 0, bytes.indexOf(0x0a, bytes.indexOf(FENCE) + 1) + 1);
-  return splitFrontmatter(head).header ?? splitFrontmatter(bytes.toString()).header;
+const isMapping = (data: unknown): data is object =>
+  data instanceof Object && !(data instanceof Error);
+
+/** Text values by lower-case key. Those under `metadata` are `metadata.<key>`. */
+function flatten(data: unknown, prefix = ""): [string, string][] {
+  return Object.entries(isMapping(data) ? data : {}).flatMap(([key, value]): [string, string][] => {
+    const name = prefix + key.toLowerCase();
+    if (name === "metadata") return flatten(value, "metadata.");
+    // YAML takes the title `[WIP]` for a list.
+    const text = Array.isArray(value) ? `[${value.join(", ")}]` : (value ?? "");
+    return typeof text === "string" ? [[name, text.trim()]] : [];
+  });
 }
 
-export function parseNote(root: string, path: string, bytes: Buffer): Note {
-  const { fields, valid } = parseHeader(headerOf(bytes) ?? "");
+/** A note's frontmatter. If it is not valid YAML even when repaired, each line is read by itself. */
+export function parseFields(header: string): { fields: Map<string, string>; valid: boolean } {
+  const parse = (yaml: string): unknown => attempt(() => parseYaml("", v.unknown(), yaml));
+  const strict = parse(header);
+  const data = isMapping(strict) ? strict : parse(repairYaml(header));
+  const ofLine = (line: string) =>
+    flatten(parse(repairYaml(line.trim())), /^\s/.test(line) ? "metadata." : "");
+  const fields = isMapping(data) ? flatten(data) : header.split("\n").flatMap(ofLine);
+  return { fields: new Map(fields), valid: !(strict instanceof Error) };
+}
+
+export function parseNote(path: string, bytes: Buffer): Header {
+  const { header = "", body } = splitFrontmatter(bytes.toString());
+  const { fields, valid } = parseFields(header);
   const field = (key: string) => fields.get(key) || fields.get(`metadata.${key}`) || undefined;
   const name = field("name") ?? posix.parse(path).name;
   const title = field("title");
   const description = field("description");
   const heading = (): string | undefined =>
-    headings(parseLines(bodyIn(bytes).slice(0, 2000)))[0]?.title;
+    headings(parseLines(body.trim().slice(0, 2000)))[0]?.title;
   return {
     name,
     title: title ?? description ?? (heading() || name),
     description: title && description,
     kind: plain(field("kind") ?? field("type") ?? DEFAULT_KIND).toLowerCase(),
     sourceArtifact: field("sourceartifact"),
-    root,
-    path,
     validHeader: valid,
   };
-}
-
-export function formatNote(name: string, { title, kind, body, sourceArtifact }: Fact): string {
-  const header = { name, description: title, metadata: { type: kind, sourceArtifact } };
-  return `---\n${stringify(header, { lineWidth: 0 })}---\n${body && `${body}\n`}`;
 }
 
 /** Text on one line of at most `length` characters. */

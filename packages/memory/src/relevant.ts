@@ -1,9 +1,9 @@
 import type { Context } from "@peaks/runtime-fs";
-import { findWords } from "./find.js";
-import { finder } from "./match.js";
 import type { Note } from "./note.js";
 import { bodyOf, shorten } from "./note.js";
-import { queryWords } from "./words.js";
+import { readStore } from "./store.js";
+import { readTerms } from "./terms.js";
+import { isFormOf, queryWords, rootOf, tokenize } from "./words.js";
 
 /** Words that any request's title might have, and that say nothing of its subject. */
 const taskWords = new Set(
@@ -16,27 +16,34 @@ const taskWords = new Set(
 
 const MAX_NOTES = 3;
 const MAX_BYTES = 400;
-/** A body's subject is named this early. */
+/** How many characters at the start of a body are taken to name its subject. */
 const OPENING = 200;
 
 /**
- * The few notes that bear on a request's title. A word counts if it is in a note's title, or is rare
- * and opens its body. Further down a body, it takes most of the title's words.
+ * The few notes that bear on a request's title. A note qualifies if its own title has one of the
+ * words, if its body opens with a rare one, or if it has most of them anywhere.
  */
 export function relevantMemories(
   { root }: Context,
   title: string,
 ): { name: string; title: string }[] {
   const words = queryWords(title).filter((word) => word.length > 1 && !taskWords.has(word));
-  const { notes, matches: byWord } = findWords(root, words);
+  const { notes } = readStore(root);
+  const terms = readTerms(root, notes);
   const tallies = new Map<Note, { score: number; words: number; about: boolean }>();
-  for (const [word, found] of byWord.entries()) {
-    const find = finder(words.slice(word, word + 1));
-    const opens = (note: Note): boolean => (find(bodyOf(note))?.at ?? OPENING) < OPENING;
-    const matches = found.filter(({ whole }) => whole > 0);
-    const rare = matches.length <= Math.max(MAX_NOTES, notes.length / 20);
-    const rarity = Math.log(1 + notes.length / matches.length);
-    for (const { note, inTitle } of matches) {
+  for (const word of words) {
+    const isForm = (other: string): boolean => isFormOf(word, other);
+    const opens = (note: Note): boolean =>
+      tokenize(bodyOf(note).slice(0, OPENING)).some(
+        (one) => one.startsWith(rootOf(word)) && isForm(one),
+      );
+    const matches = new Map<Note, boolean>();
+    for (const { note, inTitle } of terms.uses(rootOf(word), isForm)) {
+      matches.set(note, inTitle || !!matches.get(note));
+    }
+    const rare = matches.size <= Math.max(MAX_NOTES, notes.length / 20);
+    const rarity = Math.log(1 + notes.length / matches.size);
+    for (const [note, inTitle] of matches) {
       const tally = tallies.get(note) ?? { score: 0, words: 0, about: false };
       tallies.set(note, {
         score: tally.score + rarity * (inTitle ? 3 : 1),
@@ -47,7 +54,7 @@ export function relevantMemories(
   }
   const best = [...tallies]
     .filter(([, tally]) => tally.about || (tally.words > 1 && tally.words > words.length / 2))
-    .sort(([, a], [, b]) => b.score - a.score)
+    .sort(([one, a], [other, b]) => b.score - a.score || (one.path < other.path ? -1 : 1))
     .slice(0, MAX_NOTES)
     .map(([note]) => ({ name: note.name, title: shorten(note.title, 80) }));
   while (best.length > 1 && Buffer.byteLength(JSON.stringify(best)) > MAX_BYTES) best.pop();

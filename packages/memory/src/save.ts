@@ -1,10 +1,11 @@
 import { exists, layout, writeText } from "@peaks/runtime-fs";
 import { fileStem, hasSecret, normalize, oneLine, redact, slugify } from "@peaks/text";
+import { stringify } from "yaml";
 import { changeStore } from "./catalog.js";
 import { idOf } from "./files.js";
 import { kinds } from "./kinds.js";
 import type { Fact } from "./note.js";
-import { bodyOf, formatNote } from "./note.js";
+import { bodyOf } from "./note.js";
 import { readStore } from "./store.js";
 
 /** Where a fact goes. It is not `new` if that note already says the same. */
@@ -33,6 +34,11 @@ function clean({ title, kind, body, sourceArtifact }: Fact): Fact {
   };
 }
 
+export function formatNote(name: string, { title, kind, body, sourceArtifact }: Fact): string {
+  const header = { name, description: title, metadata: { type: kind, sourceArtifact } };
+  return `---\n${stringify(header, { lineWidth: 0 })}---\n${body && `${body}\n`}`;
+}
+
 /** Decides on a file for each fact. It writes nothing. */
 export function planNotes(root: string, facts: readonly Fact[]): Plan {
   const known = readStore(root).notes.map((note) => ({ ...note, body: () => bodyOf(note) }));
@@ -55,7 +61,7 @@ export function planNotes(root: string, facts: readonly Fact[]): Plan {
     for (let n = 2; taken.has(name) || exists(root, pathOf(name)); n++) name = `${stem}-${n}`;
     const path = pathOf(name);
     taken.add(name);
-    known.push({ name, root, path, title, kind, validHeader: true, body: () => body });
+    known.push({ name, root, path, stamp: "", title, kind, validHeader: true, body: () => body });
     plan.placed.push({ name, title, kind, path, new: true });
     plan.files.push({ path, text: formatNote(name, fact) });
     const remarks = [

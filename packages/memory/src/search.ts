@@ -1,12 +1,12 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { DEFAULT_BUDGET_TOKENS, withinBudget } from "./budget.js";
 import { findWords } from "./find.js";
-import type { Finder } from "./match.js";
-import { finder } from "./match.js";
-import { nearMisses } from "./near.js";
+import { ofKind } from "./kinds.js";
 import type { Label, Note } from "./note.js";
 import { bodyOf, labelOf, shorten, summaryOf } from "./note.js";
 import { rank } from "./rank.js";
+import { readStore } from "./store.js";
+import { readTerms } from "./terms.js";
 import { queryWords } from "./words.js";
 
 export interface SearchOptions {
@@ -24,9 +24,13 @@ export interface Found {
 const DEFAULT_RESULTS = 10;
 const SNIPPET_LEAD = 40;
 
-function snippet(note: Note, find: Finder): string {
+/** The text around the first of the `words` in the note's body. */
+function snippet(note: Note, words: RegExp): string {
   const body = bodyOf(note);
-  const at = find(body)?.at;
+  // Two lower-case letters in a row are the middle of a word: `cart` is not in `Descartes`.
+  const startsWord = ({ index }: RegExpExecArray): boolean =>
+    !/[a-z]{2}/.test(body.slice(index - 1, index + 1));
+  const at = [...body.matchAll(words)].find(startsWord)?.index;
   if (at === undefined) return summaryOf(note);
   if (at <= SNIPPET_LEAD) return shorten(body);
   // Start after a space if there is one, and never inside a surrogate pair.
@@ -40,24 +44,16 @@ export function searchMemories(
   query: string,
   options: SearchOptions = {},
 ): Report<Found> {
-  const words = queryWords(query);
-  const {
-    notes,
-    warnings,
-    matches: exact,
-    sightings,
-  } = findWords(root, words, { kind: options.kind, slips: true });
-  const near = nearMisses(
-    notes,
-    words.filter((_, at) => exact[at]?.length === 0),
-    sightings,
-  );
-  const ranked = rank([...exact, ...near.matches].filter(({ length }) => length > 0));
-  const find = finder([...words, ...near.spellings.flat()]);
+  const { notes, warnings } = readStore(root);
+  const wanted = ofKind(notes, options.kind);
+  const found = findWords(wanted, readTerms(root, notes), queryWords(query));
+  const ranked = rank(found, wanted.length);
+  const spellings = new Set([...found.values()].flatMap((uses) => uses.map(({ word }) => word)));
+  const words = new RegExp([...spellings].join("|"), "gi");
   const total = ranked.length;
   const results = withinBudget(
     options.budget === undefined ? ranked.slice(0, DEFAULT_RESULTS) : ranked,
-    (note) => ({ ...labelOf(note), snippet: snippet(note, find) }),
+    (note) => ({ ...labelOf(note), snippet: snippet(note, words) }),
     options.budget ?? DEFAULT_BUDGET_TOKENS,
     { total, warnings },
   );

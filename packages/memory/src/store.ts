@@ -1,14 +1,21 @@
 import { attempt, exists, mainCheckout, PeaksError } from "@peaks/runtime-fs";
+import { Memo, readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
 import { count, nameSome } from "@peaks/text";
+import * as v from "valibot";
 import { ARCHIVE, idOf, notePaths, readNoteBytes } from "./files.js";
-import type { Note } from "./note.js";
+import type { Header, Note } from "./note.js";
 import { parseNote } from "./note.js";
 
-export interface Filter {
-  kind?: string;
-  /** Is shown each wanted note with its file, for a caller that would read them all again. */
-  visit?(note: Note, bytes: Buffer): void;
-}
+const CACHE = "memory-notes.v1";
+
+const Cached: v.GenericSchema<Header> = v.object({
+  name: v.string(),
+  title: v.string(),
+  description: v.optional(v.string()),
+  kind: v.string(),
+  sourceArtifact: v.optional(v.string()),
+  validHeader: v.boolean(),
+});
 
 export interface Store {
   notes: Note[];
@@ -27,25 +34,25 @@ function settleNames(notes: Note[]): void {
 }
 
 /** Every note. A linked worktree adds those of the main checkout that it neither has nor forgot. */
-export function readStore(root: string, { kind, visit }: Filter = {}): Store {
+export function readStore(root: string): Store {
   const places = new Map(notePaths(root).map((path) => [path, root]));
   const main = mainCheckout(root);
   for (const path of main === root ? [] : notePaths(main)) {
     if (!places.has(path) && !exists(root, `${ARCHIVE}/${idOf(path)}.md`)) places.set(path, main);
   }
-  const wanted = kind?.trim().toLowerCase();
-  const isWanted = (note: Note): boolean => !wanted || note.kind === wanted;
+  const known = new Memo(Cached, readCache(root, CACHE));
   const notes: Note[] = [];
   const unreadable: string[] = [];
   for (const [path, place] of places) {
     const bytes = attempt(() => readNoteBytes(place, path));
     if (bytes instanceof PeaksError) unreadable.push(bytes.message);
     else if (bytes) {
-      const note = parseNote(place, path, bytes);
-      notes.push(note);
-      if (isWanted(note)) visit?.(note, bytes);
+      const stamp = stampOf(path, bytes);
+      const header = known.get(stamp) ?? known.set(stamp, parseNote(path, bytes));
+      notes.push({ root: place, path, stamp, ...header });
     }
   }
+  if (known.changed) writeCache(root, CACHE, known.toBuffer());
   settleNames(notes);
   const invalid = notes.filter((note) => !note.validHeader).map(({ path }) => `${idOf(path)}.md`);
   const warnings = [
@@ -53,8 +60,5 @@ export function readStore(root: string, { kind, visit }: Filter = {}): Store {
     invalid.length > 0 &&
       `${count(invalid.length, "note")} with invalid YAML frontmatter, read line by line: ${nameSome(invalid, 2)}.`,
   ];
-  return {
-    notes: notes.filter(isWanted),
-    warnings: warnings.filter((warning) => warning !== false),
-  };
+  return { notes, warnings: warnings.filter((warning) => warning !== false) };
 }

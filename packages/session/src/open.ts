@@ -1,5 +1,13 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { layout, PeaksError, parseId, refuseCaseClash, withLock } from "@peaks/runtime-fs";
+import {
+  attempt,
+  layout,
+  makeFolder,
+  PeaksError,
+  parseId,
+  refuseCaseClash,
+  withLock,
+} from "@peaks/runtime-fs";
 import { boundSession } from "./binding.js";
 import { ownSession } from "./current.js";
 import { takeLocked } from "./ownership.js";
@@ -64,5 +72,7 @@ export async function initWorkspace(
   options: OpenOptions,
 ): Promise<Report<{ sessionId: string; sessionRoot: string } & Pick<Opened, "rotation">>> {
   const { session, rotation } = await openSession(ctx, options);
+  // Reading commands may fill this folder, but may not make it.
+  attempt(() => makeFolder(ctx.root, layout.cache));
   return { data: { sessionId: session.id, sessionRoot: session.dir, rotation } };
 }
