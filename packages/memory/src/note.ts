@@ -50,9 +50,7 @@ function flatten(data: unknown, prefix = ""): [string, string][] {
   return Object.entries(isMapping(data) ? data : {}).flatMap(([key, value]): [string, string][] => {
     const name = prefix + key.toLowerCase();
     if (name === "metadata") return flatten(value, "metadata.");
-    // YAML takes the title `[WIP]` for a list.
-    const text = Array.isArray(value) ? `[${value.join(", ")}]` : (value ?? "");
-    return typeof text === "string" ? [[name, text.trim()]] : [];
+    return isMapping(value) ? [] : [[name, String(value ?? "").trim()]];
   });
 }
 
@@ -64,7 +62,11 @@ export function parseFields(header: string): { fields: Map<string, string>; vali
   const ofLine = (line: string) =>
     flatten(parse(repairYaml(line.trim())), /^\s/.test(line) ? "metadata." : "");
   const fields = isMapping(data) ? flatten(data) : header.split("\n").flatMap(ofLine);
-  return { fields: new Map(fields), valid: !(strict instanceof Error) };
+  // YAML takes the title `[WIP]` for a list and `{id}` for a mapping, so those are kept as typed.
+  const typed = [...header.matchAll(/^(\w+): +([[{].*)/gm)].flatMap(([, key = "", text]) =>
+    flatten({ [key]: text }),
+  );
+  return { fields: new Map([...typed, ...fields]), valid: !(strict instanceof Error) };
 }
 
 export function parseNote(path: string, bytes: Buffer): Header {

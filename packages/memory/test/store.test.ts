@@ -44,6 +44,13 @@ describe("reading", () => {
     expect(warnings).toEqual([expect.stringMatching(/^2 notes with invalid YAML/)]);
   });
 
+  test.each(["[WIP]", "{id}", "Fix: issue #12", "`a` b"])(
+    "the title %j reads as typed",
+    (title) => {
+      expect(showMemory(store({ a: note(title) }), "a").data.title).toBe(title);
+    },
+  );
+
   test("notes that claim one name can each be shown", () => {
     const app = store({ a: "# One", "sub/a": "# Two", b: "---\nname: a\ntitle: Three\n---" });
     const names = listMemories(app).data.memories.map(({ name }) => name);

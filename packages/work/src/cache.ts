@@ -60,8 +60,9 @@ export function refreshCache(group: Group, now: Date): boolean {
   const content = (text: string): string => text.slice(text.indexOf('"group"'));
   const forKit = (text: string): string => content(text).replace(/,\n {2}"peaks_headers".*/, "");
   const saved = String(attempt(() => readText(group.root, path)));
-  const isStale = forKit(saved) !== forKit(fresh) || looksStale(group);
-  if (!isStale && content(saved) === content(fresh)) return false;
+  const isSame = content(saved) === content(fresh);
+  const isStale = (!isSame && forKit(saved) !== forKit(fresh)) || looksStale(group);
+  if (isSame && !isStale) return false;
   // A read-only folder can still be resumed.
   return attempt(() => writeText(group.root, path, fresh)) === undefined && isStale;
 }
