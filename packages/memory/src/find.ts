@@ -1,89 +1,61 @@
-import type { Finder, Hit, Match } from "./match.js";
-import { ENOUGH_HITS, finder, headOf, stemOf } from "./match.js";
-import type { Sightings } from "./near.js";
-import { piecesOf } from "./near.js";
+import SearchableMap from "minisearch/SearchableMap";
 import type { Note } from "./note.js";
-import { decode, nextRun, rawBody, rawPattern } from "./raw.js";
-import type { Store } from "./store.js";
-import { readStore } from "./store.js";
+import type { Terms, Use } from "./terms.js";
+import { isFormOf, rootOf, UNSPACED } from "./words.js";
 
-/** Looks for one word, and keeps its matches. */
-interface Seeker {
-  word: string;
-  find: Finder;
-  inRun(run: string): Hit | undefined;
-  /** How often a raw body has the word whole, if it has it at all. */
-  inBody(body: string): number | undefined;
-  matches: Match[];
+const SHORTEST_PREFIX = 3;
+const SHORTEST_MISSPELLING = 4;
+const TWO_TYPOS_FROM = 7;
+const MAX_CORRECTIONS = 8;
+
+/** Whether a word also finds the longer ones that begin with it. */
+export const isPrefix = (word: string): boolean =>
+  word.length >= SHORTEST_PREFIX || UNSPACED.test(word);
+const sorted = (word: string): string => [...word].sort().join("");
+
+/** What a word that no note has may have meant: the closest words, and those that contain it. */
+function corrections(
+  word: string,
+  vocabulary: string[],
+  isUsed: (word: string) => boolean,
+): string[] {
+  if (word.length < SHORTEST_MISSPELLING || word === word.toUpperCase()) return [];
+  // A single typo leaves either the first letter or the last two intact.
+  const [first, last] = [word.charAt(0), word.slice(-2)];
+  const similar = new SearchableMap<null>();
+  for (const one of vocabulary) {
+    const isAsLong = Math.abs(one.length - word.length) <= 2;
+    if (isAsLong && (one.startsWith(first) || one.endsWith(last))) similar.set(one, null);
+  }
+  const close = [...similar.fuzzyGet(word, 2)]
+    // Two swapped letters are one typo, although they are two edits.
+    .map(([one, [, edits]]) => ({ one, typos: sorted(one) === sorted(word) ? 1 : edits }))
+    .filter(({ one, typos }) => typos <= (word.length < TWO_TYPOS_FROM ? 1 : 2) && isUsed(one));
+  const fewest = Math.min(...close.map(({ typos }) => typos));
+  const meant = close.filter(({ typos }) => typos === fewest).map(({ one }) => one);
+  const longer = vocabulary.filter((one) => one.includes(word)).sort();
+  for (const one of longer) if (meant.length < MAX_CORRECTIONS && isUsed(one)) meant.push(one);
+  return meant.sort();
 }
 
-function seeker(word: string): Seeker {
-  const find = finder([word]);
-  const pattern = rawPattern([stemOf(word)]);
-  const judged = new Map<string, Hit | undefined>();
-  const inRun = (run: string): Hit | undefined => {
-    if (!judged.has(run)) judged.set(run, find(decode(run)));
-    return judged.get(run);
-  };
-  const inBody = (body: string): number | undefined => {
-    let whole: number | undefined;
-    pattern.lastIndex = 0;
-    for (let run = nextRun(pattern, body); run; run = nextRun(pattern, body)) {
-      const hit = inRun(run);
-      if (hit) whole = (whole ?? 0) + hit.whole;
-      if (whole && whole >= ENOUGH_HITS) return ENOUGH_HITS;
-    }
-    return whole;
-  };
-  return { word, find, inRun, inBody, matches: [] };
-}
-
-/**
- * Reads the notes, and gives each word's matches among them. With `slips`, it also keeps the runs
- * that resemble a word until that word is met, so that a misspelling needs no second reading.
- */
+/** The uses of each word in these notes. A word that has none is joined by its corrections. */
 export function findWords(
-  root: string,
+  notes: readonly Note[],
+  terms: Terms,
   words: readonly string[],
-  { kind, slips }: { kind?: string; slips?: boolean } = {},
-): Store & { matches: Match[][]; sightings: Sightings } {
-  const seekers = words.map(seeker);
-  const unmet = new Set(seekers.filter(({ word }) => slips && piecesOf(word).length > 0));
-  const sightings: Sightings = new Map();
-  let resembling: RegExp | undefined;
-  const meet = (one: Seeker): void => {
-    if (unmet.delete(one)) resembling = undefined;
+): Map<string, Use[]> {
+  const listed = new Set(notes);
+  const isListed = ({ note }: Use): boolean => listed.has(note);
+  const isUsed = (word: string): boolean => terms.uses(word, (one) => one === word).some(isListed);
+  const usesOf = (word: string): Use[] => {
+    const matches = (one: string) =>
+      (isPrefix(word) && one.startsWith(word)) || isFormOf(word, one);
+    return terms.uses(rootOf(word), matches).filter(isListed);
   };
-  const sight = (note: Note, body: string): void => {
-    resembling ??= rawPattern([...unmet].flatMap(({ word }) => sieveOf(word)));
-    // Meeting a word drops `resembling`, but this body is finished with the same pattern.
-    const pattern = resembling;
-    for (let run = nextRun(pattern, body); run; run = nextRun(pattern, body)) {
-      const places = sightings.get(run);
-      if (places && places.at(-ENOUGH_HITS) !== note) places.push(note);
-      if (places) continue;
-      sightings.set(run, [note]);
-      for (const one of unmet) if (one.inRun(run)) meet(one);
-    }
-  };
-  const visit = (note: Note, bytes: Buffer): void => {
-    const head = headOf(note);
-    const body = rawBody(bytes);
-    if (unmet.size > 0) sight(note, body);
-    seekers.forEach((one) => {
-      const title = one.find(head);
-      if (title) meet(one);
-      const whole = title?.whole ?? (unmet.has(one) ? undefined : one.inBody(body));
-      if (whole !== undefined) one.matches.push({ note, inTitle: !!title, whole });
-    });
-  };
-  const store = readStore(root, { kind, visit });
-  return { ...store, matches: seekers.map(({ matches }) => matches), sightings };
-}
-
-/** The fewest pieces of which the word, its inflections and its slips each hold one. */
-function sieveOf(word: string): string[] {
-  const pieces = piecesOf(word);
-  const stem = stemOf(word);
-  return pieces.some((piece) => stem.includes(piece)) ? pieces : [stem, ...pieces];
+  const found = new Map(words.map((word) => [word, usesOf(word)]));
+  for (const word of words.filter((one) => found.get(one)?.length === 0)) {
+    for (const meant of corrections(word, terms.vocabulary(), isUsed))
+      found.set(meant, usesOf(meant));
+  }
+  return found;
 }

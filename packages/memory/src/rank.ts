@@ -1,50 +1,58 @@
 import MiniSearch from "minisearch";
-import type { Match } from "./match.js";
+import { isPrefix } from "./find.js";
 import type { Note } from "./note.js";
+import type { Use } from "./terms.js";
+import { isFormOf } from "./words.js";
 
-/** Any place in a title outweighs any number in a body. */
-function weight({ inTitle, whole }: Match): number {
-  if (inTitle) return whole > 0 ? 7 : 5;
-  return 1 + whole;
+/** A note cut down to the words that can match. `text` holds those of the title too. */
+interface Excerpt {
+  title: string;
+  text: string;
 }
 
-/** The query's words are `a`, `b` and so on. */
-const letter = (word: number): string => String.fromCharCode(97 + word);
-
-/** The notes by their profile: a letter for each query word in them, repeated by its weight. */
-function byProfile(matches: readonly Match[][]): Map<string, Note[]> {
-  const profiles = new Map<string, { note: Note; profile: string }>();
-  matches.forEach((ofWord, word) => {
-    for (const match of ofWord) {
-      const profile =
-        (profiles.get(match.note.path)?.profile ?? "") + letter(word).repeat(weight(match));
-      profiles.set(match.note.path, { note: match.note, profile });
+/** Each note's excerpt. `retries` goes in as the `retry` that was asked for, so both count as one. */
+function excerpts(found: ReadonlyMap<string, Use[]>): Map<Note, Excerpt> {
+  const query = [...found.keys()];
+  const all = new Map<Note, Excerpt>();
+  const forms = new Map<string, string>();
+  for (const uses of found.values()) {
+    // `authent` and `authentication` find the same uses, which must count once.
+    const done = new Set(forms.keys());
+    for (const { note, word, inTitle, count } of uses) {
+      if (done.has(word)) continue;
+      const form = forms.get(word) ?? `${query.find((one) => isFormOf(one, word)) ?? word} `;
+      const excerpt = all.get(note) ?? { title: "", text: "" };
+      if (inTitle) excerpt.title += form;
+      excerpt.text += form.repeat(count || 1);
+      forms.set(word, form);
+      all.set(note, excerpt);
     }
-  });
-  const groups = new Map<string, Note[]>();
-  for (const { note, profile } of profiles.values()) {
-    if (!groups.has(profile)) groups.set(profile, []);
-    groups.get(profile)?.push(note);
   }
-  return groups;
+  return all;
 }
 
-/**
- * Orders the notes that match each word of a query. Indexing every word of every note takes seconds,
- * and a saved index can fall behind the files. So MiniSearch is given only the words that were
- * found, once for all the notes that have them alike.
- */
-export function rank(matches: readonly Match[][]): Note[] {
-  const groups = byProfile(matches);
-  const index = new MiniSearch({ fields: ["id"], tokenize: (profile) => [...profile] });
-  index.addAll([...groups.keys()].map((id) => ({ id })));
-  const commonest = Math.max(...matches.map(({ length }) => length));
-  const results = index.search(matches.map((_, word) => letter(word)).join(""), {
-    boostTerm: (_, word) => Math.log(1 + commonest / (matches[word]?.length || 1)),
-    // `b` would correct for a note's length, of which this index knows nothing.
-    bm25: { k: 4, b: 0, d: 0 },
+/** The notes in which words were found, best first. `total` is how many notes were looked at. */
+export function rank(found: ReadonlyMap<string, Use[]>, total: number): Note[] {
+  // Notes with the same excerpt have the same score, so they share one document.
+  const documents = new Map<string, Excerpt & { id: string; notes: Note[] }>();
+  for (const [note, excerpt] of excerpts(found)) {
+    const id = `${excerpt.title}/${excerpt.text}`;
+    if (!documents.get(id)?.notes.push(note)) documents.set(id, { id, notes: [note], ...excerpt });
+  }
+  const index = new MiniSearch({ fields: ["title", "text"], tokenize: (text) => text.split(" ") });
+  index.addAll([...documents.values()]);
+  const results = index.search([...found.keys()].join(" "), {
+    prefix: isPrefix,
+    weights: { prefix: 0.1, fuzzy: 0 },
+    boost: { title: 3 },
+    // The documents tell neither how rare a word is among all notes, nor how long a note is.
+    boostTerm: (word) => Math.log(2 + total / (found.get(word)?.length || 1)),
+    bm25: { k: 1.2, b: 0, d: 0.5 },
   });
-  return results.flatMap(({ id }) =>
-    (groups.get(id) ?? []).sort((a, b) => a.title.length - b.title.length),
-  );
+  // Ties are settled here, so that the order in which notes were cached changes nothing.
+  const byTitle = (a: Note, b: Note) =>
+    a.title.length - b.title.length || (a.path < b.path ? -1 : 1);
+  return results
+    .sort((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1))
+    .flatMap(({ id }) => documents.get(id)?.notes.sort(byTitle) ?? []);
 }
