@@ -1,3 +1,5 @@
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { shop, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
@@ -39,3 +41,22 @@ test("twelve starts of one WD have one winner, and twelve turns hand it out once
   const turns = await twelve(() => app.ok("work", "run", "g"));
   expect(turns.flatMap(({ dispatched }) => dispatched)).toMatchObject([{ id: "WD-02" }]);
 });
+
+test.skipIf(process.platform === "win32")(
+  "a start that waits for a slow git hook keeps its lock",
+  { timeout: 60_000 },
+  async () => {
+    const app = shop(workGroup("g", { "WD-01": "SPECIFIED" }));
+    app.write({ ".git/hooks/post-checkout": "#!/bin/sh\nsleep 12\n" });
+    chmodSync(join(app.root, ".git/hooks/post-checkout"), 0o755);
+    const start = async () => {
+      const began = Date.now();
+      const { code = "won" } = await app.peaks("work", "start", "g", "WD-01", "--worktree");
+      return [code, Date.now() - began >= 12_000 ? "after the hook" : "during the hook"];
+    };
+    expect((await Promise.all([start(), start()])).sort()).toEqual([
+      ["CLAIM_CONFLICT", "after the hook"],
+      ["won", "after the hook"],
+    ]);
+  },
+);

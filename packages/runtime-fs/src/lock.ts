@@ -1,29 +1,68 @@
 import { mkdirSync, realpathSync, rmdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { attempt, errorCode, PeaksError, writing } from "./errors.js";
-import { DEAD_AFTER_MS, findLeftovers, isAbandoned } from "./leftovers.js";
+import { describeHolder, isHolder, ownName } from "./holder.js";
+import { entriesOf, findLeftovers, isAbandoned } from "./leftovers.js";
 import { listFiles } from "./read.js";
 import { isTempFile, makeFolder, remove } from "./write.js";
 
+// The lock of `a.json` is the folder `a.json.lock`. It holds one empty folder, named after its
+// holder, so git sees neither. A process has the lock while its name is the only one there.
+
 const GIVE_UP_AFTER_MS = 60_000;
-const NEVER = Number.MAX_SAFE_INTEGER;
 
-type Release = () => void;
+const namesIn = (lock: string): string[] => (entriesOf(lock) ?? []).map(({ name }) => name);
 
-/** proper-lockfile copies the module that it is given, and copying all of `node:fs` loads more of Node. */
-const fs = { mkdirSync, realpathSync, rmdirSync, statSync, utimesSync };
+/** Removes a folder, unless it is gone already or something has been put in it. */
+function removeIfEmpty(folder: string): boolean {
+  try {
+    rmdirSync(folder);
+    return true;
+  } catch (error) {
+    if (["ENOENT", "ENOTEMPTY", "EEXIST"].includes(errorCode(error) ?? "")) return false;
+    throw error;
+  }
+}
 
-async function tryLock(path: string, file: string, stale: number): Promise<Release | undefined> {
+/** Gives a lock up. One that has passed to another process is left to it. */
+function leave(lock: string): void {
+  if (removeIfEmpty(join(lock, ownName()))) removeIfEmpty(lock);
+}
+
+function enter(lock: string): void {
+  mkdirSync(lock);
+  try {
+    mkdirSync(join(lock, ownName()));
+  } catch (error) {
+    removeIfEmpty(lock);
+    throw error;
+  }
+  // Between those two steps the folder can have been cleared as dead, and made again by another.
+  if (namesIn(lock).length <= 1) return;
+  leave(lock);
+  throw new PeaksError("ELOCKED", `${lock} has another holder.`);
+}
+
+/** All that proper-lockfile uses of `node:fs`. It copies the object, and the whole module is slow to copy. */
+const fs = { mkdirSync: enter, rmdirSync: leave, realpathSync, statSync, utimesSync };
+
+/** Takes a free lock, and gives the function that releases it. */
+async function tryLock(path: string, file: string): Promise<(() => void) | undefined> {
   const { default: lockfile } = await import("proper-lockfile");
   return writing(path, () => {
     try {
-      return lockfile.lockSync(file, {
+      let release = lockfile.lockSync(file, {
         fs,
         realpath: false,
-        stale,
+        // proper-lockfile would take over any lock that is old, even from a holder that is only busy.
+        stale: Number.MAX_SAFE_INTEGER,
         update: 1000,
-        onCompromised() {},
+        // It refuses to release a lock that something else has touched.
+        onCompromised() {
+          release = () => leave(`${file}.lock`);
+        },
       });
+      return () => release();
     } catch (error) {
       // ENOENT: the holder let go while the lock was being looked at.
       if (errorCode(error) === "ELOCKED" || errorCode(error) === "ENOENT") return undefined;
@@ -33,32 +72,38 @@ async function tryLock(path: string, file: string, stale: number): Promise<Relea
 }
 
 /**
- * proper-lockfile lets every waiter delete a stale lock, so a slow one can delete the fresh lock of
- * a quick one. Here waiters take turns, and each looks again when its turn comes.
+ * Removes a dead lock and the unfinished writes beside it. Only the names that were seen in it are
+ * deleted, so a slow waiter cannot remove the lock that a quicker one has taken since.
  */
-async function clearDeadLock(path: string, file: string): Promise<boolean> {
-  if (!isAbandoned(`${file}.lock`)) return false;
-  const release = await tryLock(path, `${file}.takeover`, DEAD_AFTER_MS / 2);
-  if (!release) return false;
-  try {
-    const temps = listFiles(dirname(file), ".").filter(isTempFile);
-    const leftovers = [`${file}.lock`, ...temps.map((name) => join(dirname(file), name))];
-    for (const leftover of leftovers) {
-      if (isAbandoned(leftover)) rmSync(leftover, { recursive: true, force: true });
+function clearDeadLock(path: string, lock: string): boolean {
+  const names = namesIn(lock);
+  if (!isAbandoned(lock)) return false;
+  return writing(path, () => {
+    for (const name of names) rmSync(join(lock, name), { recursive: true, force: true });
+    if (statSync(lock, { throwIfNoEntry: false })?.isFile()) rmSync(lock, { force: true });
+    else removeIfEmpty(lock);
+    for (const name of listFiles(dirname(lock), ".").filter(isTempFile)) {
+      const temp = join(dirname(lock), name);
+      if (isAbandoned(temp)) rmSync(temp, { force: true });
     }
     return true;
-  } finally {
-    release();
-  }
+  });
 }
 
 /** Clears what killed processes have left, as far as it can be cleared. */
 export async function clearLeftovers(root: string): Promise<void> {
   for (const path of findLeftovers(root)) {
-    const lockedFile = path.replace(/\.lock$/, "");
-    if (lockedFile === path) attempt(() => remove(root, path));
-    else await clearDeadLock(path, join(root, lockedFile)).catch(() => false);
+    if (path.endsWith(".lock")) attempt(() => clearDeadLock(path, join(root, path)));
+    else attempt(() => remove(root, path));
   }
+}
+
+function stillLocked(root: string, path: string): PeaksError {
+  const holder = describeHolder(namesIn(join(root, `${path}.lock`)).find(isHolder));
+  return new PeaksError(
+    "LOCKED",
+    `${holder} still holds ${path}.lock after a minute. Try again when it has finished, or end it.`,
+  );
 }
 
 /**
@@ -73,7 +118,7 @@ export async function withLock<T>(
   const deadline = Date.now() + GIVE_UP_AFTER_MS;
   while (Date.now() < deadline) {
     const file = join(makeFolder(root, posix.dirname(path)), posix.basename(path));
-    const release = await tryLock(path, file, NEVER);
+    const release = await tryLock(path, file);
     if (release) {
       try {
         return await work();
@@ -82,8 +127,8 @@ export async function withLock<T>(
       }
     }
     // The dead process may have held other locks, and been writing in any folder.
-    if (await clearDeadLock(path, file)) await clearLeftovers(root);
+    if (clearDeadLock(path, `${file}.lock`)) await clearLeftovers(root);
     await new Promise((wake) => setTimeout(wake, 5 + Math.random() * 20));
   }
-  throw new PeaksError("LOCKED", `Another process has held ${path} for a minute. Try again.`);
+  throw stillLocked(root, path);
 }

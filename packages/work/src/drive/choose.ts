@@ -53,8 +53,6 @@ export async function takeEach<T>(
 ): Promise<T[]> {
   const taken: T[] = [];
   for (const wd of wds) {
-    // The lock is renewed by a timer, which a long run of synchronous work would starve.
-    await new Promise((wake) => setTimeout(wake));
     try {
       taken.push(await take(wd, taken.length));
     } catch (error) {
