@@ -1,5 +1,4 @@
 import { readFileSync, readlinkSync } from "node:fs";
-import { hostname } from "node:os";
 import { errorCode } from "./errors.js";
 
 // A lock's holder is recorded as a name, `<pid>-<start time>-<pid namespace>@<host>`, such as
@@ -31,7 +30,7 @@ export function ownName(): string {
   // A sandbox may show the /proc of its host, where the same pid is another process.
   const start = self.pid === process.pid ? self.start : "";
   const namespace = orNothing(() => readlinkSync("/proc/self/ns/pid")).replace(/\D/g, "");
-  const host = orNothing(hostname).replace(/[^\w-]/g, "_");
+  const host = orNothing(process.getBuiltinModule("node:os").hostname).replace(/[^\w-]/g, "_");
   own = `${process.pid}-${start}-${namespace}@${host.slice(0, 64)}`;
   return own;
 }
