@@ -3,7 +3,7 @@ import type { Context } from "@peaks/runtime-fs";
 import { moveWd } from "./claim.js";
 import { parseFeatureSlug } from "./format/ids.js";
 import type { Stage } from "./format/lifecycle.js";
-import { answerMarker } from "./markers.js";
+import { answerMarker } from "./jobs/markers.js";
 import type { Place } from "./place.js";
 import { findGroup } from "./place.js";
 import type { Group } from "./read.js";

@@ -92,7 +92,7 @@ export async function unblock(ctx: Context, args: WdTarget): Promise<Reply> {
 }
 
 export async function requeue(ctx: Context, args: WdTarget): Promise<Reply> {
-  return reply(await requeueWd(ctx, args, "inFlight"), runLines);
+  return reply(await requeueWd(ctx, args, "in-flight"), runLines);
 }
 
 export async function skip(ctx: Context, args: Worded): Promise<Reply> {

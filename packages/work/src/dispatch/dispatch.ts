@@ -4,8 +4,12 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, PeaksError, parseId, refuseCaseClash, relativePath } from "@peaks/runtime-fs";
 import { currentSession, openSession } from "@peaks/session";
 import { commandLine, nameSome, redact } from "@peaks/text";
-import type { BatchRef, Task } from "./batch.js";
-import { batchesIn, changeTasks, requireBatch, startFree } from "./batch.js";
+import { startable } from "../graph/schedule.js";
+import type { Job, Roster } from "../jobs/job.js";
+import { answered, jobsWith, reset, sent } from "../jobs/job.js";
+import type { BatchRef } from "../jobs/store.js";
+import { changeJobs } from "../jobs/store.js";
+import { batchesIn, requireBatch } from "./batch.js";
 import type { DagNode } from "./dag.js";
 import { checkedNodes, readDag } from "./dag.js";
 import { toolCallFor } from "./prompt.js";
@@ -36,29 +40,36 @@ export interface Dispatched {
   toolCalls?: ToolCall[];
 }
 
+/** Changes a batch, and gives the calls for every job that can start afterwards. */
 async function handOut(
   ctx: Context,
   batch: BatchRef,
-  tasks: readonly Task[],
+  change: (roster: Roster, at: string) => void,
 ): Promise<Report<Dispatched>> {
+  const started = await changeJobs(batch, (roster) => {
+    const at = ctx.now().toISOString();
+    change(roster, at);
+    const done = new Set(jobsWith(roster, "done").map(({ id }) => id));
+    const free = startable(jobsWith(roster, "waiting"), { done, running: new Set() });
+    for (const job of free) roster.jobs.set(job.id, sent(job, at));
+    return free;
+  });
   const subjects = new Map<string | undefined, Subject>();
-  for (const id of new Set(tasks.map(({ requestId }) => requestId))) {
+  for (const id of new Set(started.map(({ requestId }) => requestId))) {
     const ref = id && findRequest(ctx, id, batch.session.id);
     if (ref) subjects.set(id, await readSubject(ctx, ref));
   }
-  const toolCalls = tasks.map((task) =>
-    toolCallFor(ctx, batch, task, subjects.get(task.requestId)),
-  );
-  const nodes = tasks.map(({ id }) => id);
+  const toolCalls = started.map((job) => toolCallFor(ctx, batch, job, subjects.get(job.requestId)));
+  const nodes = started.map(({ id }) => id);
   return {
-    data: { batchId: batch.id, dispatchCount: tasks.length, nodes, toolCalls },
+    data: { batchId: batch.id, dispatchCount: nodes.length, nodes, toolCalls },
     nextActions: nodes.map((id) =>
       commandLine("peaks", "sub-agent", "done", id, "--batch-id", batch.id),
     ),
   };
 }
 
-/** The request meant. A dispatch needs none, so it is no fault if this window has none open. */
+/** The request that the sub-agents work for, if any: a dispatch can do without one. */
 function chooseRequest(ctx: Context, rid?: string, sessionId?: string): RequestRef | undefined {
   const found = attempt(() => requireRequest(ctx, { rid, sessionId }));
   if (!(found instanceof PeaksError)) return found;
@@ -69,42 +80,25 @@ function chooseRequest(ctx: Context, rid?: string, sessionId?: string): RequestR
   });
 }
 
-/** Adds a task. One of that id stays, with its result, unless it failed or belongs to earlier work. */
-function admit(tasks: Task[], task: Task): void {
-  const at = tasks.findIndex(({ id }) => id === task.id);
-  const old = tasks[at];
-  if (!old) tasks.push(task);
-  else if (
-    old.status === "waiting" ||
-    old.status === "failed" ||
-    old.settled ||
-    old.requestId !== task.requestId
-  ) {
-    tasks[at] = task;
-  }
+/** Whether a job gives way to a new one with its id: it has not begun, has failed or is settled. */
+function isReplaceable(job: Job | undefined): boolean {
+  return !job || job.status === "waiting" || job.status === "failed" || job.settled === true;
 }
 
-/** A name that no current task of the batch has. */
-function freeName(tasks: readonly Task[], role: string): string {
+/** `qa`, or `qa-2` and so on if the batch has a current job of that name. */
+function freeName({ jobs }: Roster, role: string): string {
   for (let number = 1; ; number++) {
     const name = number === 1 ? role : `${role}-${number}`;
-    if (!tasks.some(({ id, status, settled }) => id === name && status !== "failed" && !settled))
-      return name;
+    const job = jobs.get(name);
+    if (job?.status !== "waiting" && isReplaceable(job)) return name;
   }
 }
 
-async function retry(ctx: Context, options: DispatchOptions): Promise<Report<Dispatched>> {
-  const batch = requireBatch(ctx, options);
-  let started: Task[] = [];
-  await changeTasks(ctx.root, batch, (tasks) => {
-    // Beside a failure, the running ones are likely to be alive and must not be doubled.
-    const due = tasks.some(({ status }) => status === "failed") ? "failed" : "running";
-    for (const task of tasks.filter(({ status }) => status === due)) {
-      Object.assign(task, { status: "waiting", reason: undefined, finishedAt: undefined });
-    }
-    started = startFree(tasks, ctx.now().toISOString());
-  });
-  return handOut(ctx, batch, started);
+/** Beside a failure, the running jobs are likely to be alive, and must not be handed out twice. */
+function retry(roster: Roster): void {
+  const failed = jobsWith(roster, "failed");
+  const due = failed.length > 0 ? failed : jobsWith(roster, "running");
+  for (const job of due) roster.jobs.set(job.id, reset(job));
 }
 
 /** Records sub-agent work, and gives the calls for all of it that can start now. It starts no agent. */
@@ -118,7 +112,7 @@ export async function dispatch(
       nextActions: ["peaks sub-agent dispatch --help"],
     });
   }
-  if (options.retry) return retry(ctx, options);
+  if (options.retry) return handOut(ctx, requireBatch(ctx, options), retry);
   const dag = fromDag ? readDag(ctx.root, relativePath(ctx.root, fromDag)) : undefined;
   const nodes = dag ? checkedNodes(dag) : [];
   const ref = chooseRequest(ctx, options.requestId ?? dag?.rid, sessionId);
@@ -134,20 +128,20 @@ export async function dispatch(
     batchesIn(ctx.root, session).map((other) => other.id),
   );
 
-  const task = (node: DagNode): Task => ({
-    ...node,
-    needs: [...node.needs],
-    label: node.label && redact(node.label),
-    prompt: node.prompt && redact(node.prompt),
-    ...{ requestId: ref?.id, step, status: "waiting" },
+  const report = await handOut(ctx, { root: ctx.root, id, session }, (roster) => {
+    const single: DagNode[] = role ? [{ id: freeName(roster, role), role, prompt, needs: [] }] : [];
+    for (const node of [...nodes, ...single]) {
+      const old = roster.jobs.get(node.id);
+      if (!isReplaceable(old) && old?.requestId === ref?.id) continue;
+      roster.jobs.set(node.id, {
+        ...node,
+        needs: [...node.needs],
+        label: node.label && redact(node.label),
+        prompt: node.prompt && redact(node.prompt),
+        ...{ requestId: ref?.id, step, status: "waiting" },
+      });
+    }
   });
-  let started: Task[] = [];
-  await changeTasks(ctx.root, { id, session }, (tasks) => {
-    const single = role ? [{ id: freeName(tasks, role), role, prompt, needs: [] }] : [];
-    for (const node of [...nodes, ...single]) admit(tasks, task(node));
-    started = startFree(tasks, ctx.now().toISOString());
-  });
-  const report = await handOut(ctx, { id, session }, started);
   const { toolCalls, ...rest } = report.data;
   return role ? { ...report, data: { ...rest, toolCall: toolCalls?.at(-1) } } : report;
 }
@@ -156,27 +150,23 @@ export async function dispatch(
 export async function reportDone(
   ctx: Context,
   options: { node: string; batchId: string; failed?: string; sessionId?: string },
-): Promise<Report<Dispatched & { node: string; status: Task["status"]; freed: string[] }>> {
+): Promise<Report<Dispatched & { node: string; status: Job["status"]; freed: string[] }>> {
   const { node, failed } = options;
   const batch = requireBatch(ctx, options);
   const nextActions = [commandLine("peaks", "sub-agent", "status", "--batch-id", batch.id)];
-  const [at, status] = [ctx.now().toISOString(), failed === undefined ? "done" : "failed"] as const;
-  let started: Task[] = [];
-  await changeTasks(ctx.root, batch, (tasks) => {
-    const task = tasks.find(({ id }) => id === node);
-    if (!task) {
-      const message = `Batch ${batch.id} has no node ${node}, only ${nameSome(tasks.map(({ id }) => id))}.`;
+  const status = failed === undefined ? "done" : "failed";
+  const { data, nextActions: reports } = await handOut(ctx, batch, ({ jobs }, at) => {
+    const job = jobs.get(node);
+    if (!job) {
+      const message = `Batch ${batch.id} has no node ${node}, only ${nameSome([...jobs.keys()])}.`;
       throw new PeaksError("NODE_NOT_FOUND", message, { nextActions });
     }
-    if (task.status === "waiting") {
-      const message = `${node} has not been dispatched: it waits for ${nameSome(task.needs)}.`;
+    if (job.status === "waiting") {
+      const message = `${node} has not been dispatched: it waits for ${nameSome(job.needs)}.`;
       throw new PeaksError("OUT_OF_ORDER", message, { nextActions });
     }
-    if (!task.settled)
-      Object.assign(task, { status, finishedAt: at, reason: failed && redact(failed) });
-    started = startFree(tasks, at);
+    if (!job.settled) jobs.set(node, answered(job, { failure: failed }, at));
   });
-  const { data, nextActions: reports } = await handOut(ctx, batch, started);
   return {
     data: { ...data, node, status, freed: data.nodes },
     nextActions: status === "failed" ? nextActions : reports,

@@ -3,7 +3,8 @@ import type { Context } from "@peaks/runtime-fs";
 import { exists } from "@peaks/runtime-fs";
 import { currentMode } from "@peaks/session";
 import { commandLine } from "@peaks/text";
-import type { BatchRef, Task } from "./batch.js";
+import type { Job } from "../jobs/job.js";
+import type { BatchRef } from "../jobs/store.js";
 import type { Brief } from "./roles.js";
 import { briefFor } from "./roles.js";
 import type { Subject } from "./subject.js";
@@ -16,7 +17,7 @@ const LIMITS =
 function filesFor(
   root: string,
   { request }: Subject,
-  task: Task,
+  task: Job,
   brief: Brief,
 ): Record<"read" | "write", string[]> {
   const { dir, evidence } = request;
@@ -44,7 +45,7 @@ function listed(title: string, paths: readonly string[]): string[] {
 export function toolCallFor(
   ctx: Context,
   { session }: BatchRef,
-  task: Task,
+  task: Job,
   subject?: Subject,
 ): ToolCall {
   const brief = briefFor(task, task.step);

@@ -2,16 +2,18 @@ import type { Gate, StepId } from "@peaks/gates";
 import { atLeast } from "@peaks/gates";
 import type { RequestRef } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { orWarn } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { commandLine } from "@peaks/text";
-import type { Task } from "./batch.js";
-import { batchesIn, changeTasks, readTasks, requireBatch } from "./batch.js";
+import type { Job } from "../jobs/job.js";
+import { jobsWith, settled } from "../jobs/job.js";
+import { changeJobs, readJobs } from "../jobs/store.js";
+import { batchesIn, requireBatch } from "./batch.js";
 
 export interface BatchStatus {
   batchId: string;
   complete: boolean;
-  nodes: Omit<Task, "prompt">[];
+  nodes: Omit<Job, "prompt">[];
 }
 
 function retryCommand(batchId: string): string {
@@ -24,7 +26,7 @@ export function batchStatus(
   options: { batchId?: string; sessionId?: string },
 ): Report<BatchStatus> {
   const batch = requireBatch(ctx, options);
-  const nodes = readTasks(ctx.root, batch).map(({ prompt: _, ...node }) => node);
+  const nodes = [...readJobs(batch).jobs.values()].map(({ prompt: _, ...node }) => node);
   const complete = nodes.every(({ status }) => status === "done");
   const failed = nodes.some(({ status }) => status === "failed");
   return {
@@ -33,7 +35,7 @@ export function batchStatus(
   };
 }
 
-/** The gate that has seen a step's work. */
+/** For each step, the gate that judges what was written in it. */
 const judgedAt: Record<StepId, Gate> = {
   prd: "prd",
   plan: "spec-locked",
@@ -50,20 +52,19 @@ export async function settleDispatches(
   { id, session }: RequestRef,
   gate: Gate,
 ): Promise<void> {
-  const isDue = ({ requestId, step = "done", settled }: Task): boolean =>
+  const isDue = ({ requestId, step = "done", settled }: Job): boolean =>
     requestId === id && !settled && atLeast(gate, judgedAt[step]);
   for (const batch of batchesIn(ctx.root, session)) {
-    if (!readTasks(ctx.root, batch).some(isDue)) continue;
-    await changeTasks(ctx.root, batch, (tasks) => {
-      for (const task of tasks.filter(isDue)) {
-        task.finishedAt ??= ctx.now().toISOString();
-        Object.assign(task, { status: "done", settled: true });
+    if (![...readJobs(batch).jobs.values()].some(isDue)) continue;
+    await changeJobs(batch, ({ jobs }) => {
+      for (const job of jobs.values()) {
+        if (isDue(job)) jobs.set(job.id, settled(job, ctx.now().toISOString()));
       }
     });
   }
 }
 
-export interface Unreported extends Pick<Task, "role" | "requestId" | "dispatchedAt"> {
+export interface Unreported extends Pick<Job, "role" | "requestId" | "dispatchedAt"> {
   batchId: string;
   node: string;
   /** Hands the batch's unreported nodes out again. */
@@ -73,17 +74,14 @@ export interface Unreported extends Pick<Task, "role" | "requestId" | "dispatche
 /** A session's sub-agents that were sent off and never heard of. A damaged record is a warning. */
 export function unreported(root: string, session: Session, warnings: string[]): Unreported[] {
   return batchesIn(root, session).flatMap((batch) => {
-    const tasks = attempt(() => readTasks(root, batch));
-    if (tasks instanceof PeaksError) warnings.push(tasks.message);
-    return (tasks instanceof PeaksError ? [] : tasks)
-      .filter(({ status }) => status === "running")
-      .map(({ id, role, requestId, dispatchedAt }) => ({
-        batchId: batch.id,
-        node: id,
-        role,
-        requestId,
-        dispatchedAt,
-        command: retryCommand(batch.id),
-      }));
+    const running = orWarn(warnings, () => jobsWith(readJobs(batch), "running")) ?? [];
+    return running.map(({ id, role, requestId, dispatchedAt }) => ({
+      batchId: batch.id,
+      node: id,
+      role,
+      requestId,
+      dispatchedAt,
+      command: retryCommand(batch.id),
+    }));
   });
 }

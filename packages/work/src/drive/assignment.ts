@@ -9,7 +9,7 @@ import { handOver, next } from "@peaks/workflow";
 import { branchOf, isOwnWorktree } from "../delivery.js";
 import type { ToolCall } from "../dispatch/tool-call.js";
 import { agentCall } from "../dispatch/tool-call.js";
-import { beginMarker } from "../markers.js";
+import { beginMarker } from "../jobs/markers.js";
 import type { Group } from "../read.js";
 import { workCommand } from "../read.js";
 import type { Wd } from "../readiness.js";

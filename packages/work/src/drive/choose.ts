@@ -7,7 +7,7 @@ import { workCommand } from "../read.js";
 import type { Wd } from "../readiness.js";
 import { describeBlocker } from "../readiness.js";
 
-/** The order in which WDs are taken: most unblocked first, then fewest dependencies. */
+/** The order in which WDs are taken: those that unblock most first, then those that need fewest. */
 export function inTurn(wds: readonly Wd[]): Wd[] {
   return wds.toSorted((a, b) => b.unblocks.length - a.unblocks.length || a.depsCount - b.depsCount);
 }
@@ -45,7 +45,10 @@ export function wrongStatus({ slug }: Group, wd: Wd, wanted: "READY" | "SPECIFIE
   });
 }
 
-/** Takes up each WD in turn. Once one is claimed its call must reach the caller, so a later failure is a warning. */
+/**
+ * Calls `take` for each WD. Only the first can fail the command: after that a WD is claimed, and
+ * the caller must get its tool call, so later failures become warnings.
+ */
 export async function takeEach<T>(
   wds: readonly Wd[],
   warnings: string[],

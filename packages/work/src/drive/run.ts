@@ -5,12 +5,12 @@ import type { Delivery, MergeWatch } from "../delivery.js";
 import { deliveryCommands, watchMerges } from "../delivery.js";
 import type { Feature } from "../features.js";
 import { stoppedWds } from "../features.js";
-import { featureSlug } from "../format/ids.js";
-import { timestamp } from "../format/lifecycle.js";
 import { startable } from "../graph/schedule.js";
-import type { Run } from "../orchestrator/files.js";
-import { changeRun, requireRun } from "../orchestrator/files.js";
-import { dispatch, requeue } from "../orchestrator/moves.js";
+import type { Job, Running } from "../jobs/job.js";
+import { isCompleted, jobOf, jobsIn } from "../jobs/job.js";
+import { readJobs } from "../jobs/store.js";
+import { requeueWd } from "../orchestrator/operations.js";
+import { blockedSlot, changeRun, moveJob, requireRun } from "../orchestrator/run.js";
 import type { RunStatus } from "../orchestrator/status.js";
 import { statusOf } from "../orchestrator/status.js";
 import { isFinished } from "../overview.js";
@@ -23,7 +23,6 @@ import type { Call, HandedOut } from "./assignment.js";
 import { chooseMode, handedOut, handOut } from "./assignment.js";
 import { awaitsUser, takeEach } from "./choose.js";
 import { readCaughtUp, takingTurns } from "./request.js";
-import { takeBack, takeIn } from "./results.js";
 import { startOne } from "./start.js";
 
 export interface RunOptions {
@@ -43,31 +42,69 @@ export interface Turn extends HandedOut, RunStatus {
   done: boolean;
 }
 
+/** Queues again what the user asked to have tried again. */
+async function takeBack(ctx: Context, group: Group, options: RunOptions): Promise<void> {
+  const roster = readJobs(group);
+  for (const set of ["blocked", "in-flight"] as const) {
+    if (!(set === "blocked" ? options.resume : options.requeue)) continue;
+    for (const { id } of jobsIn(roster, set)) {
+      const isDone = group.wds.some((wd) => wd.id === id && wd.status === "COMPLETE");
+      if (!isDone) await requeueWd(ctx, { group: group.slug, id }, set);
+    }
+  }
+}
+
+/** Why a sub-agent has come back without its WD complete, if it has. */
+function failureOf({ status, reason, result }: Job): string | undefined {
+  if (status !== "done") return reason;
+  return `ended without passing (${typeof result === "string" ? result : "no result"})`;
+}
+
+/** Moves what has finished or failed to its set, and queues what has become SPECIFIED. */
+function takeResults(group: Group, roster: Running, since: string, resume = false): void {
+  const blocked = jobsIn(roster, "blocked");
+  for (const job of [...jobsIn(roster, "in-flight"), ...blocked]) {
+    const [{ id }, from] = [job, job.slot?.set];
+    const wd = group.wds.find((each) => each.id === id);
+    const failure = wd ? failureOf(job) : "its file is gone";
+    if (wd?.status === "COMPLETE") {
+      moveJob(roster, id, from, { set: "completed", since, note: wd.title, outcome: wd.status });
+    } else if (failure && from === "in-flight") {
+      moveJob(roster, id, from, blockedSlot(group, id, failure, since));
+    }
+  }
+  const { run } = roster;
+  if ((blocked.length > 0 || resume) && jobsIn(roster, "blocked").length === 0) run.paused = false;
+  const wanted = group.wds
+    .filter(({ id, status }) => status === "SPECIFIED" && !jobOf(roster, id).slot)
+    .map(({ id }) => id);
+  // Those that are in the queue already keep their turn.
+  const queue = [...new Set([...roster.queue.filter((id) => wanted.includes(id)), ...wanted])];
+  if (run.last_tick_at !== undefined && queue.join() !== roster.queue.join()) run.epoch++;
+  roster.queue = queue;
+}
+
 /** The queued WDs to start now, and whether they need worktrees because they will not be alone. */
 function schedule(
   group: Group,
-  run: Run,
+  roster: Running,
   merges: MergeWatch,
   stopped: readonly Wd[],
 ): { wds: Wd[]; worktree: boolean } {
   const byId = new Map(group.wds.filter((wd) => !stopped.includes(wd)).map((wd) => [wd.id, wd]));
-  const queued = run.queue.flatMap((id) => byId.get(id) ?? []);
+  const queued = roster.run.paused ? [] : roster.queue.flatMap((id) => byId.get(id) ?? []);
+  const running = new Set(jobsIn(roster, "in-flight").map(({ id }) => id));
+  const progress = { done: new Set<string>(), running, cap: roster.run.concurrency_cap };
   const pick = (where: "here" | "worktree"): Wd[] => {
     const nodes = queued.map((wd) => ({
-      wd,
-      id: wd.id,
+      ...wd,
       needs: merges.awaitedBy(wd, where).map(({ id }) => id),
     }));
-    const progress = {
-      done: new Set<string>(),
-      running: new Set(run.inFlight.keys()),
-      cap: run.state.concurrency_cap,
-    };
-    return run.state.paused ? [] : startable(nodes, progress).map(({ wd }) => wd);
+    return startable(nodes, progress).flatMap(({ id }) => byId.get(id) ?? []);
   };
   const isBusy =
-    run.inFlight.size > 0 ||
-    group.wds.some(({ id, status }) => status === "IMPLEMENTING" && !run.completed.has(id));
+    running.size > 0 ||
+    group.wds.some(({ id, status }) => status === "IMPLEMENTING" && !isCompleted(roster, id));
   const worktree = isBusy || pick("here").length > 1;
   return { wds: pick(worktree ? "worktree" : "here"), worktree };
 }
@@ -80,21 +117,14 @@ async function launch(
   feature: Feature | undefined,
   worktree: boolean,
 ): Promise<Call> {
-  const entry = {
-    dispatched_at: timestamp(ctx.now()),
-    feature_slug: featureSlug(group.slug, wd.id),
-  };
-  await changeRun(ctx, group, (run) => dispatch(run, wd.id, entry));
+  await changeRun(ctx, group, (roster, since) =>
+    moveJob(roster, wd.id, undefined, { set: "in-flight", since }),
+  );
   try {
-    return await handOut(
-      ctx,
-      group,
-      wd,
-      await startOne(ctx, group, wd, feature, { worktree }),
-      "start",
-    );
+    const at = await startOne(ctx, group, wd, feature, { worktree });
+    return await handOut(ctx, group, wd, at, "start");
   } catch (error) {
-    await changeRun(ctx, group, (run) => requeue(run, "inFlight", wd.id));
+    await changeRun(ctx, group, (roster) => moveJob(roster, wd.id, "in-flight"));
     throw error;
   }
 }
@@ -132,24 +162,22 @@ export async function runWork(ctx: Context, options: RunOptions): Promise<Report
     const { group: before, features } = await readCaughtUp(ctx, place);
     await takeBack(ctx, before, options);
     const group = await readGroup(place);
-    const update = (run: Run): void => {
-      run.state.concurrency_cap = options.concurrency ?? run.state.concurrency_cap;
-      takeIn(ctx, group, run, options.resume);
+    const update = (roster: Running, at: string): void => {
+      roster.run.concurrency_cap = options.concurrency ?? roster.run.concurrency_cap;
+      takeResults(group, roster, at, options.resume);
     };
-    const run = await changeRun(ctx, place, update, { begin: true });
-    if (options.resume && run.inFlight.size > 0) {
-      const [ids, again] = [
-        nameSome([...run.inFlight.keys()]),
-        workCommand("run", place.slug, "--requeue"),
-      ];
+    const roster = await changeRun(ctx, place, update, { begin: true });
+    const inFlight = jobsIn(roster, "in-flight").map(({ id }) => id);
+    if (options.resume && inFlight.length > 0) {
+      const again = workCommand("run", place.slug, "--requeue");
       warnings.push(
-        `Still in flight: ${ids}. If their sub-agents are gone, \`${again}\` hands them out again.`,
+        `Still in flight: ${nameSome(inFlight)}. If their sub-agents are gone, \`${again}\` hands them out again.`,
       );
     }
     const merges = watchMerges(ctx, group, features);
-    const stopped = stoppedWds(group.wds, features).filter(({ id }) => !run.completed.has(id));
+    const stopped = stoppedWds(group.wds, features).filter(({ id }) => !isCompleted(roster, id));
     warnings.push(...stopped.map((wd) => awaitsUser(group, wd)));
-    const { wds, worktree } = schedule(group, run, merges, stopped);
+    const { wds, worktree } = schedule(group, roster, merges, stopped);
     const calls = await takeEach(wds, warnings, (wd) =>
       launch(ctx, group, wd, features.get(wd.id), worktree),
     );

@@ -9,8 +9,9 @@ import type { Delivery } from "../delivery.js";
 import { deliveryCommands, isOwnWorktree, watchMerges } from "../delivery.js";
 import type { Feature } from "../features.js";
 import { featureSlug } from "../format/ids.js";
-import { readMarker } from "../markers.js";
-import { readRun } from "../orchestrator/files.js";
+import { isHandedOut } from "../jobs/markers.js";
+import { readJobs } from "../jobs/store.js";
+import { refuseDamaged } from "../orchestrator/run.js";
 import { requireGroup } from "../place.js";
 import type { Group } from "../read.js";
 import { requireWd } from "../read.js";
@@ -30,7 +31,7 @@ function hasCode(feature: Feature | undefined): boolean {
 
 /** Besides a SPECIFIED WD: one that the kit began here, or one that was waiting for its turn. */
 function refuseUnspecified(group: Group, wd: Wd, feature: Feature | undefined): void {
-  const isWaiting = (): boolean => !hasCode(feature) && readMarker(group, wd.id)?.ack === false;
+  const isWaiting = (): boolean => !hasCode(feature) && isHandedOut(group, wd.id);
   const isOpen = wd.status === "IMPLEMENTING" && feature && (!feature.request || isWaiting());
   if (wd.status !== "SPECIFIED" && !isOpen) throw wrongStatus(group, wd, "SPECIFIED");
 }
@@ -97,9 +98,9 @@ export function startWork(
       }
       refuseUnspecified(group, named, feature);
     }
-    const run = which && readRun(place);
+    const roster = which && refuseDamaged(place, readJobs(place));
     const isFree = ({ id, status }: Wd): boolean =>
-      status === "SPECIFIED" && !run?.inFlight.has(id);
+      status === "SPECIFIED" && roster?.jobs.get(id)?.slot?.set !== "in-flight";
     const free = named ? [named] : inTurn(group.wds.filter(isFree));
     const stopped = free.filter(({ id }) => features.get(id)?.stopped);
     // With nothing else to start, trying a stopped one gives the refusal that names the way on.

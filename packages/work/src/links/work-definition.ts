@@ -4,7 +4,7 @@ import { nameSome } from "@peaks/text";
 import type { Addition, Link } from "@peaks/workflow";
 import { moveWd } from "../claim.js";
 import { deliveryCommands, watchMerges } from "../delivery.js";
-import { readMarker } from "../markers.js";
+import { isHandedOut } from "../jobs/markers.js";
 import type { Assigned } from "../progress.js";
 import { findAssigned, recordEnding, recordPlanned } from "../progress.js";
 import { workCommand } from "../read.js";
@@ -48,7 +48,7 @@ export const guide: Hook<"guide"> = async (ctx, { request, step }) => {
   const assigned = isDue && (await findAssigned(ctx.root, request.id));
   if (!assigned) return undefined;
   const { group, wd } = assigned;
-  const awaitsTurn = wd.stage === "IMPLEMENTING" && readMarker(group, wd.id)?.ack === false;
+  const awaitsTurn = wd.stage === "IMPLEMENTING" && isHandedOut(group, wd.id);
   if (!isUnstarted(wd) && !awaitsTurn) return undefined;
   return {
     notes: [`Before changing any code, run \`${workCommand("start", group.slug, wd.id)}\`.`],

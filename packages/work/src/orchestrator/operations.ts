@@ -1,16 +1,16 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { exists, PeaksError, remove } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
 import { nameSome, redact } from "@peaks/text";
 import { moveWd } from "../claim.js";
-import { featureSlug, parseWdId } from "../format/ids.js";
-import { timestamp } from "../format/lifecycle.js";
-import { answerMarker } from "../markers.js";
+import { parseWdId } from "../format/ids.js";
+import type { Running, RunSet } from "../jobs/job.js";
+import { answered, jobOf, jobsIn } from "../jobs/job.js";
+import { dropRun } from "../jobs/kit.js";
+import { changeJobs, readJobs } from "../jobs/store.js";
 import type { Place } from "../place.js";
-import { requireGroup, withGroupLock } from "../place.js";
+import { requireGroup } from "../place.js";
 import { readGroup, workCommand } from "../read.js";
-import type { Entry, Run } from "./files.js";
-import { changeRun, runFolder } from "./files.js";
-import { block, complete, requeue } from "./moves.js";
+import { blockedSlot, changeRun, moveJob } from "./run.js";
 import type { RunStatus } from "./status.js";
 import { statusOf } from "./status.js";
 
@@ -21,31 +21,19 @@ export interface WdTarget {
 
 async function operate(
   ctx: Context,
-  group: string,
-  change: (run: Run, place: Place) => void,
+  place: Place,
+  change: (roster: Running, at: string) => void,
 ): Promise<Report<RunStatus>> {
-  const place = requireGroup(ctx.root, group);
-  const run = await changeRun(ctx, place, (each) => change(each, place)).catch((error: unknown) => {
+  const { slug } = place;
+  const roster = await changeRun(ctx, place, change).catch((error: unknown) => {
     if (error instanceof PeaksError && error.code === "WRONG_SET") {
-      error.nextActions.push(workCommand("orchestrator", "status", group));
+      error.nextActions.push(workCommand("orchestrator", "status", slug));
     }
     throw error;
   });
-  const next =
-    run.state.paused && run.blocked.size === 0 ? ["run", group, "--resume"] : ["run", group];
-  const nextActions = [run.blocked.size > 0 ? workCommand("resume", group) : workCommand(...next)];
-  return { data: statusOf(place, run), nextActions };
-}
-
-export function blockedEntry(ctx: Context, place: Place, id: string, reason: string): Entry {
-  const slug = featureSlug(place.slug, id);
-  const escalation = `.feature/${slug}/escalation.json`;
-  return {
-    reason: redact(reason),
-    blocked_at: timestamp(ctx.now()),
-    escalation_path: exists(place.root, escalation) ? escalation : null,
-    feature_slug: slug,
-  };
+  const data = statusOf(place, roster);
+  const runOn = workCommand("run", slug, data.paused && "--resume");
+  return { data, nextActions: [data.blocked.length > 0 ? workCommand("resume", slug) : runOn] };
 }
 
 /** Sets a WD in flight aside for the user, and pauses the run. */
@@ -54,73 +42,77 @@ export function blockWd(
   target: WdTarget,
   reason = "blocked by hand",
 ): Promise<Report<RunStatus>> {
-  const id = parseWdId(target.id);
-  return operate(ctx, target.group, (run, place) =>
-    block(run, id, blockedEntry(ctx, place, id, reason)),
+  const [id, place] = [parseWdId(target.id), requireGroup(ctx.root, target.group)];
+  return operate(ctx, place, (roster, at) =>
+    moveJob(roster, id, "in-flight", blockedSlot(place, id, reason, at)),
   );
 }
 
-/** Takes back the claim and the marker of a WD that has no sub-agent any more. Its work is kept. */
-async function release(ctx: Context, group: string, id: string, result: string): Promise<void> {
-  const place = requireGroup(ctx.root, group);
+/**
+ * Takes a WD from its sub-agent, keeping its work: to the queue or, with `skip`, out of the run.
+ * The claim is given back first, so that a command that was killed can be run again.
+ */
+async function release(
+  ctx: Context,
+  target: WdTarget,
+  from: RunSet,
+  skip?: { reason?: string },
+): Promise<Report<RunStatus>> {
+  const [id, place] = [parseWdId(target.id), requireGroup(ctx.root, target.group)];
   if ((await readGroup(place)).wds.some((wd) => wd.id === id && wd.stage === "IMPLEMENTING")) {
+    const isInSet = (): boolean => jobOf(readJobs(place), id).slot?.set === from;
     await moveWd(ctx, place, id, ({ stage }) =>
-      stage === "IMPLEMENTING" ? "SPECIFIED" : undefined,
+      stage === "IMPLEMENTING" && isInSet() ? "SPECIFIED" : undefined,
     );
   }
-  await answerMarker(ctx, place, id, { result });
+  return operate(ctx, place, (roster, since) => {
+    const job = jobOf(roster, id);
+    const result = skip ? "skipped" : "requeued";
+    const note = `skipped: ${redact(skip?.reason ?? job.slot?.note ?? "by hand")}`;
+    const hasMarker = job.status !== "waiting" && !job.damage;
+    if (hasMarker) roster.jobs.set(id, answered(job, { result }, since));
+    moveJob(roster, id, from, skip && { set: "completed", since, note, outcome: "ERROR" });
+  });
 }
 
 /** Puts a WD that is blocked, or one that is in flight, at the tail of the queue. */
-export async function requeueWd(
+export function requeueWd(
   ctx: Context,
   target: WdTarget,
-  from: "blocked" | "inFlight",
+  from: "blocked" | "in-flight",
 ): Promise<Report<RunStatus>> {
-  const id = parseWdId(target.id);
-  const report = await operate(ctx, target.group, (run) => requeue(run, from, id));
-  await release(ctx, target.group, id, "requeued");
-  return report;
+  return release(ctx, target, from);
 }
 
 /** Gives up on a blocked WD for this run. It is not COMPLETE, so its dependents keep waiting. */
-export async function skipWd(
+export function skipWd(
   ctx: Context,
   target: WdTarget,
   reason?: string,
 ): Promise<Report<RunStatus>> {
-  const id = parseWdId(target.id);
-  const report = await operate(ctx, target.group, (run) =>
-    complete(run, "blocked", id, {
-      status: "ERROR",
-      summary_line: `skipped: ${redact(reason ?? run.blocked.get(id)?.reason ?? "by hand")}`,
-      finished_at: timestamp(ctx.now()),
-    }),
-  );
-  await release(ctx, target.group, id, "skipped");
-  return report;
+  return release(ctx, target, "blocked", { reason });
 }
 
 /** Lifts the pause, once nothing is blocked. */
 export function unpauseRun(ctx: Context, group: string): Promise<Report<RunStatus>> {
-  return operate(ctx, group, ({ state, blocked }) => {
-    const ids = [...blocked.keys()];
+  return operate(ctx, requireGroup(ctx.root, group), (roster) => {
+    const ids = jobsIn(roster, "blocked").map(({ id }) => id);
     if (ids.length > 0) {
       throw new PeaksError("STILL_BLOCKED", `Unblock or skip ${nameSome(ids)} first.`, {
         data: { blocked: ids },
         nextActions: ids.slice(0, 5).map((id) => workCommand("orchestrator", "unblock", group, id)),
       });
     }
-    state.paused = false;
+    roster.run.paused = false;
   });
 }
 
 /** Deletes the run's records. WDs, requests and worktrees stay as they are. */
 export function clearRun(ctx: Context, group: string): Promise<Report<{ cleared: boolean }>> {
-  const place = requireGroup(ctx.root, group);
-  return withGroupLock(place, () => {
-    const cleared = exists(place.root, runFolder(place));
-    remove(place.root, runFolder(place));
+  return changeJobs(requireGroup(ctx.root, group), (roster) => {
+    const cleared = Boolean(roster.run ?? roster.damage);
+    dropRun(roster);
+    roster.damage = undefined;
     return { data: { cleared }, nextActions: [workCommand("resume", group)] };
   });
 }

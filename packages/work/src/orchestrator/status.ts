@@ -3,11 +3,12 @@ import { attempt, PeaksError, readJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { findFeatures } from "../features.js";
 import { featureSlug } from "../format/ids.js";
+import type { Running, Slot } from "../jobs/job.js";
+import { jobsIn } from "../jobs/job.js";
 import type { Place } from "../place.js";
 import { requireGroup } from "../place.js";
 import { workCommand } from "../read.js";
-import type { Entry, Run } from "./files.js";
-import { requireRun } from "./files.js";
+import { requireRun } from "./run.js";
 
 export interface RunStatus {
   paused: boolean;
@@ -22,23 +23,28 @@ export interface RunStatus {
 
 const Escalation = v.object({ question: v.string() });
 
-function question(root: string, { escalation_path, reason }: Entry): string {
-  const asked = escalation_path && attempt(() => readJson(root, escalation_path, Escalation));
-  return asked && !(asked instanceof PeaksError) ? asked.question : (reason ?? "");
+function question(root: string, slot: Slot | undefined): string {
+  const path = slot?.escalation;
+  const asked = path && attempt(() => readJson(root, path, Escalation));
+  return asked && !(asked instanceof PeaksError) ? asked.question : (slot?.note ?? "");
 }
 
-export function statusOf({ root }: Place, run: Run): RunStatus {
+export function statusOf({ root }: Place, roster: Running): RunStatus {
+  const { paused, epoch, concurrency_cap: concurrency } = roster.run;
   return {
-    paused: run.state.paused,
-    epoch: run.state.epoch,
-    concurrency: run.state.concurrency_cap,
-    queued: run.queue,
-    inFlight: [...run.inFlight.keys()],
-    completed: [...run.completed].map(([id, { status }]) => ({ id, status: status ?? "COMPLETE" })),
-    blocked: [...run.blocked].map(([id, entry]) => ({
+    paused,
+    epoch,
+    concurrency,
+    queued: roster.queue,
+    inFlight: jobsIn(roster, "in-flight").map(({ id }) => id),
+    completed: jobsIn(roster, "completed").map(({ id, slot }) => ({
       id,
-      reason: entry.reason ?? "",
-      question: question(root, entry),
+      status: slot?.outcome ?? "COMPLETE",
+    })),
+    blocked: jobsIn(roster, "blocked").map(({ id, slot }) => ({
+      id,
+      reason: slot?.note ?? "",
+      question: question(root, slot),
     })),
   };
 }
@@ -56,25 +62,19 @@ export interface Hung {
 }
 
 /** The WDs in flight that have been idle for longer than the threshold. */
-function hungWds(place: Place, run: Run, now: Date, thresholdSeconds = 1800): Hung[] {
-  const features = findFeatures(place);
-  return [...run.inFlight]
-    .map(([id, { dispatched_at }]): Hung => {
-      const since = features.get(id)?.lastActivity ?? Date.parse(dispatched_at ?? "");
-      const idleSeconds = Number.isNaN(since) ? null : (now.getTime() - since) / 1000;
-      return { id, featureSlug: featureSlug(place.slug, id), idleSeconds };
-    })
-    .filter(({ idleSeconds }) => idleSeconds === null || idleSeconds > thresholdSeconds)
-    .map((hung) => ({ ...hung, idleSeconds: hung.idleSeconds && Math.round(hung.idleSeconds) }));
-}
-
 export function listHung(
   ctx: Context,
   group: string,
-  thresholdSeconds?: number,
+  thresholdSeconds = 1800,
 ): Report<{ hung: Hung[] }> {
   const place = requireGroup(ctx.root, group);
-  const hung = hungWds(place, requireRun(place), ctx.now(), thresholdSeconds);
+  const features = findFeatures(place);
+  const hung = jobsIn(requireRun(place), "in-flight").flatMap(({ id, slot }) => {
+    const since = features.get(id)?.lastActivity ?? Date.parse(slot?.since ?? "");
+    const idle = (ctx.now().getTime() - since) / 1000;
+    const idleSeconds = Number.isNaN(idle) ? null : Math.round(idle);
+    return idle <= thresholdSeconds ? [] : { id, featureSlug: featureSlug(group, id), idleSeconds };
+  });
   const requeue = hung.map(({ id }) => workCommand("orchestrator", "requeue", group, id));
   return { data: { hung }, nextActions: [...requeue, workCommand("run", group)] };
 }

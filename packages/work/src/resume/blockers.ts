@@ -29,7 +29,7 @@ function remedy({ group }: Situation, blocker: Blocker, wd: Wd): Choice {
   return { ...showStatus(group, `${ref}: ${reason}`), id };
 }
 
-/** Rule 7: everything left is BLOCKED. Blockers that are only a blocked WD's turn come last. */
+/** Rule 7: everything left is BLOCKED. A blocker that is itself a BLOCKED WD comes last. */
 export const allBlocked: Rule = (situation) => {
   const open = situation.free.filter(({ status }) => status !== "COMPLETE");
   if (open.length === 0) return undefined;

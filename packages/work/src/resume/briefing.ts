@@ -71,7 +71,7 @@ function routeRows({ reason, others = [], markers = [] }: Route): Row[] {
 /** A group's resume as text for a person. */
 export function groupBriefing(data: GroupResume): string[] {
   const { group, goal, summary, active, omitted, nextUp, decompose, orchestrator, route } = data;
-  // The layout counts what it cuts, so what was cut before has to be there for it to count.
+  // Blank lines stand for the WDs already left out, so that the layout's "and 5 more" includes them.
   const activeLines = [...active.map(wdLine), ...Array<string>(omitted).fill("")];
   const rows: Row[] = [
     ["SUMMARY", summaryLines(summary)],

@@ -45,7 +45,7 @@ export function resumeFeature(group: string, wd: Wd, feature: Feature): Choice {
   };
 }
 
-/** It carries `--confirm`, so it never comes first, where it would be the next action. */
+/** Its command has `--confirm`, which is the user's to give. Never put it first, as the recommended one. */
 export function reopenFeature(group: string, { id }: Wd): Choice {
   return {
     id: `reopen-${id}`,

@@ -1,5 +1,5 @@
-import { PeaksError } from "@peaks/runtime-fs";
-import type { Run } from "../orchestrator/files.js";
+import type { Roster } from "../jobs/job.js";
+import { isCompleted } from "../jobs/job.js";
 import type { RunStatus } from "../orchestrator/status.js";
 import { statusOf } from "../orchestrator/status.js";
 import type { Place } from "../place.js";
@@ -15,10 +15,10 @@ export interface Orchestration extends Partial<RunStatus> {
   options: WorkOption[];
 }
 
-function stateOf({ state, inFlight, queue, blocked }: Run): State {
-  if (state.paused) return "paused";
-  if (inFlight.size > 0) return "in-flight";
-  return queue.length + blocked.size === 0 ? "finished" : "queued";
+function stateOf({ paused, inFlight, queued, blocked }: RunStatus): State {
+  if (paused) return "paused";
+  if (inFlight.length > 0) return "in-flight";
+  return queued.length + blocked.length === 0 ? "finished" : "queued";
 }
 
 function choicesFor(group: string): Record<State, Choice[]> {
@@ -60,17 +60,18 @@ function choicesFor(group: string): Record<State, Choice[]> {
   };
 }
 
-/** The state of a group's run, or of the damaged one that this error is about. */
+/** The state of a group's run, if it has one. */
 export function judgeRun(
   place: Place,
-  run: Run | PeaksError,
+  roster: Roster,
   stopped: readonly Wd[],
-): Orchestration {
-  const choices = choicesFor(place.slug);
-  if (run instanceof PeaksError) return { state: "corrupt", options: menu(choices.corrupt) };
-  const state = stateOf(run);
+): Orchestration | undefined {
+  const [choices, { run, damage }] = [choicesFor(place.slug), roster];
+  if (!run) return damage && { state: "corrupt", options: menu(choices.corrupt) };
+  const status = statusOf(place, { ...roster, run });
+  const state = stateOf(status);
   const retries = stopped
-    .filter(({ id }) => !run.completed.has(id))
+    .filter(({ id }) => !isCompleted(roster, id))
     .map((wd) => reopenFeature(place.slug, wd));
-  return { state, ...statusOf(place, run), options: menu([...choices[state], ...retries]) };
+  return { state, ...status, options: menu([...choices[state], ...retries]) };
 }

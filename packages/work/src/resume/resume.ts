@@ -1,5 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, fileInfo, PeaksError } from "@peaks/runtime-fs";
+import { fileInfo } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import { refreshCache } from "../cache.js";
 import { readCheckpoint } from "../checkpoint.js";
@@ -8,10 +8,9 @@ import type { Feature } from "../features.js";
 import { findFeatures, stoppedWds } from "../features.js";
 import { featureSlug } from "../format/ids.js";
 import type { Status } from "../format/lifecycle.js";
-import { stuckMarkers } from "../markers.js";
-import type { Run } from "../orchestrator/files.js";
-import { readRun } from "../orchestrator/files.js";
-import { isTaken } from "../orchestrator/moves.js";
+import type { Roster } from "../jobs/job.js";
+import { jobOf, jobsWith } from "../jobs/job.js";
+import { readJobs } from "../jobs/store.js";
 import type { Place } from "../place.js";
 import { findGroup } from "../place.js";
 import type { Group } from "../read.js";
@@ -60,22 +59,22 @@ export interface ResumeOptions {
 
 const MAX_LISTED = 10;
 
-/** The in-flight record outranks a WD's file, until that says the WD is done. */
-function withRun(wds: readonly Wd[], run: Run | undefined): Wd[] {
+/** A WD in flight shows as IMPLEMENTING whatever its file says, unless that is COMPLETE. */
+function withRun(wds: readonly Wd[], roster: Roster): Wd[] {
   const isRunning = ({ id, status }: Wd): boolean =>
-    !!run?.inFlight.has(id) && status !== "COMPLETE";
+    jobOf(roster, id).slot?.set === "in-flight" && status !== "COMPLETE";
   return wds.map((wd) => (isRunning(wd) ? { ...wd, status: "IMPLEMENTING", blockers: [] } : wd));
 }
 
-function situationOf(ctx: Context, group: Group, run: Run | undefined): Situation {
+function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
   const features = findFeatures(group);
   const merges = watchMerges(ctx, group, features);
   const feature = ({ id }: Wd): Feature | undefined => features.get(id);
   return {
     group: group.slug,
     wds: group.wds,
-    free: group.wds.filter(({ id }) => !run || !isTaken(run, id)),
-    stuck: stuckMarkers(group),
+    free: group.wds.filter(({ id }) => !jobOf(roster, id).slot),
+    stuck: jobsWith(roster, "running", "failed"),
     stopped: stoppedWds(group.wds, features),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
@@ -124,16 +123,12 @@ export async function resumeGroup(
   const limit = options.all ? Number.POSITIVE_INFINITY : MAX_LISTED;
   const group = await readGroup(place);
   const checkpoint = await readCheckpoint(place);
-  const recorded = attempt(() => readRun(place));
-  const run = recorded instanceof PeaksError ? undefined : recorded;
-  const warnings = [
-    ...(recorded instanceof PeaksError ? [recorded.message] : []),
-    ...someWarnings(group),
-  ];
+  const roster = readJobs(place);
+  const warnings = [...(roster.damage ? [roster.damage.message] : []), ...someWarnings(group)];
   const data: GroupResume = {
     group: group.slug,
     goal: group.goal,
-    ...display(group.slug, withRun(group.wds, run), limit),
+    ...display(group.slug, withRun(group.wds, roster), limit),
   };
   if (checkpoint) {
     const judged = judgeCheckpoint(group, checkpoint, ctx.now());
@@ -141,9 +136,8 @@ export async function resumeGroup(
     warnings.push(...judged.warnings);
   } else {
     refreshCache(group, ctx.now());
-    const situation = situationOf(ctx, group, run);
-    if (recorded && !options.route)
-      data.orchestrator = judgeRun(place, recorded, situation.stopped);
+    const situation = situationOf(ctx, group, roster);
+    if (!options.route) data.orchestrator = judgeRun(place, roster, situation.stopped);
     const found = route(situation);
     data.route = {
       ...found,

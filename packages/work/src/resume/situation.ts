@@ -1,5 +1,5 @@
 import type { Feature } from "../features.js";
-import type { Marker } from "../markers.js";
+import type { Job } from "../jobs/job.js";
 import type { Wd } from "../readiness.js";
 import type { WorkOption } from "./menu.js";
 
@@ -9,7 +9,8 @@ export interface Situation {
   wds: readonly Wd[];
   /** The WDs that the orchestrator has not taken. */
   free: readonly Wd[];
-  stuck: readonly Marker[];
+  /** The jobs that failed or never reported. */
+  stuck: readonly Job[];
   /** The WDs whose requests only the user can reopen. */
   stopped: readonly Wd[];
   feature(wd: Wd): Feature | undefined;

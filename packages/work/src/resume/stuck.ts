@@ -1,5 +1,5 @@
 import { count } from "@peaks/text";
-import type { Marker } from "../markers.js";
+import type { Job } from "../jobs/job.js";
 import { workCommand } from "../read.js";
 import type { Choice } from "./menu.js";
 import { kit, MAX_OPTIONS, menu, resumeFeature } from "./menu.js";
@@ -12,9 +12,8 @@ interface Case {
   clear: Choice;
 }
 
-function examine(situation: Situation, marker: Marker): Case {
+function examine(situation: Situation, { id, reason, dispatchedAt }: Job): Case {
   const { group, wds } = situation;
-  const { wd_id: id, failure_reason: reason, dispatched_at: dispatchedAt } = marker;
   const wd = wds.find((each) => each.id === id);
   const feature = wd && situation.feature(wd);
   const restart = {
@@ -28,7 +27,7 @@ function examine(situation: Situation, marker: Marker): Case {
   return {
     evidence: {
       id,
-      dispatchedAt,
+      dispatchedAt: dispatchedAt ?? null,
       reason: reason ?? "no result",
       status: wd?.status ?? "MISSING",
       featurePresent: feature !== undefined,
@@ -45,7 +44,7 @@ function examine(situation: Situation, marker: Marker): Case {
 
 /** Rule 0: a sub-agent was sent off and failed, or never reported. */
 export const stuckDispatch: Rule = (situation) => {
-  const cases = situation.stuck.map((marker) => examine(situation, marker));
+  const cases = situation.stuck.map((job) => examine(situation, job));
   if (cases.length === 0) return undefined;
   const recoveries = cases.flatMap(({ recovery }) => recovery ?? []);
   const choices = [...recoveries, ...cases.map(({ clear }) => clear)].slice(0, MAX_OPTIONS - 1);
