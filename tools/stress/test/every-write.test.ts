@@ -45,6 +45,39 @@ test("an orchestrator run is never left damaged", async () => {
   }
 });
 
+test.for([
+  ["block", "in-flight", "blocked"],
+  ["skip", "blocked", "completed"],
+] as const)("`orchestrator %s` leaves a WD in exactly one set", async ([verb, from, to]) => {
+  const original = shop(workGroup("g", { "WD-01": "SPECIFIED" }));
+  await original.ok("work", "run", "g");
+  if (from === "blocked") await original.ok("work", "orchestrator", "block", "g", "WD-01");
+  const args = ["work", "orchestrator", verb, "g", "WD-01", "--reason", "unclear"];
+  const file = (set: string) => `.work/g/.orchestrator/${set}/WD-01.json`;
+  for await (const project of killedAtEachWrite(original, args)) {
+    const sets = () =>
+      ["in-flight", "blocked", "completed"].filter((set) => project.has(file(set)));
+    const { queued, inFlight, blocked, completed } = await project.ok(
+      "work",
+      "orchestrator",
+      "status",
+      "g",
+    );
+    expect([...queued, ...inFlight, ...blocked, ...completed]).toHaveLength(1);
+    expect(sets()).toHaveLength(1);
+
+    // If the record was written the command is refused, and any later write finishes the files.
+    await project.peaks(...args);
+    const turn = await project.ok("work", "run", "g");
+    expect(turn).toMatchObject({ paused: true, toolCalls: [], [to]: [{ id: "WD-01" }] });
+    expect(sets()).toEqual([to]);
+    expect(project.read(file(to))).toContain("unclear");
+    expect(project.read(".work/g/WD-01.md")).toContain(
+      verb === "skip" ? "SPECIFIED" : "IMPLEMENTING",
+    );
+  }
+});
+
 test("rendering a change can be run again after any write", async () => {
   const change = { changeId: "c", why: "Why.", whatChanges: ["It"], acceptanceCriteria: ["Works"] };
   const original = shop({ "change.json": JSON.stringify(change) });
