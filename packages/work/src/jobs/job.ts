@@ -4,6 +4,8 @@ import { redact } from "@peaks/text";
 import * as v from "valibot";
 
 const text = v.optional(v.string());
+/** The kit writes `null` for what it does not know. */
+const kitText = v.nullish(v.string());
 
 /** The orchestrator's sets, by the names of their folders. */
 export const runSets = ["in-flight", "blocked", "completed"] as const;
@@ -12,13 +14,13 @@ export type RunSet = (typeof runSets)[number];
 /** Where the orchestrator has a WD that it has taken off its queue. */
 const Slot = v.object({
   set: v.picklist(runSets),
-  since: text,
+  since: kitText,
   /** Why it is blocked, or how it ended. */
-  note: text,
+  note: kitText,
   /** Once completed: COMPLETE, or ERROR if it was skipped. */
-  outcome: text,
+  outcome: kitText,
   /** While blocked: the file with the sub-agent's question. */
-  escalation: text,
+  escalation: kitText,
 });
 export type Slot = v.InferOutput<typeof Slot>;
 
@@ -48,8 +50,8 @@ export type Job = v.InferOutput<typeof Job>;
 
 /** The state of a group's orchestrator run, under the kit's names. */
 export const Run = v.looseObject({
-  started_at: v.nullish(v.string()),
-  last_tick_at: v.nullish(v.string()),
+  started_at: kitText,
+  last_tick_at: kitText,
   epoch: v.optional(v.number(), 0),
   concurrency_cap: v.optional(v.number(), 3),
   paused: v.optional(v.boolean(), false),

@@ -26,11 +26,7 @@ const STATE = `${RUN}/state.json`;
 const QUEUE = `${RUN}/queue.txt`;
 const JOB_FILE = /^(?:_dispatch-|\.orchestrator\/(.+)\/)(WD-\d{1,9}[a-z]?)\.json$/;
 
-/** The kit writes `null` for what it does not know. */
-const text = v.pipe(
-  v.nullish(v.string(), null),
-  v.transform((value) => value ?? undefined),
-);
+const text = v.nullish(v.string());
 const MarkerFile = v.looseObject({
   dispatched_at: text,
   ack: v.fallback(v.boolean(), false),
@@ -113,9 +109,14 @@ function withMarker(root: string, path: string, job: Job): Job {
     return { ...reset(job), status: "failed", reason: `parse-failed: ${damage}`, damage };
   }
   const { wd_id, dispatched_at, ack, result, failure_reason, acknowledged_at, ...extra } = marker;
-  const status = failure_reason !== undefined ? "failed" : ack ? "done" : "running";
-  const times = { dispatchedAt: dispatched_at, finishedAt: acknowledged_at };
-  return { ...reset(job), status, ...times, result, reason: failure_reason, extra };
+  return {
+    ...job,
+    status: typeof failure_reason === "string" ? "failed" : ack ? "done" : "running",
+    dispatchedAt: dispatched_at ?? undefined,
+    finishedAt: acknowledged_at ?? undefined,
+    reason: failure_reason ?? undefined,
+    ...{ result, extra, damage: undefined },
+  };
 }
 
 function withSetFile(root: string, path: string, job: Job, set: Slot["set"]): Job {
