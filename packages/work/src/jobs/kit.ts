@@ -101,7 +101,7 @@ function textOf({ root, dir }: Place, name: string): string | null {
 }
 
 /** A job as its marker has it. With a damaged one it has failed, since what became of it is unknown. */
-function withMarker(root: string, path: string, job: Job): Job {
+function fromMarker(root: string, path: string, job: Job): Job {
   const marker = attempt(() => readJson(root, path, MarkerFile));
   if (!marker) return reset(job);
   if (marker instanceof PeaksError) {
@@ -109,23 +109,20 @@ function withMarker(root: string, path: string, job: Job): Job {
     return { ...reset(job), status: "failed", reason: `parse-failed: ${damage}`, damage };
   }
   const { wd_id, dispatched_at, ack, result, failure_reason, acknowledged_at, ...extra } = marker;
-  return {
-    ...job,
-    status: typeof failure_reason === "string" ? "failed" : ack ? "done" : "running",
-    dispatchedAt: dispatched_at ?? undefined,
-    finishedAt: acknowledged_at ?? undefined,
-    reason: failure_reason ?? undefined,
-    ...{ result, extra, damage: undefined },
-  };
+  job.status = typeof failure_reason === "string" ? "failed" : ack ? "done" : "running";
+  job.dispatchedAt = dispatched_at ?? undefined;
+  job.finishedAt = acknowledged_at ?? undefined;
+  job.reason = failure_reason ?? undefined;
+  return Object.assign(job, { result, extra, damage: undefined });
 }
 
-function withSetFile(root: string, path: string, job: Job, set: Slot["set"]): Job {
+function fromSetFile(root: string, path: string, job: Job, set: Slot["set"]): Job {
   const entry = readJson(root, path, SetFile);
   if (!entry) return job.slot?.set === set ? { ...job, slot: undefined } : job;
   const since = entry.finished_at ?? entry.blocked_at ?? entry.dispatched_at;
   const note = entry.reason ?? entry.summary_line;
-  const slot = { set, since, note, outcome: entry.status, escalation: entry.escalation_path };
-  return { ...job, slot };
+  job.slot = { set, since, note, outcome: entry.status, escalation: entry.escalation_path };
+  return job;
 }
 
 function takeInFile({ root, dir }: Place, roster: Roster, name: string): undefined {
@@ -133,7 +130,7 @@ function takeInFile({ root, dir }: Place, roster: Roster, name: string): undefin
   const [, folder, id] = JOB_FILE.exec(name) ?? [];
   if (id) {
     const [job, set] = [jobOf(roster, id), runSets.find((each) => each === folder)];
-    roster.jobs.set(id, set ? withSetFile(root, path, job, set) : withMarker(root, path, job));
+    roster.jobs.set(id, set ? fromSetFile(root, path, job, set) : fromMarker(root, path, job));
   } else if (name === STATE) roster.run = readJson(root, path, Run);
   else {
     const lines = (readText(root, path) ?? "").split("\n");

@@ -66,12 +66,12 @@ export function judgeRun(
   roster: Roster,
   stopped: readonly Wd[],
 ): Orchestration | undefined {
-  const [choices, { run, damage }] = [choicesFor(place.slug), roster];
-  if (!run) return damage && { state: "corrupt", options: menu(choices.corrupt) };
+  const { run, damage } = roster;
+  if (!run) return damage && { state: "corrupt", options: menu(choicesFor(place.slug).corrupt) };
   const status = statusOf(place, { ...roster, run });
   const state = stateOf(status);
   const retries = stopped
     .filter(({ id }) => !isCompleted(roster, id))
     .map((wd) => reopenFeature(place.slug, wd));
-  return { state, ...status, options: menu([...choices[state], ...retries]) };
+  return { state, ...status, options: menu([...choicesFor(place.slug)[state], ...retries]) };
 }
