@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import {
   editText,
   exists,
-  isAbandoned,
+  isDead,
   isTempFile,
   listFiles,
   readText,
@@ -28,7 +28,7 @@ function prune(root: string, folder: string, keep: string): void {
 /** Removes the unfinished writes of a killed run, which git would otherwise pick up. */
 function sweep(root: string, folder: string): void {
   for (const name of listFiles(root, folder).filter(isTempFile)) {
-    if (isAbandoned(join(root, folder, name))) remove(root, `${folder}/${name}`);
+    if (isDead(join(root, folder, name))) remove(root, `${folder}/${name}`);
   }
 }
 

@@ -18,7 +18,7 @@ export {
 export { parseId, refuseCaseClash } from "./ids.js";
 export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";
 export { layout, rootMarkers, standardsLayout } from "./layout.js";
-export { findLeftovers, isAbandoned } from "./leftovers.js";
+export { findLeftovers, isDead } from "./leftovers.js";
 export { clearLeftovers, withLock } from "./lock.js";
 export { findProgram, isProgram, onPath } from "./programs.js";
 export { exists, fileInfo, listFiles, listFolders, MAX_DOCUMENT_BYTES, readText } from "./read.js";

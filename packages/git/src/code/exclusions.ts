@@ -2,7 +2,7 @@ import { layout } from "@peaks/runtime-fs";
 
 /** The documents and records of peaks and the kits. Source in one of their folders is still code. */
 const workflowFiles = [
-  /^\.worktrees\/|(^|\/)\.peaks\/_runtime\/|(^|\/)\.peaks-\w+\.tmp$|\.lock\/holder$/,
+  /^\.worktrees\/|(^|\/)\.peaks\/_runtime\/|(^|\/)\.peaks-\w+\.tmp$/,
   /^\.(peaks|work|gse)\/(.*\/)?([^/]*\.(md|json|jsonl|ya?ml|txt|log|lock|html)|\.[^/]+)$/i,
   /^\.peaks\/[^/]+\/(prd|ui|rd|qa|sc|txt|audit|system)\//,
   /^openspec\/(.*\/)?([^/]*\.(md|ya?ml)|\.gitkeep)$/i,
