@@ -39,18 +39,14 @@ const firstWrite = (rid: string) => ["request", "init", "--role", "ui", "--id", 
 
 test.each(names)("%s gives the same answers, before and after it is migrated", async (name) => {
   const { project, rid, answers } = released(name);
+  // Its reviews are outdated at their own step, which that peaks did not list.
+  if (name === "warned") answers.resume.staleArtifacts = { length: 3 };
   const before = project.snapshot();
   expect(await answersOf(project, rid)).toMatchObject(answers);
   expect(project.snapshot()).toEqual(before);
 
   await project.ok(...firstWrite(rid));
-  expect(await answersOf(project, rid)).toMatchObject({
-    ...answers,
-    resume: {
-      ...answers.resume,
-      state: name === "prd" || name === "retyped" ? "draft" : answers.resume.state,
-    },
-  });
+  expect(await answersOf(project, rid)).toMatchObject(answers);
   const after = project.snapshot();
   expect(Object.keys(after).filter((path) => /_runtime.*ledger\/.*json/.test(path))).toHaveLength(
     1,

@@ -5,6 +5,7 @@ import { aggregateVerdict } from "../src/aggregate.js";
 import { severities } from "../src/documents/finding.js";
 import { verdicts } from "../src/documents/review.js";
 import { requestTypes } from "../src/documents/vocabulary.js";
+import type { Change } from "../src/facts.js";
 import { typeFit } from "../src/type-fit.js";
 
 const finding = (severity: (typeof severities)[number], hint = "h") => ({

@@ -1,5 +1,11 @@
-import { repository } from "@peaks/testkit";
+import { type Project, repository } from "@peaks/testkit";
 import { expect, test } from "vitest";
+import { classifier, fileClassOf } from "../src/classes.js";
+import { afterRun } from "../src/code/after-run.js";
+import { readTree } from "../src/code/tree.js";
+import type { Base } from "../src/own/base.js";
+import { readOwnChange } from "../src/own/own-change.js";
+import { takeBase } from "../src/own/take-base.js";
 
 const examples = {
   source:
@@ -24,16 +30,18 @@ test("a project's globs come first", async () => {
   ]);
 });
 
+const changed = (project: Project, base: Base) =>
+  readOwnChange(readTree(project), { base, recorded: [], since: 0 }).files.map(({ path }) => path);
+
 test("workflow files, what peaks installs and tools' litter are no change", async () => {
   const project = repository({ "node_modules/vendored.js": "1" });
-  const base = (await openTree(project)).snapshot();
+  const base = takeBase(readTree(project));
   const quiet =
     ".peaks/memory/a.md .work/g/WD-01.md .gse/status.yaml openspec/a.md .claude/skills/peaks-qa/SKILL.md a/__pycache__/x.pyc node_modules/new.js";
   const loud = [".claude/skills/mine/SKILL.md", ".peaks/config.json", "node_modules/vendored.js"];
   project.write(Object.fromEntries([...quiet.split(" "), ...loud].map((path) => [path, "2"])));
   for (const _ of ["uncommitted", "committed"]) {
-    const tree = await openTree(project);
-    expect(tree.between(base, tree.snapshot()).map(({ path }) => path)).toEqual(loud);
+    expect(changed(project, base)).toEqual(loud);
     project.commit();
   }
 });
@@ -45,13 +53,12 @@ test.each([
   ["dist/bundle.js", false],
 ])("%s, made by a run, counts once someone edits it: %s", async (path, counts) => {
   const project = repository();
-  const before = await openTree(project);
-  const base = before.snapshot();
+  const before = readTree(project);
+  const base = takeBase(before);
   project.write({ [path]: "1" });
-  const { tree, made } = await before.afterRun();
-  expect([made, tree.between(base, tree.snapshot())]).toEqual([[path], []]);
-  const edited = await openTree(project.write({ [path]: "2" }));
-  expect(edited.between(base, edited.snapshot())).toHaveLength(Number(counts));
+  const { made } = await afterRun(before);
+  expect([made, changed(project, base)]).toEqual([[path], []]);
+  expect(changed(project.write({ [path]: "2" }), base)).toHaveLength(Number(counts));
 });
 
 test("of the untracked files that a run rewrites, only plain output is taken for its own", async () => {
@@ -62,8 +69,8 @@ test("of the untracked files that a run rewrites, only plain output is taken for
   const files = (text: string) =>
     Object.fromEntries([...output, ...code].map((path) => [path, text]));
   const project = repository().write(files("1"));
-  const before = await openTree(project);
-  before.snapshot();
+  const before = readTree(project);
+  before.uncommitted();
   project.write(files("2"));
-  expect(await before.afterRun()).toMatchObject({ made: output, altered: code });
+  expect(await afterRun(before)).toMatchObject({ made: output, altered: code });
 });

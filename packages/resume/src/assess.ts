@@ -85,7 +85,8 @@ function assessSubject(subject: Subject): Assessment {
   const { gaps: claimed, ...place } = found;
   // A document that is outdated before its gate has seen it is outdated all the same.
   const gaps = standing.gaps.filter(
-    ({ evidence }) => claimed.includes(evidence.spec.id) || !evidence.missing,
+    ({ evidence }) =>
+      claimed.includes(evidence.spec.id) || (!evidence.missing && evidence.spec.step === step),
   );
   const paths = (missing: boolean): string[] =>
     gaps

@@ -1,3 +1,5 @@
+import type { Change } from "@peaks/gates";
+import { classify } from "@peaks/gates";
 import { expect, test } from "vitest";
 import { impactOf } from "../src/change-control/impact.js";
 

@@ -22,6 +22,6 @@ export function isExcluded(path: string, committed: boolean): boolean {
 }
 
 /** Whether a path can be part of a request's change. Code outside the root only affects its checks. */
-export function isOwnable(path: string): boolean {
-  return !path.startsWith("../") && !isExcluded(path, true);
+export function isOwnable(path: string, committed = true): boolean {
+  return !path.startsWith("../") && !isExcluded(path, committed);
 }

@@ -2,7 +2,6 @@ import { commonGitFolder, exists } from "@peaks/runtime-fs";
 import { readCommits } from "../code/commits.js";
 import { isOwnable } from "../code/exclusions.js";
 import { byPath, compose, endsLike, type FileChange } from "../code/file-change.js";
-import type { Store } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
 import { askGit, requireWorkTree } from "../run.js";
 import type { Base } from "./base.js";
@@ -23,19 +22,6 @@ export interface Search {
   trailOf(): Trail;
   /** When its changes began to count, in milliseconds. */
   since: number;
-}
-
-/** Whether a file's current change is an earlier one, perhaps made again on a newer version. */
-export function isSamePatch(
-  store: Store,
-  earlier: FileChange,
-  current: FileChange | undefined,
-): boolean {
-  if (!current) return false;
-  return (
-    current.after === earlier.after ||
-    (current.before !== earlier.before && store.replay(earlier, current.before) === current.after)
-  );
 }
 
 /** Another local branch with commits of the request whose work is not here. */
@@ -67,6 +53,10 @@ function findBranch({
     endsLike((ownHere ?? []).flatMap(({ files }) => files)),
     byPath(current),
   ];
+  const isRedone = (file: FileChange): boolean => {
+    const change = here.get(file.path);
+    return change !== undefined && store.replay(file, change.before) === change.after;
+  };
   const branches = [...new Set(away.map(({ source }) => source).reverse())];
   const branch = branches.find((name) => {
     const work = compose(
@@ -74,10 +64,7 @@ function findBranch({
     );
     const onDisk = tree.read(work);
     return work.some(
-      (file) =>
-        onDisk.get(file.path) !== file.after &&
-        !wasHere(file) &&
-        !isSamePatch(store, file, here.get(file.path)),
+      (file) => onDisk.get(file.path) !== file.after && !wasHere(file) && !isRedone(file),
     );
   });
   return branch === undefined ? undefined : { branch: branch.replace(/^refs\/heads\//, "") };

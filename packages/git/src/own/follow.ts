@@ -1,7 +1,7 @@
 import type { Commit } from "../code/commits.js";
 import { diffCommits, insideSubmodules, readCommits } from "../code/commits.js";
 import { isOwnable } from "../code/exclusions.js";
-import { byPath, compose, endsLike, type FileChange, invert } from "../code/file-change.js";
+import { byPath, compose, type FileChange, invert } from "../code/file-change.js";
 import type { Store } from "../code/store.js";
 import { keptListing } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
@@ -108,12 +108,15 @@ export function followBase(
   const dropped =
     (wasRewritten && base.commit && readCommits(repo, [base.commit, ...notIn(head)])) || [];
   const own = ownCommits(commits, { base, trail, recorded, dropped });
-  if (!trail.complete) for (const id of presumedOwn(commits, own, base)) own.add(id);
-  const isInherited = endsLike(base.inherited);
-  for (const { id, files } of commits) if (files.every(isInherited)) own.delete(id);
-
-  const mine = commits.filter(({ id }) => own.has(id));
-  const { floor, beside } = mine.length > 0 ? floorOf(commits, own) : { floor: head, beside: [] };
+  if (!trail.complete) for (const id of presumedOwn(tree, commits, base)) own.add(id);
+  // A commit that holds nothing but inherited work is not the request's, whoever made it.
+  const mine = commits.filter(
+    ({ id, files }) => own.has(id) && without(store, files, base.inherited).length > 0,
+  );
+  const { floor, beside } =
+    mine.length > 0
+      ? floorOf(commits, new Set(mine.map(({ id }) => id)))
+      : { floor: head, beside: [] };
   const touched = byPath([...base.folded, ...mine.flatMap(({ files }) => files)]);
   const sinceFloor = diffCommits(repo, floor, head).filter(({ path }) => touched.has(path));
   const committed = without(

@@ -6,7 +6,7 @@ import type { Store } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
 import type { Base } from "./base.js";
 import type { Elsewhere } from "./elsewhere.js";
-import { findElsewhere, isSamePatch } from "./elsewhere.js";
+import { findElsewhere } from "./elsewhere.js";
 import { followBase, without } from "./follow.js";
 import { readTrail } from "./trail.js";
 
@@ -62,7 +62,9 @@ export function readOwnChange(tree: Tree, query: OwnChangeQuery): OwnChange {
     distrust: base.committed,
     skim: (path) => !compared.has(path) && query.skim?.(path) === true,
   });
-  const changed = compose(base.committed, uncommitted).filter(({ path }) => isOwnable(path));
+  const changed = compose(base.committed, uncommitted).filter(({ path, before }) =>
+    isOwnable(path, before !== null),
+  );
   const files = without(store, changed, base.inherited).filter((file) => !isStandards(store, file));
   const search = {
     tree,
@@ -93,7 +95,9 @@ export function changedSince(
   const edited = current.flatMap((file) => {
     const old = then.get(file.path);
     if (!old) return file;
-    return isSamePatch(store, old, file) ? [] : { ...file, before: old.after };
+    return old.after === file.after
+      ? []
+      : { ...file, before: store.replay(old, file.before) ?? old.after };
   });
   return compose(
     edited,

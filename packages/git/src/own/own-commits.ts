@@ -1,5 +1,8 @@
 import type { Commit } from "../code/commits.js";
 import { endsLike, type FileChange } from "../code/file-change.js";
+import type { Tree } from "../code/tree.js";
+import { git } from "../run.js";
+import { defaultBranchRefs } from "../worktrees/history.js";
 import type { Base } from "./base.js";
 import type { Trail } from "./trail.js";
 
@@ -49,18 +52,19 @@ export function ownCommits(
 
 /**
  * With no reflog to say how they came, the commits on HEAD's first-parent line are all taken for the
- * request's own, from where HEAD last stood or else from the first that is known to be.
+ * request's own, but for those that HEAD had already and those that the default branch has.
  */
 export function presumedOwn(
+  { repo, status }: Tree,
   commits: readonly Commit[],
-  known: ReadonlySet<string>,
-  { head }: Base,
+  base: Base,
 ): string[] {
   const byId = new Map(commits.map((commit) => [commit.id, commit]));
   const line: string[] = [];
-  for (let at = commits.at(-1); at && at.id !== head; at = byId.get(at.parents[0] ?? ""))
+  for (let at = commits.at(-1); at && at.id !== base.head; at = byId.get(at.parents[0] ?? ""))
     line.push(at.id);
-  const reachedHead = byId.get(line.at(-1) ?? "")?.parents[0] === head;
-  const first = line.findLastIndex((id) => known.has(id));
-  return reachedHead || first < 0 ? line : line.slice(0, first + 1);
+  const defaults = defaultBranchRefs(repo, []);
+  if (defaults.length === 0 || defaults.includes(`refs/heads/${status.branch}`)) return line;
+  const apart = git(repo, ["rev-list", "HEAD", "--not", ...defaults, "--"]);
+  return line.filter((id) => apart.includes(id));
 }

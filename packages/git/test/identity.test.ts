@@ -4,11 +4,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { folder, type Project, repository } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { identityOf } from "../src/code/identity.js";
+import { readTree } from "../src/code/tree.js";
+import type { Base } from "../src/own/base.js";
+import { readOwnChange } from "../src/own/own-change.js";
+import { takeBase } from "../src/own/take-base.js";
 
-const since = (project: Project, earlier: Snapshot) =>
-  comparer(project)(earlier, takeSnapshot(project)).map(({ path }) => path);
+/** The code as it stands, as a base that has been through JSON. */
+const snapshot = (project: Project): Base =>
+  JSON.parse(JSON.stringify(takeBase(readTree(project))));
+const since = (project: Project, base: Base) =>
+  readOwnChange(readTree(project), { base, recorded: [], since: 0 }).files.map(({ path }) => path);
+const identity = (project: Project) => identityOf(readTree(project));
 
-test("snapshots differ exactly where content does, whatever git was told in between", () => {
+test("identities differ exactly where content does, whatever git was told in between", () => {
   const name = fc.constantFrom("a", "b c", "d/中", "constructor", "__proto__");
   const action = fc.oneof(
     fc.tuple(fc.constant("write"), name, fc.constantFrom("1", "2", "")),
@@ -34,12 +43,15 @@ test("snapshots differ exactly where content does, whatever git was told in betw
         return new Map(files);
       };
       const before = play(first);
-      const snapshot = JSON.parse(JSON.stringify(takeSnapshot(project)));
+      const earlier = identity(project);
+      const known = snapshot(project);
       const after = play(second);
       const differing = [...new Set([...before.keys(), ...after.keys()])].filter(
         (path) => before.get(path) !== after.get(path),
       );
-      expect(since(project, snapshot)).toEqual(differing.sort());
+      expect(identity(project) === earlier).toBe(differing.length === 0);
+      expect(identityOf(readTree(project), known)).toBe(identity(project));
+      expect(identity(repository().write(Object.fromEntries(after)))).toBe(identity(project));
     }),
     { numRuns: 40 },
   );
@@ -48,7 +60,7 @@ test("snapshots differ exactly where content does, whatever git was told in betw
 test("taking one writes nothing, in .git either", () => {
   const project = repository({ a: "1" }).write({ a: "1", b: "2" });
   const before = project.snapshot();
-  takeSnapshot(project);
+  identity(project);
   expect(project.snapshot()).toEqual(before);
 });
 
@@ -64,8 +76,8 @@ test("a byte in a submodule shows, and committing it there changes nothing more"
   );
   project.git("config", "submodule.lib.ignore", "all");
   project.commit();
-  const clean = takeSnapshot(project);
-  const edited = takeSnapshot(project.write({ "lib/x.c": "2" }));
+  const clean = snapshot(project);
+  const edited = snapshot(project.write({ "lib/x.c": "2" }));
   expect(since(project, clean)).toEqual(["lib/x.c"]);
   project.at("lib").commit();
   expect(since(project, edited)).toEqual([]);
@@ -73,14 +85,14 @@ test("a byte in a submodule shows, and committing it there changes nothing more"
   expect([since(project, edited), since(project, clean)]).toEqual([[], ["lib/x.c"]]);
 });
 
-test("a link counts by its target, a mode not at all, and another worktree is no part of the tree", () => {
+test("a link counts by its target, a file by its mode too, and another worktree is no part of the tree", () => {
   const project = repository({ a: "1" });
-  const before = takeSnapshot(project);
+  const before = snapshot(project);
   chmodSync(join(project.root, "a"), 0o755);
   symlinkSync("nowhere", join(project.root, "link"));
   project.git("worktree", "add", "side");
-  expect(since(project, before)).toEqual(["link"]);
-  const linked = takeSnapshot(project);
+  expect(since(project, before)).toEqual(["a", "link"]);
+  const linked = snapshot(project);
   project.git("add", "link", "a");
   project.git("commit", "-qm", "link");
   expect(since(project, linked)).toEqual([]);
@@ -96,25 +108,25 @@ test.each([
   const project = folder({ a: "1", "folder/eight.ch": "1", z: "1" });
   project.git("init", `--object-format=${format}`);
   project.commit();
-  const before = takeSnapshot(project);
+  const before = snapshot(project);
   project.git("update-index", flag, "z");
   project.git("update-index", layout);
   expect(since(project, before)).toEqual([]);
   expect(since(project.write({ z: "2" }), before)).toEqual(["z"]);
 });
 
-test("an earlier snapshot's id is reused only while the file is untouched", async () => {
+test("a cached id is used only while the file is untouched", async () => {
   const project = repository().write({ a: "1" });
   const file = join(project.root, "a");
+  const version = () => readTree(project).uncommitted()[0]?.after;
   utimesSync(file, 1e9, 1e9);
   await sleep(100);
-  const earlier = takeSnapshot(project);
-  earlier.files.a!.id = "marked";
-  expect(takeSnapshot(project, { known: [earlier] }).files.a?.id).toBe("marked");
+  const tree = readTree(project);
+  tree.uncommitted();
+  tree.cache.save();
+  project.edit(".peaks/_runtime/cache/tree.json", project.git("hash-object", "a"), "marked");
+  expect(version()).toBe("100644 marked");
   project.write({ a: "2" });
   utimesSync(file, 1e9, 1e9);
-  await sleep(100);
-  expect(takeSnapshot(project, { known: [earlier] }).files.a?.id).toBe(
-    project.git("hash-object", "a"),
-  );
+  expect(version()).toBe(`100644 ${project.git("hash-object", "a")}`);
 });
