@@ -63,6 +63,12 @@ describe("what git brings in is not the request's", () => {
       ["reset", "--soft", "origin/main"],
       ["commit", "-qm", "all"],
     ],
+    "a pull and an amend of what it brought": [
+      ["stash"],
+      ["pull", "origin", "main"],
+      ["stash", "pop"],
+      ["commit", "-qa", "--amend", "-m", "both"],
+    ],
     "a rebase whose reflog is expired": [
       ["commit", "-qam", "work"],
       ["rebase", "origin/main"],

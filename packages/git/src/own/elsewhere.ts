@@ -34,8 +34,7 @@ function findBranch({
   trailOf,
   since,
 }: Search): Elsewhere | undefined {
-  const { store } = tree;
-  const { repo, status } = tree;
+  const { repo, status, store } = tree;
   const trail = trailOf();
   if (!trail.switched || !status.head) return undefined;
   const recent = base.commit ? `^${base.commit}` : `--since=${Math.floor(since / 1000)}`;

@@ -7,15 +7,18 @@ import { keptListing } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
 import type { Repo } from "../run.js";
 import type { Base } from "./base.js";
+import type { Clues } from "./own-commits.js";
 import { ownCommits, presumedOwn } from "./own-commits.js";
 import type { Trail } from "./trail.js";
 
 /** Stands for whatever differs from a commit of which neither git nor peaks has any record left. */
-export const UNKNOWN_CHANGE: FileChange = {
+const UNKNOWN_CHANGE: FileChange = {
   path: "(a commit that git no longer has)",
   before: null,
   after: "100644 unknown",
 };
+
+const notIn = (commit: string | null): string[] => (commit ? [`^${commit}`] : []);
 
 /** These changes, as they are once others' changes are counted as part of what they started from. */
 export function without(
@@ -61,23 +64,42 @@ function afterPruning(repo: Repo, base: Base, head: string | null): Partial<Base
   return { commit: head, commits: [], committed: folded, folded };
 }
 
+/** Others' commits that HEAD stood on and no longer does, as an amend, a rebase or a reset has left them behind. */
+function droppedCommits(
+  { repo, status }: Tree,
+  commits: readonly Commit[],
+  clues: Clues,
+): Commit[] {
+  const { base, trail } = clues;
+  const present = new Set([status.head, ...commits.flatMap(({ id, parents }) => [id, ...parents])]);
+  // Switching to another branch leaves the base's commit behind too, but takes none of its work along.
+  const former = [...trail.line, (!trail.complete || trail.line.has(base.head)) && base.commit];
+  const tips = former.flatMap((id) => (id && !present.has(id) ? id : []));
+  const left =
+    (tips.length > 0 && readCommits(repo, ["--ignore-missing", ...tips, ...notIn(status.head)])) ||
+    [];
+  const own = ownCommits(left, clues);
+  return left.filter(({ id, parents }) => !own.has(id) && parents.length < 2);
+}
+
 /**
- * An amend, a squash or a soft reset of commits from before the request mixes their `older` work
- * with its own. This gives its committed change without that, or `undefined` if none is mixed in.
+ * Amending or squashing into a dropped commit mixes its work with the request's. This gives the
+ * request's committed change without that work, or `undefined` if none is mixed in.
  */
 function unmix(
   tree: Tree,
   committed: readonly FileChange[],
-  older: readonly FileChange[],
+  dropped: readonly Commit[],
 ): FileChange[] | undefined {
-  const { store } = tree;
-  const current = byPath(older.length > 0 ? compose(committed, tree.uncommitted()) : []);
-  const undone = older.flatMap((file) => {
-    const after = current.get(file.path)?.before;
-    const before = after === undefined ? after : store.replay(file, after);
-    return after === undefined || before === undefined || before === after
-      ? []
-      : { path: file.path, before, after };
+  const { replay } = tree.store;
+  const current = byPath(dropped.length > 0 ? compose(committed, tree.uncommitted()) : []);
+  const undone = compose(dropped.flatMap(({ files }) => files)).flatMap((file) => {
+    const change = current.get(file.path);
+    const isMixedIn = change && [change.after, undefined].includes(replay(file, change.after));
+    const before = isMixedIn ? replay(file, change.before) : undefined;
+    return change && before !== undefined
+      ? compose([{ path: file.path, before, after: change.before }])
+      : [];
   });
   return undone.length > 0 ? compose(undone, committed) : undefined;
 }
@@ -92,21 +114,15 @@ export function followBase(
   recorded: readonly FileChange[],
   trailOf: () => Trail,
 ): Base {
-  const { store } = tree;
-  const { repo } = tree;
+  const { repo, store } = tree;
   const { head, branch } = tree.status;
   if (head === base.head) return branch === base.branch ? base : { ...base, branch };
   const trail = trailOf();
   const moved = { ...base, head, branch, mark: trail.mark, identity: undefined };
-  const notIn = (commit: string | null): string[] => (commit ? [`^${commit}`] : []);
   const commits = head ? readCommits(repo, [head, ...notIn(base.commit)]) : [];
   if (!commits) return { ...moved, ...afterPruning(repo, base, head) };
 
-  const stillBelow =
-    head === base.commit || commits.some(({ parents }) => parents.includes(base.commit ?? ""));
-  const wasRewritten = !stillBelow && (!trail.complete || trail.line.has(base.head));
-  const dropped =
-    (wasRewritten && base.commit && readCommits(repo, [base.commit, ...notIn(head)])) || [];
+  const dropped = droppedCommits(tree, commits, { base, trail, recorded });
   const own = ownCommits(commits, { base, trail, recorded, dropped });
   if (!trail.complete) for (const id of presumedOwn(tree, commits, base)) own.add(id);
   // A commit that holds nothing but inherited work is not the request's, whoever made it.
@@ -125,10 +141,10 @@ export function followBase(
     beside.flatMap(({ files }) => files),
   );
 
-  const apart = unmix(tree, committed, compose(dropped.flatMap(({ files }) => files)));
+  const apart = unmix(tree, committed, dropped);
   return {
     ...moved,
-    commit: apart ? base.commit : floor,
+    commit: apart ? (dropped.at(-1)?.id ?? floor) : floor,
     commits: mine.map(({ id, print }) => ({ id, print })),
     committed: apart ?? committed,
   };

@@ -11,8 +11,7 @@ import { readReflog, readTrail } from "./trail.js";
 
 /** The code as it stands, as a base: nothing in it is the request's. Its files are kept as they are. */
 export function takeBase(tree: Tree): Base {
-  const { store } = tree;
-  const { repo, status } = tree;
+  const { repo, status, store } = tree;
   const listing = listingOf(repo, status.head);
   const inherited = tree.uncommitted().filter(({ path }) => isOwnable(path));
   if (status.head) keepListing(repo, status.head, listing);
