@@ -347,6 +347,16 @@ describe("work that shares the checkout", () => {
     },
   );
 
+  test("a later request keeps what it has implemented when an earlier one closes over it", async () => {
+    const { agent: earlier, project } = await onBranch("review");
+    const later = await Agent.start(project, "--id", "later");
+    later.source = "src/tax.js";
+    await later.until("qa");
+    expect(await earlier.finish()).toBe("passed");
+    expect(await project.ok("resume")).toMatchObject({ step: "qa", changedFiles: ["src/tax.js"] });
+    expect(await later.finish()).toBe("passed");
+  });
+
   test("what was uncommitted at the start stays out when it is committed, cleaned away or edited on", async () => {
     const project = shop({ "src/cart.js": lines }).write({
       "src/draft.js": "1",

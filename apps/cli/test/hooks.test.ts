@@ -37,7 +37,7 @@ const hosts = [
 
 function reasons(project: Project): string[] {
   return Object.entries(project.snapshot())
-    .filter(([path]) => /checkpoints\/.*json$/.test(path))
+    .filter(([path]) => /_runtime.*checkpoints\/.*json$/.test(path))
     .sort()
     .map(([, text]) => JSON.parse(text).reason)
     .filter((reason) => reason !== "artifact-written");

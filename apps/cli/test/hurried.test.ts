@@ -1,6 +1,6 @@
 import { statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { Agent, agentAt, type Envelope, evidenceText, shop } from "@peaks/testkit";
+import { Agent, agentAt, type Envelope, evidenceText, shop, tick } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
 // Each test claims "done" too early, is refused, and then takes the printed way out to the end.
@@ -70,6 +70,7 @@ test("failing tests", async () => {
 
 test("a test that breaks after review", async () => {
   const agent = (await agentAt("qa")).work();
+  tick();
   agent.project.edit("test/run.sh", "echo", "exit 1; echo");
   const refusal = await refused(agent, "EVIDENCE_STALE");
   expect(refusal.data.problems.map((problem: any) => problem.code)).toContain("CHECK_FAILED");

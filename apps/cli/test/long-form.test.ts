@@ -95,8 +95,8 @@ test("a reason stays one line of text, with no secret in it", async () => {
   expect((await move("prd", "handed-off")).ok).toBe(true);
 });
 
-test("skipped tests leave no receipt", async () => {
-  const agent = (await agentAt("review")).work().code("// BUG");
+test("skipped tests do not count as a pass", async () => {
+  const agent = (await agentAt("review")).code("// BUG").work();
   expect((await agent.project.ok("slice", "check", "--skip-tests")).stages[1].status).toBe(
     "skipped",
   );

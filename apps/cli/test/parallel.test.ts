@@ -35,6 +35,7 @@ test("twelve inits at once make one session", async () => {
   expect(readdirSync(join(project.root, ".peaks/_runtime"))).toEqual([
     ".gitignore",
     ...ids,
+    "cache",
     "session.json",
   ]);
 });

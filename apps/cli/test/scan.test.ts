@@ -107,53 +107,14 @@ test("a manifest that was uncommitted at the start is judged from how it stood t
   expect((await project.ok("advance")).step.outcome).toBe("passed");
 });
 
-test("the copy of an uncommitted manifest lasts as long as a request started from it", async () => {
-  const project = repository(shop);
-  const startFrom = async (library: string) => {
-    project.write({ "package.json": manifest({ ...antd, [library]: "1" }) });
-    await project.ok("request", "init", "--role", "rd", "--id", library, "--apply");
-    return Object.keys(project.snapshot()).filter((path) => /base-texts\/./.test(path));
+test("the copy of an uncommitted manifest lasts as long as a request is open", async () => {
+  const project = repository(shop).write({ "package.json": manifest({ ...antd, dayjs: "1" }) });
+  const copiesAfterTidying = async () => {
+    await project.ok("workspace", "reconcile", "--apply");
+    return Object.keys(project.snapshot()).filter((path) => path.includes("_runtime/code/objects"));
   };
-  await project.ok("workspace", "init");
-  project.write({ ".peaks/_runtime/base-texts/left-by-a-removed-session": "{}" });
-  const first = await startFrom("dayjs");
-  expect(first).toEqual([expect.not.stringContaining("removed")]);
-  expect(await startFrom("zod")).toEqual(expect.arrayContaining(first));
+  await start(project);
+  expect(await copiesAfterTidying()).not.toEqual([]);
+  await project.write({ "README.md": "# Tidy\n" }).ok("advance");
+  expect(await copiesAfterTidying()).toEqual([]);
 });
-
-test("the review step has the notes on what the change imports", async () => {
-  const project = repository(shop);
-  await start(project, "bugfix");
-  project.write({ "src/Page0.jsx": 'import { Form } from "antd";\n' });
-  const { step } = await project.ok("next");
-  project.write({
-    [step.write[0].path]: project.read(step.write[0].path).replace(/<[^!>]+>/g, "It works"),
-  });
-  const plan = (await project.ok("advance")).step;
-  expect(plan.notes).toBeUndefined();
-  for (const { path } of plan.write) {
-    project.write({
-      [path]: "## Root cause\nA typo\n## Fix approach\nFix it\n- A1: try it\n- A2: again\n",
-    });
-  }
-  await project.ok("advance");
-  expect((await project.ok("advance")).step).toMatchObject({
-    id: "review",
-    notes: [expect.stringMatching(/^antd 4: /)],
-  });
-});
-
-test.each(["committed", "uncommitted"])(
-  "the standards are not a request's change (%s CLAUDE.md)",
-  async (state) => {
-    const project = repository(shop).write({ "CLAUDE.md": "Use tabs." });
-    if (state === "committed") project.commit();
-    await start(project, "docs");
-    await project.ok("standards", "init", "--apply");
-    expect((await project.peaks("advance")).code).toBe("NO_CHANGE");
-    project.commit();
-    expect((await project.peaks("advance")).code).toBe("NO_CHANGE");
-    project.edit("CLAUDE.md", "tabs", "spaces");
-    expect((await project.ok("advance")).step.outcome).toBe("passed");
-  },
-);

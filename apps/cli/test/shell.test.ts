@@ -111,7 +111,8 @@ test("a damaged or oversized document is named and kept", async () => {
     code: "FILE_TOO_LARGE",
     message: expect.stringContaining(agent.path("plan")),
   });
-  agent.work().project.edit(agent.path("prd"), "handed-off", "handed-of");
+  const ledger = agent.path("plan").replace(/rd\/.*/, `ledger/${agent.rid}.json`);
+  agent.work().project.edit(ledger, "handed-off", "handed-of");
   const before = agent.project.snapshot();
   expect((await agent.advance()).code).toBe("DAMAGED_FILE");
   expect(agent.project.snapshot()).toEqual(before);

@@ -8,6 +8,11 @@ const workspace = new Project(workspaceRoot);
 const folders = (parent: string) =>
   readdirSync(join(workspaceRoot, parent)).map((name) => `${parent}/${name}`);
 const libraries = folders("packages");
+const sourceOf = (path: string) =>
+  readdirSync(join(workspaceRoot, path, "src"), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"))
+    .join("\n");
 
 test("imports point one way, as the architecture page says", () => {
   const rows = workspace.read("docs/architecture.md").matchAll(/^\| (\d+) \| `([\w-]+)`/gm);
@@ -24,16 +29,21 @@ test("imports point one way, as the architecture page says", () => {
   expect(upward).toEqual([]);
 });
 
+test("the rules do no I/O, and resume needs few siblings", () => {
+  const needs = (name: string): string[] =>
+    Object.keys(JSON.parse(workspace.read(`packages/${name}/package.json`)).dependencies ?? {})
+      .filter((other) => other.startsWith("@peaks/"))
+      .map((other) => other.slice("@peaks/".length))
+      .flatMap((other) => [other, ...needs(other)]);
+  expect(needs("gates")).toEqual(["text"]);
+  expect(sourceOf("packages/gates")).not.toMatch(/"node:|process\.|Date\.now|new Date\(\)/);
+  expect(new Set(needs("resume")).size).toBeLessThanOrEqual(7);
+});
+
 test.each(libraries)(
   "%s uses each dependency that it declares, and never prints or exits",
   (path) => {
-    const source = readdirSync(join(workspaceRoot, path, "src"), {
-      recursive: true,
-      withFileTypes: true,
-    })
-      .filter((entry) => entry.isFile())
-      .map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"))
-      .join("\n");
+    const source = sourceOf(path);
     const { dependencies = {} } = JSON.parse(workspace.read(`${path}/package.json`));
     expect(Object.keys(dependencies).filter((name) => !source.includes(`"${name}`))).toEqual([]);
     expect(source.match(/process\.(argv|exit|stdout|stderr|cwd)\b/g)).toBeNull();

@@ -17,7 +17,7 @@ function hooks(project: Project, id: string, agent: HostId = "claude") {
 const contextOf = (reply: any): string => reply.hookSpecificOutput.additionalContext;
 const saved = (project: Project): string[] =>
   Object.entries(project.snapshot())
-    .filter(([path]) => /checkpoints\/.*json$/.test(path))
+    .filter(([path]) => /_runtime.*checkpoints\/.*json$/.test(path))
     .map(([, text]) => JSON.parse(text).reason);
 const begin = (project: Project, title = "Login") => start(project, { title, mode: "full-auto" });
 const line = async (project: Project, id: string) =>
@@ -195,7 +195,9 @@ test("the status line fills the cache folder that a session came with, and never
   const project = shop();
   await begin(project.window("a"));
   const shown = await line(project, "a");
-  expect(Object.keys(project.at(".peaks/_runtime/cache").snapshot())).toHaveLength(1);
+  expect(Object.keys(project.at(".peaks/_runtime/cache").snapshot())).toContainEqual(
+    expect.stringContaining("position"),
+  );
   project.remove(".peaks/_runtime/cache");
   const before = project.snapshot();
   expect([await line(project, "a"), project.snapshot()]).toEqual([shown, before]);

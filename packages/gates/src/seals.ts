@@ -63,16 +63,21 @@ function codeForSeals({ state, evidence }: RequestFacts, code: Code): Code {
   return { ...code, since: Object.fromEntries(since) };
 }
 
+/** The change that the reviews passed on. For a request that came with its reviews, it is the one that peaks first saw. */
+function reviewedChange({ reviewed, seals }: RequestState): string | undefined {
+  return reviewed ?? seals[0]?.change;
+}
+
 /** The recorded changes that the rules may ask `editsSince` about. */
 export function changesAskedAbout({ state, evidence }: RequestFacts): string[] {
-  const { observed, reviewed, verdict, waivers } = state;
+  const { observed, verdict, waivers } = state;
   const holders = [
     observed,
     verdict,
     ...waivers,
     ...evidence.filter(isSealable).map((each) => sealOf(each, state)),
   ];
-  return [...new Set([reviewed, ...holders.map((holder) => holder?.change)])].filter(
+  return [...new Set([reviewedChange(state), ...holders.map((holder) => holder?.change)])].filter(
     (id) => id !== undefined,
   );
 }
@@ -156,9 +161,6 @@ export function reviewedOtherCode(request: RequestFacts, code: Code): boolean {
   const classes = evidence.flatMap(({ spec }) =>
     spec.step === "review" ? classesCovered(spec) : [],
   );
-  return (
-    !!state.reviewed &&
-    !state.closed &&
-    editsSince(codeForSeals(request, code), state.reviewed, classes).length > 0
-  );
+  const reviewed = state.closed ? undefined : reviewedChange(state);
+  return !!reviewed && editsSince(codeForSeals(request, code), reviewed, classes).length > 0;
 }

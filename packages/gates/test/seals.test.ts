@@ -109,6 +109,10 @@ test("a request that peaks did not begin is believed until it has been observed"
   expect(request.standing.step).toBe("qa");
   request.do({ to: "look" });
   expect(request.edit("config/a").standing.step).toBe("review");
+  // Its reviews, once redone, pass their own gate before QA is asked for.
+  expect(request.work().standing.step).toBe("review");
+  expect(request.advance()).toEqual([]);
+  expect(request.standing.step).toBe("qa");
 });
 
 test("nothing is recorded of a tree that does not hold the work, and a closed request never goes stale", () => {

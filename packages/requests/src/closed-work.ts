@@ -1,5 +1,5 @@
-import { NO_FILES, stateOf } from "@peaks/gates";
-import { type Base, endsLike } from "@peaks/git";
+import { atLeast, NO_FILES, stateOf } from "@peaks/gates";
+import { type Base, byPath, endsLike, type FileChange } from "@peaks/git";
 import { attempt, fileInfo, layout, listFiles, listFolders, readText } from "@peaks/runtime-fs";
 import { ledgerPath, readLedger } from "./ledger-file.js";
 import type { Summary } from "./summary.js";
@@ -17,7 +17,19 @@ function ledgersSince(root: string, time: number): string[] {
     .filter((path) => path.endsWith(".json") && isRecent(path));
 }
 
-/** A request's base, with what other requests in its checkout have closed with since it began. */
+/** The files with which a request has passed its `implemented` gate, or a later one. */
+function implementedWith({ ledger, state }: Summary): FileChange[] {
+  return ledger.flatMap((event) =>
+    event.type === "passed" && atLeast(event.gate, "implemented")
+      ? (state.changes.get(event.change ?? NO_FILES) ?? [])
+      : [],
+  );
+}
+
+/**
+ * A request's base, with what other requests in its checkout have closed with since it began. An older
+ * request takes a newer one's work for its own, so the newer keeps what it has passed a gate with.
+ */
 export function inheritFromClosed(root: string, request: Summary, base: Base): Base {
   const { since = 0 } = request.state.base ?? {};
   const lastLook = Date.parse(request.state.observed?.at ?? "") || since;
@@ -27,9 +39,11 @@ export function inheritFromClosed(root: string, request: Summary, base: Base): B
       const ledger = attempt(
         () => readText(root, path)?.includes('"type":"closed"') && readLedger(root, path),
       );
-      const { closed, changes } = stateOf(Array.isArray(ledger) ? ledger : []);
+      const { closed, changes, createdAt } = stateOf(Array.isArray(ledger) ? ledger : []);
       const at = Date.parse(closed?.at ?? "");
-      return at > since ? { at, files: changes?.get(closed?.change ?? NO_FILES) ?? [] } : [];
+      const files = changes.get(closed?.change ?? NO_FILES) ?? [];
+      const kept = byPath(createdAt < request.state.createdAt ? implementedWith(request) : []);
+      return at > since ? { at, files: files.filter(({ path }) => !kept.has(path)) } : [];
     });
   const isKnown = endsLike(base.inherited);
   const fresh = closes

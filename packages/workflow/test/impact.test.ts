@@ -1,12 +1,12 @@
 import type { Change } from "@peaks/gates";
-import { classify } from "@peaks/gates";
+import { fileClassOf } from "@peaks/git";
 import { expect, test } from "vitest";
 import { impactOf } from "../src/change-control/impact.js";
 
 const changes = (paths: string): Change[] =>
   paths.split(" ").map((entry) => {
     const path = entry.replace(/^-/, "");
-    return { path, class: classify(path), status: entry === path ? "modified" : "deleted" };
+    return { path, class: fileClassOf(path), status: entry === path ? "modified" : "deleted" };
   });
 
 test.each([

@@ -78,7 +78,7 @@ function stepAfter(scene: Scene, step: string): Scene {
     async play(project) {
       await project.ok("advance");
       (await takeUp(project)).work();
-      // This leaves receipts, so that the project's own checks are not part of what is timed.
+      // This records passed checks, so that the project's own checks are not part of what is timed.
       if (step === "implement") await project.peaks("slice", "check", "--run-tests");
     },
   };

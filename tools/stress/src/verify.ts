@@ -66,7 +66,9 @@ export function tornFiles(project: Project): Promise<string[]> {
   return faultsOf(files, ({ path }) => {
     const text = project.read(path);
     if (path.endsWith(".json")) assert.doesNotThrow(() => JSON.parse(text), `${path} is torn`);
-    else if (!path.includes("/proof/logs/")) assert(text.endsWith("\n"), `${path} is torn`);
+    // Logs, caches and copies of code are not lines of text.
+    else if (!/\/(proof\/logs|_runtime\/(cache|code))\//.test(path))
+      assert(text.endsWith("\n"), `${path} is torn`);
   });
 }
 

@@ -24,7 +24,9 @@ export async function prepare(project: Project, operations: number): Promise<Wor
   await Agent.start(left, "--id", "shared");
   const shared = await left.ok("request", "init", "--role", "rd", "--id", "shared", "--apply");
   for (const rid of features) {
-    (await Agent.start(right, "--id", rid)).work();
+    const agent = await Agent.start(right, "--id", rid);
+    agent.source = `src/${rid}.js`;
+    await agent.until("review");
   }
   const { sessionRoot } = await right.ok("session", "info");
   for (const rid of features) {
@@ -32,6 +34,5 @@ export async function prepare(project: Project, operations: number): Promise<Wor
       project.write({ [`${sessionRoot}/${evidencePath(spec, rid)}`]: evidenceText(spec.id) });
     }
   }
-  project.write({ "src/cart.js": "export const total = 2;\n" });
   return { windows: [left, right], features, sharedDocument: shared.path, drafts };
 }

@@ -143,7 +143,7 @@ test("a 100 MB document is named and kept, within 48 MB of heap", async () => {
       "request lint cart --role rd",
     ],
     [`${session}/rd/code-review-cart.md`]: ["next", "advance"],
-    [`${session}/proof/cart.json`]: ["resume", "advance"],
+    [`${session}/ledger/cart.json`]: ["resume", "advance"],
     [checkpoint]: ["resume", "session resume"],
     ".peaks/_runtime/session.json": ["session info"],
     ".peaks/config.json": ["advance", "doctor"],

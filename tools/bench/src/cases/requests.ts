@@ -19,6 +19,7 @@ export const requestCases: Case[] = [
     'abandon cart --reason "not wanted"': "deferred",
     'pause --note "Back tomorrow"': "/checkpoints/",
     "log --rid cart": "qa-handoff",
+    "request diff cart": '"diff":"',
     "request show cart --role rd": '"state":"qa-handoff"',
     "request list": '"requestId":"cart"',
     'request retype cart --type bugfix --reason "it used to work"': "bugfix",
