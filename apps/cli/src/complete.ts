@@ -1,7 +1,7 @@
-import type { Command, Option } from "@peaks/commands";
-import { flagName } from "@peaks/commands";
+import type { Option } from "@peaks/commands";
+import { flagName, table } from "@peaks/commands";
 import { optionsOf } from "./arguments.js";
-import { findCommand } from "./fast-parser.js";
+import { findCommand } from "./parse.js";
 
 const isBreak = (word: string | undefined): boolean => word === ":" || word === "=";
 
@@ -18,12 +18,8 @@ function rejoin(pieces: string[]): string[] {
 const valuesOf = (option: Option | undefined): readonly string[] =>
   option?.choices ?? option?.suggestions ?? [];
 
-function candidates(
-  table: readonly Command[],
-  before: string[],
-  current: string,
-): readonly string[] {
-  const command = findCommand(table, before);
+function candidates(before: string[], current: string): readonly string[] {
+  const command = findCommand(before);
   const options = command ? optionsOf(command) : [];
   const flags = new Map(
     options.flatMap(([key, option]) => (option.positional ? [] : [[`--${flagName(key)}`, option]])),
@@ -46,10 +42,10 @@ function candidates(
 }
 
 /** What may stand in place of the last word, for the script that `peaks completion` prints. */
-export function complete(table: readonly Command[], pieces: string[], shell = ""): string[] {
+export function complete(pieces: string[], shell = ""): string[] {
   const words = rejoin(pieces);
   const current = words.pop() ?? "";
-  const found = candidates(table, words, current).filter((word) => word.startsWith(current));
+  const found = candidates(words, current).filter((word) => word.startsWith(current));
   // The shell replaces only its own last piece, and zsh takes a bare colon to start a description.
   const last = pieces.at(-1) ?? "";
   const kept = current.length - (isBreak(last) ? 0 : last.length);

@@ -4,7 +4,7 @@ import { flagName, table } from "@peaks/commands";
 import { agentAt, folder, shop } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
 import { checkArguments, optionsOf } from "../src/arguments.js";
-import { joinDashValues, parseFast } from "../src/fast-parser.js";
+import { joinDashValues, parseFast } from "../src/parse.js";
 import { parseWithYargs } from "../src/yargs-parser.js";
 
 describe.each(table.map((command) => [command.name, command] as const))("%s", (name, command) => {

@@ -7,5 +7,4 @@ export { statusline } from "./hooks/statusline.js";
 export { hookEvents, hostIds, hosts } from "./hosts.js";
 export type { Installed, InstallOptions } from "./install.js";
 export { install, uninstall } from "./install.js";
-export { PLACEHOLDER } from "./skills/commands.js";
 export { runbook } from "./skills/runbook.js";

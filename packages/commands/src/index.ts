@@ -1,6 +1,9 @@
-export type { Command, Option, Options, Reply } from "./command.js";
-export { flagName, usageError } from "./command.js";
-export { globalOptions } from "./options.js";
+export type { Command } from "./command.js";
+export type { Reply } from "./handler.js";
+export { usageError } from "./handler.js";
+export type { Option, Options } from "./option.js";
+export { flagName } from "./option.js";
 export { failed, runCommand } from "./run.js";
-export { table } from "./table.js";
+export { table } from "./table/all.js";
+export { globalOptions } from "./table/shared.js";
 export { warningLines } from "./text.js";

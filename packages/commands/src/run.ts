@@ -8,9 +8,12 @@ import {
   relocatePaths,
 } from "@peaks/runtime-fs";
 import { quote } from "@peaks/text";
-import type { CliContext, Command, Reply } from "./command.js";
-import { loadLinks } from "./links/load.js";
+import type { Command } from "./command.js";
+import type { CliContext, Reply } from "./handler.js";
 import { problemLines } from "./text.js";
+
+/** The features that take part in every request that a command moves. */
+const links = async () => (await import("./links/all.js")).links;
 
 /** Turns anything that was thrown into the reply of a failed command. */
 export function failed(error: unknown): Reply {
@@ -70,7 +73,7 @@ export async function runCommand(
     return reply;
   };
   const redraw = (reply: Reply): void => world.redraw(pinned(reply));
-  const ctx = { ...world, ...createContext({ project, env }), redraw, links: loadLinks };
+  const ctx = { ...world, ...createContext({ project, env }), redraw, links };
   const runAt = (root: string): Promise<Reply> =>
     command
       .load()

@@ -1,3 +1,5 @@
+import type { ToolCall } from "@peaks/work";
+
 /** The line that ends a list which was cut short. */
 export function more(omitted: number): string | false {
   return omitted > 0 && `and ${omitted} more (--all lists them)`;
@@ -35,4 +37,13 @@ export function problemLines(problems: readonly { message: string; path?: string
 
 export function warningLines(warning: string): string[] {
   return fold(`warning: ${warning}`, "", "  ");
+}
+
+/** Tool calls in full, since whoever reads the text has to run them too. */
+export function callLines(calls: readonly ToolCall[]): string[] {
+  return calls.flatMap(({ name, args }) => [
+    "",
+    `${name}: ${args.description}`,
+    ...args.prompt.split("\n").map((line) => `  ${line}`.trimEnd()),
+  ]);
 }

@@ -3,11 +3,11 @@ import { attempt, errorMessage, PeaksError } from "@peaks/runtime-fs";
 import { parseYaml } from "@peaks/runtime-fs/yaml";
 import { parseLines, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
-import { argumentsOf, commandLines } from "./commands.js";
+import { argumentsOf, commandLines, PLACEHOLDER } from "./commands.js";
 import type { Skill } from "./files.js";
 
-/** Rejects if peaks would refuse these arguments as wrong usage. */
-export type ParseCommand = (args: string[]) => Promise<unknown>;
+/** Rejects if peaks would refuse these arguments as wrong usage. `placeholder` stands for any value. */
+export type ParseCommand = (args: string[], placeholder: string) => Promise<unknown>;
 
 const MAX_LINES = 500;
 const LONGEST_FAULT = 300;
@@ -71,7 +71,7 @@ export async function lintSkill(skill: Skill, parseCommand: ParseCommand): Promi
   for (const [path, document] of skill.files) {
     for (const { line, text } of path.endsWith(".md") ? commandLines(document) : []) {
       try {
-        await parseCommand(argumentsOf(text));
+        await parseCommand(argumentsOf(text), PLACEHOLDER);
       } catch (error) {
         faults.push(`${path}:${line}: \`${text}\` does not parse (${errorMessage(error)})`);
       }

@@ -1,6 +1,0 @@
-import { next as run } from "@peaks/workflow";
-import type { HandlerOf } from "../command.js";
-import { handler } from "../command.js";
-import { stepText } from "./step-text.js";
-
-export const next: HandlerOf<typeof run> = handler(run, stepText);

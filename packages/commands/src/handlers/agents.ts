@@ -1,0 +1,53 @@
+import type { Diagnosis, Installed, InstallOptions } from "@peaks/agents";
+import { doctor, hosts, install, runbook, skillDoctor, uninstall } from "@peaks/agents";
+import { count } from "@peaks/text";
+import { handler } from "../handler.js";
+import { aligned } from "../text.js";
+
+type Args = Omit<InstallOptions, "source">;
+
+function changeLines({ changes, dryRun }: Installed, forWhom = ""): string[] {
+  if (changes.length === 0) return ["Nothing to change"];
+  // A skill is several files, and is listed once.
+  const lines = changes.map(
+    ({ action, path }) => `  ${action} ${path.replace(/(\/skills\/[^/]+\/).*/, "$1")}`,
+  );
+  const verb = dryRun ? "Would change" : "Changed";
+  return [`${verb} ${count(changes.length, "file")}${forWhom}`, ...new Set(lines)];
+}
+
+export const add = handler(
+  (ctx, args: Args) => install(ctx, { ...args, source: ctx.assets.skills }),
+  (data) => {
+    const names = data.agents.map((id) => hosts[id].name).join(", ");
+    return changeLines(data, names && ` for ${names}`);
+  },
+);
+
+export const takeOut = handler(
+  (ctx, args: Args) => uninstall(ctx, { ...args, source: ctx.assets.skills }),
+  changeLines,
+);
+
+export const show = handler(
+  (ctx, { skill = "peaks-solo" }: { skill?: string }) =>
+    runbook({ source: ctx.assets.skills, skill }),
+  ({ sections }) => sections.flatMap(({ title, script }) => [title, ...script, ""]).slice(0, -1),
+);
+
+function diagnosisText({ checks }: Diagnosis): string[] {
+  return aligned(
+    checks.flatMap(({ id, ok, warning, message }) => {
+      const [first = "", ...rest] = message.split("\n");
+      const status = warning ? "warn" : "ok";
+      return [[ok ? status : "FAIL", id, first], ...rest.map((line) => ["", "", line])];
+    }),
+  );
+}
+
+export const checkUp = handler((ctx) => doctor(ctx, { source: ctx.assets.skills }), diagnosisText);
+
+export const checkSkills = handler(
+  (ctx) => skillDoctor(ctx, { source: ctx.assets.skills, parseCommand: ctx.parseCommand }),
+  diagnosisText,
+);

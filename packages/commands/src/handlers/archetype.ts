@@ -1,0 +1,27 @@
+import type { ArchetypeScan } from "@peaks/scan";
+import { scanArchetype, scanExistingSystem, systemSections } from "@peaks/scan";
+import { handler } from "../handler.js";
+
+/** A labelled line, or none when there is nothing to say. */
+export function row(label: string, text: string): string | false {
+  return text !== "" && `  ${label.padEnd(14)}${text}`;
+}
+
+export function archetypeLines(scan: ArchetypeScan): (string | false)[] {
+  return [
+    `${scan.archetype} (${scan.confidence} confidence)`,
+    row("frontend only", `${scan.frontendOnly ? "yes" : "no"} (${scan.frontendOnlyReason})`),
+    row("source files", String(scan.detected.srcFileCount)),
+    row("languages", scan.detected.languages.join(", ")),
+    ...scan.signals.map(({ name, matched, detail }) => matched && row(name, detail)),
+  ];
+}
+
+export const archetype = handler(scanArchetype, archetypeLines);
+
+export const existingSystem = handler(scanExistingSystem, (system) =>
+  systemSections(system).flatMap(([title, items]) => {
+    const lines = items.filter(Boolean).map((item) => `  ${item}`);
+    return [title, ...(lines.length > 0 ? lines : ["  none found"])];
+  }),
+);

@@ -1,0 +1,88 @@
+import type { Card, Dashboard } from "@peaks/board";
+import { dashboard, startBoard, watchProject } from "@peaks/board";
+import { errorMessage } from "@peaks/runtime-fs";
+import { age, count, wrap } from "@peaks/text";
+import type { CliContext, Lines, Reply } from "../handler.js";
+import { reply } from "../handler.js";
+import { aligned, more } from "../text.js";
+
+function requestLines(requests: Card[], now: Date): string[] {
+  const rows = requests.map(({ requestId, type, step, status, updatedAt, worktree }) => [
+    requestId,
+    type,
+    step ?? "?",
+    status,
+    updatedAt ? age(new Date(updatedAt), now) : "",
+    worktree ? `in ${worktree}` : "",
+  ]);
+  return aligned(rows).flatMap((row, index) => [
+    `  ${row}`,
+    ...wrap(requests[index]?.why ?? "", 76, 2).map((line) => `    ${line}`),
+  ]);
+}
+
+function section(label: string, lines: (string | false | undefined)[]): string[] {
+  return lines
+    .filter((line) => typeof line === "string")
+    .map((line, index) => `${(index === 0 ? label : "").padEnd(10)}${line}`);
+}
+
+function lines(data: Dashboard, now: Date): Lines {
+  const { requests, counts, groups, changes, memory, presence, health, omitted } = data;
+  const tally = (amounts: object): string =>
+    Object.entries(amounts)
+      .flatMap(([name, amount]) => (amount > 0 ? `${amount} ${name}` : []))
+      .join(", ");
+  return [
+    counts.open > 0
+      ? count(counts.open, "open request")
+      : 'No request is open. Begin with `peaks start "<title>"`.',
+    ...requestLines(requests, now),
+    more(omitted.requests),
+    "",
+    ...section("Requests", [counts.total > 0 && tally(counts.byState)]),
+    ...section("Groups", [
+      ...groups.map(({ group, summary }) => `${group}: ${tally(summary) || "empty"}`),
+      more(omitted.groups),
+    ]),
+    ...section("OpenSpec", [
+      ...changes.map(
+        (one) => `${one.id}: ${one.completedTasks} of ${count(one.totalTasks, "task")}`,
+      ),
+      more(omitted.changes),
+    ]),
+    ...section("Sprint", [data.sprint]),
+    ...section("Memory", [count(memory.total, "note")]),
+    ...section("Presence", [
+      Object.values(presence ?? {})
+        .filter(Boolean)
+        .join(", ") || "none",
+    ]),
+    ...section("Health", health.ok ? ["ok"] : [...health.problems, more(omitted.problems)]),
+  ];
+}
+
+export async function show(
+  ctx: CliContext,
+  args: { watch: boolean; all: boolean },
+): Promise<Reply> {
+  const read = async (): Promise<Reply> =>
+    reply(await dashboard(ctx, args), (data) => lines(data, ctx.now()));
+  const first = await read();
+  let shown = JSON.stringify(first.data);
+  const update = async (): Promise<void> => {
+    const latest = await read();
+    const facts = JSON.stringify(latest.data);
+    if (facts !== shown) ctx.redraw(latest);
+    shown = facts;
+  };
+  if (args.watch)
+    watchProject(ctx, () => update().catch((error) => ctx.progress?.(errorMessage(error))));
+  return first;
+}
+
+/** Replies once the board is listening. The open server then keeps the process alive. */
+export async function serve(ctx: CliContext, args: { port?: number }): Promise<Reply> {
+  const { url, port } = await startBoard(ctx, { port: args.port, assets: ctx.assets.board });
+  return reply({ data: { url, port } }, () => [`The board is at ${url}`, "Stop it with Ctrl+C."]);
+}

@@ -1,0 +1,77 @@
+import {
+  diff,
+  initRequest,
+  lintRequest,
+  listRequests,
+  rebase as moveBase,
+  reopen as openAgain,
+  repairs,
+  retype as setType,
+  showRequest,
+} from "@peaks/workflow";
+import type { HandlerOf } from "../handler.js";
+import { handler } from "../handler.js";
+import { aligned, more } from "../text.js";
+
+export const init: HandlerOf<typeof initRequest> = handler(
+  initRequest,
+  ({ path, existed, applied }) => [
+    `${existed ? "Kept" : applied ? "Wrote" : "Would write"} ${path}`,
+  ],
+);
+
+export const show: HandlerOf<typeof showRequest> = handler(showRequest, ({ path, content }) => [
+  path,
+  "",
+  content.trimEnd(),
+]);
+
+export const list: HandlerOf<typeof listRequests> = handler(
+  listRequests,
+  ({ requests, omitted }) => [
+    requests.length === 0 && "No requests.",
+    ...aligned(
+      requests.map(({ requestId, requestType, states, complete }) => [
+        requestId,
+        requestType,
+        complete
+          ? "complete"
+          : Object.entries(states)
+              .map((pair) => pair.join(" "))
+              .join(", "),
+      ]),
+    ),
+    more(omitted),
+  ],
+);
+
+export const lint: HandlerOf<typeof lintRequest> = handler(
+  lintRequest,
+  ({ path, findings, omitted }) => [
+    findings.length === 0 && `${path} is clean.`,
+    ...findings.map(({ line, severity, reason }) => `  line ${line}: ${severity}: ${reason}`),
+    more(omitted),
+  ],
+);
+
+export const showDiff: HandlerOf<typeof diff> = handler(diff, (data) => [
+  data.diff.trimEnd() || "Nothing has changed.",
+]);
+
+export const retype: HandlerOf<typeof setType> = handler(setType, (data) => [
+  `${data.requestId}: the type is ${data.requestType} (it was ${data.previousType})`,
+]);
+
+export const rebase: HandlerOf<typeof moveBase> = handler(moveBase, (data) => [
+  `${data.requestId}: changes count from ${data.base.slice(0, 12)}`,
+]);
+
+export const reopen: HandlerOf<typeof openAgain> = handler(openAgain, (data) => [
+  `${data.requestId}: reopened, with ${data.remaining} of ${data.maxCycles} repair cycles left`,
+  ...data.setAside.map((path) => `  set aside ${path}`),
+]);
+
+export const repairStatus: HandlerOf<typeof repairs> = handler(repairs, (data) => [
+  !data.atCap &&
+    `${data.requestId} has used ${data.cycleCount} of ${data.maxCycles} repair cycles.`,
+]);

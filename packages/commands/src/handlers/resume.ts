@@ -1,0 +1,17 @@
+import type { ResumeQuery } from "@peaks/resume";
+import { projectBriefing, resumeProject } from "@peaks/work";
+import type { CliContext, Reply } from "../handler.js";
+import { reply } from "../handler.js";
+import { warningLines } from "../text.js";
+
+export async function resume(
+  ctx: CliContext,
+  args: ResumeQuery & { accept: boolean; list: boolean; mode?: string },
+): Promise<Reply> {
+  if (args.accept) return (await import("./accept.js")).accept(ctx, args);
+  if (args.list) return (await import("./checkpoint-list.js")).list(ctx, args);
+  const report = await resumeProject(ctx, args);
+  const { warnings = [], nextActions = [] } = report;
+  const footer = (): number => warnings.flatMap(warningLines).length + nextActions.length;
+  return reply(report, (data) => projectBriefing(data, ctx.now(), 29 - footer()));
+}

@@ -1,0 +1,22 @@
+import { describeSession, describeSessions } from "@peaks/session";
+import { handler } from "../handler.js";
+import { aligned, more } from "../text.js";
+
+export const info = handler(describeSession, (data) => [
+  data.sessionId,
+  `  folder  ${data.sessionRoot}`,
+  data.mode && `  mode    ${data.mode}`,
+]);
+
+export const list = handler(describeSessions, ({ sessions, omitted }) => [
+  sessions.length === 0 && "No sessions.",
+  ...aligned(
+    sessions.map(({ sessionId, lastActivity = "", active, paused }) => [
+      sessionId,
+      lastActivity,
+      active ? "active" : "",
+      paused ? "paused" : "",
+    ]),
+  ),
+  more(omitted),
+]);

@@ -1,0 +1,61 @@
+import type { Context } from "@peaks/runtime-fs";
+import type { Presence } from "@peaks/session";
+import {
+  checkPresence,
+  clearPresence,
+  initWorkspace,
+  setPresence,
+  shouldPause,
+} from "@peaks/session";
+import { tidy } from "@peaks/workflow";
+import type { Reply } from "../handler.js";
+import { handler, reply } from "../handler.js";
+
+export const init = handler(initWorkspace, ({ sessionId, rotation }) => [
+  sessionId,
+  rotation && `  ${rotation.previousSessionId} is another window's, and stays as it is.`,
+]);
+
+export const reconcile = handler(
+  tidy,
+  ({ applied, moved, repairedBinding, deleted, droppedCopies }) => {
+    const changes = [
+      ...moved.map(({ from, to }) => `  move ${from} to ${to}`),
+      ...(repairedBinding ? [`  bind ${repairedBinding}`] : []),
+      ...deleted.map((id) => `  delete the empty session ${id}`),
+      ...droppedCopies.map((name) => `  delete the safety copy ${name}`),
+    ];
+    return changes.length === 0
+      ? ["Nothing to reconcile."]
+      : [applied ? "Done:" : "Would do:", ...changes];
+  },
+);
+
+type InSession = { sessionId?: string };
+
+function describe(presence: Presence | null): string {
+  if (!presence) return "No skill is active.";
+  const { skill, mode, gate } = presence;
+  return [skill, mode && `mode ${mode}`, gate && `gate ${gate}`].filter(Boolean).join(", ");
+}
+
+export function showPresence(ctx: Context, args: InSession & { checkStale: boolean }): Reply {
+  const staleness = checkPresence(ctx, args.sessionId);
+  const { presence } = staleness;
+  const data = { active: presence !== null, ...presence, ...(args.checkStale && staleness) };
+  return reply({ data }, () => [describe(presence), data.stale && `stale: ${data.reason}`]);
+}
+
+export function checkStale(ctx: Context, { sessionId }: InSession): Reply {
+  return reply({ data: checkPresence(ctx, sessionId) }, ({ stale, reason, presence }) => [
+    stale ? `stale: ${reason}` : `current: ${describe(presence)}`,
+  ]);
+}
+
+export const set = handler(setPresence, (presence) => [describe(presence)]);
+
+export async function clear(ctx: Context, { sessionId }: InSession): Promise<Reply> {
+  return reply(await clearPresence(ctx, sessionId), () => [describe(null)]);
+}
+
+export const askToPause = handler(shouldPause, ({ logLine }) => [logLine]);

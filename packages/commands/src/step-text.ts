@@ -1,0 +1,39 @@
+import type { Reason } from "@peaks/gates";
+import { describeReason } from "@peaks/gates";
+import { wrap } from "@peaks/text";
+import type { PrintedProblem, Started, StepData } from "@peaks/workflow";
+import { problemLines } from "./text.js";
+
+export function rerunLines(reasons: readonly Reason[] = []): string[] {
+  return reasons.map((reason) => `re-run reason: ${JSON.stringify(reason)}`);
+}
+
+export function stepText({
+  requestId,
+  step,
+  problems = [],
+  memories = [],
+  projectScan,
+}: StepData &
+  Pick<Started, "memories" | "projectScan"> & { problems?: PrintedProblem[] }): string[] {
+  const { id, outcome, repairCycle, reasons = [], notes = [] } = step;
+  const detail = outcome ?? (repairCycle && `repair cycle ${repairCycle}`);
+  const indent = (text: string): string[] => wrap(text, 78, 20).map((line) => `  ${line}`);
+  return [
+    ...(id === "implement" ? rerunLines(reasons) : []),
+    `${requestId}: ${id}${detail ? ` (${detail})` : ""}`,
+    ...indent(step.instruction),
+    ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
+    ...(step.questions ?? []).flatMap((question) => indent(`Open question: ${question}`)),
+    ...(step.diff ? [`  since ${step.diff}`] : []),
+    ...notes.flatMap(indent),
+    ...memories.flatMap(({ name, title }) => indent(`Remember: ${title} (${name})`)),
+    ...[...(projectScan ? [projectScan] : []), ...(step.read ?? [])].map(
+      (path) => `  read  ${path}`,
+    ),
+    ...step.write.map(({ path, required }) => `  ${required ? "write" : "maybe"} ${path}`),
+    ...(step.handoff ? [`  handoff ${step.handoff}`] : []),
+    ...(problems.length > 0 ? ["advance would object:", ...problemLines(problems)] : []),
+    ...(step.command ? [`next: ${step.command}`] : []),
+  ];
+}

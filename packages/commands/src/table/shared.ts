@@ -1,0 +1,36 @@
+import type { Option } from "../option.js";
+import { flag, id, required, text } from "../option.js";
+
+/** Every command takes these. */
+export const globalOptions = {
+  project: text("The project, or a folder in it (default: here)"),
+  json: flag("Print one JSON envelope"),
+};
+
+export const sessionId = id("Use this session instead of this window's");
+export const rid = id("The request (default: the one that is open in this window)");
+export const reason = required(text("Why; it stays on the record"));
+export const confirm = flag("The user has agreed");
+export const noRotateOnOuterMismatch = flag("Take over the session that another window bound");
+
+/** For commands that cut a long list. */
+export const all = flag("List everything, however long");
+
+export const mode = {
+  ...text("full-auto, assisted, swarm or strict"),
+  suggestions: ["full-auto", "assisted", "swarm", "strict"],
+} satisfies Option;
+
+/** For commands that generate files. The CLI turns `apply` off when `--dry-run` is given. */
+export const preview = {
+  apply: flag("Write the files"),
+  dryRun: flag("Only preview (the default)"),
+};
+
+/** For commands that try a gate. */
+export const gate = {
+  confirm,
+  reaffirm: text("Why outdated documents still hold"),
+  allowIncomplete: flag("Waive the problems present; needs --reason"),
+  reason: text(reason.describe),
+};
