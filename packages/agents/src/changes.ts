@@ -1,6 +1,10 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
+import type { Report } from "@peaks/runtime-fs";
 import { editText, readText, remove, resolveInside, withLock } from "@peaks/runtime-fs";
+import type { HostId } from "./hosts.js";
+import type { HostRoot } from "./places.js";
+import { shown } from "./places.js";
 
 /** How a file should be. With no text it should be absent. */
 export interface FileState {
@@ -8,17 +12,19 @@ export interface FileState {
   text?: string;
 }
 
-export interface Change {
-  path: string;
-  action: "create" | "update" | "remove";
-}
-
-export interface Plan {
+/** What installing or uninstalling has to do to one folder of skills, or one host's settings. */
+export interface InstallPlan {
   files: FileState[];
-  warnings: string[];
+  warnings?: string[];
 }
 
-function pending(root: string, files: FileState[]): (FileState & Change)[] {
+export interface Installed {
+  agents: HostId[];
+  dryRun: boolean;
+  changes: { path: string; action: "create" | "update" | "remove" }[];
+}
+
+function pending(root: string, files: FileState[]): (FileState & Installed["changes"][number])[] {
   return files.flatMap(({ path, text }) => {
     const before = readText(root, path);
     if (before === text) return [];
@@ -38,22 +44,24 @@ function removeUpward(root: string, path: string): void {
   if (folder !== "." && isFolder && readdirSync(place).length === 0) removeUpward(root, folder);
 }
 
-/** Carries a plan out. Whatever would refuse it is found before the first write. */
+/** Carries plans out. Whatever would refuse one is found before the first write. */
 export async function carryOut(
-  root: string,
-  plan: () => Plan,
-  dryRun = false,
-): Promise<{ changes: Change[]; warnings: string[] }> {
-  const run = (write: boolean): { changes: Change[]; warnings: string[] } => {
-    const { files, warnings } = plan();
-    const changes = pending(root, files);
-    for (const { path, text } of write ? changes : []) {
-      if (text === undefined) removeUpward(root, path);
-      else editText(root, path, () => text);
+  place: HostRoot,
+  { agents, dryRun }: Omit<Installed, "changes">,
+  makePlans: () => InstallPlan[],
+): Promise<Report<Installed>> {
+  const run = (write: boolean): Report<Installed> => {
+    const plans = makePlans();
+    const files = plans.flatMap((plan) => pending(place.root, plan.files));
+    for (const { path, text } of write ? files : []) {
+      if (text === undefined) removeUpward(place.root, path);
+      else editText(place.root, path, () => text);
     }
-    return { changes: changes.map(({ path, action }) => ({ path, action })), warnings };
+    const changes = files.map(({ path, action }) => ({ path: shown(place, path), action }));
+    const warnings = plans.flatMap((plan) => plan.warnings ?? []).map((each) => shown(place, each));
+    return { data: { agents, dryRun, changes }, warnings };
   };
   const preview = run(false);
-  if (dryRun || preview.changes.length === 0) return preview;
-  return withLock(root, ".peaks-install", () => run(true));
+  if (dryRun || preview.data.changes.length === 0) return preview;
+  return withLock(place.root, ".peaks-install", () => run(true));
 }

@@ -4,31 +4,31 @@ import type { HostId } from "./hosts.js";
 import { hostIds, hosts } from "./hosts.js";
 
 /** A folder that hosts read skills and settings from. */
-export interface Place {
+export interface HostRoot {
   root: string;
   global: boolean;
 }
 
 /** The user's home folder, if the environment names one. */
-function homePlace({ env }: Context): Place | undefined {
+function homePlace({ env }: Context): HostRoot | undefined {
   const root = (process.platform === "win32" && env.USERPROFILE) || env.HOME;
   return root ? { root, global: true } : undefined;
 }
 
-export function placeFor(ctx: Context, global = false): Place {
+export function placeFor(ctx: Context, global = false): HostRoot {
   const place = global ? homePlace(ctx) : { root: ctx.root, global };
   if (place && exists(place.root, ".")) return place;
   throw new PeaksError("NO_HOME", "--global needs HOME to name your home folder.");
 }
 
 /** The project, and the home folder unless that is the project. */
-export function allPlaces(ctx: Context): Place[] {
+export function allPlaces(ctx: Context): HostRoot[] {
   const home = homePlace(ctx);
   return [placeFor(ctx), ...(home && home.root !== ctx.root ? [home] : [])];
 }
 
 /** A path in a place as it is printed. */
-export function shown({ global }: Place, path: string): string {
+export function shown({ global }: HostRoot, path: string): string {
   return global ? `~/${path}` : path;
 }
 

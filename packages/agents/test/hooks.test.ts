@@ -1,7 +1,7 @@
 import { addMemory } from "@peaks/memory";
 import { checkPresence, currentMode } from "@peaks/session";
 import { Agent, type Project, repository, shop, workGroup } from "@peaks/testkit";
-import { acceptResume, next, pause, start } from "@peaks/workflow";
+import { abandon, acceptResume, next, pause, start } from "@peaks/workflow";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runHook } from "../src/hooks/hook.js";

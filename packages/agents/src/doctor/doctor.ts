@@ -1,11 +1,68 @@
+import { findChecks, workingFiles } from "@peaks/checks";
+import { askGit } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
-import type { Diagnosis } from "./check.js";
-import { diagnose } from "./check.js";
-import { checkFiles } from "./checks/damage.js";
-import { checkHooks, checkSkills } from "./checks/installation.js";
-import { checkLocks } from "./checks/locks.js";
-import { checkChecks, checkConfig, checkGit, checkNode } from "./checks/tools.js";
-import { checkBinding, checkLayout, checkPlaywright } from "./checks/workspace.js";
+import { exists, findProgram, findWorkTree, layout, readConfig } from "@peaks/runtime-fs";
+import type { Diagnosis, Examined, Probe, Symptom } from "./diagnose.js";
+import { diagnose } from "./diagnose.js";
+import { checkHooks, checkSkills } from "./installation.js";
+import { checkBinding, checkFiles, checkLayout, checkLocks, checkPlaywright } from "./workspace.js";
+
+const OLDEST_NODE = "20.19";
+
+function checkNode(version: string): Examined {
+  const old = version.localeCompare(OLDEST_NODE, "en", { numeric: true }) < 0;
+  const message = `Node ${version} is too old. Install ${OLDEST_NODE} or later.`;
+  return { fine: `Node ${version}`, symptoms: old ? [{ message }] : [] };
+}
+
+function checkGit(ctx: Context): Examined {
+  if (!findProgram(ctx.env, "git")) return { message: "git is not on the PATH. Install it." };
+  const noRepository = "This is no git repository, and gates need one: run `git init`.";
+  if (!findWorkTree(ctx.root)) return { warning: true, message: noRepository };
+  if (askGit(ctx, ["rev-parse", "--show-toplevel"]) === undefined)
+    return { message: "git cannot read this repository. `git status` says why." };
+  return { fine: askGit(ctx, ["--version"]) ?? "git", symptoms: [] };
+}
+
+function checkConfig({ root }: Context): Examined {
+  readConfig(root);
+  const fine = exists(root, layout.config) ? `${layout.config} is valid` : "The defaults apply";
+  return { fine, symptoms: [] };
+}
+
+const builtIn = new Set("cd echo exit export set source test true false if for exec".split(" "));
+
+/** The program that a command line starts with, where that can be told without a shell. */
+function programOf(command: string): string | undefined {
+  const word = command
+    .trim()
+    .split(/\s+/)
+    .find((each) => !/^\w+=\S*$/.test(each));
+  const plain = word && /^[\w./-]+$/.test(word) && !/=["']/.test(command.split(word)[0] ?? "");
+  return plain && !builtIn.has(word) && word !== "." ? word : undefined;
+}
+
+/** Looks for each check's program. It runs none of them. */
+function checkChecks({ root, env }: Context): Examined {
+  const checks = findChecks(workingFiles(root), readConfig(root));
+  const commands = Object.entries(checks);
+  const isThere = (program: string): boolean =>
+    program.includes("/")
+      ? exists(root, program)
+      : exists(root, `node_modules/.bin/${program}`) || findProgram(env, program) !== undefined;
+  const symptoms = commands.flatMap(([name, command]): Symptom | [] => {
+    const program = programOf(command);
+    if (!program || isThere(program)) return [];
+    return {
+      message: `The ${name} check needs ${program}, which is not found. Install it, or set checks.${name} in ${layout.config}.`,
+    };
+  });
+  if (!checks.test) {
+    const message = `No test command was found, and features and bugfixes need one. Set checks.test in ${layout.config}.`;
+    symptoms.push({ warning: true, message });
+  }
+  return { fine: commands.map(([name, command]) => `${name}: ${command}`).join("\n"), symptoms };
+}
 
 export interface DoctorOptions {
   /** The absolute path of the shipped skills. Without it, skills are not checked. */
@@ -18,17 +75,18 @@ export function doctor(
   ctx: Context,
   { source, nodeVersion = process.versions.node }: DoctorOptions = {},
 ): Promise<Report<Diagnosis>> {
-  return diagnose(ctx, [
-    { id: "node", run: () => checkNode(nodeVersion) },
-    { id: "git", run: checkGit },
-    { id: "config", run: checkConfig },
-    { id: "checks", run: checkChecks },
-    { id: "binding", run: checkBinding },
-    { id: "files", run: checkFiles },
-    { id: "locks", run: checkLocks },
-    { id: "layout", run: checkLayout },
-    { id: "hooks", run: checkHooks },
-    ...(source ? [{ id: "skills", run: () => checkSkills(ctx, source) }] : []),
-    { id: "playwright", run: checkPlaywright },
-  ]);
+  const probes: Record<string, Probe> = {
+    node: () => checkNode(nodeVersion),
+    git: checkGit,
+    config: checkConfig,
+    checks: checkChecks,
+    binding: checkBinding,
+    files: checkFiles,
+    locks: checkLocks,
+    layout: checkLayout,
+    hooks: checkHooks,
+    ...(source && { skills: () => checkSkills(ctx, source) }),
+    playwright: checkPlaywright,
+  };
+  return diagnose(ctx, Object.entries(probes));
 }

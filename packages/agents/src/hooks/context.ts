@@ -3,8 +3,7 @@ import type { Context } from "@peaks/runtime-fs";
 import type { ProjectResume } from "@peaks/work";
 import { projectBriefing, resumeProject } from "@peaks/work";
 import { next } from "@peaks/workflow";
-import type { Answer } from "./events/answer.js";
-import { stepLines } from "./step-lines.js";
+import { stepLines } from "./unfinished.js";
 import type { Window } from "./window.js";
 
 const MAX_CHARACTERS = 5800;
@@ -31,16 +30,10 @@ function forNewWindow(ctx: Context, resume: ProjectResume): string[] {
   return [`peaks: ${lead}`, UNDECIDED, "", ...projectBriefing(resume, ctx.now())];
 }
 
-async function forSameWindow(
-  ctx: Context,
-  resume: ProjectResume,
-  window: Window,
-): Promise<string[]> {
-  const { data } = await next(ctx, {
-    rid: resume.requestId ?? undefined,
-    sessionId: window.session.id,
-  });
-  const mode = window.record.mode ? ` in ${window.record.mode} mode` : "";
+async function forSameWindow(ctx: Context, resume: ProjectResume, own: Window): Promise<string[]> {
+  const rid = resume.requestId ?? undefined;
+  const { data } = await next(ctx, { rid, sessionId: own.session.id });
+  const mode = own.record.mode ? ` in ${own.record.mode} mode` : "";
   return [
     ...stepLines(data),
     `This window was already at work on it${mode}, and the work simply goes on.`,
@@ -50,7 +43,7 @@ async function forSameWindow(
 }
 
 /** The open work and the standing rules. `window` is given if its conversation is going on. */
-export async function workContext(ctx: Context, window: Window | undefined): Promise<Answer> {
+export async function openWork(ctx: Context, window?: Window): Promise<string | undefined> {
   const { data, warnings = [] } = await resumeProject(ctx);
   if (!hasOpenWork(data)) return undefined;
   const own = hasRequest(data) && data.sessionId === window?.session.id;
@@ -59,5 +52,5 @@ export async function workContext(ctx: Context, window: Window | undefined): Pro
   const cautions = warnings.slice(0, 4).map((warning) => `warning: ${warning.slice(0, 300)}`);
   const work = [...lines, ...cautions].join("\n").slice(0, MAX_CHARACTERS);
   const rules = standingRules(ctx, MAX_CHARACTERS - work.length - RULES_HEADING.length);
-  return { context: rules ? work + RULES_HEADING + rules : work };
+  return rules ? work + RULES_HEADING + rules : work;
 }

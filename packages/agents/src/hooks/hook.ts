@@ -1,22 +1,123 @@
 import type { Context } from "@peaks/runtime-fs";
+import { fileInfo, listFiles } from "@peaks/runtime-fs";
+import { actingMode, asWindow, isUnattended } from "@peaks/session";
 import type { HookEvent, HostId } from "../hosts.js";
 import { hosts } from "../hosts.js";
 import { allPlaces, mentionsHooks } from "../places.js";
-import type { Answer } from "./events/answer.js";
-import { postToolUse } from "./events/post-tool-use.js";
-import { preCompact, sessionEnd } from "./events/save.js";
-import { sessionStart } from "./events/session-start.js";
-import { stop } from "./events/stop.js";
-import { parsePayload, projectOf } from "./payload.js";
-import type { Call } from "./window.js";
+import { cachedStanding } from "./cached-standing.js";
+import {
+  dismissPredecessor,
+  firstDelivery,
+  followCompaction,
+  heartbeat,
+  millisecondsSince,
+  windowTakenBy,
+} from "./identity.js";
+import { CALLS_A_CHECKPOINT, countToolCall, forgetToolCalls } from "./tool-calls.js";
+import type { Call, HostInput, Payload, Window } from "./window.js";
+import { findWindow, idOf, parsePayload, projectOf } from "./window.js";
 
-export interface HookOptions {
-  event: HookEvent;
-  agent?: HostId;
-  /** The host's JSON. */
-  input: string;
-  /** Use the context's project, whichever folder the input names. */
-  pinned?: boolean;
+/** What a hook has to say, before it is put in a host's format. */
+type Answer = { context: string } | { goOn: string } | undefined;
+
+async function checkpoint({ ctx, session }: Window, reason: string): Promise<void> {
+  await (await import("./checkpoint.js")).checkpointSession(ctx, session, { reason });
+}
+
+async function workContext(ctx: Context, window: Window | undefined): Promise<Answer> {
+  const context = await (await import("./context.js")).openWork(ctx, window);
+  return context === undefined ? undefined : { context };
+}
+
+async function sessionStart(call: Call): Promise<Answer> {
+  const { source } = call.payload;
+  const window =
+    findWindow(call) ?? (source === "compact" ? await followCompaction(call) : undefined);
+  // The briefing matters more than the bookkeeping, so a read-only folder must not lose it.
+  const noted = window
+    ? heartbeat(call, window, { compactedAt: undefined })
+    : dismissPredecessor(call);
+  await noted.catch(() => {});
+  const id = idOf(call);
+  const ctx = window?.ctx ?? (id ? asWindow(call.ctx, id) : call.ctx);
+  const goesOn = source === "compact" || source === "resume";
+  return workContext(ctx, goesOn ? window : undefined);
+}
+
+/** A heartbeat takes locks and syncs the disk, which is too slow for every call. */
+const HEARTBEAT_EVERY_MS = 30_000;
+
+/** A document that is recorded at once is sealed to the code that it was written about, and has a safety copy. */
+function mayHaveWrittenDocument({ tool_name = "", tool_input }: Payload): boolean {
+  const target = tool_input?.file_path ?? tool_input?.command ?? "";
+  return !/read/i.test(tool_name) && /_runtime[\\/].*\.md/.test(target);
+}
+
+async function postToolUse(call: Call): Promise<Answer> {
+  const window = findWindow(call) ?? windowTakenBy(call);
+  const number = window && countToolCall(call, window);
+  if (!window || !number) return undefined;
+  const { lastHook, lastEvent, compactedAt, outerSessionId, hookId } = window.record;
+  const id = idOf(call);
+  const forgot = compactedAt && call.host.afterCompaction === "post-tool-use";
+  const unannounced = number === 1 || (id !== undefined && id !== outerSessionId && id !== hookId);
+  if (unannounced || lastEvent || millisecondsSince(call, lastHook) > HEARTBEAT_EVERY_MS)
+    await heartbeat(call, window, forgot ? { compactedAt: undefined } : {});
+  if (number % CALLS_A_CHECKPOINT === 0) await checkpoint(window, "periodic");
+  else if (mayHaveWrittenDocument(call.payload))
+    await (await import("./checkpoint.js")).recordSession(window.ctx, window.session);
+  if (!forgot) return undefined;
+  return workContext(window.ctx, window);
+}
+
+async function preCompact(call: Call): Promise<Answer> {
+  const window = findWindow(call);
+  const compactedAt = call.host.afterCompaction && call.ctx.now().toISOString();
+  const key = `pre-compact ${call.payload.trigger ?? ""}`;
+  if (window && (await firstDelivery(call, window, key, { compactedAt })))
+    await checkpoint(window, "context-fill");
+  return undefined;
+}
+
+async function sessionEnd(call: Call): Promise<Answer> {
+  const window = findWindow(call);
+  const ended = { lastHook: undefined, compactedAt: undefined };
+  if (!window || !(await firstDelivery(call, window, "session-end", ended))) return undefined;
+  await checkpoint(window, "user-close");
+  forgetToolCalls(call, window);
+  return undefined;
+}
+
+/** Whether the agent was sent back already, was cancelled, or is only waiting for its own tasks. */
+function mayStop({ stop_hook_active, loop_count, status, background_tasks }: Payload): boolean {
+  const waiting =
+    background_tasks instanceof Object ? Object.keys(background_tasks).length : background_tasks;
+  return (
+    Boolean(stop_hook_active || loop_count || waiting) || /^(aborted|error)$/.test(status ?? "")
+  );
+}
+
+/** Most turns end with nothing open, or before the code is written. This tells so without the gates. */
+async function mayBeUnfinished({ ctx, session }: Window): Promise<boolean> {
+  const inDevelopment = listFiles(ctx.root, `${session.dir}/rd/requests`).some(
+    (name) => !fileInfo(ctx.root, `${session.dir}/txt/handoff-${name}`)?.size,
+  );
+  const standing = inDevelopment && (await cachedStanding(ctx, session));
+  return !!standing && (standing.others > 0 || !/^(prd|plan|implement)$/.test(standing.step));
+}
+
+async function stop(call: Call): Promise<Answer> {
+  const window = mayStop(call.payload) ? undefined : findWindow(call);
+  const { mode, pause, stall } = window?.record ?? {};
+  if (!window || !mode || !isUnattended(actingMode(mode)) || pause) return undefined;
+  if (!(await mayBeUnfinished(window))) return undefined;
+  const { stepLines, unfinishedWork } = await import("./unfinished.js");
+  const work = await unfinishedWork(window);
+  if (!work) return undefined;
+  const key = `stop ${work.requestId} ${work.step.id} ${mode} ${stall?.count ?? ""}`;
+  if (!(await firstDelivery(call, window, key))) return undefined;
+  const ending = `The user chose ${mode}, which ends with a pass, a block or their cancel. If only they can unblock the work, \`peaks pause --note "<why>"\` records that.`;
+  return { goOn: [...stepLines(work), ending].join("\n") };
 }
 
 const handlers: Record<HookEvent, (call: Call) => Promise<Answer>> = {
@@ -26,6 +127,11 @@ const handlers: Record<HookEvent, (call: Call) => Promise<Answer>> = {
   stop,
   "session-end": sessionEnd,
 };
+
+export interface HookOptions extends HostInput {
+  event: HookEvent;
+  agent?: HostId;
+}
 
 /** Cursor also runs Claude Code's hooks. Where it has its own, those answer. */
 function isCursorEcho({ ctx, host, payload }: Call): boolean {

@@ -1,3 +1,4 @@
+import type { SessionRecord } from "@peaks/session";
 import { updateWindow } from "@peaks/session";
 import type { Call, Window } from "./window.js";
 import { boundWindow, findWindow, idOf, searchWindows, shellSharesId } from "./window.js";
@@ -49,4 +50,32 @@ export async function dismissPredecessor(call: Call): Promise<void> {
     outerSessionId: `former-${hookId}`,
     hookId: undefined,
   }));
+}
+
+const REPEAT_WITHIN_MS = 10_000;
+
+/** What any sign of life records. `key` names an event that must not count twice. */
+function alive(call: Call, { outerSessionId, hookId }: SessionRecord, key?: string): SessionRecord {
+  const [id, at] = [idOf(call) ?? hookId, call.ctx.now().toISOString()];
+  const lastEvent = key === undefined ? undefined : { key, at };
+  return { lastHook: at, hookId: id === outerSessionId ? undefined : id, lastEvent };
+}
+
+/** Records that a window is alive. Whatever event comes next is no repeat. */
+export async function heartbeat(call: Call, window: Window, more?: SessionRecord): Promise<void> {
+  await updateWindow(window.ctx, window.session, (record) => ({ ...alive(call, record), ...more }));
+}
+
+/** Records an event. Of several deliveries of it, only one is told `true`. */
+export function firstDelivery(
+  call: Call,
+  window: Window,
+  key: string,
+  more?: SessionRecord,
+): Promise<boolean> {
+  return updateWindow(window.ctx, window.session, (record) => {
+    const { key: lastKey, at } = record.lastEvent ?? {};
+    const isRepeat = lastKey === key && millisecondsSince(call, at) < REPEAT_WITHIN_MS;
+    return isRepeat ? undefined : { ...alive(call, record, key), ...more };
+  });
 }

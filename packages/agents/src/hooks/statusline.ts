@@ -1,8 +1,8 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { hosts } from "../hosts.js";
-import { cachedPosition } from "./cached-position.js";
-import { payloadOrNone, projectOf } from "./payload.js";
-import { boundWindow, findWindow } from "./window.js";
+import { cachedStanding } from "./cached-standing.js";
+import type { HostInput } from "./window.js";
+import { boundWindow, findWindow, payloadOrNone, projectOf } from "./window.js";
 
 export interface StatusLine {
   /** Empty in a project where peaks keeps nothing. */
@@ -16,19 +16,22 @@ export interface StatusLine {
 /** One line on this window's request or, if it has none, the last window's. */
 export async function statusline(
   outer: Context,
-  { input, pinned }: { input: string; pinned?: boolean },
+  { input, pinned }: HostInput,
 ): Promise<Report<StatusLine>> {
   const payload = payloadOrNone(input);
   const ctx = projectOf(outer, payload, pinned);
   if (!ctx) return { data: { line: "" } };
   const own = findWindow({ ctx, host: hosts.claude, payload });
   const window = own ?? boundWindow(ctx);
-  const position = window && (await cachedPosition(ctx, window.session));
-  if (!position) return { data: { line: "peaks · no request in this window" } };
-  const { requestId, step, repairCycle, others } = position;
+  const standing = window && (await cachedStanding(ctx, window.session));
+  if (!standing) return { data: { line: "peaks · no request in this window" } };
+  const { requestId, step, repairCycle, others } = standing;
   const mode = own?.record.mode ?? null;
   const parts = [
-    ...["peaks", requestId + (others > 0 ? ` (+${others})` : ""), step, mode],
+    "peaks",
+    requestId + (others > 0 ? ` (+${others})` : ""),
+    step,
+    mode,
     repairCycle > 0 && `repair cycle ${repairCycle}`,
     own ? own.record.pause && "paused" : "not resumed",
   ];

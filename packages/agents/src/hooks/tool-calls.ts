@@ -1,6 +1,6 @@
 import { appendLine, fileInfo, layout, listFiles, readText, remove } from "@peaks/runtime-fs";
-import { hookIdOf } from "./payload.js";
 import type { Call, Window } from "./window.js";
+import { hookIdOf } from "./window.js";
 
 export const CALLS_A_CHECKPOINT = 20;
 

@@ -1,10 +1,73 @@
 import type { Context } from "@peaks/runtime-fs";
-import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { exists, findRoot, hasWorkflowFolder, orWarn } from "@peaks/runtime-fs";
 import type { Session, SessionRecord } from "@peaks/session";
 import { asWindow, boundSession, listSessions, ownSession, readRecord } from "@peaks/session";
+import * as v from "valibot";
 import type { Host } from "../hosts.js";
-import type { Payload } from "./payload.js";
-import { hookIdOf } from "./payload.js";
+
+export interface HostInput {
+  /** The host's JSON. */
+  input: string;
+  /** Use the context's project, whichever folder the input names. */
+  pinned?: boolean;
+}
+
+/** Hosts change often, so a field of an unknown shape counts as absent. */
+const lenient = <S extends v.GenericSchema>(schema: S) => v.fallback(v.optional(schema), undefined);
+const text = lenient(v.string());
+
+const Payload = v.object({
+  session_id: text,
+  conversation_id: text,
+  cwd: text,
+  workspace_roots: lenient(v.array(v.string())),
+  workspace: lenient(v.object({ project_dir: text })),
+  source: text,
+  trigger: text,
+  status: text,
+  tool_use_id: text,
+  tool_name: text,
+  tool_input: lenient(v.object({ command: text, file_path: text })),
+  stop_hook_active: lenient(v.boolean()),
+  loop_count: lenient(v.number()),
+  background_tasks: v.optional(v.unknown()),
+});
+
+/** What any of the hosts sends on stdin. */
+export type Payload = v.InferOutput<typeof Payload>;
+
+/** Throws unless the input is empty or a JSON object. */
+export function parsePayload(input: string): Payload {
+  return v.parse(Payload, JSON.parse(input.trim() || "{}"));
+}
+
+/** For a caller that can do without the payload. */
+export function payloadOrNone(input: string): Payload {
+  try {
+    return parsePayload(input);
+  } catch {
+    return parsePayload("");
+  }
+}
+
+/** The id that the host gives this window in its hooks. */
+export function hookIdOf({ conversation_id, session_id }: Payload): string | undefined {
+  return conversation_id?.trim() || session_id?.trim() || undefined;
+}
+
+/**
+ * The project that the agent is working in, if peaks keeps anything there. Some hosts run hooks
+ * from another folder, so the payload decides unless the caller has `pinned` the project.
+ */
+export function projectOf(ctx: Context, payload: Payload, pinned = false): Context | undefined {
+  const { cwd, workspace_roots = [], workspace } = payload;
+  const launched = workspace?.project_dir ?? ctx.env.CLAUDE_PROJECT_DIR;
+  const named = (pinned ? [] : [cwd, ...workspace_roots, launched]).flatMap((folder) =>
+    folder && exists(ctx.root, folder) ? folder : [],
+  );
+  const root = (named.length > 0 ? named.map(findRoot) : [ctx.root]).find(hasWorkflowFolder);
+  return root === undefined ? undefined : { ...ctx, root };
+}
 
 /** One delivery of an event. */
 export interface Call {
@@ -20,19 +83,16 @@ export interface Window {
   record: SessionRecord;
 }
 
-function windowOn(ctx: Context, session: Session | PeaksError | undefined): Window | undefined {
-  if (!session || session instanceof PeaksError) return undefined;
-  const record = attempt(() => readRecord(ctx.root, session));
-  if (record instanceof PeaksError) return undefined;
-  return { ctx: asWindow(ctx, record.outerSessionId ?? null), session, record };
+/** The window that owns a session, unless the session's files cannot be read. */
+function windowOn(ctx: Context, session: Session | undefined): Window | undefined {
+  const record = session && orWarn([], () => readRecord(ctx.root, session));
+  return record && { ctx: asWindow(ctx, record.outerSessionId ?? null), session, record };
 }
 
 /** The window that took a session last. */
 export function boundWindow(ctx: Context): Window | undefined {
-  return windowOn(
-    ctx,
-    attempt(() => boundSession(ctx.root)),
-  );
+  const session = orWarn([], () => boundSession(ctx.root));
+  return windowOn(ctx, session);
 }
 
 /** The first window whose record matches. The bound one nearly always does, so it is tried first. */

@@ -1,8 +1,20 @@
-import { damagedFile } from "@peaks/runtime-fs";
+import { posix } from "node:path";
+import type { Context } from "@peaks/runtime-fs";
+import {
+  attempt,
+  damagedFile,
+  FORMAT_VERSION,
+  formatJson,
+  readJson,
+  readText,
+} from "@peaks/runtime-fs";
 import { lineEnding } from "@peaks/text";
 import type { JSONPath, Node } from "jsonc-parser";
+import * as v from "valibot";
+import type { InstallPlan } from "../changes.js";
 import type { HookEvent, HostId } from "../hosts.js";
 import { hookCommand, hookEvents, hosts } from "../hosts.js";
+import { allPlaces } from "../places.js";
 import { append, cut, isBare, nodeAt, replace, requireJsonc, textOf } from "./jsonc.js";
 
 /**
@@ -44,7 +56,7 @@ export function hookedEvents(id: HostId, text: string): HookEvent[] {
 }
 
 /** Whether settings hold a status line other than peaks'. */
-export function hasOtherStatusLine(text: string): boolean {
+function hasOtherStatusLine(text: string): boolean {
   const line = nodeAt(text, ["statusLine", "command"]);
   return line !== undefined && line.value !== STATUS_COMMAND;
 }
@@ -132,4 +144,42 @@ export function removeEntries(
   }
   const root = nodeAt(text, []);
   return root && isBare(text, root) ? emptied(text, root, originals[""]) : text;
+}
+
+const Receipt = v.object({ originals: v.record(v.string(), v.string()) });
+
+/** Where `Originals` are kept. The file exists only if uninstalling needs it to restore the settings. */
+function receiptPath(id: HostId): string {
+  return `${posix.dirname(hosts[id].settings)}/.peaks-originals.json`;
+}
+
+function readOriginals(root: string, id: HostId): Originals {
+  return readJson(root, receiptPath(id), Receipt)?.originals ?? {};
+}
+
+/** The user may have a status line in another file, and one in the project would hide a global one. */
+function wantsStatusLine(ctx: Context, id: HostId): boolean {
+  const { statusLine, settings } = hosts[id];
+  if (!statusLine) return false;
+  return !allPlaces(ctx).some(({ root, global }) => {
+    const text = attempt(() => readText(root, global ? settings : statusLine.personal));
+    return typeof text === "string" && hasOtherStatusLine(text);
+  });
+}
+
+export function settingsWithHooks(ctx: Context, id: HostId): InstallPlan {
+  const { root } = ctx;
+  const path = hosts[id].settings;
+  const added = addEntries(id, readText(root, path), wantsStatusLine(ctx, id));
+  const originals = { ...readOriginals(root, id), ...added.originals };
+  const text = formatJson({ version: FORMAT_VERSION, originals });
+  const receipt = Object.keys(originals).length > 0 ? [{ path: receiptPath(id), text }] : [];
+  return { files: [...receipt, { path, text: added.text }] };
+}
+
+export function settingsWithoutHooks(root: string, id: HostId): InstallPlan {
+  const path = hosts[id].settings;
+  const before = readText(root, path);
+  const text = before && removeEntries(id, before, readOriginals(root, id));
+  return { files: [{ path, text }, { path: receiptPath(id) }] };
 }

@@ -9,7 +9,7 @@ import {
 } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 import * as v from "valibot";
-import type { FileState, Plan } from "../changes.js";
+import type { FileState, InstallPlan } from "../changes.js";
 
 export interface Skill {
   name: string;
@@ -77,8 +77,8 @@ function planEach(
   folder: string,
   shipped: Skill[],
   change: (copy: Copy, skill: Skill) => FileState[],
-): Plan {
-  const plan: Plan = { files: [], warnings: [] };
+): InstallPlan {
+  const plan: Required<InstallPlan> = { files: [], warnings: [] };
   for (const skill of shipped) {
     const copy = readCopy(root, folder, skill);
     const home = `${folder}/${skill.name}`;
@@ -89,7 +89,7 @@ function planEach(
   return plan;
 }
 
-export function withSkills(root: string, folder: string, shipped: Skill[]): Plan {
+export function withSkills(root: string, folder: string, shipped: Skill[]): InstallPlan {
   return planEach(root, folder, shipped, (copy, skill) => {
     if (copy.state === "current") return [];
     const paths = new Set([...copy.files.keys(), ...skill.files.keys()]);
@@ -98,7 +98,7 @@ export function withSkills(root: string, folder: string, shipped: Skill[]): Plan
   });
 }
 
-export function withoutSkills(root: string, folder: string, shipped: Skill[]): Plan {
+export function withoutSkills(root: string, folder: string, shipped: Skill[]): InstallPlan {
   return planEach(root, folder, shipped, ({ files }) =>
     [...files.keys(), STAMP].map((path) => ({ path })),
   );

@@ -3,8 +3,8 @@ import { attempt, errorMessage, PeaksError } from "@peaks/runtime-fs";
 import { parseYaml } from "@peaks/runtime-fs/yaml";
 import { parseLines, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
-import { argumentsOf, commandLines, PLACEHOLDER } from "./commands.js";
 import type { Skill } from "./files.js";
+import { argumentsOf, commandLines, PLACEHOLDER } from "./runbook.js";
 
 /** Rejects if peaks would refuse these arguments as wrong usage. `placeholder` stands for any value. */
 export type ParseCommand = (args: string[], placeholder: string) => Promise<unknown>;

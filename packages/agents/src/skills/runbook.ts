@@ -1,8 +1,33 @@
 import type { Report } from "@peaks/runtime-fs";
 import { PeaksError } from "@peaks/runtime-fs";
 import { parseHeading, parseLines } from "@peaks/text";
-import { commandLines } from "./commands.js";
+import { parse } from "shell-quote";
 import { shippedSkills } from "./files.js";
+
+/** Stands in for each `<placeholder>` and `$VARIABLE`. It is a valid id, number and text. */
+export const PLACEHOLDER = "0";
+
+/** The `peaks` commands in a document's code blocks and code spans. */
+export function commandLines(document: string): { line: number; text: string }[] {
+  return parseLines(document).flatMap(({ number, raw, text, fenced }) => {
+    const code = fenced ? [raw.trim()] : text.split("`").filter((_, index) => index % 2 === 1);
+    return code
+      .filter((each) => each.startsWith("peaks "))
+      .map((each) => ({ line: number, text: each }));
+  });
+}
+
+/** The arguments that a shell would hand to peaks: those before any redirection, pipe or comment. */
+export function argumentsOf(text: string): string[] {
+  const filled = text.replace(/<\w[^<>]{0,200}>/g, PLACEHOLDER);
+  const words: string[] = [];
+  for (const word of parse(filled, () => PLACEHOLDER).slice(1)) {
+    if (typeof word === "string") words.push(word);
+    else if ("pattern" in word) words.push(word.pattern);
+    else break;
+  }
+  return words;
+}
 
 export interface Runbook {
   skill: string;

@@ -7,23 +7,24 @@ import {
   FORMAT_VERSION,
   fileInfo,
   layout,
-  PeaksError,
+  orWarn,
   readJson,
   writeJson,
 } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import * as v from "valibot";
 
-const Position = v.object({
+/** The part of a session's first `Standing` that hooks and the status line need. */
+const BriefStanding = v.object({
   requestId: v.string(),
   step: v.string(),
   repairCycle: v.number(),
   /** How many more requests are open in the session. */
   others: v.number(),
 });
-export type Position = v.InferOutput<typeof Position>;
+export type BriefStanding = v.InferOutput<typeof BriefStanding>;
 
-const Cache = v.object({ stamp: v.number(), position: v.nullable(Position) });
+const Cache = v.object({ stamp: v.number(), standing: v.nullable(BriefStanding) });
 
 /** These change all the time, and have no bearing on a request's step. */
 const BOOKKEEPING = /^(checkpoints|session\.json)/;
@@ -44,15 +45,18 @@ function stampOf(root: string, folder: string): number {
  * The standing as it was when a document or the ledger last changed. Hooks and the status line ask
  * far more often than that, and working it out runs git.
  */
-export async function cachedPosition(ctx: Context, session: Session): Promise<Position | null> {
+export async function cachedStanding(
+  ctx: Context,
+  session: Session,
+): Promise<BriefStanding | null> {
   const { root } = ctx;
   if (!fileInfo(root, session.dir)) return null;
-  const path = `${layout.cache}/${session.dir.split("/").at(-1)}.position.json`;
+  const path = `${layout.cache}/${session.dir.split("/").at(-1)}.standing.json`;
   const stamp = stampOf(root, session.dir) + (fileInfo(root, layout.config)?.ctimeMs ?? 0);
-  const cache = attempt(() => readJson(root, path, Cache));
-  if (!(cache instanceof PeaksError) && cache?.stamp === stamp) return cache.position;
-  const position = await (await import("./position.js")).positionOf(ctx, session);
+  const cache = orWarn([], () => readJson(root, path, Cache));
+  if (cache?.stamp === stamp) return cache.standing;
+  const standing = await (await import("./standing.js")).briefStanding(ctx, session);
   if (exists(root, layout.cache))
-    attempt(() => writeJson(root, path, { version: FORMAT_VERSION, stamp, position }));
-  return position;
+    attempt(() => writeJson(root, path, { version: FORMAT_VERSION, stamp, standing }));
+  return standing;
 }

@@ -3,10 +3,10 @@ import { openRequests, readSubject } from "@peaks/requests";
 import { byPriority } from "@peaks/resume";
 import type { Context } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
-import type { Position } from "./cached-position.js";
+import type { BriefStanding } from "./cached-standing.js";
 
 /** Where a session's first open request stands. */
-export async function positionOf(ctx: Context, session: Session): Promise<Position | null> {
+export async function briefStanding(ctx: Context, session: Session): Promise<BriefStanding | null> {
   const [first, ...rest] = byPriority(openRequests(ctx.root, [session]), session);
   if (!first) return null;
   const standing = await readSubject(ctx, first).then(
