@@ -32,7 +32,7 @@ export function joinDashValues(command: Command, argv: string[]): string[] {
 }
 
 /** Rewrites `--file a b` as `--file a --file b`, where `b` cannot be a positional argument. */
-export function repeatListFlags(command: Command, argv: string[]): string[] {
+function repeatListFlags(command: Command, argv: string[]): string[] {
   if (optionsOf(command).some(([, option]) => option.positional)) return argv;
   const lists = flagsOf(command, ({ type }) => type === "list");
   let open: string | undefined;

@@ -5,6 +5,7 @@ import {
   layout,
   parseId,
   readJson,
+  remove,
   repairable,
   writeJson,
 } from "@peaks/runtime-fs";
@@ -40,4 +41,35 @@ export function bind(ctx: Context, session: Session): void {
     createdAt: ctx.now().toISOString(),
     projectRoot: ctx.root,
   });
+}
+
+export const OLDER_PRESENCE: string = `${layout.home}/.active-skill.json`;
+
+const textOrNull = v.nullish(v.string(), null);
+const Presence = v.object({
+  skill: v.string(),
+  mode: textOrNull,
+  gate: textOrNull,
+  sessionId: textOrNull,
+  outerSessionId: textOrNull,
+  setAt: textOrNull,
+  lastHeartbeat: textOrNull,
+});
+
+export type Presence = v.InferOutput<typeof Presence>;
+
+export function presencePath(root: string): string {
+  return exists(root, layout.presence) ? layout.presence : OLDER_PRESENCE;
+}
+
+/** The presence that was set last, by whichever window. */
+export function readPresenceFile(root: string): Presence | undefined {
+  return repairable(REPAIR, () => readJson(root, presencePath(root), Presence));
+}
+
+/** The caller holds the lock on `layout.binding`. */
+export function removePresenceFile(root: string): boolean {
+  const found = [layout.presence, OLDER_PRESENCE].filter((path) => exists(root, path));
+  for (const path of found) remove(root, path);
+  return found.length > 0;
 }

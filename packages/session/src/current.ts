@@ -1,12 +1,27 @@
-import type { Context } from "@peaks/runtime-fs";
-import { attempt, PeaksError, parseId } from "@peaks/runtime-fs";
-import { boundSession } from "./binding.js";
-import { readPresenceFile } from "./presence-file.js";
-import type { SessionRecord } from "./record.js";
-import { readRecord } from "./record.js";
-import type { Session } from "./sessions.js";
-import { findSession, listSessions } from "./sessions.js";
-import { windowId } from "./window.js";
+import type { Context, Env } from "@peaks/runtime-fs";
+import { orWarn, PeaksError, parseId } from "@peaks/runtime-fs";
+import { boundSession, readPresenceFile } from "./binding.js";
+import type { Session, SessionRecord } from "./sessions.js";
+import { findSession, listSessions, readRecord } from "./sessions.js";
+
+const variables = [
+  "PEAKS_OUTER_SESSION_ID",
+  "CLAUDE_CODE_SESSION_ID",
+  "CODEX_THREAD_ID",
+  "CURSOR_CONVERSATION_ID",
+  "GEMINI_SESSION_ID",
+];
+
+/** The id of the agent window that peaks runs in. All callers without one are the window `null`. */
+export function windowId(env: Env): string | null {
+  return variables.map((name) => env[name]?.trim()).find(Boolean) ?? null;
+}
+
+/** The same world as one window sees it, for a caller that learnt the id some other way. */
+export function asWindow(ctx: Context, id: string | null): Context {
+  const none = Object.fromEntries(variables.map((name) => [name, undefined]));
+  return { ...ctx, env: { ...ctx.env, ...none, PEAKS_OUTER_SESSION_ID: id ?? undefined } };
+}
 
 /** Every session that names this window as its owner, the most recently active first. */
 export function sessionsOwned(ctx: Context): Session[] {
@@ -14,8 +29,8 @@ export function sessionsOwned(ctx: Context): Session[] {
   return listSessions(ctx.root)
     .flatMap((session) => {
       // Another session's damaged file must not stop this window. `resume` reports it.
-      const record = attempt(() => readRecord(ctx.root, session));
-      if (record instanceof PeaksError || record.outerSessionId !== window) return [];
+      const record = orWarn([], () => readRecord(ctx.root, session));
+      if (!record || record.outerSessionId !== window) return [];
       return { session, at: record.lastActivity ?? "" };
     })
     .sort((a, b) => (a.at < b.at ? 1 : -1))

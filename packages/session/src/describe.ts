@@ -2,10 +2,8 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { orWarn } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import { currentSession, ownedBy, requireSession } from "./current.js";
-import type { SessionRecord } from "./record.js";
-import { readRecord } from "./record.js";
-import type { Session } from "./sessions.js";
-import { listSessions } from "./sessions.js";
+import type { Session, SessionRecord } from "./sessions.js";
+import { listSessions, readRecord } from "./sessions.js";
 
 export interface SessionSummary {
   sessionId: string;

@@ -1,13 +1,9 @@
 import type { Context } from "@peaks/runtime-fs";
-import { layout, withLock } from "@peaks/runtime-fs";
-import { bind, boundSession } from "./binding.js";
-import { ownedBy, ownSession, sessionsOwned } from "./current.js";
-import { readPresenceFile, removePresenceFile } from "./presence-file.js";
-import type { SessionRecord } from "./record.js";
-import { readRecord, updateRecord } from "./record.js";
-import type { Session } from "./sessions.js";
-import { findSession } from "./sessions.js";
-import { windowId } from "./window.js";
+import { FORMAT_VERSION, layout, withLock, writeJson } from "@peaks/runtime-fs";
+import { bind, boundSession, readPresenceFile, removePresenceFile } from "./binding.js";
+import { ownedBy, ownSession, sessionsOwned, windowId } from "./current.js";
+import type { Session, SessionRecord } from "./sessions.js";
+import { findSession, readRecord, updateRecord } from "./sessions.js";
 
 const LIVE_FOR_MS = 10 * 60_000;
 
@@ -50,4 +46,29 @@ export async function takeLocked(ctx: Context, session: Session): Promise<void> 
 /** Makes this window the only owner of a session, and of no other. Its own mode comes along. */
 export function takeSession(ctx: Context, session: Session): Promise<void> {
   return withLock(ctx.root, layout.binding, () => takeLocked(ctx, session));
+}
+
+/**
+ * Changes what a session records of this window, and keeps the window's presence in step. Gives
+ * `false` if `change` declines, or if another window has taken the session meanwhile.
+ */
+export function updateWindow(
+  ctx: Context,
+  session: Session,
+  change: (record: SessionRecord) => SessionRecord | undefined,
+): Promise<boolean> {
+  return withLock(ctx.root, layout.binding, async () => {
+    const record = readRecord(ctx.root, session);
+    const fields = ownedBy(ctx, record) && change(record);
+    if (!fields) return false;
+    await updateRecord(ctx, session, () => fields);
+    const presence = readPresenceFile(ctx.root);
+    if (presence?.outerSessionId === windowId(ctx.env)) {
+      const { outerSessionId = presence.outerSessionId, lastHook = presence.lastHeartbeat } =
+        fields;
+      const kept = { ...presence, outerSessionId, lastHeartbeat: lastHook };
+      writeJson(ctx.root, layout.presence, { version: FORMAT_VERSION, ...kept });
+    }
+    return true;
+  });
 }

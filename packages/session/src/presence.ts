@@ -5,19 +5,20 @@ import {
   FORMAT_VERSION,
   layout,
   makeFolder,
+  PeaksError,
   remove,
   withLock,
   writeJson,
 } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
-import { choiceOf, namedSession, ownSession } from "./current.js";
-import { knownMode, modes } from "./modes.js";
+import type { Presence } from "./binding.js";
+import { OLDER_PRESENCE, readPresenceFile, removePresenceFile } from "./binding.js";
+import { choiceOf, currentMode, namedSession, ownSession, windowId } from "./current.js";
+import type { Mode } from "./modes.js";
+import { actingMode, isUnattended, knownMode, modes } from "./modes.js";
 import { openSession } from "./open.js";
-import type { Presence } from "./presence-file.js";
-import { OLDER_PRESENCE, readPresenceFile, removePresenceFile } from "./presence-file.js";
-import { readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
-import { windowId } from "./window.js";
+import { readRecord, updateRecord } from "./sessions.js";
 
 /** There is one presence file for all windows, so each one's choice is also kept on its session. */
 function presenceOn(root: string, session: Session): Presence | undefined {
@@ -124,4 +125,52 @@ export function checkPresence(ctx: Context, sessionId?: string): Staleness {
     currentOuterSessionId: current,
     recordedOuterSessionId: recorded,
   };
+}
+
+const MODE_SELECT = "step-1-mode-select";
+const alwaysAsk = ["step-0.5-openspec-opt-in", "step-0.7-resume-detection", MODE_SELECT];
+const askWhenAttended = [
+  "step-0.75-checkpoint-resume",
+  "standards-preflight",
+  "phase-2-prd-confirm",
+  "phase-3-swarm-gate-b",
+  "phase-6-qa-gate-d",
+  "phase-10-txt-memory-extract",
+];
+
+export interface PauseAnswer {
+  shouldPause: boolean;
+  reason: string;
+  gateKind: "hard-floor" | "mode-selection-itself" | "mode-driven";
+  logLine: string;
+}
+
+/** Why a step may stop the agent: the kind of gate, and the reason in words. */
+function gateAt(step: string, mode: Mode, hardFloor?: string): [PauseAnswer["gateKind"], string] {
+  if (hardFloor !== undefined) return ["hard-floor", `${hardFloor} needs the user in every mode`];
+  if (alwaysAsk.includes(step)) return ["mode-selection-itself", "only the user can choose this"];
+  return ["mode-driven", `${mode} mode ${isUnattended(mode) ? "goes on" : "asks"} here`];
+}
+
+/** Whether the agent must stop and ask the user at a step of the long-form runbook. */
+export function shouldPause(
+  ctx: Context,
+  options: { step: string; mode?: string; hardFloor?: string; sessionId?: string },
+): Report<PauseAnswer> {
+  const { step, hardFloor, sessionId } = options;
+  const steps = [...alwaysAsk, ...askWhenAttended];
+  if (!steps.includes(step)) {
+    throw new PeaksError(
+      "INVALID_STEP",
+      `"${step}" is not a step. The steps: ${steps.join(", ")}.`,
+    );
+  }
+  const mode = actingMode(options.mode ?? currentMode(ctx, sessionId) ?? "assisted");
+  const [gateKind, usual] = gateAt(step, mode, hardFloor);
+  const pauses = gateKind !== "mode-driven" || !isUnattended(mode);
+  const foreign =
+    step === MODE_SELECT && checkPresence(ctx, sessionId).reason === "outer-session-mismatch";
+  const reason = foreign ? "stale-presence: the recorded mode is another window's" : usual;
+  const logLine = `${pauses ? "pause" : "proceed"} at ${step}: ${reason}`;
+  return { data: { shouldPause: pauses, gateKind, reason, logLine } };
 }

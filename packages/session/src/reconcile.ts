@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Context, Report } from "@peaks/runtime-fs";
 import {
   attempt,
@@ -7,20 +8,56 @@ import {
   fileInfo,
   layout,
   move,
+  orWarn,
   PeaksError,
   remove,
   withLock,
 } from "@peaks/runtime-fs";
-import { bind, bindingPath, boundSession } from "./binding.js";
-import type { Move } from "./older-layout.js";
-import { filesUnder, olderLayout, olderSessions } from "./older-layout.js";
+import {
+  bind,
+  bindingPath,
+  boundSession,
+  OLDER_BINDING,
+  OLDER_PRESENCE,
+  presencePath,
+  readPresenceFile,
+} from "./binding.js";
 import { freshSession } from "./open.js";
 import { isLive } from "./ownership.js";
-import { presencePath, readPresenceFile } from "./presence-file.js";
-import type { SessionRecord } from "./record.js";
-import { readRecord, recordPath, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
-import { listSessions, newSession } from "./sessions.js";
+import {
+  filesUnder,
+  listSessions,
+  newSession,
+  readRecord,
+  recordPath,
+  updateRecord,
+} from "./sessions.js";
+
+export interface Move {
+  from: string;
+  to: string;
+}
+
+/** The sessions that are not yet in their place under `_runtime/`. */
+export function olderSessions(root: string): Session[] {
+  return listSessions(root).filter(({ id, dir }) => dir !== newSession(id).dir);
+}
+
+/** What still lies in an older place, and where it belongs. Folders merge file by file. */
+export function olderLayout(root: string): Move[] {
+  const older = [...olderSessions(root).map(({ dir }) => dir), `${layout.home}/sop-state`];
+  const folders = older.flatMap((from) => {
+    const to = `${layout.runtime}/${posix.basename(from)}`;
+    if (!exists(root, to)) return { from, to };
+    return filesUnder(root, from).map((file) => ({ from: file, to: to + file.slice(from.length) }));
+  });
+  const files = [
+    { from: OLDER_BINDING, to: layout.binding },
+    { from: OLDER_PRESENCE, to: layout.presence },
+  ];
+  return [...files, ...folders].filter(({ from }) => exists(root, from));
+}
 
 export interface Reconciliation {
   applied: boolean;
@@ -32,7 +69,7 @@ export interface Reconciliation {
   deleted: string[];
 }
 
-interface Plan extends Pick<Reconciliation, "moved" | "conflicts"> {
+interface Repairs extends Pick<Reconciliation, "moved" | "conflicts"> {
   unused: Session[];
   rebind: Session | undefined;
 }
@@ -53,20 +90,11 @@ function damagedFiles(root: string): string[] {
   ];
 }
 
-interface Candidate {
-  session: Session;
-  /** Absent if it cannot be read. */
-  record?: SessionRecord;
-  activeAt: number;
-  empty: boolean;
-}
-
 /** Every session, the best one to bind first: one that holds something, then the latest. */
-function candidates(root: string): Candidate[] {
+function candidates(root: string) {
   return listSessions(root)
     .map((session) => {
-      const read = attempt(() => readRecord(root, session));
-      const record = read instanceof PeaksError ? undefined : read;
+      const record = orWarn([], () => readRecord(root, session));
       const stated = Date.parse(record?.lastActivity ?? record?.createdAt ?? "");
       const activeAt = stated || (fileInfo(root, session.dir)?.mtimeMs ?? 0);
       return { session, record, activeAt, empty: holdsNothing(root, session) };
@@ -75,7 +103,7 @@ function candidates(root: string): Candidate[] {
 }
 
 /** What there is to do. It changes nothing. */
-function plan(ctx: Context, olderThanDays: number): Plan {
+function plan(ctx: Context, olderThanDays: number): Repairs {
   const { root } = ctx;
   const now = ctx.now();
   const sessions = candidates(root);
@@ -109,7 +137,7 @@ function plan(ctx: Context, olderThanDays: number): Plan {
 }
 
 /** The caller holds the lock on `layout.binding`. */
-async function carryOut(ctx: Context, { moved, unused, rebind }: Plan): Promise<void> {
+async function carryOut(ctx: Context, { moved, unused, rebind }: Repairs): Promise<void> {
   const { root } = ctx;
   for (const { dir } of unused) remove(root, dir);
   for (const { from, to } of moved) move(root, from, to);

@@ -1,14 +1,12 @@
 import { folder } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
-import { currentMode, ownSession } from "../src/current.js";
+import { currentMode, ownSession, windowId } from "../src/current.js";
 import { describeSession } from "../src/describe.js";
 import { openSession } from "../src/open.js";
 import { takeSession } from "../src/ownership.js";
-import { checkPresence, clearPresence, setPresence } from "../src/presence.js";
+import { checkPresence, clearPresence, setPresence, shouldPause } from "../src/presence.js";
 import { reconcile } from "../src/reconcile.js";
-import { updateRecord } from "../src/record.js";
-import { shouldPause } from "../src/should-pause.js";
-import { windowId } from "../src/window.js";
+import { updateRecord } from "../src/sessions.js";
 
 const R = ".peaks/_runtime";
 const choose = (window: Parameters<typeof setPresence>[0], mode: string) =>

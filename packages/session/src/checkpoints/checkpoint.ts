@@ -3,14 +3,6 @@ import { listFiles, orWarn, readJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { Session } from "../sessions.js";
 
-export const reasons = [
-  "periodic",
-  "artifact-written",
-  "context-fill",
-  "user-pause",
-  "user-close",
-] as const;
-
 const text = v.nullish(v.string(), "");
 const list = v.nullish(v.array(v.string()), () => []);
 

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { PeaksError, relativePath } from "@peaks/runtime-fs";
-import { cut } from "@peaks/text";
-import { namedSession } from "../current.js";
+import { cut, oneLine } from "@peaks/text";
+import { namedSession, requireSession } from "../current.js";
 import type { Session } from "../sessions.js";
 import { listSessions } from "../sessions.js";
 import type { Checkpoint } from "./checkpoint.js";
-import { checkpointPaths, checkpointsOf, readCheckpoint } from "./checkpoint.js";
+import { checkpointPaths, checkpointsOf, newestCheckpoint, readCheckpoint } from "./checkpoint.js";
 
 /** The checkpoint that a user names, by its path or just its file name, and its session. */
 export function namedCheckpoint(
@@ -27,16 +27,16 @@ export function namedCheckpoint(
   });
 }
 
-export interface CheckpointList {
-  checkpoints: Pick<Checkpoint, "path" | "createdAt" | "reason" | "requestId" | "step" | "note">[];
-  omitted: number;
+/** What a list shows of a checkpoint. */
+function summaryOf({ path, createdAt, reason, requestId, step, note }: Checkpoint) {
+  return { path, createdAt, reason, requestId, step, note };
 }
 
 /** The project's checkpoints, newest first. */
 export function listCheckpoints(
   ctx: Context,
   options: { sessionId?: string; all?: boolean },
-): Report<CheckpointList> {
+): Report<{ checkpoints: ReturnType<typeof summaryOf>[]; omitted: number }> {
   const sessions = options.sessionId
     ? [namedSession(ctx.root, options.sessionId)]
     : listSessions(ctx.root);
@@ -44,14 +44,50 @@ export function listCheckpoints(
   const all = sessions
     .flatMap((session) => [...checkpointsOf(ctx.root, session, warnings)])
     .sort((a, b) => (posix.basename(a.path) < posix.basename(b.path) ? 1 : -1))
-    .map(({ path, createdAt, reason, requestId, step, note }) => ({
-      path,
-      createdAt,
-      reason,
-      requestId,
-      step,
-      note,
-    }));
+    .map(summaryOf);
   const { items, omitted } = cut(all, options.all ? all.length : 20);
   return { data: { checkpoints: items, omitted }, warnings };
+}
+
+function toMarkdown(checkpoint: Checkpoint): string {
+  const { sessionId, createdAt, reason, requestId, step, branch } = checkpoint;
+  const part = (title: string, items: string[]): string[] =>
+    items.some(Boolean)
+      ? ["", `## ${title}`, "", ...items.filter(Boolean).map((item) => `- ${oneLine(item)}`)]
+      : [];
+  return [
+    `# Checkpoint ${createdAt}`,
+    "",
+    `- session: ${sessionId}`,
+    `- reason: ${reason}`,
+    ...(requestId ? [`- request: ${requestId}, at ${step}`] : []),
+    ...(branch ? [`- branch: ${branch}`] : []),
+    ...part("Note", [checkpoint.note]),
+    ...part("Current plan", checkpoint.currentPlan.split("\n")),
+    ...part("Open questions", checkpoint.openQuestions),
+    ...part("Recent decisions", checkpoint.recentDecisions),
+    ...part("Todo", checkpoint.todoState),
+    ...part("Recent artifacts", checkpoint.recentArtifactPaths),
+    ...part("Active skills", checkpoint.skillsActive),
+    ...part("Git status", checkpoint.gitStatus.split("\n")),
+  ].join("\n");
+}
+
+/** A checkpoint as Markdown: the one named, else the session's newest. */
+export function showCheckpoint(
+  ctx: Context,
+  { from, sessionId }: { from?: string; sessionId?: string },
+): Report<{ path: string; sessionId: string; markdown: string }> {
+  const warnings: string[] = [];
+  const checkpoint = from
+    ? namedCheckpoint(ctx.root, from).checkpoint
+    : newestCheckpoint(ctx.root, requireSession(ctx, sessionId), warnings);
+  if (!checkpoint) {
+    throw new PeaksError("CHECKPOINT_NOT_FOUND", "This session has no checkpoint.", {
+      warnings,
+      nextActions: ["peaks resume"],
+    });
+  }
+  const { path, sessionId: id } = checkpoint;
+  return { data: { path, sessionId: id, markdown: toMarkdown(checkpoint) }, warnings };
 }

@@ -12,19 +12,18 @@ import {
   writeJson,
 } from "@peaks/runtime-fs";
 import { cut, redact } from "@peaks/text";
-import type { SessionRecord } from "../record.js";
-import { readRecord } from "../record.js";
-import type { Session } from "../sessions.js";
+import type { Session, SessionRecord } from "../sessions.js";
+import { readRecord } from "../sessions.js";
 import type { Checkpoint } from "./checkpoint.js";
 import {
   checkpointFolder,
   checkpointPaths,
   checkpointsOf,
   newestCheckpoint,
-  reasons,
 } from "./checkpoint.js";
 
 const KEPT = 10;
+const reasons = ["periodic", "artifact-written", "context-fill", "user-pause", "user-close"];
 
 /** What the agent may say. Lists are one item a line. What is not given carries over; `""` clears it. */
 export interface CheckpointInput {
@@ -40,7 +39,7 @@ export interface CheckpointInput {
 }
 
 /** What peaks knows itself. */
-export interface Position {
+export interface KnownFacts {
   requestId: string | null;
   step: string | null;
   /** The root's git status, if the caller has it. */
@@ -107,7 +106,7 @@ export async function saveCheckpoint(
   ctx: Context,
   session: Session,
   input: CheckpointInput,
-  { requestId, step, ...known }: Position,
+  { requestId, step, ...known }: KnownFacts,
 ): Promise<Report<Checkpoint>> {
   const { root } = ctx;
   const reason = parseReason(input.reason);
