@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Card } from "../src/overview/card.js";
+import { requestLink } from "./live.js";
 import { Age, Badge, tone } from "./parts.js";
-import { requestLink } from "./route.js";
 
 /** A column marked `rare` shows only while it has a card. */
 export const columns: { step: Card["step"]; title: string; rare?: true }[] = [

@@ -1,6 +1,7 @@
 import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { Api } from "../src/api.js";
+import type { CardTarget } from "../src/overview/request-detail.js";
+import type { Api } from "../src/server.js";
 
 /** Counts the times that the project may have changed. */
 export const Revision = createContext(0);
@@ -90,4 +91,24 @@ export function useApi<Name extends keyof Api>(
     };
   }, [url, revision]);
   return answer;
+}
+
+// What is open lives in the address, so that a reload or a shared link shows the same.
+
+export function link(fields: Record<string, string>): string {
+  return `#${new URLSearchParams(fields)}`;
+}
+
+export function requestLink({ requestId, sessionId, worktree }: CardTarget): string {
+  return link({ requestId, sessionId, ...(worktree && { worktree }) });
+}
+
+export function useRoute(): Record<string, string> {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
+  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
+}
+
+export function closeRoute(): void {
+  location.hash = "/";
 }

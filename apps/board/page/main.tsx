@@ -1,15 +1,14 @@
-import { type JSX, render } from "preact";
+import type { JSX } from "preact";
+import { render } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Overview } from "../src/overview/overview.js";
 import { Columns, isStuck } from "./columns.js";
-import { Note } from "./document.js";
 import { Groups, WdDrawer } from "./groups.js";
 import type { Connection } from "./live.js";
-import { Revision, useApi, useClock, useConnection } from "./live.js";
-import { Memory, Plans, Saved, Welcome } from "./panels.js";
-import { Badge, Command, Drawer, Fold } from "./parts.js";
+import { Revision, useApi, useClock, useConnection, useRoute } from "./live.js";
+import { Checkpoints, Memory, Note, Plans, Welcome } from "./panels.js";
+import { Badge, Command, Drawer, Fold, textRows } from "./parts.js";
 import { RequestDrawer } from "./request.js";
-import { useRoute } from "./route.js";
 import "./styles/base.css";
 import "./styles/board.css";
 import "./styles/drawer.css";
@@ -65,11 +64,7 @@ function Health({ health }: Pick<Overview, "health">): JSX.Element {
         open={health.length <= 3}
         summary={<b>Problems with the project's files ({health.length})</b>}
       >
-        <ul class="rows">
-          {health.map((problem) => (
-            <li key={problem}>{problem}</li>
-          ))}
-        </ul>
+        <ul class="rows">{textRows(health)}</ul>
       </Fold>
     </section>
   );
@@ -88,7 +83,7 @@ function Project({ overview }: { overview: Overview }): JSX.Element {
         <aside>
           <Memory memory={overview.memory} />
           <Plans {...overview} />
-          <Saved {...overview} />
+          <Checkpoints {...overview} />
         </aside>
       </div>
       <Opened overview={overview} />

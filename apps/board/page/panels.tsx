@@ -1,9 +1,42 @@
+import DOMPurify from "dompurify";
+import MarkdownIt from "markdown-it";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import type { Overview } from "../src/overview/overview.js";
-import { useApi } from "./live.js";
+import { useMemo, useState } from "preact/hooks";
+import type { LastSaved, Overview } from "../src/overview/overview.js";
+import type { Answer } from "./live.js";
+import { link, useApi } from "./live.js";
 import { Age, Badge, Command, Meter, Panel, Rows } from "./parts.js";
-import { link } from "./route.js";
+
+// HTML in a document is shown as it was typed, and an image as a link, so nothing is fetched.
+const markdown = new MarkdownIt({ html: false, breaks: true }).disable("image");
+
+function Markdown({ text }: { text: string }): JSX.Element {
+  const html = useMemo(
+    () => DOMPurify.sanitize(markdown.render(text), { FORBID_ATTR: ["style"] }),
+    [text],
+  );
+  return <article class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
+}
+
+function Shown({ data, error }: Answer<{ path: string; text: string }>): JSX.Element {
+  if (!data) return <p class="quiet">{error ?? "Loading…"}</p>;
+  if (data.path.endsWith(".log"))
+    return <pre class="log">{data.text.trimEnd() || "It printed nothing."}</pre>;
+  return (
+    <div class="document">
+      <p class="path">{data.path}</p>
+      <Markdown text={data.text} />
+    </div>
+  );
+}
+
+export function Document({ path }: { path: string }): JSX.Element {
+  return <Shown {...useApi("document", { path })} />;
+}
+
+export function Note({ name }: { name: string }): JSX.Element {
+  return <Shown {...useApi("note", { name })} />;
+}
 
 function Results({ query }: { query: string }): JSX.Element {
   const { data, error } = useApi("search", { query });
@@ -41,17 +74,12 @@ export function Memory({ memory }: Pick<Overview, "memory">): JSX.Element {
   );
 }
 
-export function Saved({
-  checkpoints,
-  worktrees,
-}: Pick<Overview, "checkpoints" | "worktrees">): JSX.Element {
+export function Checkpoints({ checkpoints, worktrees }: LastSaved): JSX.Element {
   return (
     <>
-      <Rows
-        title="Worktrees"
-        items={worktrees}
-        row={({ path, branch, verdict, dirty, detail }) => (
-          <>
+      <Rows title="Worktrees">
+        {worktrees.map(({ path, branch, verdict, dirty, detail }) => (
+          <li>
             <code class="grow">
               {path === "." ? "" : `${path} · `}
               {branch ?? "detached HEAD"}
@@ -59,24 +87,24 @@ export function Saved({
             {dirty && <Badge status="dirty" />}
             <Badge status={verdict} label={verdict} />
             {detail && <p class="detail">{detail}</p>}
-          </>
+          </li>
+        ))}
+      </Rows>
+      <Rows title="Checkpoints">
+        {checkpoints.map(
+          ({ requestId, step, reason, createdAt, note, currentPlan, openQuestions }) => (
+            <li>
+              <span class="grow">
+                {requestId ?? "No request"} <span class="quiet">· {step ?? reason}</span>
+              </span>
+              <Age at={createdAt} />
+              {[note, currentPlan, ...openQuestions].filter(Boolean).map((text) => (
+                <p class="detail">{text}</p>
+              ))}
+            </li>
+          ),
         )}
-      />
-      <Rows
-        title="Checkpoints"
-        items={checkpoints}
-        row={({ requestId, step, reason, createdAt, note, currentPlan, openQuestions }) => (
-          <>
-            <span class="grow">
-              {requestId ?? "No request"} <span class="quiet">· {step ?? reason}</span>
-            </span>
-            <Age at={createdAt} />
-            {[note, currentPlan, ...openQuestions].filter(Boolean).map((text) => (
-              <p class="detail">{text}</p>
-            ))}
-          </>
-        )}
-      />
+      </Rows>
     </>
   );
 }
@@ -84,20 +112,18 @@ export function Saved({
 export function Plans({ changes, sprint }: Pick<Overview, "changes" | "sprint">): JSX.Element {
   return (
     <>
-      <Rows
-        title="OpenSpec changes"
-        items={changes}
-        row={({ id, status, completedTasks, totalTasks }) => (
-          <>
+      <Rows title="OpenSpec changes">
+        {changes.map(({ id, status, completedTasks, totalTasks }) => (
+          <li>
             <span class="grow">{id}</span>
             {status === "damaged" ? (
               <Badge status={status} />
             ) : (
               <Meter done={completedTasks} total={totalTasks} />
             )}
-          </>
-        )}
-      />
+          </li>
+        ))}
+      </Rows>
       {sprint && (
         <Panel title="Sprint">
           <p>{sprint.text}</p>

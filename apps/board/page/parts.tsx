@@ -1,7 +1,8 @@
 import { age } from "@peaks/text";
 import type { ComponentChildren, JSX } from "preact";
+import { toChildArray } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { closeRoute } from "./route.js";
+import { closeRoute } from "./live.js";
 
 const tones = {
   good: ["passed", "pass", "current", "complete", "ok", "delivered"],
@@ -76,23 +77,18 @@ export function Panel({ title, aside, children }: Titled): JSX.Element {
   );
 }
 
-/** A panel with a row for each item. With no items it is left out. */
-export function Rows<Item>(props: {
-  title: string;
-  aside?: ComponentChildren;
-  items: readonly Item[];
-  row: (item: Item) => ComponentChildren;
-}): JSX.Element | null {
-  if (props.items.length === 0) return null;
+/** A panel around a list of `<li>`s. With none it is left out. */
+export function Rows({ title, aside, children }: Titled): JSX.Element | null {
+  if (toChildArray(children).length === 0) return null;
   return (
-    <Panel title={props.title} aside={props.aside}>
-      <ul class="rows">
-        {props.items.map((item) => (
-          <li>{props.row(item)}</li>
-        ))}
-      </ul>
+    <Panel title={title} aside={aside}>
+      <ul class="rows">{children}</ul>
     </Panel>
   );
+}
+
+export function textRows(texts: readonly string[]): JSX.Element[] {
+  return texts.map((text) => <li>{text}</li>);
 }
 
 /** A sheet over the board. The browser keeps the focus inside it and closes it on Escape. */

@@ -1,19 +1,12 @@
 import type { JSX } from "preact";
-import type { RequestDetail } from "../src/overview/request-detail.js";
+import type { Proven, RequestDetail } from "../src/overview/request-detail.js";
 import { columns, Labels } from "./columns.js";
-import { Document } from "./document.js";
 import { useApi } from "./live.js";
-import { Saved } from "./panels.js";
-import { Age, Badge, Command, Drawer, Fold, Panel, Rows, tone } from "./parts.js";
-
-type Proven = NonNullable<RequestDetail["proven"]>;
+import { Checkpoints, Document } from "./panels.js";
+import { Age, Badge, Command, Drawer, Fold, Panel, Rows, textRows, tone } from "./parts.js";
 
 function Gates({ gates, status }: { gates: Proven["gates"]; status: string }): JSX.Element {
-  const colours = {
-    passed: tone("passed"),
-    current: tone(status),
-    ahead: "",
-  };
+  const colours = { passed: tone("passed"), current: tone(status), ahead: "" };
   return (
     <ol class="gates" aria-label="Gates">
       {gates.map(({ step, gate, state }) => (
@@ -35,38 +28,35 @@ function Gates({ gates, status }: { gates: Proven["gates"]; status: string }): J
 function Proof({ proven, why }: { proven: Proven; why?: string }): JSX.Element {
   const { reasons, bypasses, acceptance, evidence, checks, repair, changedFiles } = proven;
   const cycles = `${repair.cycleCount} of ${repair.maxCycles} repair cycles used`;
-  const verdict = [
-    ...reasons.filter((reason) => reason !== why),
-    ...(repair.cycleCount > 0 ? [cycles] : []),
-  ];
+  const verdict = reasons.filter((reason) => reason !== why);
+  if (repair.cycleCount > 0) verdict.push(cycles);
+  const more = changedFiles.omitted > 0 && (
+    <span class="quiet">and {changedFiles.omitted} more</span>
+  );
   return (
     <>
-      <Rows title="Verdict and repairs" items={verdict} row={(text) => text} />
-      <Rows title="Waived" items={bypasses} row={(text) => text} />
-      <Rows
-        title="Acceptance"
-        items={acceptance}
-        row={({ id, text, result, remark }) => (
-          <>
+      <Rows title="Verdict and repairs">{textRows(verdict)}</Rows>
+      <Rows title="Waived">{textRows(bypasses)}</Rows>
+      <Rows title="Acceptance">
+        {acceptance.map(({ id, text, result, remark }) => (
+          <li>
             <code>{id}</code>
             <span class="grow">{text}</span>
             <Badge status={result ?? "not tried"} />
             {remark && <p class="detail">{remark}</p>}
-          </>
-        )}
-      />
-      <Rows
-        title="Evidence"
-        items={evidence}
-        row={({ title, state, why, verdict }) => (
-          <>
+          </li>
+        ))}
+      </Rows>
+      <Rows title="Evidence">
+        {evidence.map(({ title, state, why, verdict }) => (
+          <li>
             <span class="grow">{title}</span>
             {verdict && verdict !== "pass" && <Badge status={verdict} />}
             <Badge status={state} />
             {why && <p class="detail">{why}</p>}
-          </>
-        )}
-      />
+          </li>
+        ))}
+      </Rows>
       {checks.length > 0 && (
         <Panel title="Checks">
           {checks.map(({ name, text, passed, logPath }) => (
@@ -85,26 +75,23 @@ function Proof({ proven, why }: { proven: Proven; why?: string }): JSX.Element {
           ))}
         </Panel>
       )}
-      <Rows
-        title="Changed files"
-        aside={
-          changedFiles.omitted > 0 && <span class="quiet">and {changedFiles.omitted} more</span>
-        }
-        items={changedFiles.items}
-        row={({ path, status }) => (
-          <>
+      <Rows title="Changed files" aside={more}>
+        {changedFiles.items.map(({ path, status }) => (
+          <li>
             <code class="grow">{path}</code>
             <Badge status={status} />
-          </>
-        )}
-      />
+          </li>
+        ))}
+      </Rows>
     </>
   );
 }
 
 function Detail({ detail }: { detail: RequestDetail }): JSX.Element {
   const { card, next, proven, documents, timeline } = detail;
-  const objections = next.problems.filter(({ message }) => message !== card.why);
+  const objections = next.problems
+    .map(({ message }) => message)
+    .filter((each) => each !== card.why);
   return (
     <>
       {proven && <Gates gates={proven.gates} status={card.status} />}
@@ -115,11 +102,7 @@ function Detail({ detail }: { detail: RequestDetail }): JSX.Element {
           {next.command && <Command line={next.command} />}
           {objections.length > 0 && (
             <Fold summary={`What the gate would object to (${objections.length})`}>
-              <ul class="rows">
-                {objections.map(({ message }) => (
-                  <li>{message}</li>
-                ))}
-              </ul>
+              <ul class="rows">{textRows(objections)}</ul>
             </Fold>
           )}
         </Panel>
@@ -132,18 +115,16 @@ function Detail({ detail }: { detail: RequestDetail }): JSX.Element {
           </Fold>
         ))}
       </Panel>
-      <Saved {...detail} />
-      <Rows
-        title="Timeline"
-        items={timeline.toReversed()}
-        row={({ at, kind, text }) => (
-          <>
+      <Checkpoints {...detail} />
+      <Rows title="Timeline">
+        {timeline.toReversed().map(({ at, kind, text }) => (
+          <li>
             <span class="kind">{kind}</span>
             <span class="grow">{text}</span>
             <Age at={at} />
-          </>
-        )}
-      />
+          </li>
+        ))}
+      </Rows>
     </>
   );
 }

@@ -4,8 +4,7 @@ import { resumeReport } from "@peaks/resume";
 import { Agent, agentAt, type Files, folder, shop, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { dashboard } from "../src/overview/dashboard.js";
-import { readDocument } from "../src/overview/document.js";
-import { searchNotes } from "../src/overview/notes.js";
+import { readDocument, searchNotes } from "../src/overview/document.js";
 import { readOverview } from "../src/overview/overview.js";
 import { readRequestDetail } from "../src/overview/request-detail.js";
 

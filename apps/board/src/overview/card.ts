@@ -6,12 +6,12 @@ import type { Summary } from "@peaks/requests";
 import { allRequests, lookAt, openAmong, readSubject, readSummary } from "@peaks/requests";
 import { byPriority } from "@peaks/resume";
 import type { Context } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { orWarn, PeaksError } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { currentSession, isLive, listSessions, readRecord } from "@peaks/session";
-import { once } from "@peaks/text";
-import type { Health } from "./health.js";
-import { orReport } from "./health.js";
+import { commandLine, once } from "@peaks/text";
+import type { PrintedProblem } from "@peaks/workflow";
+import { next } from "@peaks/workflow";
 
 export type CardStatus = RequestStatus | "paused" | "damaged";
 
@@ -31,53 +31,30 @@ export interface Card extends Pick<Standing, "why" | "repairCycle"> {
   live?: boolean;
 }
 
-type Place = Pick<Card, "step" | "status" | "why" | "repairCycle">;
+type Progress = Pick<Card, "step" | "status" | "why" | "repairCycle">;
 
-function toCard(
-  ctx: Context,
-  { id, session, title, state }: Summary,
-  place: Place,
-  health: Health,
-): Card {
-  const { step, status, why, repairCycle } = place;
-  const record =
-    step === "done" ? undefined : orReport(health, () => readRecord(ctx.root, session));
-  return {
-    ...{ requestId: id, sessionId: session.id, title: title.slice(0, 200), type: state.type },
-    ...{ step, why, repairCycle, status: record?.pause && status === "active" ? "paused" : status },
-    updatedAt: state.updatedAt ? new Date(state.updatedAt).toISOString() : undefined,
-    live: (record && isLive(record, ctx.now())) || undefined,
-  };
-}
-
-interface Cards {
-  /** The open ones first, in the order of `resume`. */
-  cards: Card[];
-  /** The checkout's git status, if it is in a repository. */
-  gitStatus(): GitStatus | undefined;
-}
-
-/** A card for each request of one checkout, or of some sessions, from one look at its tree. */
+/**
+ * A card for each request of one checkout, or of some sessions, from one look at its tree. The open
+ * ones come first, in the order of `resume`.
+ */
 export async function readCards(
   ctx: Context,
-  health: Health,
+  health: string[],
   sessions: readonly Session[] = listSessions(ctx.root),
-): Promise<Cards> {
+): Promise<{ cards: Card[]; gitStatus(): GitStatus | undefined }> {
   const { root } = ctx;
   const refs = allRequests(root, sessions, (path) =>
     health.push(`${path} is left out, as its request id is not valid.`),
   );
-  const open = byPriority(
-    openAmong(root, refs),
-    orReport(health, () => currentSession(ctx)),
-  );
+  const current = orWarn(health, () => currentSession(ctx));
+  const open = byPriority(openAmong(root, refs), current);
   const openPaths = new Set(open.map(({ paths }) => paths));
   const ended = refs
     .filter(({ paths }) => !openPaths.has(paths))
     .map((ref) => readSummary(root, ref));
   const tree = once(() => lookAt(ctx));
 
-  const placeOf = async (summary: Summary): Promise<Place> => {
+  const progressOf = async (summary: Summary): Promise<Progress> => {
     const isOpen = openPaths.has(summary.paths);
     // Most requests of a project have closed, and of those the ledger tells enough.
     if (summary.state.closed && !isOpen)
@@ -89,14 +66,51 @@ export async function readCards(
     } catch (error) {
       if (!(error instanceof PeaksError)) throw error;
       health.push(error.message);
-      return {
-        ...(isOpen ? { step: null, status: "damaged" } : { step: "done", status: "unverified" }),
-        why: error.message,
-      };
+      const why = error.message;
+      return isOpen
+        ? { step: null, status: "damaged", why }
+        : { step: "done", status: "unverified", why };
     }
   };
   const cards: Card[] = [];
-  for (const summary of [...open, ...ended])
-    cards.push(toCard(ctx, summary, await placeOf(summary), health));
+  for (const summary of [...open, ...ended]) {
+    const { id, session, title, state } = summary;
+    const { step, status, why, repairCycle } = await progressOf(summary);
+    const record = step === "done" ? undefined : orWarn(health, () => readRecord(root, session));
+    cards.push({
+      requestId: id,
+      sessionId: session.id,
+      title: title.slice(0, 200),
+      type: state.type,
+      step,
+      why,
+      repairCycle,
+      status: record?.pause && status === "active" ? "paused" : status,
+      updatedAt: state.updatedAt ? new Date(state.updatedAt).toISOString() : undefined,
+      live: (record && isLive(record, ctx.now())) || undefined,
+    });
+  }
   return { cards, gitStatus: () => tree()?.status };
+}
+
+export interface NextStep {
+  instruction: string;
+  command: string | null;
+  /** What `advance` would object to, short of running the checks. */
+  problems: PrintedProblem[];
+}
+
+/** What `peaks next` says of a card, with a command that runs from the board's own checkout. */
+export async function nextStep(checkout: Context, card: Card): Promise<NextStep> {
+  const { requestId: rid, sessionId, worktree } = card;
+  const flags = worktree ? ["--project", worktree] : [];
+  const aimed = (command?: string | null): string | null =>
+    command ? `${command} ${commandLine(...flags)}`.trimEnd() : null;
+  try {
+    const { step, problems } = (await next(checkout, { rid, sessionId })).data;
+    return { instruction: step.instruction, command: aimed(step.command), problems };
+  } catch (error) {
+    if (!(error instanceof PeaksError)) throw error;
+    return { instruction: error.message, command: aimed(error.nextActions[0]), problems: [] };
+  }
 }

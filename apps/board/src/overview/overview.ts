@@ -1,27 +1,102 @@
 import { basename, resolve } from "node:path";
-import { describeVerdict, needsRecovery } from "@peaks/git";
+import type { GitStatus, WorktreeVerdict } from "@peaks/git";
+import { describeVerdict, needsRecovery, verifyWorktrees } from "@peaks/git";
 import { listMemories } from "@peaks/memory";
 import type { ChangeSummary } from "@peaks/openspec";
 import { listChanges } from "@peaks/openspec";
-import type { Context } from "@peaks/runtime-fs";
-import { findWorkTree, otherCheckouts, readConfig, relativePath } from "@peaks/runtime-fs";
-import type { Presence } from "@peaks/session";
-import { listSessions, readPresence } from "@peaks/session";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { findWorkTree, orWarn, otherCheckouts, readConfig, relativePath } from "@peaks/runtime-fs";
+import type { Checkpoint, Presence, Session } from "@peaks/session";
+import { listSessions, newestCheckpoint, readPresence } from "@peaks/session";
 import type { SprintSummary } from "@peaks/sprint";
 import { sprintSummary } from "@peaks/sprint";
-import { isFinished } from "@peaks/work";
+import type { Group, GroupOverview, Status } from "@peaks/work";
+import {
+  describeBlocker,
+  featureSlug,
+  isFinished,
+  overviewOf,
+  readGroups,
+  someWarnings,
+} from "@peaks/work";
 import type { Card } from "./card.js";
-import { readCards } from "./card.js";
-import type { GroupView } from "./groups.js";
-import { readGroupViews } from "./groups.js";
-import type { Health } from "./health.js";
-import { dataOf, orReport } from "./health.js";
-import { nextStep } from "./next-step.js";
-import type { Saved } from "./saved.js";
-import { readSaved } from "./saved.js";
+import { nextStep, readCards } from "./card.js";
+import { pathFrom } from "./document.js";
+
+export interface WdView {
+  id: string;
+  title: string;
+  status: Status;
+  needs: readonly string[];
+  blockers: string[];
+  /** The id of the request that carries it out, once there is one. */
+  requestId: string;
+  path: string;
+}
+
+export interface GroupView extends GroupOverview {
+  wds: WdView[];
+}
+
+function wdViews(root: string, { slug, root: checkout, wds }: Group): WdView[] {
+  return wds.map((wd) => ({
+    id: wd.id,
+    title: wd.title,
+    status: wd.status,
+    needs: wd.needs,
+    blockers: wd.blockers.map(describeBlocker),
+    requestId: featureSlug(slug, wd.id),
+    path: pathFrom(root, checkout, wd.path),
+  }));
+}
+
+/** The project's work groups, the unfinished ones first. */
+async function readGroupViews(root: string, health: string[]): Promise<GroupView[]> {
+  const groups = await readGroups(root);
+  for (const group of groups) {
+    const faults = group.faults.map(({ message }) => `Group ${group.slug}: ${message}`);
+    health.push(...someWarnings(group), ...faults);
+  }
+  return groups
+    .map((group) => ({ ...overviewOf(group), wds: wdViews(root, group) }))
+    .sort((a, b) => Number(isFinished(a.summary)) - Number(isFinished(b.summary)));
+}
+
+export interface LastSaved {
+  /** The newest of each session, the newest first. */
+  checkpoints: ReturnType<typeof checkpointView>[];
+  /** What has become of the worktrees since the first of those. */
+  worktrees: WorktreeVerdict[];
+}
+
+const MAX_CHECKPOINTS = 6;
+
+function checkpointView(checkpoint: Checkpoint) {
+  const { path, createdAt, reason, requestId, step, note, currentPlan, openQuestions } = checkpoint;
+  return { path, createdAt, reason, requestId, step, note, currentPlan, openQuestions };
+}
+
+/** What these sessions saved last, or what they saved of one request. */
+export function readSaved(
+  ctx: Context,
+  sessions: readonly Session[],
+  gitStatus: () => GitStatus | undefined,
+  health: string[],
+  requestId?: string,
+): LastSaved {
+  const belongs = (one: Checkpoint): boolean => !requestId || one.requestId === requestId;
+  const newest = sessions
+    .flatMap((session) => newestCheckpoint(ctx.root, session, health, belongs) ?? [])
+    .sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
+  const saved = newest[0]?.worktrees;
+  return {
+    checkpoints: newest.slice(0, MAX_CHECKPOINTS).map(checkpointView),
+    worktrees: (saved && orWarn(health, () => verifyWorktrees(ctx, saved, gitStatus()))) ?? [],
+  };
+}
 
 /** Everything that the dashboard and the board show of a project. */
-export interface Overview extends Saved {
+export interface Overview extends LastSaved {
   project: string;
   /** The open ones first, in the order of `resume`. */
   requests: Card[];
@@ -30,16 +105,17 @@ export interface Overview extends Saved {
   sprint?: SprintSummary;
   memory: { total: number; byKind: Record<string, number> };
   presence: Presence | null;
-  health: Health;
+  /** What is wrong with its files, a sentence each. A bad file hides nothing else. */
+  health: string[];
   /** The command that carries on the work that `resume` would offer. */
   next: string | null;
 }
 
-async function linkedCards({ root, ...world }: Context, health: Health): Promise<Card[]> {
+async function linkedCards({ root, ...world }: Context, health: string[]): Promise<Card[]> {
   const found: Card[] = [];
   for (const checkout of otherCheckouts(root)) {
     const worktree = relativePath(root, checkout);
-    const problems: Health = [];
+    const problems: string[] = [];
     const { cards } = await readCards({ ...world, root: checkout }, problems);
     found.push(...cards.map((card) => ({ ...card, worktree })));
     health.push(...problems.map((problem) => `In ${worktree}: ${problem}`));
@@ -50,8 +126,13 @@ async function linkedCards({ root, ...world }: Context, health: Health): Promise
 /** Reads the whole project. It writes nothing and runs none of the project's commands. */
 export async function readOverview(ctx: Context): Promise<Overview> {
   const { root } = ctx;
-  const health: Health = [];
-  orReport(health, () => readConfig(root));
+  const health: string[] = [];
+  const dataOf = <Data extends object>(read: () => Report<Data> | undefined): Data | undefined => {
+    const report = orWarn(health, read);
+    health.push(...(report?.warnings ?? []));
+    return report?.data;
+  };
+  orWarn(health, () => readConfig(root));
   const sessions = listSessions(root);
   const { cards, gitStatus } = await readCards(ctx, health, sessions);
   const all = [...cards, ...(await linkedCards(ctx, health))];
@@ -60,11 +141,11 @@ export async function readOverview(ctx: Context): Promise<Overview> {
     .filter(({ step }) => step === "done")
     .sort((a, b) => ((a.updatedAt ?? "") < (b.updatedAt ?? "") ? 1 : -1));
   const groups = await readGroupViews(root, health);
-  const saved = readSaved(ctx, sessions, health, { gitStatus });
-  const sprint = dataOf(health, () => sprintSummary(ctx));
-  const { total = 0, byKind = {} } = dataOf(health, () => listMemories(ctx, { budget: 0 })) ?? {};
-  const changes = dataOf(health, () => listChanges(ctx, { all: true }))?.changes ?? [];
-  const presence = orReport(health, () => readPresence(ctx)) ?? null;
+  const saved = readSaved(ctx, sessions, gitStatus, health);
+  const sprint = dataOf(() => sprintSummary(ctx));
+  const { total = 0, byKind = {} } = dataOf(() => listMemories(ctx, { budget: 0 })) ?? {};
+  const changes = dataOf(() => listChanges(ctx, { all: true }))?.changes ?? [];
+  const presence = orWarn(health, () => readPresence(ctx)) ?? null;
 
   health.push(...saved.worktrees.filter(needsRecovery).map(describeVerdict));
   if (open.length > 0 && !findWorkTree(root))
@@ -76,7 +157,12 @@ export async function readOverview(ctx: Context): Promise<Overview> {
   return {
     project: basename(root),
     requests: [...open, ...ended],
-    ...{ groups, changes, sprint, memory: { total, byKind }, presence, ...saved },
+    groups,
+    changes,
+    sprint,
+    memory: { total, byKind },
+    presence,
+    ...saved,
     health: [...new Set(health)],
     next: step?.command ?? waiting?.command ?? null,
   };

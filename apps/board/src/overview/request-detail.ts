@@ -1,45 +1,37 @@
-import type { RepairStatus } from "@peaks/gates";
+import type { Code, Evidence, RequestFacts } from "@peaks/gates";
 import {
+  causesOf,
+  currentStep,
   describeReason,
   describeRun,
   describeWaiver,
   issuedVerdict,
   latestRuns,
+  outdating,
   repairStatus,
+  stepGates,
+  steps,
+  stepsFor,
 } from "@peaks/gates";
+import { acceptanceResults, statedVerdict } from "@peaks/gates/documents";
 import type { RequestRef, Subject } from "@peaks/requests";
 import { findHandoff, readRequest, requireRequest, withCode } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
-import { attempt, exists, PeaksError, relativePath } from "@peaks/runtime-fs";
-import { cut } from "@peaks/text";
+import { attempt, exists, orWarn, PeaksError, relativePath } from "@peaks/runtime-fs";
+import { cut, nameSome } from "@peaks/text";
 import type { LogEntry } from "@peaks/workflow";
 import { log, logPath } from "@peaks/workflow";
-import type { Card } from "./card.js";
-import { readCards } from "./card.js";
-import type { AcceptanceView, EvidenceView, GateView } from "./evidence.js";
-import { acceptanceViews, evidenceViews, gateViews } from "./evidence.js";
-import type { NextStep } from "./next-step.js";
-import { nextStep } from "./next-step.js";
-import { checkouts, pathFrom } from "./places.js";
-import type { Saved } from "./saved.js";
-import { readSaved } from "./saved.js";
+import type { Card, NextStep } from "./card.js";
+import { nextStep, readCards } from "./card.js";
+import { checkouts, pathFrom } from "./document.js";
+import type { LastSaved } from "./overview.js";
+import { readSaved } from "./overview.js";
 
 export type CardTarget = Pick<Card, "requestId" | "sessionId" | "worktree">;
 
-/** What only a request whose files can all be read has to show. */
-interface Proven {
-  gates: GateView[];
-  acceptance: AcceptanceView[];
-  evidence: EvidenceView[];
-  checks: { name: string; at: string; text: string; passed: boolean; logPath: string }[];
-  repair: RepairStatus;
-  /** Why the last verdict was not a pass. */
-  reasons: string[];
-  bypasses: string[];
-  changedFiles: { items: { path: string; status: string }[]; omitted: number };
-}
+export type Proven = ReturnType<typeof provenBy>;
 
-export interface RequestDetail extends Saved {
+export interface RequestDetail extends LastSaved {
   card: Card;
   next: NextStep;
   proven?: Proven;
@@ -48,19 +40,69 @@ export interface RequestDetail extends Saved {
   documents: { title: string; path: string }[];
 }
 
+/** How far through its gates a request has come. One that closed as blocked stopped at QA. */
+function furthestStep(request: RequestFacts, code: Code): number {
+  const outcome = request.state.closed?.outcome;
+  return steps.indexOf(
+    outcome ? (outcome === "blocked" ? "qa" : "done") : currentStep(request, code),
+  );
+}
+
+function gateViews({ state: { type } }: RequestFacts, furthest: number) {
+  return stepsFor(type).flatMap((step) => {
+    const place = steps.indexOf(step);
+    const state = place < furthest ? "passed" : place === furthest ? "current" : "ahead";
+    return step === "done" ? [] : ({ step, gate: stepGates[step].gate, state } as const);
+  });
+}
+
+function evidenceViews(request: RequestFacts, code: Code, furthest: number) {
+  const judged = (evidence: Evidence): { state: string; why?: string; verdict?: string } => {
+    const { spec, missing, lines } = evidence;
+    if (missing && steps.indexOf(spec.step) > furthest) return { state: "later" };
+    if (missing) return { state: "missing", why: `It ${missing}.` };
+    const causes = causesOf(outdating(evidence, request, code));
+    if (causes.length === 0) return { state: "current", verdict: statedVerdict(lines) };
+    return { state: "outdated", why: `It predates changes to ${nameSome(causes, 10)}.` };
+  };
+  return request.evidence
+    .filter(({ required, missing }) => required || !missing)
+    .map((evidence) => {
+      const { spec, path } = evidence;
+      return { id: spec.id, title: spec.title, path, ...judged(evidence) };
+    });
+}
+
+function acceptanceViews({ acceptance, evidence }: RequestFacts) {
+  const report = evidence.find(({ spec }) => spec.id === "test-report");
+  const results = acceptanceResults(report?.lines ?? []);
+  return acceptance.map(({ id, text }) => {
+    const { result, text: stated = "" } = results.get(id) ?? {};
+    // The result is shown apart, so the remark begins after it.
+    const remark = stated.replace(new RegExp(`^${result}\\b[\\s,:;.—–-]*`, "i"), "");
+    return { id, text, result, remark: remark || undefined };
+  });
+}
+
 const MAX_CHANGED_FILES = 50;
 
-function provenBy({ request, code }: Subject, seen: (path: string) => string): Proven {
+/** What only a request whose files can all be read has to show. */
+function provenBy({ request, code }: Subject, seen: (path: string) => string) {
+  const furthest = furthestStep(request, code);
   const { verdict, waivers } = request.state;
   return {
-    gates: gateViews(request, code),
+    gates: gateViews(request, furthest),
     acceptance: acceptanceViews(request),
-    evidence: evidenceViews(request, code),
+    evidence: evidenceViews(request, code, furthest),
     checks: latestRuns(request.state).map((run) => ({
-      ...{ name: run.name, at: run.at, text: describeRun(run), passed: run.status === "passed" },
+      name: run.name,
+      at: run.at,
+      text: describeRun(run),
+      passed: run.status === "passed",
       logPath: seen(logPath(request, run.name)),
     })),
     repair: repairStatus(request),
+    /** Why the last verdict was not a pass. */
     reasons: (issuedVerdict(request) ?? verdict)?.reasons.map(describeReason) ?? [],
     bypasses: waivers.map(describeWaiver),
     changedFiles: cut(code.changes ?? [], MAX_CHANGED_FILES),
@@ -69,14 +111,12 @@ function provenBy({ request, code }: Subject, seen: (path: string) => string): P
 
 function documentsOf(root: string, ref: RequestRef, proven?: Proven): RequestDetail["documents"] {
   const { prd, ...roles } = ref.paths;
+  const recordTitle = (role: string): string => `${role.toUpperCase()} record`;
   const all = [
     { title: "PRD", path: prd },
     ...(proven?.evidence ?? []),
     { title: "Handoff", path: attempt(() => findHandoff(root, ref)) },
-    ...Object.entries(roles).map(([role, path]) => ({
-      title: `${role.toUpperCase()} record`,
-      path,
-    })),
+    ...Object.entries(roles).map(([role, path]) => ({ title: recordTitle(role), path })),
   ];
   return all.flatMap(({ title, path }) =>
     typeof path === "string" && exists(root, path) ? { title, path } : [],
@@ -100,18 +140,15 @@ export async function readRequestDetail(
   const own = cards.find((card) => card.requestId === requestId);
   if (!own) throw new PeaksError("REQUEST_NOT_FOUND", `There is no request ${requestId}.`);
   const card = { ...own, worktree };
-  const request = attempt(() => readRequest(root, ref, ctx.env));
-  const readable = !(request instanceof PeaksError) && card.status !== "damaged";
+  const request = orWarn([], () => readRequest(root, ref, ctx.env));
+  const readable = request && card.status !== "damaged";
   const proven = readable ? provenBy(await withCode(ctx, request), seen) : undefined;
   return {
     card,
     next: await nextStep(ctx, card),
     proven,
     timeline: log(ctx, { rid: requestId, sessionId }).data.entries,
-    documents: documentsOf(root, ref, proven).map(({ title, path }) => ({
-      title,
-      path: seen(path),
-    })),
-    ...readSaved(ctx, [ref.session], [], { requestId, gitStatus }),
+    documents: documentsOf(root, ref, proven).map((each) => ({ ...each, path: seen(each.path) })),
+    ...readSaved(ctx, [ref.session], gitStatus, [], requestId),
   };
 }

@@ -1,9 +1,83 @@
 import { join } from "node:path";
+import type { Repo } from "@peaks/git";
+import { askGit } from "@peaks/git";
 import type { Context } from "@peaks/runtime-fs";
-import { attempt, errorMessage, PeaksError, relativePath } from "@peaks/runtime-fs";
-import { type FSWatcher, watch } from "chokidar";
-import type { Area, Scope } from "./watch-scope.js";
-import { areasOf } from "./watch-scope.js";
+import {
+  attempt,
+  commonGitFolder,
+  errorMessage,
+  findWorkTree,
+  layout,
+  listFolders,
+  PeaksError,
+  relativePath,
+} from "@peaks/runtime-fs";
+import type { FSWatcher } from "chokidar";
+import { watch } from "chokidar";
+import { checkouts, isPrivate, workflowFolders } from "./document.js";
+
+/** Tells whether a path, relative to the folder that is watched, has no bearing on the overview. */
+export type Skips = (path: string, known: boolean) => boolean;
+
+/** Work definitions may depend on files in these too. Projects often git-ignore them all. */
+const alwaysWatched = new Set([...workflowFolders, ".spec", ".decisions", ".kb"]);
+
+const neverWatched = /(^|\/)(\.git|\.worktrees|node_modules|__pycache__|\.venv)(\/|$)/;
+
+/** Each session is an area of its own. */
+const inSession = /^\.peaks\/_runtime\/[^/]+\//;
+
+/**
+ * A checkout's workflow folders and the code that git does not ignore. `known` says that a path was
+ * there at the start, when one listing answers for nearly all. Git is asked about the others.
+ */
+function checkoutScope(repo: Repo): Skips {
+  const inRepository = findWorkTree(repo.root) !== undefined;
+  const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const suspects = new Set(inRepository ? askGit(repo, listing)?.split(/\/?\0/) : []);
+  const ignored = new Set<string>();
+  return (path, known) => {
+    if (path === "." || (path === ".git" && !inRepository)) return false;
+    if (neverWatched.test(path) || isPrivate(path) || inSession.test(path)) return true;
+    if (alwaysWatched.has(path.split("/")[0] ?? "")) return false;
+    // Without git, no evidence can be outdated by the code.
+    if (!inRepository || ignored.has(path)) return true;
+    if (known && !suspects.has(path)) return false;
+    if (askGit(repo, ["check-ignore", "--quiet", "--", `./${path}`]) === undefined) return false;
+    ignored.add(path);
+    return true;
+  };
+}
+
+/** In git's own folder: what a commit, a switch of branch or a new worktree touches. */
+const gitScope: Skips = (path) =>
+  !/^(\.|HEAD|packed-refs|refs(\/heads(\/.*)?)?|worktrees(\/[^/]+(\/HEAD)?)?)$/.test(path);
+
+/** A folder to watch. Its scope is worked out only when watching begins, as that calls git. */
+export interface Area {
+  top: string;
+  scope(): Skips;
+}
+
+function sessionAreas(root: string): Area[] {
+  return listFolders(root, layout.runtime)
+    .map((name) => `${layout.runtime}/${name}`)
+    .filter((path) => !isPrivate(path) && !path.endsWith(".lock"))
+    .map((path) => ({ top: join(root, path), scope: () => () => false }))
+    .reverse();
+}
+
+/** What there is to watch, the likeliest to change first. `gitFolder` is among the areas. */
+function areasOf({ root, env }: Context): { areas: Area[]; gitFolder?: string } {
+  const roots = checkouts(root);
+  const gitFolder = commonGitFolder(findWorkTree(root) ?? root);
+  const areas = [
+    ...(gitFolder ? [{ top: gitFolder, scope: () => gitScope }] : []),
+    ...roots.map((top) => ({ top, scope: () => checkoutScope({ root: top, env }) })),
+    ...roots.flatMap(sessionAreas),
+  ];
+  return { areas, gitFolder };
+}
 
 export interface Watcher {
   /** The folders being watched, as absolute paths. */
@@ -38,7 +112,7 @@ export function watchProject(ctx: Context, onChange: () => void): Watcher {
     warned = true;
   };
 
-  function watchFolder(top: string, skips: Scope): FSWatcher {
+  function watchFolder(top: string, skips: Skips): FSWatcher {
     // A folder's watch reports on the files in it, so they need none of their own.
     const watcher: FSWatcher = watch(top, {
       ignored: (path, stats) =>
