@@ -1,14 +1,14 @@
 export { createContext } from "@peaks/runtime-fs";
-export type { ArchetypeScan, ListOptions } from "./archetype/scan.js";
+export type { ArchetypeScan } from "./archetype/scan.js";
 export { scanArchetype } from "./archetype/scan.js";
 export { addedConflicts } from "./change/added-conflicts.js";
 export { notesForFiles } from "./change/review-notes.js";
-export { describeItems } from "./documents/phrases.js";
-export { systemSections } from "./documents/render.js";
+export { describeItems, systemSections } from "./documents/render.js";
 export type { ProjectOptions } from "./documents/write.js";
 export { ensureScanDocuments, scanProject } from "./documents/write.js";
-export { breakingNotes } from "./libraries/breaking-changes.js";
+export { breakingNotes } from "./libraries/majors.js";
 export { scanLibraries } from "./libraries/scan.js";
+export type { ListOptions } from "./lists.js";
 export type { ProjectScan } from "./stack/profile.js";
 export { syncStandards } from "./standards/standards.js";
 export { scanExistingSystem } from "./system/scan.js";

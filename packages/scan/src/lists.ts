@@ -25,6 +25,11 @@ export function compareText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
+export interface ListOptions {
+  /** Cut no list. */
+  all?: boolean;
+}
+
 /** Cuts the lists of one result, and counts under each list's name what it leaves out. */
 export function shortener(keepAll = false) {
   const omitted: Record<string, number> = {};

@@ -3,8 +3,7 @@ import { count, cut } from "@peaks/text";
 import { isServerFramework } from "./archetype/frameworks.js";
 import type { File } from "./files/file.js";
 import { countFiles, projectFiles } from "./files/file.js";
-import { isStylesheet, languageOf } from "./files/languages.js";
-import { nameOf, parentOf } from "./files/paths.js";
+import { isStylesheet, languageOf, nameOf, parentOf } from "./files/paths.js";
 import { isProductFolder, isTemplateFolder } from "./files/roles.js";
 import type { Dependency, Manifest } from "./manifests/manifest.js";
 import { isManifest, locateManifest, readManifest } from "./manifests/read.js";
@@ -32,7 +31,7 @@ export interface Survey {
 }
 
 /** One reason to believe that a project has a UI, or a server. */
-export interface Evidence {
+export interface Clue {
   /** The framework, or the kind of code. */
   name: string;
   /** The file that shows it. */
@@ -40,15 +39,6 @@ export interface Evidence {
   unit: Unit;
   /** Whether it rests on more than a hint. */
   firm: boolean;
-}
-
-function assignFiles(files: readonly File[], units: Map<string, Unit>): void {
-  const ownerOf = (folder: string): Unit => units.get(folder) || ownerOf(parentOf(folder));
-  let last = { folder: "", owner: ownerOf("") };
-  files.forEach((file) => {
-    if (file.folder !== last.folder) last = { folder: file.folder, owner: ownerOf(file.folder) };
-    last.owner.files.push(file);
-  });
 }
 
 export function productManifests({ units }: Survey): Manifest[] {
@@ -127,7 +117,13 @@ export function surveyProject(ctx: Context, { fold = false }: { fold?: boolean }
     all.set(folder, unit);
     if (isProductFolder(folder)) unit.manifests.push(readManifest(ctx.root, path, broken));
   }
-  assignFiles(files, all);
+  const owners = new Map(all);
+  const ownerOf = (folder: string): Unit => {
+    const owner = owners.get(folder) ?? ownerOf(parentOf(folder));
+    owners.set(folder, owner);
+    return owner;
+  };
+  for (const file of files) ownerOf(file.folder).files.push(file);
 
   const hasCli = [...all.values()].some((unit) => packageJsonOf(unit)?.hasBin);
   const units: Unit[] = [];

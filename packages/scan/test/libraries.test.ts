@@ -1,7 +1,7 @@
 import { type Files, folder } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { majorOf } from "../src/libraries/ranges.js";
+import { majorOf } from "../src/libraries/majors.js";
 import { scanLibraries } from "../src/libraries/scan.js";
 import { manifest, projects } from "./projects.js";
 

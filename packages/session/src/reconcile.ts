@@ -40,7 +40,7 @@ export interface Move {
 }
 
 /** The sessions that are not yet in their place under `_runtime/`. */
-export function olderSessions(root: string): Session[] {
+function olderSessions(root: string): Session[] {
   return listSessions(root).filter(({ id, dir }) => dir !== newSession(id).dir);
 }
 

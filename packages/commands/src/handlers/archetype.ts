@@ -20,7 +20,7 @@ export function archetypeLines(scan: ArchetypeScan): (string | false)[] {
 export const archetype = handler(scanArchetype, archetypeLines);
 
 export const existingSystem = handler(scanExistingSystem, (system) =>
-  systemSections(system).flatMap(([title, items]) => {
+  Object.entries(systemSections(system)).flatMap(([title, items]) => {
     const lines = items.filter(Boolean).map((item) => `  ${item}`);
     return [title, ...(lines.length > 0 ? lines : ["  none found"])];
   }),

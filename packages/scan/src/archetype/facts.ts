@@ -1,15 +1,45 @@
-import { exists } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
+import { exists, fileInfo, findWorkTree } from "@peaks/runtime-fs";
 import type { File } from "../files/file.js";
 import { countFiles } from "../files/file.js";
-import { languageOf } from "../files/languages.js";
-import { parentOf, pathIn } from "../files/paths.js";
+import { askRepository } from "../files/list.js";
+import { languageOf, parentOf, pathIn } from "../files/paths.js";
 import { tally, unique } from "../lists.js";
-import type { Evidence, Survey } from "../survey.js";
+import type { Manifest } from "../manifests/manifest.js";
+import type { Clue, Survey } from "../survey.js";
 import { codeOf, packageJsonOf, productManifests } from "../survey.js";
-import { fileAgeDays, historyDays } from "./history.js";
-import { findPages } from "./pages.js";
 import { findServers } from "./server.js";
-import { findFrameworkUis } from "./ui.js";
+import { findFrameworkUis, findPages } from "./ui.js";
+
+const DAY_MS = 86_400_000;
+
+function daysSince(ctx: Context, ms: number): number {
+  return Math.max(0, (ctx.now().getTime() - ms) / DAY_MS);
+}
+
+/** The earliest author or commit time in a `git log`. A rebase resets only the commit time. */
+function earliestLogged(ctx: Context, args: string[]): number | undefined {
+  const log = ["--literal-pathspecs", "log", "--no-show-signature", "--format=%at %ct", ...args];
+  const output = askRepository(ctx, log);
+  if (!output) return undefined;
+  return output
+    .split(/\s+/)
+    .reduce((least, time) => Math.min(least, Number(time) * 1000), Infinity);
+}
+
+/** The age of the project's oldest commit, if it has one. */
+function historyDays(ctx: Context): number | undefined {
+  // A project in a subfolder is as old as the commits that touch that folder.
+  const isTop = findWorkTree(ctx.root) === ctx.root;
+  const time = earliestLogged(ctx, isTop ? [] : ["--", "."]);
+  return time === undefined ? undefined : daysSince(ctx, time);
+}
+
+/** Whole days since a file changed: by git if it is committed, since a clone resets file times. */
+function fileAgeDays(ctx: Context, path: string): number | null {
+  const time = earliestLogged(ctx, ["-1", "--", path]) ?? fileInfo(ctx.root, path)?.mtimeMs;
+  return time === undefined ? null : Math.floor(daysSince(ctx, time));
+}
 
 export const GREENFIELD_FILES = 20;
 
@@ -26,10 +56,10 @@ export interface Facts {
   historyDays: number | undefined;
   lockfileAgeDays: number | null;
   languages: string[];
-  ui: Evidence[];
+  ui: Clue[];
   /** Whether the UI is only a small viewer that comes with a command-line tool. */
   isViewer: boolean;
-  servers: Evidence[];
+  servers: Clue[];
   monorepoConfigs: string[];
   apiContracts: string[];
 }
@@ -45,7 +75,7 @@ function isApiContract({ path, name }: File): boolean {
   return (inFolder || apiContract.test(name)) && !/fixtures|testdata|examples?\//.test(path);
 }
 
-function isViewer({ units, code }: Survey, ui: readonly Evidence[]): boolean {
+function isViewer({ units, code }: Survey, ui: readonly Clue[]): boolean {
   if (ui.length === 0 || !units.some((unit) => packageJsonOf(unit)?.hasBin)) return false;
   const uiFiles = unique(ui.map(({ unit }) => unit)).flatMap(codeOf);
   const rootIsUi = ui.some(({ unit }) => unit.folder === "");
@@ -64,6 +94,8 @@ export function gatherFacts(survey: Survey): Facts {
       .filter(({ name, role }) => role === "source" && pattern.test(name))
       .map(({ path }) => path)
       .sort((a, b) => a.split("/").length - b.split("/").length);
+  const hasEntry = ({ path, entry = "" }: Manifest): boolean =>
+    /\.[cm]?[jt]s$/.test(entry) && exists(ctx.root, pathIn(parentOf(path), entry));
   const srcFileCount = countFiles(code);
   const [lock] = named(lockfile);
   return {
@@ -71,12 +103,7 @@ export function gatherFacts(survey: Survey): Facts {
     hasManifest: manifests.length > 0,
     hasPackageJson: units.some(packageJsonOf),
     hasBrokenManifest: survey.broken.length > 0,
-    isOnlyBuilt:
-      srcFileCount === 0 &&
-      manifests.some(
-        ({ path, entry }) =>
-          entry && /\.[cm]?[jt]s$/.test(entry) && exists(ctx.root, pathIn(parentOf(path), entry)),
-      ),
+    isOnlyBuilt: srcFileCount === 0 && manifests.some(hasEntry),
     srcFileCount,
     historyDays: srcFileCount < GREENFIELD_FILES ? historyDays(ctx) : undefined,
     lockfileAgeDays: lock === undefined ? null : fileAgeDays(ctx, lock),

@@ -93,27 +93,20 @@ function inCode(name: string, extensions: string, hint: string, code: RegExp) {
 }
 
 const js = "js mjs cjs ts mts";
+/** A listener on 6060 or for pprof is only a profiler. */
+const goServer = /\bListenAndServe(?:TLS)?\((?!.{0,80}(?:6060|[pP]prof))|\bhttp\.Server\{/;
+const nodeServer = /^(?=.*["'](?:node:)?http[s2]?["']).*(?<!function )\bcreateServer\((?!this\b)/s;
 
 /** Server code that shows only in a file's text: the standard library, or an undeclared framework. */
 export const serverCode = [
-  inCode(
-    "net/http",
-    "go",
-    "Serve",
-    /\bListenAndServe(?:TLS)?\((?!.{0,80}(?:6060|[pP]prof))|\bhttp\.Server\{/,
-  ),
+  inCode("net/http", "go", "Serve", goServer),
   inCode("grpc", "go", "NewServer", /\bgrpc\.NewServer\(/),
   inCode("django", "py", "django", /\bexecute_from_command_line\(|\bget_[aw]sgi_app/),
   inCode("flask", "py", "Flask", /^from flask import .*\bFlask\b|\bflask\.Flask\(/m),
   inCode("fastapi", "py", "FastAPI", /^from fastapi import .*\bFastAPI\b/m),
   inCode("aiohttp", "py", "aiohttp", /^ *\w+ = web\.Application\(/m),
   inCode("Spring", "java kt", "Controller", /^@(?:Rest)?Controller\b/m),
-  inCode(
-    "node:http",
-    js,
-    "createServer",
-    /^(?=.*["'](?:node:)?http[s2]?["']).*(?<!function )\bcreateServer\((?!this\b)/s,
-  ),
+  inCode("node:http", js, "createServer", nodeServer),
   inCode("Bun.serve", js, "Bun.serve", /\bBun\.serve\(/),
   inCode("Deno.serve", js, "Deno.serve", /\bDeno\.serve\(/),
   inCode("fetch handler", js, "fetch", /\bexport default \{\s*(?:async )?fetch ?\(/),

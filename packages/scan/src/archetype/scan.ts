@@ -1,22 +1,85 @@
-import type { Context, Report } from "@peaks/runtime-fs";
+import type { Config, Context, Report } from "@peaks/runtime-fs";
 import { readConfig } from "@peaks/runtime-fs";
 import { count, cut, nameSome } from "@peaks/text";
+import type { ListOptions } from "../lists.js";
 import { unique, uniqueBy } from "../lists.js";
-import type { Evidence, Survey } from "../survey.js";
+import type { Clue, Survey } from "../survey.js";
 import { fewWarnings, surveyProject } from "../survey.js";
-import type { Decision } from "./decide.js";
-import { decide, hasServer, hasUi, isSmall, isYoung } from "./decide.js";
 import type { Facts } from "./facts.js";
-import { gatherFacts } from "./facts.js";
+import { GREENFIELD_FILES, gatherFacts } from "./facts.js";
 
-export interface Signal {
-  name: string;
-  matched: boolean;
-  detail: string;
+export type Archetype = NonNullable<Config["archetype"]>;
+export type Confidence = "high" | "medium" | "low";
+
+export interface ArchetypeChoice {
+  archetype: Archetype;
+  confidence: Confidence;
+  frontendOnly: boolean;
+  frontendOnlyReason: string;
 }
 
-export interface ArchetypeScan extends Decision {
-  signals: Signal[];
+const GREENFIELD_DAYS = 30;
+
+const isSmall = (facts: Facts): boolean => facts.srcFileCount < GREENFIELD_FILES;
+const isNew = (facts: Facts): boolean =>
+  isSmall(facts) && (facts.historyDays ?? 0) <= GREENFIELD_DAYS;
+const hasUi = (facts: Facts): boolean => facts.ui.length > 0 && !facts.isViewer;
+const hasServer = (facts: Facts): boolean => facts.servers.length > 0;
+
+/** The first that holds is the archetype. */
+const rules: [Archetype, (facts: Facts) => boolean][] = [
+  ["greenfield", (f) => isNew(f) && (f.hasManifest || f.isEmpty)],
+  ["legacy-fullstack", (f) => hasUi(f) && hasServer(f)],
+  ["frontend-monorepo", (f) => hasUi(f) && f.monorepoConfigs.length > 0],
+  ["legacy-frontend", hasUi],
+  ["backend", hasServer],
+  ["library", (f) => f.srcFileCount > 0],
+];
+
+function confidenceIn(archetype: Archetype, facts: Facts): Confidence {
+  if (archetype === "unknown" || facts.isOnlyBuilt) return "low";
+  if (archetype === "greenfield") {
+    return facts.isEmpty || facts.historyDays !== undefined ? "high" : "medium";
+  }
+  const hinted = [facts.ui, facts.servers].some(
+    (clues) => clues.length > 0 && !clues.some(({ firm }) => firm),
+  );
+  const doubted = hinted || facts.isViewer || !facts.hasManifest;
+  if (facts.hasBrokenManifest) return doubted || archetype === "library" ? "low" : "medium";
+  return doubted ? "medium" : "high";
+}
+
+const FRONTEND_ONLY = "ui-without-server";
+
+function modeReason(archetype: Archetype, facts: Facts): string {
+  if (hasServer(facts)) return "server-detected";
+  if (archetype === "greenfield" && facts.apiContracts.length > 0) return "api-contract-present";
+  return hasUi(facts) ? FRONTEND_ONLY : "no-ui";
+}
+
+/** The archetype and the project mode. What the user stated beats what was found. */
+function chooseArchetype(
+  facts: Facts,
+  stated: Pick<Config, "archetype" | "frontendOnly">,
+): ArchetypeChoice {
+  const archetype = stated.archetype ?? rules.find(([, holds]) => holds(facts))?.[0] ?? "unknown";
+  const reason = modeReason(archetype, facts);
+  // A stated archetype also settles `frontendOnly`, unless it is `greenfield` or `unknown`.
+  const implied =
+    stated.archetype && archetype !== "greenfield" && archetype !== "unknown"
+      ? archetype === "legacy-frontend" || archetype === "frontend-monorepo"
+      : undefined;
+  const frontendOnly = stated.frontendOnly ?? implied;
+  return {
+    archetype,
+    confidence: stated.archetype ? "high" : confidenceIn(archetype, facts),
+    frontendOnly: frontendOnly ?? reason === FRONTEND_ONLY,
+    frontendOnlyReason: frontendOnly === undefined ? reason : "user-stated",
+  };
+}
+
+export interface ArchetypeScan extends ArchetypeChoice {
+  signals: { name: string; matched: boolean; detail: string }[];
   detected: {
     hasPackageJson: boolean;
     backendFrameworks: string[];
@@ -31,21 +94,16 @@ export interface ArchetypeScan extends Decision {
   };
 }
 
-export interface ListOptions {
-  /** Cut no list. */
-  all?: boolean;
-}
-
 const PATHS_SHOWN = 10;
 
-function cite(evidence: readonly Evidence[]): string {
-  const each = uniqueBy(evidence, ({ name }) => name).map(({ name, path }) => `${name} (${path})`);
+function cite(clues: readonly Clue[]): string {
+  const each = uniqueBy(clues, ({ name }) => name).map(({ name, path }) => `${name} (${path})`);
   return nameSome(each, 3) || "none found";
 }
 
-function signalsOf(facts: Facts): Signal[] {
+function signalsOf(facts: Facts): ArchetypeScan["signals"] {
   const signal = (name: string, matched: boolean, detail: string) => ({ name, matched, detail });
-  const paths = (name: string, found: string[]): Signal =>
+  const paths = (name: string, found: string[]) =>
     signal(name, found.length > 0, nameSome(found, 3) || "none found");
   const days = facts.historyDays;
   const age =
@@ -53,11 +111,7 @@ function signalsOf(facts: Facts): Signal[] {
   const size = count(facts.srcFileCount, "source file");
   const viewer = facts.isViewer ? "only a small viewer beside a command-line tool: " : "";
   return [
-    signal(
-      "new-project",
-      isSmall(facts) && isYoung(facts),
-      isSmall(facts) ? `${size}, ${age}` : size,
-    ),
+    signal("new-project", isNew(facts), isSmall(facts) ? `${size}, ${age}` : size),
     signal("ui", hasUi(facts), viewer + cite(facts.ui)),
     signal("server", hasServer(facts), cite(facts.servers)),
     paths("workspaces", facts.monorepoConfigs),
@@ -72,7 +126,7 @@ export function archetypeOf(survey: Survey, { all }: ListOptions = {}): Archetyp
   const [swagger, monorepo] = [cut(facts.apiContracts, limit), cut(facts.monorepoConfigs, limit)];
   const stated = { name: "user-stated", matched: true, detail: "archetype in .peaks/config.json" };
   return {
-    ...decide(facts, config),
+    ...chooseArchetype(facts, config),
     signals: [...(config.archetype ? [stated] : []), ...signalsOf(facts)],
     detected: {
       hasPackageJson: facts.hasPackageJson,
@@ -88,7 +142,7 @@ export function archetypeOf(survey: Survey, { all }: ListOptions = {}): Archetyp
 }
 
 /** The warning for a scan that should not be trusted without asking. */
-export function doubts({ confidence }: Decision): string[] {
+export function doubts({ confidence }: ArchetypeChoice): string[] {
   const advice =
     'Ask the user what kind of project this is, and set "archetype" in .peaks/config.json.';
   return confidence === "low" ? [`The scan is unsure. ${advice}`] : [];

@@ -1,10 +1,11 @@
 import { exists } from "@peaks/runtime-fs";
 import type { File } from "../files/file.js";
-import { isWebCode, languageOf } from "../files/languages.js";
-import { below, pathIn } from "../files/paths.js";
-import { readSource, withoutComments } from "../files/source.js";
-import type { Evidence, Survey, Unit } from "../survey.js";
-import { npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
+import { pathsOf } from "../files/file.js";
+import { below, isWebCode, languageOf, pathIn } from "../files/paths.js";
+import { importedPackages, readSource, withoutComments } from "../files/source.js";
+import type { Ecosystem } from "../manifests/manifest.js";
+import type { Clue, Survey, Unit } from "../survey.js";
+import { findSource, npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
 import {
   alsoInClients,
   isServerFramework,
@@ -12,20 +13,82 @@ import {
   serverCode,
   serverPaths,
 } from "./frameworks.js";
-import type { Declaration } from "./imports.js";
-import { findImporter, isOnlyUsedAside, likelyEntries } from "./imports.js";
 
-/** Front ends list Express for their mock server, which may be started by a tool and import nothing. */
-function isMockedUi(unit: Unit): boolean {
+const typeImports = /\bimport type [^"']{0,500}["'][^"'\n]*["']/g;
+
+/** Whether a file with this extension can import a package of this ecosystem. */
+function isCodeFor(ecosystem: Ecosystem, extension: string): boolean {
+  if (ecosystem === "npm") return isWebCode(extension);
+  return ecosystem === "go" ? extension === "go" : ecosystem === "pypi" && extension === "py";
+}
+
+function imports(text: string, { ecosystem, name }: Declaration): boolean {
+  if (ecosystem === "go") return text.includes(`"${name}`);
+  if (ecosystem === "pypi") return new RegExp(`^[ \\t]*(?:from|import) ${name}`, "im").test(text);
   return (
-    unit.files.some(
-      ({ role, path }) => role === "aside" && /mock/i.test(below(unit.folder, path)),
-    ) && npmDependencies(unit).some(({ name }) => isUiFramework("npm", name))
+    text.includes(name) &&
+    importedPackages(withoutComments(text).replace(typeImports, "")).has(name)
   );
 }
 
+/** A framework that a package declares. */
+export interface Declaration {
+  unit: Unit;
+  ecosystem: Ecosystem;
+  name: string;
+}
+
+const FILES_READ = 60;
+
+/** The files most likely to start a server, the shallowest first. */
+function likelyEntries(files: readonly File[]): File[] {
+  const rank = ({ path, name }: File): number =>
+    path.split("/").length +
+    (/^(?:index|__init__)\./.test(name) && !/server|api/.test(path) ? 2 : 0);
+  return files
+    .filter(({ isEntry }) => isEntry)
+    .map((file) => ({ file, rank: rank(file) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, FILES_READ)
+    .map(({ file }) => file);
+}
+
+/** The path of a file that imports the framework, among the likely entries and `limit` others. */
+function findImporter(
+  root: string,
+  framework: Declaration,
+  files: readonly File[],
+  limit: number = FILES_READ,
+): string | undefined {
+  const code = files.filter(({ extension }) => isCodeFor(framework.ecosystem, extension));
+  const others = code.slice(0, limit).flatMap(pathsOf);
+  return [...likelyEntries(code).map(({ path }) => path), ...others.slice(0, limit)].find((path) =>
+    imports(readSource(root, path) ?? "", framework),
+  );
+}
+
+/**
+ * Whether mocks, tests or examples import a framework and the source does not. `go.mod` and
+ * `requirements.txt` cannot mark such a dependency, and a `package.json` often does not.
+ */
+export function isOnlyUsedAside(root: string, framework: Declaration): boolean {
+  const aside = framework.unit.files.filter(({ role }) => role !== "source");
+  return (
+    findImporter(root, framework, aside) !== undefined &&
+    findImporter(root, framework, sourceOf(framework.unit), Infinity) === undefined
+  );
+}
+
+/** Front ends list Express for their mock server, which may be started by a tool and import nothing. */
+function isMockedUi(unit: Unit): boolean {
+  const isMock = ({ role, path }: File) =>
+    role === "aside" && /mock/i.test(below(unit.folder, path));
+  const isUi = npmDependencies(unit).some(({ name }) => isUiFramework("npm", name));
+  return isUi && unit.files.some(isMock);
+}
+
 /** Traces a framework that the manifest at `path` declares to the code that uses it. */
-function trace(root: string, framework: Declaration, path: string): Evidence[] {
+function trace(root: string, framework: Declaration, path: string): Clue[] {
   const { unit, ecosystem } = framework;
   const name = framework.name.toLowerCase();
   const user = findImporter(root, framework, sourceOf(unit));
@@ -35,7 +98,7 @@ function trace(root: string, framework: Declaration, path: string): Evidence[] {
   return isOnlyUsedAside(root, framework) ? [] : [{ name, path, unit, firm: !isNpm }];
 }
 
-function declaredServers({ ctx, units }: Survey): Evidence[] {
+function declaredServers({ ctx, units }: Survey): Clue[] {
   const ownNames = new Set(units.flatMap((unit) => unit.manifests.map(({ name }) => name)));
   const settled = new Set<string>();
   return units.flatMap((unit) =>
@@ -51,23 +114,19 @@ function declaredServers({ ctx, units }: Survey): Evidence[] {
   );
 }
 
-function routedServers(root: string, unit: Unit): Evidence[] {
+function routedServers(root: string, unit: Unit): Clue[] {
   const declared = new Set(npmDependencies(unit).map(({ name }) => name));
   const rows = serverPaths.filter(
     ({ needs, beside }) =>
       (!needs || declared.has(needs)) && (!beside || exists(root, pathIn(unit.folder, beside))),
   );
-  const any = new RegExp(rows.map(({ path }) => path.source).join("|"));
-  const routes = unit.files.filter(
-    ({ role, path }) => role === "source" && any.test(below(unit.folder, path)),
-  );
   return rows.flatMap((row) => {
-    const route = routes.find(({ path }) => row.path.test(below(unit.folder, path)));
+    const route = findSource(unit, ({ path }) => row.path.test(below(unit.folder, path)));
     return route ? { name: row.name, path: route.path, unit, firm: true } : [];
   });
 }
 
-function handWrittenServers({ ctx, units }: Survey): Evidence[] {
+function handWrittenServers({ ctx, units }: Survey): Clue[] {
   const owners = new Map<File, Unit>();
   for (const unit of units) {
     // An npm library or CLI that opens a port is still a library or a CLI.
@@ -93,7 +152,7 @@ function handWrittenServers({ ctx, units }: Survey): Evidence[] {
 }
 
 /** What shows that the product has server code. Files are searched only when nothing else does. */
-export function findServers(survey: Survey): Evidence[] {
+export function findServers(survey: Survey): Clue[] {
   const found = [
     ...declaredServers(survey),
     ...survey.units.flatMap((unit) => routedServers(survey.ctx.root, unit)),

@@ -1,8 +1,8 @@
 import { orWarn } from "@peaks/runtime-fs";
 import { nameOf, parentOf } from "../files/paths.js";
 import { isProductFolder } from "../files/roles.js";
-import { parsePackageJson } from "../manifests/json.js";
 import type { Declared, Dependency } from "../manifests/manifest.js";
+import { parsePackageJson } from "../manifests/manifest.js";
 import { componentLibraries, dependencyOn, familiesOf, tailwind } from "../stack/tools.js";
 
 /** A file's text before and after a change. A side on which it does not exist is absent. */
@@ -10,11 +10,6 @@ export interface ManifestChange {
   path: string;
   before?: string;
   after?: string;
-}
-
-export interface AddedConflict {
-  path: string;
-  message: string;
 }
 
 function isAppManifest(path: string): boolean {
@@ -33,18 +28,18 @@ function faults(before: Dependency[], after: Dependency[]): string[] {
   const kept = has.filter((family) => had.includes(family));
   const beside = kept.length > 0 ? ` beside ${kept.join(" and ")}` : "";
   const addsTailwind = dependencyOn(tailwind, after) && !dependencyOn(tailwind, before);
-  return [
-    added.length > 0 && has.length > 1
-      ? `adds ${added.join(" and ")}${beside}. An app keeps to one component library.`
-      : [],
-    addsTailwind && kept.includes("antd")
-      ? "adds Tailwind to an app on antd, whose styles Tailwind's preflight resets."
-      : [],
-  ].flat();
+  const found: string[] = [];
+  if (added.length > 0 && has.length > 1)
+    found.push(`adds ${added.join(" and ")}${beside}. An app keeps to one component library.`);
+  if (addsTailwind && kept.includes("antd"))
+    found.push("adds Tailwind to an app on antd, whose styles Tailwind's preflight resets.");
+  return found;
 }
 
 /** The stack conflicts that a change brings in. Those that were there before are not its fault. */
-export function addedConflicts(changes: readonly ManifestChange[]): AddedConflict[] {
+export function addedConflicts(
+  changes: readonly ManifestChange[],
+): { path: string; message: string }[] {
   const manifests = changes.filter(({ path }) => isAppManifest(path));
   const removed = manifests.flatMap(({ path, before, after }) =>
     after === undefined ? (parse(path, before) ?? []) : [],
@@ -56,9 +51,7 @@ export function addedConflicts(changes: readonly ManifestChange[]): AddedConflic
     const moved = before === undefined ? removed.find(({ name }) => name === now?.name) : undefined;
     const then = moved ?? parse(path, before);
     if (!now || !then) return [];
-    return faults(installed(then), installed(now)).map((fault) => ({
-      path,
-      message: `${path} ${fault}`,
-    }));
+    const found = faults(installed(then), installed(now));
+    return found.map((fault) => ({ path, message: `${path} ${fault}` }));
   });
 }

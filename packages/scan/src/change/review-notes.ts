@@ -1,17 +1,17 @@
 import { orWarn, readText } from "@peaks/runtime-fs";
-import { isStylesheet, isWebCode } from "../files/languages.js";
-import { extensionOf, parentOf, pathIn, upFrom } from "../files/paths.js";
+import { extensionOf, isStylesheet, isWebCode, parentOf, pathIn, upFrom } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
-import type { Flagged } from "../libraries/breaking-changes.js";
+import type { Flagged } from "../libraries/majors.js";
 import {
   breakingChanges,
   breakingNotes,
   hasBreakingMajors,
-} from "../libraries/breaking-changes.js";
-import { majorOf, pinsMajor } from "../libraries/ranges.js";
+  majorOf,
+  pinsMajor,
+} from "../libraries/majors.js";
 import { unique, uniqueBy } from "../lists.js";
-import { parsePackageJson } from "../manifests/json.js";
 import type { Manifest } from "../manifests/manifest.js";
+import { parsePackageJson } from "../manifests/manifest.js";
 
 function packageJsonIn(root: string, folder: string): Manifest[] {
   const path = pathIn(folder, "package.json");

@@ -1,15 +1,51 @@
 import { nameSome, oneLine, redact } from "@peaks/text";
-import { breakingNotes } from "../libraries/breaking-changes.js";
-import { unique } from "../lists.js";
+import { isServerFramework, isUiFramework } from "../archetype/frameworks.js";
+import { breakingNotes } from "../libraries/majors.js";
+import type { Library } from "../libraries/scan.js";
+import { unique, uniqueBy } from "../lists.js";
+import type { StackItem } from "../stack/detect.js";
+import type { Legacy } from "../stack/legacy.js";
+import { legacySignals } from "../stack/legacy.js";
 import type { Profile } from "../stack/profile.js";
 import type { ExistingSystem } from "../system/scan.js";
 import { tokenKinds } from "../system/tokens.js";
-import { describeItems, describeLibrary, frameworksAmong } from "./phrases.js";
 
-type Section = [title: string, items: (string | false)[]];
+/** `antd 5`, `Vite 6 (vite.config.ts)`, `in-house @acme/ui 2 (packages/ui/src/index.ts)`. */
+function describeItem({ name, package: id, major, config }: StackItem): string {
+  // The major of a stylesheet compiler says nothing about how to write for it.
+  const shown = name === "Sass" || name === "Less" ? undefined : major || undefined;
+  const words = [name, name === "in-house" ? id : undefined, shown, config && `(${config})`];
+  return words.filter((word) => word !== undefined).join(" ");
+}
 
-function render(title: string, sections: Section[]): string {
-  const blocks = sections.map(([heading, items]) => {
+export function describeItems(items: readonly StackItem[]): string {
+  return nameSome(items.map(describeItem), 8);
+}
+
+/** `react 18`. Before 1.0 the major says nothing, so the whole version is given. */
+export function describeLibrary({ name, major, version }: Library): string {
+  return major === null ? name : `${name} ${major || version}`;
+}
+
+export function describeLegacy({ signal }: Legacy): string {
+  return legacySignals.find((row) => row.signal === signal)?.pattern ?? signal;
+}
+
+/** The UI and server frameworks among these libraries, each major once. */
+export function frameworksAmong(libraries: readonly Library[]): Library[] {
+  const frameworks = libraries.filter(
+    ({ ecosystem, name, scope }) =>
+      (isUiFramework(ecosystem, name) && name !== "react-dom") ||
+      (isServerFramework(ecosystem, name) && scope === "dependencies"),
+  );
+  return uniqueBy(frameworks, describeLibrary);
+}
+
+/** Each section's items by its title. An item that is empty or `false` is left out. */
+type Sections = Record<string, (string | false)[]>;
+
+function render(title: string, sections: Sections): string {
+  const blocks = Object.entries(sections).map(([heading, items]) => {
     const lines = items.flatMap((item) => (item ? `- ${oneLine(item)}` : []));
     return `## ${heading}\n\n${lines.join("\n") || "- None found"}\n`;
   });
@@ -26,41 +62,32 @@ export function renderProjectScan({ scan, libraries }: Profile): string {
       .map(({ path, message, advice }) => `Conflict in \`${path}\`: ${message} ${advice}`);
   const runtime = libraries.filter(({ scope }) => scope === "dependencies");
   const versions = unique([...frameworksAmong(libraries), ...runtime].map(describeLibrary));
-  return render("Project scan", [
-    [
-      "Archetype",
-      [
-        `Type: ${scan.archetype}`,
-        `Confidence: ${scan.confidence}`,
-        labelled("Languages", scan.detected.languages.join(", ")),
-        ...scan.signals.map(({ name, matched, detail }) => matched && `${name}: ${detail}`),
-      ],
+  return render("Project scan", {
+    Archetype: [
+      `Type: ${scan.archetype}`,
+      `Confidence: ${scan.confidence}`,
+      labelled("Languages", scan.detected.languages.join(", ")),
+      ...scan.signals.map(({ name, matched, detail }) => matched && `${name}: ${detail}`),
     ],
-    ["Project mode", [`Frontend-only: ${scan.frontendOnly}`, `Reason: ${scan.frontendOnlyReason}`]],
-    [
-      "Build tool",
-      [
-        describeItems(scan.buildTools),
-        scan.mixedBuild && "Mixed build: check which tool builds a file.",
-      ],
+    "Project mode": [`Frontend-only: ${scan.frontendOnly}`, `Reason: ${scan.frontendOnlyReason}`],
+    "Build tool": [
+      describeItems(scan.buildTools),
+      scan.mixedBuild && "Mixed build: check which tool builds a file.",
     ],
-    ["Component library", [describeItems(scan.componentLibraries), ...conflicts(true)]],
-    ["CSS solution", [describeItems(scan.css), ...conflicts(false)]],
-    [
-      "State management",
-      [
-        labelled("State", describeItems(scan.state)),
-        labelled("Routing", describeItems(scan.routing)),
-        labelled("Data fetching", describeItems(scan.dataFetching)),
-      ],
+    "Component library": [describeItems(scan.componentLibraries), ...conflicts(true)],
+    "CSS solution": [describeItems(scan.css), ...conflicts(false)],
+    "State management": [
+      labelled("State", describeItems(scan.state)),
+      labelled("Routing", describeItems(scan.routing)),
+      labelled("Data fetching", describeItems(scan.dataFetching)),
     ],
-    ["Library versions", [nameSome(versions, 25), ...breakingNotes(libraries)]],
-    ["Legacy constraints", scan.legacy.map(({ signal, count }) => `${signal}: ${count}`)],
-  ]);
+    "Library versions": [nameSome(versions, 25), ...breakingNotes(libraries)],
+    "Legacy constraints": scan.legacy.map(({ signal, count }) => `${signal}: ${count}`),
+  });
 }
 
 /** A system's tokens, conventions and inconsistencies, as the items of three sections. */
-export function systemSections(system: ExistingSystem): Section[] {
+export function systemSections(system: ExistingSystem): Sections {
   const { visualTokens, conventions, inconsistencies, omitted } = system;
   const list = (key: string, items: string[]): string =>
     items.join(", ") + (omitted[key] ? ` and ${omitted[key]} more` : "");
@@ -68,28 +95,22 @@ export function systemSections(system: ExistingSystem): Section[] {
     const values = visualTokens[kind].map(({ name, value }) => `${name}: ${value}`);
     return labelled(kind, list(kind, values));
   });
-  return [
-    ["Visual tokens", [...tokens, labelled("sources", list("sources", visualTokens.sources))]],
-    [
-      "Conventions",
-      [
-        labelled("file names", conventions.fileNaming),
-        labelled("component names", conventions.componentNaming),
-        labelled("components", list("componentFolders", conventions.componentFolders)),
-        labelled("services", list("serviceFolders", conventions.serviceFolders)),
-        labelled("hooks", list("hookFolders", conventions.hookFolders)),
-        labelled("tests", list("testFolders", conventions.testFolders)),
-        conventions.testsBesideCode && "most tests lie beside the code",
-      ],
+  return {
+    "Visual tokens": [...tokens, labelled("sources", list("sources", visualTokens.sources))],
+    Conventions: [
+      labelled("file names", conventions.fileNaming),
+      labelled("component names", conventions.componentNaming),
+      labelled("components", list("componentFolders", conventions.componentFolders)),
+      labelled("services", list("serviceFolders", conventions.serviceFolders)),
+      labelled("hooks", list("hookFolders", conventions.hookFolders)),
+      labelled("tests", list("testFolders", conventions.testFolders)),
+      conventions.testsBesideCode && "most tests lie beside the code",
     ],
-    [
-      "Inconsistencies",
-      [
-        ...inconsistencies,
-        Boolean(omitted.inconsistencies) && `and ${omitted.inconsistencies} more`,
-      ],
+    Inconsistencies: [
+      ...inconsistencies,
+      Boolean(omitted.inconsistencies) && `and ${omitted.inconsistencies} more`,
     ],
-  ];
+  };
 }
 
 export function renderExistingSystem(system: ExistingSystem): string {

@@ -3,7 +3,7 @@ import { readText, updateText } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { currentSession, openSession } from "@peaks/session";
 import { commandLine, parseLines, section } from "@peaks/text";
-import type { ListOptions } from "../archetype/scan.js";
+import type { ListOptions } from "../lists.js";
 import { shortener } from "../lists.js";
 import type { Profile, ProjectScan } from "../stack/profile.js";
 import { profileOf } from "../stack/profile.js";

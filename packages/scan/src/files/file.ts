@@ -1,8 +1,7 @@
 import type { Repo } from "@peaks/git";
-import { languageOf } from "./languages.js";
 import { listProject } from "./list.js";
-import { extensionOf, pathIn } from "./paths.js";
-import type { Role } from "./roles.js";
+import { extensionOf, languageOf, pathIn } from "./paths.js";
+import type { FileRole } from "./roles.js";
 import { entryFolder, entryName, fileRole, folderRoles } from "./roles.js";
 
 export interface File {
@@ -10,7 +9,7 @@ export interface File {
   folder: string;
   name: string;
   extension: string;
-  role: Role;
+  role: FileRole;
   /** Whether a server may be set up in it, going by its path. */
   isEntry: boolean;
   /** The names of like files in its folder that it stands for: `b.ts` and `c.ts` for `a.ts`. */
@@ -30,12 +29,17 @@ export function pathsOf({ path, folder, folded }: File): string[] {
 const asset = /^[a-z].*\.(?:p?css|less|s[ac]ss|mdx?|svg|png|jpg)$/;
 
 /** Whether a file can stand for the others of its extension and role in its folder. */
-function isBulk({ name, extension, role, isEntry }: File, inherited: Role): boolean {
+function isBulk({ name, extension, role, isEntry }: File, inherited: FileRole): boolean {
   if (isEntry || (role !== inherited && role !== "test")) return false;
   return languageOf.has(extension) || (role === "source" && asset.test(name));
 }
 
-function describeFolder(folder: string, inherited: Role, names: string[], fold: boolean): File[] {
+function describeFolder(
+  folder: string,
+  inherited: FileRole,
+  names: string[],
+  fold: boolean,
+): File[] {
   const files: File[] = [];
   const firsts = new Map<string, File>();
   const holdsEntries = entryFolder.test(folder);

@@ -1,13 +1,58 @@
+import type { Dirent } from "node:fs";
 import { readdirSync } from "node:fs";
 import type { Repo } from "@peaks/git";
 import { askGit } from "@peaks/git";
 import { attempt, exists, findWorkTree } from "@peaks/runtime-fs";
+import ignore, { type Ignore } from "ignore";
 import { parentOf, pathIn } from "./paths.js";
 import type { FolderRoles } from "./roles.js";
-import { walk } from "./walk.js";
+import { readSource } from "./source.js";
+
+interface IgnoreFile {
+  prefix: string;
+  rules: Ignore;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // Git passes over a folder that it may not read, too.
+    return [];
+  }
+}
+
+function isIgnored(path: string, ignoreFiles: IgnoreFile[]): boolean {
+  for (const { prefix, rules } of ignoreFiles) {
+    const { ignored, unignored } = rules.test(path.slice(prefix.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** The files of a folder that is no repository, without those that its `.gitignore` files name. */
+function walk(root: string, folderRole: FolderRoles): string[] {
+  const paths: string[] = [];
+  const visit = (prefix: string, inherited: IgnoreFile[]): void => {
+    const entries = entriesOf(`${root}/${prefix}`);
+    const patterns =
+      entries.some(({ name }) => name === ".gitignore") && readSource(root, `${prefix}.gitignore`);
+    const ignoreFiles = patterns
+      ? [{ prefix, rules: ignore({ allowRelativePaths: true }).add(patterns) }, ...inherited]
+      : inherited;
+    for (const entry of entries) {
+      const path = prefix + entry.name;
+      if (entry.isFile() && !isIgnored(path, ignoreFiles)) paths.push(path);
+      if (!entry.isDirectory() || folderRole(path) === "skipped") continue;
+      if (!isIgnored(`${path}/`, ignoreFiles)) visit(`${path}/`, ignoreFiles);
+    }
+  };
+  visit("", []);
+  return paths;
+}
 
 /** The names of files, by the folder that holds them. */
-export type Listing = Map<string, string[]>;
+export type FilesByFolder = Map<string, string[]>;
 
 /** Git's answer, or `undefined` where there is no repository or no git. A scan needs neither. */
 export function askRepository(repo: Repo, args: readonly string[]): string | undefined {
@@ -21,7 +66,7 @@ function listWithGit(repo: Repo, ...args: string[]): string | undefined {
 }
 
 /** A folder's entry in the listing. The folders above it get one too. */
-function entryFor(listing: Listing, folder: string): string[] {
+function entryFor(listing: FilesByFolder, folder: string): string[] {
   if (folder !== "" && !listing.has(folder)) entryFor(listing, parentOf(folder));
   const names = listing.get(folder) ?? [];
   listing.set(folder, names);
@@ -35,7 +80,7 @@ function entryFor(listing: Listing, folder: string): string[] {
 const NEIGHBOURS = /(?<![^\0])([^\0]*\/|)[^\0/]+\0(?:\1[^\0/]+\0){0,999}/g;
 
 /** Adds paths that each end in a NUL. Taking a folder at a time is faster than splitting each path. */
-function addPaths(listing: Listing, paths: string): Listing {
+function addPaths(listing: FilesByFolder, paths: string): FilesByFolder {
   entryFor(listing, "");
   // A folder's files come together, so its entry is looked up about once.
   for (const [group, prefix = ""] of paths.matchAll(NEIGHBOURS)) {
@@ -55,7 +100,7 @@ function namesOnDisk(folder: string): string[] {
 }
 
 /** Takes deleted files out of a listing, and gives the paths on disk that it does not have. */
-function compareWithDisk(root: string, listing: Listing, folderRole: FolderRoles): string[] {
+function compareWithDisk(root: string, listing: FilesByFolder, folderRole: FolderRoles): string[] {
   return [...listing].flatMap(([folder, names]) => {
     if (folderRole(folder) === "skipped") return [];
     const onDisk = namesOnDisk(`${root}/${folder}`);
@@ -74,7 +119,7 @@ const MAX_PATHSPECS = 100;
  * Every file on disk that git tracks or does not ignore. Git would walk the tree twice, for deleted
  * and for new files. So the folders are read once here, and git only says which new paths it ignores.
  */
-export function listProject(repo: Repo, folderRole: FolderRoles): Listing {
+export function listProject(repo: Repo, folderRole: FolderRoles): FilesByFolder {
   const tracked = listWithGit(repo, "--cached", "--deduplicate");
   if (tracked === undefined)
     return addPaths(new Map(), `${walk(repo.root, folderRole).join("\0")}\0`);

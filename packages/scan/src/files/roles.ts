@@ -4,7 +4,7 @@ import { nameOf, parentOf } from "./paths.js";
  * What a file is to its project. Only `source` decides what kind of project it is. A `script` is
  * code that serves the developers, and `aside` covers mocks, fixtures, examples and docs sites.
  */
-export type Role = "source" | "script" | "config" | "test" | "aside" | "skipped";
+export type FileRole = "source" | "script" | "config" | "test" | "aside" | "skipped";
 
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
 
@@ -25,7 +25,7 @@ const packageFolders = words("packages apps crates libs");
 const mockName = /^mock(?:[-_]?(?:server|api|backend|data)s?)?$|[-_]mocks?$|^(?:dev|fake)-server$/;
 const testSuffix = /[-_.](?:tests?|e2e)$/;
 
-function nameRole(name: string, parent: string, inCode: boolean): Role {
+function nameRole(name: string, parent: string, inCode: boolean): FileRole {
   if (name.startsWith(".") || vendored.has(name)) return "skipped";
   if (doubles.has(name) || mockName.test(name)) return "aside";
   if (tests.has(name) || testSuffix.test(name)) return "test";
@@ -36,35 +36,35 @@ function nameRole(name: string, parent: string, inCode: boolean): Role {
   return tooling.has(name) && parent === "" ? "script" : "source";
 }
 
-const weakestFirst: Role[] = ["source", "script", "test", "aside", "skipped"];
+const weakestFirst: FileRole[] = ["source", "script", "test", "aside", "skipped"];
 
-interface Place {
+interface JudgedFolder {
   name: string;
-  role: Role;
+  role: FileRole;
   inCode: boolean;
 }
 
 /** Gives the role that a folder's path lends to the files in it. */
-export type FolderRoles = (folder: string) => Role;
+export type FolderRoles = (folder: string) => FileRole;
 
 /** Judges each folder's name once. */
 export function folderRoles(): FolderRoles {
-  const known = new Map<string, Place>([["", { name: "", role: "source", inCode: false }]]);
-  const placeOf = (folder: string): Place => {
+  const known = new Map<string, JudgedFolder>([["", { name: "", role: "source", inCode: false }]]);
+  const judge = (folder: string): JudgedFolder => {
     const found = known.get(folder);
     if (found) return found;
-    const parent = placeOf(parentOf(folder));
+    const parent = judge(parentOf(folder));
     const name = nameOf(folder).toLowerCase();
     const own = nameRole(name, parent.name, parent.inCode);
     const role = weakestFirst.indexOf(own) > weakestFirst.indexOf(parent.role) ? own : parent.role;
-    const place = { name, role, inCode: parent.inCode || codeFolders.has(name) };
-    known.set(folder, place);
-    return place;
+    const judged = { name, role, inCode: parent.inCode || codeFolders.has(name) };
+    known.set(folder, judged);
+    return judged;
   };
-  return (folder) => placeOf(folder).role;
+  return (folder) => judge(folder).role;
 }
 
-const fileNames: [Role, RegExp][] = [
+const fileNames: [FileRole, RegExp][] = [
   // The agents' instructions are skipped so that writing the standards changes no scan.
   ["skipped", /[.-](?:min|bundle|chunk)\.(?:js|css)$|^(?:CLAUDE|AGENTS)\.md$/],
   ["skipped", /^(?:jquery|bootstrap)(?:[.-][\w.-]*\d)\.js$|^jquery\.js$|^bootstrap\.css$/],
@@ -76,7 +76,7 @@ const fileNames: [Role, RegExp][] = [
 const anyFileName = new RegExp(fileNames.map(([, pattern]) => pattern.source).join("|"));
 
 /** The role of the file `name` in a folder whose role is `inherited`. */
-export function fileRole(name: string, inherited: Role): Role {
+export function fileRole(name: string, inherited: FileRole): FileRole {
   // Most names match no row, and one expression finds that out fastest.
   if (inherited === "skipped" || !anyFileName.test(name)) return inherited;
   const own = fileNames.find((row) => row[1].test(name))?.[0] ?? inherited;

@@ -3,12 +3,12 @@ import { parseYaml } from "@peaks/runtime-fs/yaml";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { parentOf, pathIn, upFrom } from "../files/paths.js";
-import { CatalogFields, catalogsOf } from "../manifests/json.js";
 import type { Catalogs, Dependency, Manifest } from "../manifests/manifest.js";
+import { CatalogFields, catalogsOf } from "../manifests/manifest.js";
 import { readManifest } from "../manifests/read.js";
-import { majorOf, pinsMajor } from "./ranges.js";
+import { majorOf, pinsMajor } from "./majors.js";
 
-export interface Version {
+export interface ResolvedVersion {
   version: string;
   /** `null` when neither the range nor an installed copy tells. */
   major: number | null;
@@ -80,7 +80,7 @@ export class Versions {
     return copy && readManifest(this.#root, copy, []).version;
   }
 
-  resolve(manifest: Manifest, dependency: Dependency): Version {
+  resolve(manifest: Manifest, dependency: Dependency): ResolvedVersion {
     const declared = this.#declared(manifest, dependency);
     if (!declared)
       this.warnings.push(`No catalog has the ${dependency.name} that ${manifest.path} names.`);

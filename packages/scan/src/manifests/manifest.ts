@@ -1,3 +1,4 @@
+import { parseJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 
 /** npm's four kinds of dependency. Other ecosystems are mapped onto them. */
@@ -67,4 +68,79 @@ export function declare(scope: Scope, versions: Record<string, string> = {}): De
     version: version.trim() || "*",
     scope,
   }));
+}
+
+const text = lenient(v.string());
+const globs = v.array(v.string());
+const versions = v.nullish(v.record(v.string(), v.fallback(v.string(), "*")), {});
+
+/** How pnpm, Bun and Yarn declare shared versions. */
+export const CatalogFields = v.object({
+  catalog: versions,
+  catalogs: v.nullish(v.record(v.string(), versions), {}),
+});
+
+export function catalogsOf({ catalog, catalogs }: v.InferOutput<typeof CatalogFields>): Catalogs {
+  return { ...catalogs, default: { ...catalogs.default, ...catalog } };
+}
+
+/** The long form of `workspaces`. Bun keeps its catalogs in it. */
+const Workspaces = v.object({ packages: v.optional(globs), ...CatalogFields.entries });
+
+const PackageJson = v.object({
+  name: text,
+  version: text,
+  source: text,
+  module: text,
+  main: text,
+  types: text,
+  exports: v.optional(v.unknown()),
+  bin: v.optional(v.unknown()),
+  scripts: lenient(v.object({ build: text })),
+  workspaces: lenient(v.union([globs, Workspaces])),
+  dependencies: versions,
+  devDependencies: versions,
+  peerDependencies: versions,
+  optionalDependencies: versions,
+  ...CatalogFields.entries,
+});
+
+/** The first path in an `exports` map, however deep its conditions go. */
+function firstExport(exports: unknown): string | undefined {
+  if (typeof exports === "string") return exports;
+  return exports instanceof Object ? Object.values(exports).map(firstExport)[0] : undefined;
+}
+
+export function parsePackageJson(path: string, content: string): Declared {
+  const json = parseJson(path, PackageJson, content);
+  const { packages, catalog, catalogs }: Partial<v.InferOutput<typeof Workspaces>> =
+    (Array.isArray(json.workspaces) ? { packages: json.workspaces } : json.workspaces) ?? {};
+  return {
+    name: json.name,
+    version: json.version,
+    dependencies: scopes.flatMap((scope) => declare(scope, json[scope])),
+    workspaces: packages,
+    catalogs: catalogsOf({
+      catalog: { ...json.catalog, ...catalog },
+      catalogs: { ...json.catalogs, ...catalogs },
+    }),
+    buildScript: json.scripts?.build,
+    entry: json.source ?? firstExport(json.exports) ?? json.module ?? json.main,
+    hasBin: Boolean(json.bin),
+    // `npm init` gives every package a `main`, so that alone says nothing.
+    isImportable: Boolean(json.exports ?? json.module ?? json.types),
+  };
+}
+
+// PHP writes an empty map as `[]`.
+const phpVersions = lenient(versions);
+const ComposerJson = v.object({ name: text, require: phpVersions, "require-dev": phpVersions });
+
+export function parseComposerJson(path: string, content: string): Declared {
+  const json = parseJson(path, ComposerJson, content);
+  const all = [
+    ...declare("dependencies", json.require),
+    ...declare("devDependencies", json["require-dev"]),
+  ];
+  return { name: json.name, dependencies: all.filter(({ name }) => name.includes("/")) };
 }

@@ -1,10 +1,11 @@
 import { redact } from "@peaks/text";
-import { below } from "../files/paths.js";
+import { below, isComponent, nameOf, pathIn } from "../files/paths.js";
+import { readSource } from "../files/source.js";
 import type { Versions } from "../libraries/versions.js";
 import { uniqueBy } from "../lists.js";
+import type { Manifest } from "../manifests/manifest.js";
 import type { Survey, Unit } from "../survey.js";
 import { npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
-import { inHouseKits } from "./kits.js";
 import type { Area, Match, Tool } from "./tools.js";
 import { componentLibraries, dependencyOn, tailwind, tools } from "./tools.js";
 
@@ -19,19 +20,15 @@ export interface StackItem {
 
 export type Stack = Record<Area, StackItem[]>;
 
-export interface Use extends Match {
-  config?: string;
-}
-
 /** What one package of the product uses. */
-export interface UnitStack extends Record<Area, Use[]> {
+export interface UnitStack extends Record<Area, Match[]> {
   unit: Unit;
 }
 
 const dependenciesOf = (unit: Unit, countDev: boolean) =>
   npmDependencies(unit).filter(({ scope }) => countDev || scope !== "devDependencies");
 
-function usesOf(unit: Unit, rows: readonly Tool[], countDev: boolean): Use[] {
+function usesOf(unit: Unit, rows: readonly Tool[], countDev: boolean): Match[] {
   const dependencies = dependenciesOf(unit, countDev);
   // Config files lie at the top of a package or in a short folder such as `config` or `webpack`.
   const depth = unit.folder.length + "/webpack".length;
@@ -50,11 +47,11 @@ function usesOf(unit: Unit, rows: readonly Tool[], countDev: boolean): Use[] {
 }
 
 /** Whether a build tool is only there for another tool to run: it has no config of its own. */
-function isWrapped({ tool, config }: Use, all: readonly Use[]): boolean {
+function isWrapped({ tool, config }: Match, all: readonly Match[]): boolean {
   return !config && all.some((other) => other.tool.wraps?.includes(tool.name));
 }
 
-function buildToolsOf(unit: Unit): Use[] {
+function buildToolsOf(unit: Unit): Match[] {
   const script = packageJsonOf(unit)?.buildScript ?? "";
   const hasVitest = npmDependencies(unit).some(({ name }) => name === "vitest");
   const found = usesOf(unit, tools.buildTools, true).filter(({ tool, config, dependency }) => {
@@ -102,7 +99,7 @@ export function mergeStacks(
   apps: readonly Unit[],
   versions: Versions,
 ): Stack {
-  const describe = (unit: Unit, { tool, dependency, config }: Use): StackItem => {
+  const describe = (unit: Unit, { tool, dependency, config }: Match): StackItem => {
     const manifest = packageJsonOf(unit);
     const { version, major } =
       (manifest && dependency && versions.resolve(manifest, dependency)) ?? {};
@@ -128,4 +125,65 @@ export function mergeStacks(
     routing: merged("routing"),
     dataFetching: merged("dataFetching"),
   };
+}
+
+const kitName = /(?:^|[-/])(?:ui|components?|design(?:-system)?|ui-?kit)(?:-|$)/;
+const plainKitName =
+  /^@[^/]+\/(?:react-|vue-)?(?:ui|components|design-system|ui-?kit|ui-components)$/;
+const notAKit = /-(?:tokens|config|utils|types|icons)$/;
+/** Well-known public scopes that have a package with a kit's name. */
+const publicScope =
+  /^@(?:vitest|storybook|react-email|wordpress|nuxt|nuxthq|supabase|sanity|strapi|medusajs|payloadcms|grafana|directus|keystone-ui|tamagui|reach|radix-ui|theme-ui|ui-kitten|react-navigation|bull-board|stripe|vaadin|adminjs|redwoodjs)\//;
+
+function scopeOf(name = ""): string | undefined {
+  return name.startsWith("@") ? name.split("/")[0] : undefined;
+}
+
+/** The scopes of the project's own packages, and those that `.npmrc` sends to another registry. */
+function privateScopes({ ctx, files, units }: Survey): Set<string | undefined> {
+  const routed = files
+    .filter(({ name, role }) => name === ".npmrc" && role === "config")
+    .flatMap(({ path }) => readSource(ctx.root, path)?.match(/^@[\w.-]+(?=:registry)/gm) ?? []);
+  return new Set([...routed, ...units.flatMap((unit) => scopeOf(packageJsonOf(unit)?.name) ?? [])]);
+}
+
+/** The source file behind a workspace package's entry, which is often a built file. */
+function entryOf(unit: Unit, manifest: Manifest): string {
+  const stated = manifest.entry?.replace(/^\.\//, "") ?? "";
+  const stems = [pathIn(unit.folder, "src/index."), pathIn(unit.folder, "index.")];
+  const file =
+    unit.files.find(({ path }) => path === pathIn(unit.folder, stated)) ??
+    unit.files.find(({ path }) =>
+      stems.some((stem) => path.startsWith(stem) && /\.[jt]sx?$/.test(path)),
+    );
+  return file?.path ?? unit.folder;
+}
+
+/** The project's own component kits. `config` is where each one's components are found. */
+function inHouseKits(survey: Survey, apps: readonly Unit[], versions: Versions): StackItem[] {
+  const members = new Map(survey.units.map((unit) => [packageJsonOf(unit)?.name, unit]));
+  const own = privateScopes(survey);
+  const known = new Set(tools.componentLibraries.flatMap(({ packages }) => packages));
+  const locate = (name: string): string | undefined => {
+    const member = members.get(name);
+    const manifest = member && packageJsonOf(member);
+    if (manifest) {
+      const hasComponents = sourceOf(member).some(({ extension }) => isComponent(extension));
+      return hasComponents || apps.includes(member) ? entryOf(member, manifest) : undefined;
+    }
+    const isPrivate =
+      own.has(scopeOf(name)) || (plainKitName.test(name) && !publicScope.test(name));
+    return isPrivate && !known.has(name) ? `node_modules/${name}` : undefined;
+  };
+  return apps
+    .flatMap((unit) => packageJsonOf(unit) ?? [])
+    .flatMap((manifest) =>
+      manifest.dependencies.flatMap((dependency) => {
+        const { name } = dependency;
+        const config = kitName.test(nameOf(name)) && !notAKit.test(name) && locate(name);
+        if (!config) return [];
+        const { version, major } = versions.resolve(manifest, dependency);
+        return { name: "in-house", package: name, version, major: major ?? undefined, config };
+      }),
+    );
 }

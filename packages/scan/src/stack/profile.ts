@@ -1,19 +1,64 @@
 import { count, nameSome } from "@peaks/text";
-import type { ArchetypeScan, ListOptions } from "../archetype/scan.js";
+import type { ArchetypeScan } from "../archetype/scan.js";
 import { archetypeOf, doubts } from "../archetype/scan.js";
 import { findFrameworkUis } from "../archetype/ui.js";
+import { isStylesheet } from "../files/paths.js";
+import { readSource, withoutComments } from "../files/source.js";
 import type { Library } from "../libraries/scan.js";
 import { librariesOf } from "../libraries/scan.js";
 import { Versions } from "../libraries/versions.js";
+import type { ListOptions } from "../lists.js";
 import { unique } from "../lists.js";
 import type { Survey } from "../survey.js";
-import { fewWarnings, productManifests } from "../survey.js";
-import type { Conflict } from "./conflicts.js";
-import { conflictsIn } from "./conflicts.js";
-import type { Stack } from "./detect.js";
+import { fewWarnings, productManifests, sourceOf } from "../survey.js";
+import type { Stack, UnitStack } from "./detect.js";
 import { isMixedBuild, mergeStacks, unitStacks } from "./detect.js";
 import type { Legacy } from "./legacy.js";
 import { findLegacy } from "./legacy.js";
+import { familiesOf, tailwind } from "./tools.js";
+
+export interface Conflict {
+  kind: "tailwind-preflight" | "two-css-in-js" | "two-component-libraries";
+  /** The package's folder. */
+  path: string;
+  message: string;
+  advice: string;
+}
+
+/** Whether Tailwind's reset is on: its config allows it, and no stylesheet loads Tailwind without it. */
+function hasPreflight(root: string, stack: UnitStack, config: string | undefined): boolean {
+  const read = (path: string): string => withoutComments(readSource(root, path) ?? "");
+  if (config && /\bpreflight["']?\s*:\s*false/.test(read(config))) return false;
+  const loads = sourceOf(stack.unit)
+    .filter(({ extension }) => isStylesheet(extension))
+    .flatMap(({ path }) => read(path).match(/@tailwind +\w+|["']tailwindcss[\w/.]*/g) ?? []);
+  return loads.length === 0 || loads.some((load) => /base|preflight|tailwindcss$/.test(load));
+}
+
+/** The libraries in one package that work against each other. */
+function conflictsIn(root: string, stack: UnitStack): Conflict[] {
+  const path = stack.unit.folder || ".";
+  const families = familiesOf(stack.componentLibraries);
+  const cssInJs = stack.css.filter(({ tool }) => tool.isCssInJs).map(({ tool }) => tool.name);
+  const utility = stack.css.find(({ tool }) => tool === tailwind);
+  const conflicts: Conflict[] = [];
+  const add = (kind: Conflict["kind"], message: string, advice: string) =>
+    conflicts.push({ kind, path, message, advice });
+  if (utility && families.includes("antd") && hasPreflight(root, stack, utility.config)) {
+    const advice = "Turn preflight off, and use Tailwind for layout only.";
+    add("tailwind-preflight", "Tailwind's preflight resets styles that antd relies on.", advice);
+  }
+  if (cssInJs.length > 1) {
+    const advice = "Use the one that the module already uses, and never both in one component.";
+    add("two-css-in-js", `Two CSS-in-JS systems are in use: ${cssInJs.join(" and ")}.`, advice);
+  }
+  if (families.length > 1) {
+    const message = `One app has several component libraries: ${families.join(" and ")}.`;
+    const advice = "Use the one that the page already uses, and never both on one page.";
+    add("two-component-libraries", message, advice);
+  }
+  return conflicts;
+}
 
 export interface ProjectScan extends ArchetypeScan, Stack {
   mixedBuild: boolean;

@@ -149,6 +149,8 @@ export const tools: Record<Area, Tool[]> = {
 export interface Match {
   tool: Tool;
   dependency?: Dependency;
+  /** The path of its config file. */
+  config?: string;
 }
 
 /** The dependency that shows a tool: its first package that is declared. */
@@ -167,15 +169,12 @@ export function componentLibraries(
   dependencies: readonly Dependency[],
   hasTailwind: boolean = dependencyOn(tailwind, dependencies) !== undefined,
 ): Match[] {
+  const match = (tool: Tool): Match => ({ tool, dependency: dependencyOn(tool, dependencies) });
   // shadcn/ui is copied into a project, so it shows only in what its components are built on.
   const primitive = hasTailwind ? dependencies.find(({ name }) => radix.test(name)) : undefined;
-  return [
-    ...tools.componentLibraries.map((tool) => ({
-      tool,
-      dependency: dependencyOn(tool, dependencies),
-    })),
-    { tool: shadcn, dependency: primitive },
-  ].filter(({ dependency }) => dependency);
+  return [...tools.componentLibraries.map(match), { tool: shadcn, dependency: primitive }].filter(
+    ({ dependency }) => dependency,
+  );
 }
 
 /** The names of the matches' families, each once. */

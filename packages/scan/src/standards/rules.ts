@@ -5,13 +5,13 @@ import {
   describeLegacy,
   describeLibrary,
   frameworksAmong,
-} from "../documents/phrases.js";
-import { breakingNotes } from "../libraries/breaking-changes.js";
+} from "../documents/render.js";
+import { breakingNotes } from "../libraries/majors.js";
 import type { Profile } from "../stack/profile.js";
 import type { ExistingSystem } from "../system/scan.js";
 
 /** What the rules are drawn from. */
-export interface Findings extends Profile {
+export interface RuleSources extends Profile {
   system: ExistingSystem;
   checks: Checks;
 }
@@ -24,7 +24,7 @@ const about = (found: string | null | undefined, rule: (found: string) => string
 
 const code = (paths: readonly string[]): string => paths.map((path) => `\`${path}\``).join(", ");
 
-function checkRules({ checks }: Findings): Rules {
+function checkRules({ checks }: RuleSources): Rules {
   return [
     about(checks.typecheck, (command) => `Types must pass: \`${command}\``),
     about(checks.lint, (command) => `Lint must pass: \`${command}\``),
@@ -33,7 +33,7 @@ function checkRules({ checks }: Findings): Rules {
   ];
 }
 
-function stackRules({ scan, libraries }: Findings): Rules {
+function stackRules({ scan, libraries }: RuleSources): Rules {
   const frameworks = nameSome(frameworksAmong(libraries).map(describeLibrary), 8);
   const conflicts = new Set(scan.conflicts.map(({ message, advice }) => `${message} ${advice}`));
   const usesAntdAlone =
@@ -57,7 +57,7 @@ function stackRules({ scan, libraries }: Findings): Rules {
   ];
 }
 
-function conventionRules({ system: { conventions, visualTokens } }: Findings): Rules {
+function conventionRules({ system: { conventions, visualTokens } }: RuleSources): Rules {
   const naming = (what: string) => (style: string) =>
     style === "mixed" ? `Name ${what} as their neighbours are named.` : `Name ${what} in ${style}.`;
   const { fileNaming, componentNaming } = conventions;
@@ -77,17 +77,12 @@ function conventionRules({ system: { conventions, visualTokens } }: Findings): R
   ];
 }
 
-function legacyRules({ scan }: Findings): Rules {
-  return [
-    about(
-      scan.legacy.map(describeLegacy).join("; "),
-      (patterns) =>
-        `Keep these where a module has them, unless the request says otherwise: ${patterns}.`,
-    ),
-  ];
+function legacyRules({ scan }: RuleSources): Rules {
+  const lead = "Keep these where a module has them, unless the request says otherwise";
+  return [about(scan.legacy.map(describeLegacy).join("; "), (patterns) => `${lead}: ${patterns}.`)];
 }
 
-const sections: [title: string, rules: (findings: Findings) => Rules][] = [
+const sections: [title: string, rules: (sources: RuleSources) => Rules][] = [
   ["Checks", checkRules],
   ["Stack", stackRules],
   ["Versions", ({ libraries }) => breakingNotes(libraries)],
@@ -96,9 +91,9 @@ const sections: [title: string, rules: (findings: Findings) => Rules][] = [
 ];
 
 /** The project's rules as Markdown lines. They hold no counts, so most commits leave them as they are. */
-export function draftRules(findings: Findings): string[] {
+export function draftRules(sources: RuleSources): string[] {
   const body = sections.flatMap(([title, rulesOf]) => {
-    const items = rulesOf(findings).flatMap((rule) => (rule ? `- ${redact(oneLine(rule))}` : []));
+    const items = rulesOf(sources).flatMap((rule) => (rule ? `- ${redact(oneLine(rule))}` : []));
     return items.length > 0 ? ["", `## ${title}`, "", ...items] : [];
   });
   return [

@@ -1,6 +1,7 @@
 import { findChecks, workingFiles } from "@peaks/checks";
 import type { Context, Report } from "@peaks/runtime-fs";
 import {
+  damagedFile,
   exists,
   readConfig,
   readText,
@@ -8,12 +9,41 @@ import {
   standardsLayout,
   updateText,
 } from "@peaks/runtime-fs";
-import { withoutBlock } from "@peaks/text";
+import type { BlockParts } from "@peaks/text";
+import { appendLines, lineEnding, splitBlock, withoutBlock } from "@peaks/text";
 import { profileOf } from "../stack/profile.js";
 import { surveyProject } from "../survey.js";
 import { existingSystemOf } from "../system/scan.js";
-import { readBlock, writeBlock } from "./block.js";
 import { draftRules } from "./rules.js";
+
+const { rules: rulesFile, pointers: pointerFiles, marker } = standardsLayout;
+const START = `<!-- ${marker}:start -->`;
+const END = `<!-- ${marker}:end -->`;
+
+function partsOf(path: string, text: string): BlockParts | undefined {
+  const parts = splitBlock(text, marker);
+  if (typeof parts !== "number") return parts;
+  throw damagedFile(path, `it must have one ${START} line and then one ${END} line.`, parts);
+}
+
+/** The lines between the markers, if the document has them. */
+export function readBlock(path: string, text: string): string[] | undefined {
+  return partsOf(path, text)
+    ?.body.split(/\r\n|\n|\r/)
+    .slice(0, -1);
+}
+
+/** The document with these lines between the markers, which are added at its end if it has none. */
+export function writeBlock(path: string, text: string, lines: readonly string[]): string {
+  const parts = partsOf(path, text);
+  if (parts) {
+    const body = lines.map((line) => line + lineEnding(parts.start)).join("");
+    return parts.before + parts.start + body + parts.end + parts.after;
+  }
+  const written = appendLines(text, [...(text === "" ? [] : [""]), START, ...lines, END]);
+  if (splitBlock(written, marker)) return written;
+  throw damagedFile(path, "it ends inside a code fence. Close the fence.");
+}
 
 export interface PlannedWrite {
   path: string;
@@ -23,11 +53,6 @@ export interface PlannedWrite {
   diff: string;
 }
 
-interface Plan extends PlannedWrite {
-  lines: string[];
-}
-
-const { rules: rulesFile, pointers: pointerFiles, marker } = standardsLayout;
 const IMPORT = "@AGENTS.md";
 
 function pointer(root: string, path: string): string[] {
@@ -49,7 +74,7 @@ function difference(before: readonly string[], after: readonly string[]): string
 }
 
 /** The files whose block differs from what it should hold. Any that is damaged stops them all. */
-function planWrites(root: string, rules: string[]): Plan[] {
+function planWrites(root: string, rules: string[]): (PlannedWrite & { lines: string[] })[] {
   // CLAUDE.md is often a link to AGENTS.md, and one file gets one block.
   const places = pointerFiles.map((path) => resolveInside(root, path));
   const pointers = pointerFiles.filter((_, index) => places.indexOf(places[index] ?? "") === index);
@@ -80,10 +105,8 @@ export async function syncStandards(
   const survey = surveyProject(ctx);
   const profile = profileOf(survey);
   const checks = findChecks(workingFiles(ctx.root), readConfig(ctx.root));
-  const plans = planWrites(
-    ctx.root,
-    draftRules({ ...profile, system: existingSystemOf(survey), checks }),
-  );
+  const rules = draftRules({ ...profile, system: existingSystemOf(survey), checks });
+  const plans = planWrites(ctx.root, rules);
   const writtenFiles: string[] = [];
   for (const { path, lines } of apply ? plans : []) {
     const wrote = await updateText(ctx.root, path, (text = "") => writeBlock(path, text, lines));

@@ -1,6 +1,5 @@
 import type { File } from "../files/file.js";
-import { isStylesheet } from "../files/languages.js";
-import { nameOf } from "../files/paths.js";
+import { isStylesheet, nameOf } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
 import { compareText, uniqueBy } from "../lists.js";
 import type { Survey } from "../survey.js";
@@ -56,26 +55,19 @@ const colour =
   /^(?:#[\da-f]{3,8}|(?:rgb|hsl|oklch|oklab|lab|lch|hwb)a?\(.*\)|[\d.]+ [\d.]+% [\d.]+%)$/i;
 const length = /^-?[\d.]+(?:px|r?em|%)?(?: |$)|^(?:calc|clamp)\(/;
 
-/** The first that fits is a token's kind. */
-const kinds: [TokenKind, (name: string, value: string) => boolean][] = [
-  ["colors", (_, value) => colour.test(value)],
-  [
-    "colors",
-    (name, value) => /colou?r/i.test(name) && /^[a-z]+$/.test(value) && !/scheme|mode/i.test(name),
-  ],
-  ["radii", (name, value) => /radi(?:us|i)|rounded/i.test(name) && length.test(value)],
-  [
-    "typography",
-    (name, value) =>
-      /font|line-?height|letter-?spacing|leading|typography|^--text-/i.test(name) &&
-      !/path|url|display$/i.test(name) &&
-      !/^(?:[@$(]|var\()|[(,]$/.test(value),
-  ],
-  [
-    "spacing",
-    (name, value) => /spac(?:e|ing)|gap|gutter|padding|margin/i.test(name) && length.test(value),
-  ],
-];
+/** What a token is for, if it is about design at all. */
+function kindOf(name: string, value: string): TokenKind | undefined {
+  const isNamedColour =
+    /colou?r/i.test(name) && /^[a-z]+$/.test(value) && !/scheme|mode/i.test(name);
+  if (colour.test(value) || isNamedColour) return "colors";
+  if (/radi(?:us|i)|rounded/i.test(name) && length.test(value)) return "radii";
+  const isAboutType =
+    /font|line-?height|letter-?spacing|leading|typography|^--text-/i.test(name) &&
+    !/path|url|display$/i.test(name);
+  if (isAboutType && !/^(?:[@$(]|var\()|[(,]$/.test(value)) return "typography";
+  const isAboutSpace = /spac(?:e|ing)|gap|gutter|padding|margin/i.test(name);
+  return isAboutSpace && length.test(value) ? "spacing" : undefined;
+}
 
 const themeFile =
   /(?:^|\/)(?:(?:tailwind|uno|craco|vue|vite|theme)\.config|\.umirc|config-overrides|config\/config|defaultSettings|(?:\w+[-.]?)?[tT]heme|(?:design-?)?[tT]okens|themes?\/[\w.-]+)\.(?:[cm]?[jt]sx?|json)$/;
@@ -99,12 +91,11 @@ export function findTokens({ ctx, units }: Survey): FoundToken[] {
       const text = read && readSource(ctx.root, file.path);
       if (!read || !text) return [];
       // A later definition in the same file is a variant, such as a dark theme.
-      const tokens = uniqueBy(read(withoutComments(text)), ([name]) => name).flatMap(
-        ([name, value]) => {
-          const kind = kinds.find(([, fits]) => fits(name, value))?.[0];
-          return kind ? { name: name.slice(0, 80), value, source: file.path, kind, folder } : [];
-        },
-      );
+      const definitions = uniqueBy(read(withoutComments(text)), ([name]) => name);
+      const tokens = definitions.flatMap(([name, value]) => {
+        const kind = kindOf(name, value);
+        return kind ? { name: name.slice(0, 80), value, source: file.path, kind, folder } : [];
+      });
       return { path: file.path, rank: rank(file.path), tokens };
     }),
   );
