@@ -1,11 +1,9 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { findProgram } from "@peaks/runtime-fs";
-import { commandLine } from "@peaks/text";
 import type { Installed } from "./changes.js";
 import { carryOut } from "./changes.js";
 import type { HostId } from "./hosts.js";
 import { hostIds, hosts, SHARED_SKILLS } from "./hosts.js";
-import type { HostRoot } from "./places.js";
 import { hostsFound, mentionsHooks, placeFor } from "./places.js";
 import { settingsWithHooks, settingsWithoutHooks } from "./settings/entries.js";
 import { shippedSkills, withoutSkills, withSkills } from "./skills/files.js";
@@ -64,9 +62,4 @@ export function uninstall(ctx: Context, options: InstallOptions): Promise<Report
     ...hooked.map((id) => settingsWithoutHooks(root, id)),
     ...folders.map((folder) => withoutSkills(root, folder, skills)),
   ]);
-}
-
-/** The command that installs for a host in a place. */
-export function installCommand({ global }: HostRoot, id: HostId, ...flags: string[]): string {
-  return commandLine("peaks", "install", "--agent", id, global && "--global", ...flags);
 }

@@ -8,14 +8,10 @@ export function rerunLines(reasons: readonly Reason[] = []): string[] {
   return reasons.map((reason) => `re-run reason: ${JSON.stringify(reason)}`);
 }
 
-export function stepText({
-  requestId,
-  step,
-  problems = [],
-  memories = [],
-  projectScan,
-}: StepData &
-  Pick<Started, "memories" | "projectScan"> & { problems?: PrintedProblem[] }): string[] {
+type Shown = StepData & Pick<Started, "memories" | "projectScan"> & { problems?: PrintedProblem[] };
+
+export function stepText(shown: Shown): string[] {
+  const { requestId, step, problems = [], memories = [], projectScan } = shown;
   const { id, outcome, repairCycle, reasons = [], notes = [] } = step;
   const detail = outcome ?? (repairCycle && `repair cycle ${repairCycle}`);
   const indent = (text: string): string[] => wrap(text, 78, 20).map((line) => `  ${line}`);
@@ -28,9 +24,7 @@ export function stepText({
     ...(step.diff ? [`  since ${step.diff}`] : []),
     ...notes.flatMap(indent),
     ...memories.flatMap(({ name, title }) => indent(`Remember: ${title} (${name})`)),
-    ...[...(projectScan ? [projectScan] : []), ...(step.read ?? [])].map(
-      (path) => `  read  ${path}`,
-    ),
+    ...[projectScan ?? [], step.read ?? []].flat().map((path) => `  read  ${path}`),
     ...step.write.map(({ path, required }) => `  ${required ? "write" : "maybe"} ${path}`),
     ...(step.handoff ? [`  handoff ${step.handoff}`] : []),
     ...(problems.length > 0 ? ["advance would object:", ...problemLines(problems)] : []),

@@ -5,8 +5,9 @@ export function more(omitted: number): string | false {
   return omitted > 0 && `and ${omitted} more (--all lists them)`;
 }
 
-/** Rows with their columns lined up. */
-export function aligned(rows: string[][]): string[] {
+/** A row for each item, with the columns lined up. */
+export function aligned<T>(items: readonly T[], cells: (item: T) => string[]): string[] {
+  const rows = items.map(cells);
   const width = (column: number): number =>
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
   const widths = (rows[0] ?? []).map((_, column) => width(column));

@@ -1,7 +1,7 @@
 import { type Files, folder, type Project, repository } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { scanArchetype } from "../src/archetype/scan.js";
-import { scanProject } from "../src/documents/write.js";
+import { scanProject } from "../src/documents.js";
 import { manifest, many, projects } from "./projects.js";
 
 const scan = (files: Files) => scanArchetype(repository(files)).data;

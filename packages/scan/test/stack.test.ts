@@ -1,6 +1,6 @@
 import { type Files, folder } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
-import { describeItems } from "../src/documents/render.js";
+import { describeItems } from "../src/documents.js";
 import { profileOf } from "../src/stack/profile.js";
 import { areas, tools } from "../src/stack/tools.js";
 import { surveyProject } from "../src/survey.js";

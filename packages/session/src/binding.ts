@@ -68,6 +68,12 @@ export function readPresenceFile(root: string): Presence | undefined {
 }
 
 /** The caller holds the lock on `layout.binding`. */
+export function writePresenceFile(root: string, presence: Presence): void {
+  writeJson(root, layout.presence, { version: FORMAT_VERSION, ...presence });
+  if (exists(root, OLDER_PRESENCE)) remove(root, OLDER_PRESENCE);
+}
+
+/** The caller holds the lock on `layout.binding`. */
 export function removePresenceFile(root: string): boolean {
   const found = [layout.presence, OLDER_PRESENCE].filter((path) => exists(root, path));
   for (const path of found) remove(root, path);

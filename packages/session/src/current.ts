@@ -1,8 +1,10 @@
 import type { Context, Env } from "@peaks/runtime-fs";
-import { orWarn, PeaksError, parseId } from "@peaks/runtime-fs";
-import { boundSession, readPresenceFile } from "./binding.js";
-import type { Session, SessionRecord } from "./sessions.js";
-import { findSession, listSessions, readRecord } from "./sessions.js";
+import { layout, orWarn, PeaksError, parseId, withLock } from "@peaks/runtime-fs";
+import { boundSession, readPresenceFile, writePresenceFile } from "./binding.js";
+import type { SessionRecord } from "./record.js";
+import { readRecord, updateRecord } from "./record.js";
+import type { Session } from "./sessions.js";
+import { findSession, listSessions } from "./sessions.js";
 
 const variables = [
   "PEAKS_OUTER_SESSION_ID",
@@ -86,4 +88,28 @@ export function currentMode(ctx: Context, id?: string): string | null {
   const session = id === undefined ? ownSession(ctx) : namedSession(ctx.root, id);
   const record = session && readRecord(ctx.root, session);
   return record && !ownedBy(ctx, record) ? null : (choiceOf(ctx, record).mode ?? null);
+}
+
+/**
+ * Changes what a session records of this window, and keeps the window's presence in step. Gives
+ * `false` if `change` declines, or if another window has taken the session meanwhile.
+ */
+export function updateWindow(
+  ctx: Context,
+  session: Session,
+  change: (record: SessionRecord) => SessionRecord | undefined,
+): Promise<boolean> {
+  return withLock(ctx.root, layout.binding, async () => {
+    const record = readRecord(ctx.root, session);
+    const fields = ownedBy(ctx, record) && change(record);
+    if (!fields) return false;
+    await updateRecord(ctx, session, () => fields);
+    const presence = readPresenceFile(ctx.root);
+    if (presence?.outerSessionId === windowId(ctx.env)) {
+      const { outerSessionId = presence.outerSessionId, lastHook = presence.lastHeartbeat } =
+        fields;
+      writePresenceFile(ctx.root, { ...presence, outerSessionId, lastHeartbeat: lastHook });
+    }
+    return true;
+  });
 }

@@ -2,27 +2,21 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { orWarn } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import { currentSession, ownedBy, requireSession } from "./current.js";
-import type { Session, SessionRecord } from "./sessions.js";
-import { listSessions, readRecord } from "./sessions.js";
+import type { SessionRecord } from "./record.js";
+import { readRecord } from "./record.js";
+import type { Session } from "./sessions.js";
+import { listSessions } from "./sessions.js";
 
-export interface SessionSummary {
-  sessionId: string;
-  sessionRoot: string;
-  createdAt?: string;
-  lastActivity?: string;
-  outerSessionId: string | null;
-  /** Only when this window chose it. */
-  mode: string | null;
-  paused: boolean;
-}
+type SessionSummary = ReturnType<typeof summarize>;
 
-function summarize(ctx: Context, session: Session, record: SessionRecord): SessionSummary {
+function summarize(ctx: Context, session: Session, record: SessionRecord) {
   return {
     sessionId: session.id,
     sessionRoot: session.dir,
     createdAt: record.createdAt,
     lastActivity: record.lastActivity,
     outerSessionId: record.outerSessionId ?? null,
+    /** Only when this window chose it. */
     mode: (ownedBy(ctx, record) && record.mode) || null,
     paused: record.pause !== undefined,
   };

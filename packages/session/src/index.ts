@@ -12,14 +12,14 @@ export {
   namedSession,
   ownSession,
   requireSession,
+  updateWindow,
   windowId,
 } from "./current.js";
 export { describeSession, describeSessions } from "./describe.js";
 export type { Mode } from "./modes.js";
 export { actingMode, isUnattended } from "./modes.js";
 export type { Opened, OpenOptions } from "./open.js";
-export { initWorkspace, openSession } from "./open.js";
-export { isLive, takeSession, updateWindow } from "./ownership.js";
+export { initWorkspace, openSession, takeSession } from "./open.js";
 export {
   checkPresence,
   clearPresence,
@@ -30,12 +30,7 @@ export {
 } from "./presence.js";
 export type { Reconciliation } from "./reconcile.js";
 export { olderLayout, reconcile } from "./reconcile.js";
-export type { Session, SessionRecord } from "./sessions.js";
-export {
-  filesUnder,
-  findSession,
-  listSessions,
-  newSession,
-  readRecord,
-  updateRecord,
-} from "./sessions.js";
+export type { SessionRecord } from "./record.js";
+export { isLive, readRecord, updateRecord } from "./record.js";
+export type { Session } from "./sessions.js";
+export { filesUnder, findSession, listSessions, newSession } from "./sessions.js";

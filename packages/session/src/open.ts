@@ -1,18 +1,47 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import {
-  attempt,
-  layout,
-  makeFolder,
-  PeaksError,
-  parseId,
-  refuseCaseClash,
-  withLock,
-} from "@peaks/runtime-fs";
-import { boundSession } from "./binding.js";
-import { ownSession } from "./current.js";
-import { takeLocked } from "./ownership.js";
+import { layout, PeaksError, parseId, refuseCaseClash, withLock } from "@peaks/runtime-fs";
+import { bind, boundSession, readPresenceFile, removePresenceFile } from "./binding.js";
+import { ownedBy, ownSession, sessionsOwned, windowId } from "./current.js";
+import type { SessionRecord } from "./record.js";
+import { isLive, readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
-import { findSession, isReserved, listSessions, newSession } from "./sessions.js";
+import { findSession, isReserved, listSessions, makeCacheFolder, newSession } from "./sessions.js";
+
+/** What belongs to a window rather than to its session. */
+function windowFields(record: SessionRecord): SessionRecord {
+  const { skill, mode, gate, lastHook, hookId, compactedAt, lastEvent } = record;
+  return { skill, mode, gate, lastHook, hookId, compactedAt, lastEvent };
+}
+
+/** Clears another window's presence, unless that window is live on some other session. */
+function clearForeignPresence(ctx: Context, taken: Session): void {
+  const presence = readPresenceFile(ctx.root);
+  if (!presence || presence.outerSessionId === windowId(ctx.env)) return;
+  const session = presence.sessionId ? findSession(ctx.root, presence.sessionId) : undefined;
+  const live =
+    session && session.dir !== taken.dir && isLive(readRecord(ctx.root, session), ctx.now());
+  if (!live) removePresenceFile(ctx.root);
+}
+
+/** `takeSession`, for a caller that holds the lock on `layout.binding`. */
+async function takeLocked(ctx: Context, session: Session): Promise<void> {
+  const previous = ownSession(ctx);
+  const carried = windowFields(previous ? readRecord(ctx.root, previous) : {});
+  await updateRecord(ctx, session, (record) => ({
+    ...(ownedBy(ctx, record) && previous?.dir === session.dir ? {} : carried),
+    outerSessionId: windowId(ctx.env),
+  }));
+  if (boundSession(ctx.root)?.dir !== session.dir) bind(ctx, session);
+  for (const other of sessionsOwned(ctx).filter(({ dir }) => dir !== session.dir)) {
+    await updateRecord(ctx, other, () => ({ ...windowFields({}), outerSessionId: undefined }));
+  }
+  clearForeignPresence(ctx, session);
+}
+
+/** Makes this window the only owner of a session, and of no other. Its own mode comes along. */
+export function takeSession(ctx: Context, session: Session): Promise<void> {
+  return withLock(ctx.root, layout.binding, () => takeLocked(ctx, session));
+}
 
 export interface OpenOptions {
   sessionId?: string;
@@ -31,16 +60,10 @@ export function freshSession(now: Date): Session {
 }
 
 function chosenSession(root: string, id: string): Session {
-  if (isReserved(parseId(id, "session id"))) {
-    throw new PeaksError(
-      "INVALID_ID",
-      `peaks uses the name ${id} itself. Choose another session id.`,
-    );
-  }
-  refuseCaseClash(
-    id,
-    listSessions(root).map((session) => session.id),
-  );
+  const reserved = `peaks uses the name ${id} itself. Choose another session id.`;
+  if (isReserved(parseId(id, "session id"))) throw new PeaksError("INVALID_ID", reserved);
+  const taken = listSessions(root).map((session) => session.id);
+  refuseCaseClash(id, taken);
   return findSession(root, id) ?? newSession(id);
 }
 
@@ -72,7 +95,6 @@ export async function initWorkspace(
   options: OpenOptions,
 ): Promise<Report<{ sessionId: string; sessionRoot: string } & Pick<Opened, "rotation">>> {
   const { session, rotation } = await openSession(ctx, options);
-  // Reading commands may fill this folder, but may not make it.
-  attempt(() => makeFolder(ctx.root, layout.cache));
+  makeCacheFolder(ctx.root);
   return { data: { sessionId: session.id, sessionRoot: session.dir, rotation } };
 }

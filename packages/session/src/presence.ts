@@ -1,24 +1,15 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import {
-  attempt,
-  exists,
-  FORMAT_VERSION,
-  layout,
-  makeFolder,
-  PeaksError,
-  remove,
-  withLock,
-  writeJson,
-} from "@peaks/runtime-fs";
+import { exists, layout, PeaksError, withLock } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import type { Presence } from "./binding.js";
-import { OLDER_PRESENCE, readPresenceFile, removePresenceFile } from "./binding.js";
+import { readPresenceFile, removePresenceFile, writePresenceFile } from "./binding.js";
 import { choiceOf, currentMode, namedSession, ownSession, windowId } from "./current.js";
 import type { Mode } from "./modes.js";
 import { actingMode, isUnattended, knownMode, modes } from "./modes.js";
 import { openSession } from "./open.js";
+import { readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
-import { readRecord, updateRecord } from "./sessions.js";
+import { makeCacheFolder } from "./sessions.js";
 
 /** There is one presence file for all windows, so each one's choice is also kept on its session. */
 function presenceOn(root: string, session: Session): Presence | undefined {
@@ -41,11 +32,7 @@ export function readPresence(ctx: Context, sessionId?: string): Presence | null 
   return (session && presenceOn(ctx.root, session)) ?? shared ?? null;
 }
 
-export interface PresenceChange {
-  skill?: string;
-  mode?: string;
-  gate?: string;
-}
+type PresenceChange = Partial<Record<"skill" | "mode" | "gate", string>>;
 
 /** Records presence on a session that this window owns. What is not given stays as it was. */
 export async function writePresence(
@@ -67,17 +54,12 @@ export async function writePresence(
     // A file that is damaged, or from a newer peaks, is refused here rather than replaced.
     readPresenceFile(ctx.root);
     await updateRecord(ctx, session, () => chosen);
-    writeJson(ctx.root, layout.presence, { version: FORMAT_VERSION, ...presence });
-    if (exists(ctx.root, OLDER_PRESENCE)) remove(ctx.root, OLDER_PRESENCE);
-    // Reading commands may fill this folder, but may not make it.
-    attempt(() => makeFolder(ctx.root, layout.cache));
+    writePresenceFile(ctx.root, presence);
+    makeCacheFolder(ctx.root);
     return presence;
   });
-  const unknown = typed && !knownMode(typed);
-  return {
-    data,
-    warnings: unknown ? [`"${typed}" is none of ${modes.join(", ")}, so it acts as assisted.`] : [],
-  };
+  const warning = `"${typed}" is none of ${modes.join(", ")}, so it acts as assisted.`;
+  return { data, warnings: typed && !knownMode(typed) ? [warning] : [] };
 }
 
 export async function setPresence(
@@ -159,12 +141,8 @@ export function shouldPause(
 ): Report<PauseAnswer> {
   const { step, hardFloor, sessionId } = options;
   const steps = [...alwaysAsk, ...askWhenAttended];
-  if (!steps.includes(step)) {
-    throw new PeaksError(
-      "INVALID_STEP",
-      `"${step}" is not a step. The steps: ${steps.join(", ")}.`,
-    );
-  }
+  const unknown = `"${step}" is not a step. The steps: ${steps.join(", ")}.`;
+  if (!steps.includes(step)) throw new PeaksError("INVALID_STEP", unknown);
   const mode = actingMode(options.mode ?? currentMode(ctx, sessionId) ?? "assisted");
   const [gateKind, usual] = gateAt(step, mode, hardFloor);
   const pauses = gateKind !== "mode-driven" || !isUnattended(mode);

@@ -23,16 +23,9 @@ import {
   readPresenceFile,
 } from "./binding.js";
 import { freshSession } from "./open.js";
-import { isLive } from "./ownership.js";
+import { isLive, readRecord, recordPath, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
-import {
-  filesUnder,
-  listSessions,
-  newSession,
-  readRecord,
-  recordPath,
-  updateRecord,
-} from "./sessions.js";
+import { filesUnder, listSessions, newSession } from "./sessions.js";
 
 export interface Move {
   from: string;
@@ -110,20 +103,15 @@ function plan(ctx: Context, olderThanDays: number): Repairs {
   const bound = attempt(() => boundSession(root));
   if (errorCode(bound) === "UNSUPPORTED_VERSION") throw bound;
   const bindingDamaged = bound instanceof PeaksError;
-  const sound = bindingDamaged
-    ? undefined
-    : sessions.find(({ session }) => session.id === bound?.id);
+  const sound = sessions.find(({ session }) => !bindingDamaged && session.id === bound?.id);
   const rebind = sound ? undefined : (sessions[0]?.session ?? (bound && freshSession(now)));
 
   const kept = sound?.session ?? rebind;
   const cutoff = now.getTime() - olderThanDays * 86_400_000;
-  const unused = sessions
-    .filter(
-      ({ empty, activeAt, record }) =>
-        empty && activeAt <= cutoff && record && !isLive(record, now),
-    )
-    .map(({ session }) => session)
-    .filter(({ id }) => id !== kept?.id);
+  const unused = sessions.flatMap(({ session, empty, activeAt, record }) => {
+    const isIdle = activeAt <= cutoff && record && !isLive(record, now);
+    return empty && isIdle && session.id !== kept?.id ? session : [];
+  });
 
   const stamp = now.toISOString().replace(/[:.]/g, "-");
   const broken = [...(bindingDamaged ? [bindingPath(root)] : []), ...damagedFiles(root)];
@@ -167,8 +155,6 @@ export async function reconcile(
   };
   const locks = apply && exists(ctx.root, layout.home);
   const data = await (locks ? withLock(ctx.root, layout.binding, work) : work());
-  return {
-    data,
-    warnings: data.conflicts.map(({ from, to }) => `${from} stays where it is, as ${to} exists.`),
-  };
+  const stays = ({ from, to }: Move): string => `${from} stays where it is, as ${to} exists.`;
+  return { data, warnings: data.conflicts.map(stays) };
 }

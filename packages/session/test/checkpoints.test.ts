@@ -5,7 +5,7 @@ import { checkpointsOf } from "../src/checkpoints/checkpoint.js";
 import type { CheckpointInput } from "../src/checkpoints/save.js";
 import { saveCheckpoint } from "../src/checkpoints/save.js";
 import { openSession } from "../src/open.js";
-import { updateRecord } from "../src/sessions.js";
+import { updateRecord } from "../src/record.js";
 
 async function stoppedClock() {
   const ctx = { ...folder(), now: () => new Date("2030-01-02T07:00:48.357Z") };

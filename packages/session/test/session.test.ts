@@ -2,11 +2,10 @@ import { folder } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
 import { currentMode, ownSession, windowId } from "../src/current.js";
 import { describeSession } from "../src/describe.js";
-import { openSession } from "../src/open.js";
-import { takeSession } from "../src/ownership.js";
+import { openSession, takeSession } from "../src/open.js";
 import { checkPresence, clearPresence, setPresence, shouldPause } from "../src/presence.js";
 import { reconcile } from "../src/reconcile.js";
-import { updateRecord } from "../src/sessions.js";
+import { updateRecord } from "../src/record.js";
 
 const R = ".peaks/_runtime";
 const choose = (window: Parameters<typeof setPresence>[0], mode: string) =>

@@ -34,10 +34,8 @@ const builtIn = new Set("cd echo exit export set source test true false if for e
 
 /** The program that a command line starts with, where that can be told without a shell. */
 function programOf(command: string): string | undefined {
-  const word = command
-    .trim()
-    .split(/\s+/)
-    .find((each) => !/^\w+=\S*$/.test(each));
+  const words = command.trim().split(/\s+/);
+  const word = words.find((each) => !/^\w+=\S*$/.test(each));
   const plain = word && /^[\w./-]+$/.test(word) && !/=["']/.test(command.split(word)[0] ?? "");
   return plain && !builtIn.has(word) && word !== "." ? word : undefined;
 }
@@ -53,9 +51,8 @@ function checkChecks({ root, env }: Context): Examined {
   const symptoms = commands.flatMap(([name, command]): Symptom | [] => {
     const program = programOf(command);
     if (!program || isThere(program)) return [];
-    return {
-      message: `The ${name} check needs ${program}, which is not found. Install it, or set checks.${name} in ${layout.config}.`,
-    };
+    const advice = `Install it, or set checks.${name} in ${layout.config}.`;
+    return { message: `The ${name} check needs ${program}, which is not found. ${advice}` };
   });
   if (!checks.test) {
     const message = `No test command was found, and features and bugfixes need one. Set checks.test in ${layout.config}.`;

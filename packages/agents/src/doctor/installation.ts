@@ -1,8 +1,9 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, findProgram, PeaksError, readText } from "@peaks/runtime-fs";
-import { nameSome } from "@peaks/text";
+import { commandLine, nameSome } from "@peaks/text";
+import type { HostId } from "../hosts.js";
 import { hookEvents, hostIds, hosts } from "../hosts.js";
-import { installCommand, NOT_ON_PATH } from "../install.js";
+import { NOT_ON_PATH } from "../install.js";
 import type { HostRoot } from "../places.js";
 import { allPlaces, mentionsHooks, shown, skillFolders } from "../places.js";
 import { hookedEvents, requireSettings } from "../settings/entries.js";
@@ -12,6 +13,11 @@ import type { ParseCommand } from "../skills/lint.js";
 import { lintSkill } from "../skills/lint.js";
 import type { Diagnosis, Examined, Probe, Symptom } from "./diagnose.js";
 import { diagnose, symptomOf } from "./diagnose.js";
+
+/** The command that installs for a host in a place. */
+function installCommand({ global }: HostRoot, id: HostId, ...flags: string[]): string {
+  return commandLine("peaks", "install", "--agent", id, global && "--global", ...flags);
+}
 
 function notInstalled(what: string): Examined {
   return { warning: true, message: `No ${what} are installed.`, fix: "peaks install" };

@@ -89,12 +89,11 @@ async function sessionEnd(call: Call): Promise<Answer> {
 }
 
 /** Whether the agent was sent back already, was cancelled, or is only waiting for its own tasks. */
-function mayStop({ stop_hook_active, loop_count, status, background_tasks }: Payload): boolean {
-  const waiting =
-    background_tasks instanceof Object ? Object.keys(background_tasks).length : background_tasks;
-  return (
-    Boolean(stop_hook_active || loop_count || waiting) || /^(aborted|error)$/.test(status ?? "")
-  );
+function mayStop(payload: Payload): boolean {
+  const { stop_hook_active, loop_count, status, background_tasks: tasks } = payload;
+  const waiting = tasks instanceof Object ? Object.keys(tasks).length : tasks;
+  const cancelled = status === "aborted" || status === "error";
+  return Boolean(stop_hook_active || loop_count || waiting || cancelled);
 }
 
 /** Most turns end with nothing open, or before the code is written. This tells so without the gates. */

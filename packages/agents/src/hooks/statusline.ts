@@ -1,8 +1,8 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { hosts } from "../hosts.js";
 import { cachedStanding } from "./cached-standing.js";
-import type { HostInput } from "./window.js";
-import { boundWindow, findWindow, payloadOrNone, projectOf } from "./window.js";
+import type { HostInput, Payload } from "./window.js";
+import { boundWindow, findWindow, parsePayload, projectOf } from "./window.js";
 
 export interface StatusLine {
   /** Empty in a project where peaks keeps nothing. */
@@ -11,6 +11,15 @@ export interface StatusLine {
   step?: string;
   mode?: string | null;
   repairCycle?: number;
+}
+
+/** A status line can do without the payload, so one that cannot be read counts as empty. */
+function payloadOrNone(input: string): Payload {
+  try {
+    return parsePayload(input);
+  } catch {
+    return parsePayload("");
+  }
 }
 
 /** One line on this window's request or, if it has none, the last window's. */

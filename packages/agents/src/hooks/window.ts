@@ -41,15 +41,6 @@ export function parsePayload(input: string): Payload {
   return v.parse(Payload, JSON.parse(input.trim() || "{}"));
 }
 
-/** For a caller that can do without the payload. */
-export function payloadOrNone(input: string): Payload {
-  try {
-    return parsePayload(input);
-  } catch {
-    return parsePayload("");
-  }
-}
-
 /** The id that the host gives this window in its hooks. */
 export function hookIdOf({ conversation_id, session_id }: Payload): string | undefined {
   return conversation_id?.trim() || session_id?.trim() || undefined;

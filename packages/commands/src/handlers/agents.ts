@@ -36,13 +36,12 @@ export const show = handler(
 );
 
 function diagnosisText({ checks }: Diagnosis): string[] {
-  return aligned(
-    checks.flatMap(({ id, ok, warning, message }) => {
-      const [first = "", ...rest] = message.split("\n");
-      const status = warning ? "warn" : "ok";
-      return [[ok ? status : "FAIL", id, first], ...rest.map((line) => ["", "", line])];
-    }),
-  );
+  const rows = checks.flatMap(({ id, ok, warning, message }) => {
+    const [first = "", ...rest] = message.split("\n");
+    const status = warning ? "warn" : "ok";
+    return [[ok ? status : "FAIL", id, first], ...rest.map((line) => ["", "", line])];
+  });
+  return aligned(rows, (cells) => cells);
 }
 
 export const checkUp = handler((ctx) => doctor(ctx, { source: ctx.assets.skills }), diagnosisText);

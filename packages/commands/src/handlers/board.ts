@@ -2,12 +2,12 @@ import type { Card, Dashboard } from "@peaks/board";
 import { dashboard, startBoard, watchProject } from "@peaks/board";
 import { errorMessage } from "@peaks/runtime-fs";
 import { age, count, wrap } from "@peaks/text";
-import type { CliContext, Lines, Reply } from "../handler.js";
+import type { CliContext, Handler, Lines, Reply } from "../handler.js";
 import { reply } from "../handler.js";
 import { aligned, more } from "../text.js";
 
 function requestLines(requests: Card[], now: Date): string[] {
-  const rows = requests.map(({ requestId, type, step, status, updatedAt, worktree }) => [
+  const rows = aligned(requests, ({ requestId, type, step, status, updatedAt, worktree }) => [
     requestId,
     type,
     step ?? "?",
@@ -15,13 +15,13 @@ function requestLines(requests: Card[], now: Date): string[] {
     updatedAt ? age(new Date(updatedAt), now) : "",
     worktree ? `in ${worktree}` : "",
   ]);
-  return aligned(rows).flatMap((row, index) => [
+  return rows.flatMap((row, index) => [
     `  ${row}`,
     ...wrap(requests[index]?.why ?? "", 76, 2).map((line) => `    ${line}`),
   ]);
 }
 
-function section(label: string, lines: (string | false | undefined)[]): string[] {
+function section(label: string, lines: Lines): string[] {
   return lines
     .filter((line) => typeof line === "string")
     .map((line, index) => `${(index === 0 ? label : "").padEnd(10)}${line}`);
@@ -33,6 +33,9 @@ function lines(data: Dashboard, now: Date): Lines {
     Object.entries(amounts)
       .flatMap(([name, amount]) => (amount > 0 ? `${amount} ${name}` : []))
       .join(", ");
+  const progress = ({ id, completedTasks, totalTasks }: Dashboard["changes"][number]): string =>
+    `${id}: ${completedTasks} of ${count(totalTasks, "task")}`;
+  const active = Object.values(presence ?? {}).filter(Boolean);
   return [
     counts.open > 0
       ? count(counts.open, "open request")
@@ -45,27 +48,15 @@ function lines(data: Dashboard, now: Date): Lines {
       ...groups.map(({ group, summary }) => `${group}: ${tally(summary) || "empty"}`),
       more(omitted.groups),
     ]),
-    ...section("OpenSpec", [
-      ...changes.map(
-        (one) => `${one.id}: ${one.completedTasks} of ${count(one.totalTasks, "task")}`,
-      ),
-      more(omitted.changes),
-    ]),
+    ...section("OpenSpec", [...changes.map(progress), more(omitted.changes)]),
     ...section("Sprint", [data.sprint]),
     ...section("Memory", [count(memory.total, "note")]),
-    ...section("Presence", [
-      Object.values(presence ?? {})
-        .filter(Boolean)
-        .join(", ") || "none",
-    ]),
+    ...section("Presence", [active.join(", ") || "none"]),
     ...section("Health", health.ok ? ["ok"] : [...health.problems, more(omitted.problems)]),
   ];
 }
 
-export async function show(
-  ctx: CliContext,
-  args: { watch: boolean; all: boolean },
-): Promise<Reply> {
+export const show: Handler<{ watch: boolean; all: boolean }> = async (ctx, args) => {
   const read = async (): Promise<Reply> =>
     reply(await dashboard(ctx, args), (data) => lines(data, ctx.now()));
   const first = await read();
@@ -79,7 +70,7 @@ export async function show(
   if (args.watch)
     watchProject(ctx, () => update().catch((error) => ctx.progress?.(errorMessage(error))));
   return first;
-}
+};
 
 /** Replies once the board is listening. The open server then keeps the process alive. */
 export async function serve(ctx: CliContext, args: { port?: number }): Promise<Reply> {

@@ -5,13 +5,11 @@ import { aligned, more } from "../text.js";
 
 export const list: HandlerOf<typeof listCheckpoints> = handler(listCheckpoints, (data) => [
   data.checkpoints.length === 0 && "No checkpoints.",
-  ...aligned(
-    data.checkpoints.map(({ path, reason, requestId, step, note }) => [
-      path.slice(path.lastIndexOf("/") + 1),
-      reason,
-      [requestId, step].filter(Boolean).join(" at "),
-      note.replace(/\s+/g, " "),
-    ]),
-  ),
+  ...aligned(data.checkpoints, ({ path, reason, requestId, step, note }) => [
+    path.slice(path.lastIndexOf("/") + 1),
+    reason,
+    [requestId, step].filter(Boolean).join(" at "),
+    note.replace(/\s+/g, " "),
+  ]),
   more(data.omitted),
 ]);

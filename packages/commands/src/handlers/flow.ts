@@ -15,14 +15,12 @@ export const setPause: HandlerOf<typeof pause> = handler(pause, ({ paused, path,
 export const showLog: HandlerOf<typeof log> = handler(log, ({ entries, omitted }) => [
   entries.length === 0 && "Nothing has happened yet.",
   omitted > 0 && `${omitted} earlier entries are left out (--all lists them)`,
-  ...aligned(
-    entries.map(({ at, requestId, kind, text }) => [
-      at.slice(0, 19),
-      requestId ?? "",
-      kind,
-      text.replace(/\s+/g, " "),
-    ]),
-  ),
+  ...aligned(entries, ({ at, requestId, kind, text }) => [
+    at.slice(0, 19),
+    requestId ?? "",
+    kind,
+    text.replace(/\s+/g, " "),
+  ]),
 ]);
 
 export const recoverWorktrees: Handler<Parameters<typeof recover>[1]> = handler(

@@ -5,10 +5,7 @@ import type { Handler } from "../handler.js";
 type Args = Pick<HookOptions, "event" | "agent"> & { project?: string };
 
 export const hook: Handler<Args> = async (ctx, args) => {
-  const answer = await runHook(ctx, {
-    ...args,
-    input: ctx.input(),
-    pinned: args.project !== undefined,
-  });
+  const pinned = args.project !== undefined;
+  const answer = await runHook(ctx, { ...args, input: ctx.input(), pinned });
   return { data: {}, text: () => (answer ? [JSON.stringify(answer)] : []) };
 };

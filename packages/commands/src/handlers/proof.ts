@@ -10,13 +10,13 @@ import {
   validate,
   verifyPipeline,
 } from "@peaks/workflow";
-import type { HandlerOf, Reply } from "../handler.js";
-import { handler, reply } from "../handler.js";
+import type { Handler, HandlerOf } from "../handler.js";
+import { handler } from "../handler.js";
 import { aligned, more, problemLines } from "../text.js";
 
 export const slice: HandlerOf<typeof checkSlice> = handler(checkSlice, (data) => [
   data.boundaryReady && `${data.requestId} is ready for QA.`,
-  ...aligned(data.stages.map(({ name, status }) => [`  ${name}`, status])),
+  ...aligned(data.stages, ({ name, status }) => [`  ${name}`, status]),
   ...problemLines(data.problems),
 ]);
 
@@ -26,20 +26,15 @@ export const pipeline: HandlerOf<typeof verifyPipeline> = handler(verifyPipeline
   ...data.bypasses.map((bypass) => `  waived: ${bypass}`),
 ]);
 
-export function showRoute(
-  _: unknown,
-  { type, mode = "solo" }: { type: RequestType; mode?: "solo" | "team" },
-): Reply {
-  return reply({ data: { type, mode, steps: route(type, mode) } }, ({ steps }) =>
-    aligned(
-      steps.map(({ id, role, handoverFrom, evidence }) => [
-        id,
-        handoverFrom ? `${handoverFrom} → ${role}` : role,
-        evidence.join(", "),
-      ]),
-    ),
-  );
-}
+export const showRoute: Handler<{ type: RequestType; mode?: "solo" | "team" }> = handler(
+  (_, { type, mode = "solo" }) => ({ data: { type, mode, steps: route(type, mode) } }),
+  ({ steps }) =>
+    aligned(steps, ({ id, role, handoverFrom, evidence }) => [
+      id,
+      handoverFrom ? `${handoverFrom} → ${role}` : role,
+      evidence.join(", "),
+    ]),
+);
 
 export const verdict: HandlerOf<typeof aggregate> = handler(aggregate, (data) => [
   `${data.requestId}: ${data.verdict}`,
@@ -47,10 +42,9 @@ export const verdict: HandlerOf<typeof aggregate> = handler(aggregate, (data) =>
   more(data.omitted),
 ]);
 
-export const sanity: HandlerOf<typeof typeSanity> = handler(
-  typeSanity,
-  ({ consistent, type, rationale }) => [consistent && `The type ${type} fits. ${rationale}`],
-);
+export const sanity: HandlerOf<typeof typeSanity> = handler(typeSanity, (data) => [
+  data.consistent && `The type ${data.type} fits. ${data.rationale}`,
+]);
 
 const fileLines = (files: string[], omitted: number, path: string): string[] => [
   ...files.map((file) => `  ${file}`),

@@ -13,46 +13,30 @@ import type { HandlerOf } from "../handler.js";
 import { handler } from "../handler.js";
 import { aligned, more } from "../text.js";
 
-export const init: HandlerOf<typeof initRequest> = handler(
-  initRequest,
-  ({ path, existed, applied }) => [
-    `${existed ? "Kept" : applied ? "Wrote" : "Would write"} ${path}`,
-  ],
-);
-
-export const show: HandlerOf<typeof showRequest> = handler(showRequest, ({ path, content }) => [
-  path,
-  "",
-  content.trimEnd(),
+export const init: HandlerOf<typeof initRequest> = handler(initRequest, (data) => [
+  `${data.existed ? "Kept" : data.applied ? "Wrote" : "Would write"} ${data.path}`,
 ]);
 
-export const list: HandlerOf<typeof listRequests> = handler(
-  listRequests,
-  ({ requests, omitted }) => [
-    requests.length === 0 && "No requests.",
-    ...aligned(
-      requests.map(({ requestId, requestType, states, complete }) => [
-        requestId,
-        requestType,
-        complete
-          ? "complete"
-          : Object.entries(states)
-              .map((pair) => pair.join(" "))
-              .join(", "),
-      ]),
-    ),
-    more(omitted),
-  ],
-);
+export const show: HandlerOf<typeof showRequest> = handler(showRequest, (data) => [
+  data.path,
+  "",
+  data.content.trimEnd(),
+]);
 
-export const lint: HandlerOf<typeof lintRequest> = handler(
-  lintRequest,
-  ({ path, findings, omitted }) => [
-    findings.length === 0 && `${path} is clean.`,
-    ...findings.map(({ line, severity, reason }) => `  line ${line}: ${severity}: ${reason}`),
-    more(omitted),
-  ],
-);
+export const list: HandlerOf<typeof listRequests> = handler(listRequests, (data) => [
+  data.requests.length === 0 && "No requests.",
+  ...aligned(data.requests, ({ requestId, requestType, states, complete }) => {
+    const roles = Object.entries(states).map((pair) => pair.join(" "));
+    return [requestId, requestType, complete ? "complete" : roles.join(", ")];
+  }),
+  more(data.omitted),
+]);
+
+export const lint: HandlerOf<typeof lintRequest> = handler(lintRequest, (data) => [
+  data.findings.length === 0 && `${data.path} is clean.`,
+  ...data.findings.map(({ line, severity, reason }) => `  line ${line}: ${severity}: ${reason}`),
+  more(data.omitted),
+]);
 
 export const showDiff: HandlerOf<typeof diff> = handler(diff, (data) => [
   data.diff.trimEnd() || "Nothing has changed.",

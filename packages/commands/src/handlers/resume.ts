@@ -4,10 +4,9 @@ import type { CliContext, Reply } from "../handler.js";
 import { reply } from "../handler.js";
 import { warningLines } from "../text.js";
 
-export async function resume(
-  ctx: CliContext,
-  args: ResumeQuery & { accept: boolean; list: boolean; mode?: string },
-): Promise<Reply> {
+type Args = ResumeQuery & { accept: boolean; list: boolean; mode?: string };
+
+export async function resume(ctx: CliContext, args: Args): Promise<Reply> {
   if (args.accept) return (await import("./accept.js")).accept(ctx, args);
   if (args.list) return (await import("./checkpoint-list.js")).list(ctx, args);
   const report = await resumeProject(ctx, args);

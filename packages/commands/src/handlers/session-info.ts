@@ -10,13 +10,11 @@ export const info = handler(describeSession, (data) => [
 
 export const list = handler(describeSessions, ({ sessions, omitted }) => [
   sessions.length === 0 && "No sessions.",
-  ...aligned(
-    sessions.map(({ sessionId, lastActivity = "", active, paused }) => [
-      sessionId,
-      lastActivity,
-      active ? "active" : "",
-      paused ? "paused" : "",
-    ]),
-  ),
+  ...aligned(sessions, ({ sessionId, lastActivity = "", active, paused }) => [
+    sessionId,
+    lastActivity,
+    active ? "active" : "",
+    paused ? "paused" : "",
+  ]),
   more(omitted),
 ]);

@@ -16,20 +16,16 @@ export const init = handler(initWorkspace, ({ sessionId, rotation }) => [
   rotation && `  ${rotation.previousSessionId} is another window's, and stays as it is.`,
 ]);
 
-export const reconcile = handler(
-  tidy,
-  ({ applied, moved, repairedBinding, deleted, droppedCopies }) => {
-    const changes = [
-      ...moved.map(({ from, to }) => `  move ${from} to ${to}`),
-      ...(repairedBinding ? [`  bind ${repairedBinding}`] : []),
-      ...deleted.map((id) => `  delete the empty session ${id}`),
-      ...droppedCopies.map((name) => `  delete the safety copy ${name}`),
-    ];
-    return changes.length === 0
-      ? ["Nothing to reconcile."]
-      : [applied ? "Done:" : "Would do:", ...changes];
-  },
-);
+export const reconcile = handler(tidy, (data) => {
+  const changes = [
+    ...data.moved.map(({ from, to }) => `  move ${from} to ${to}`),
+    ...(data.repairedBinding ? [`  bind ${data.repairedBinding}`] : []),
+    ...data.deleted.map((id) => `  delete the empty session ${id}`),
+    ...data.droppedCopies.map((name) => `  delete the safety copy ${name}`),
+  ];
+  if (changes.length === 0) return ["Nothing to reconcile."];
+  return [data.applied ? "Done:" : "Would do:", ...changes];
+});
 
 type InSession = { sessionId?: string };
 

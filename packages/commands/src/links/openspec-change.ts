@@ -36,10 +36,8 @@ export function prepare(
 }
 
 export function started(ctx: Context, link: ChangeLink): Addition {
-  return {
-    data: link,
-    warnings: readinessIssues(ctx, link.changeId).slice(0, 5).map(describeIssue),
-  };
+  const issues = readinessIssues(ctx, link.changeId);
+  return { data: link, warnings: issues.slice(0, 5).map(describeIssue) };
 }
 
 /** The same at every gate, so it holds both before development starts and at the verdict. */
@@ -63,10 +61,8 @@ export function guide({ changeId, section }: ChangeLink, step: StepId): { notes:
 }
 
 /** The archive command once a request has passed, and what has to happen before it can run. */
-function offer(
-  ctx: Context,
-  { state: { link, closed } }: Request,
-): { command: string; caveat?: string } | undefined {
+function offer(ctx: Context, { state }: Request): { command: string; caveat?: string } | undefined {
+  const { link, closed } = state;
   if (!link || closed?.outcome !== "passed" || !changeIds(ctx.root).includes(link.changeId))
     return undefined;
   const { commitBoundaries } = changeToRd(ctx, link.changeId).data;

@@ -1,13 +1,11 @@
 import type { Command } from "../command.js";
-import { agentCommands } from "./agents.js";
 import { flowCommands } from "./flow.js";
-import { openspecCommands } from "./openspec.js";
+import { openspecCommands, sprintCommands } from "./plans.js";
 import { boardCommands, memoryCommands, scanCommands } from "./project.js";
 import { proofCommands } from "./proof.js";
 import { requestCommands } from "./request.js";
 import { presenceCommands, sessionCommands } from "./session.js";
-import { sprintCommands } from "./sprint.js";
-import { dispatchCommands, playwrightCommands } from "./tools.js";
+import { agentCommands, dispatchCommands, playwrightCommands } from "./tools.js";
 import { workCommands } from "./work.js";
 
 /** Every command. Parsing, help, completion and the reference page all come from this list. */

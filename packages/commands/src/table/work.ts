@@ -45,11 +45,11 @@ export const workCommands: Command[] = [
   command("work plan", "Claim a READY WD and begin its request")
     .example("peaks work plan billing next")
     .options({ group, which, mode })
-    .runs(() => import("../handlers/run.js"), "plan"),
+    .runs(() => import("../handlers/work-run.js"), "plan"),
   command("work start", "Claim a SPECIFIED WD and begin its implementation")
     .example("peaks work start billing WD-01 --worktree")
     .options({ group, which, worktree: flag("Give it a worktree and a branch of its own"), mode })
-    .runs(() => import("../handlers/run.js"), "start"),
+    .runs(() => import("../handlers/work-run.js"), "start"),
   command("work run", "Take in results, and hand out every WD that may start now")
     .example("peaks work run billing --concurrency 2")
     .options({
@@ -59,7 +59,7 @@ export const workCommands: Command[] = [
       concurrency: count("How many may run at once (default: 3)"),
       mode,
     })
-    .runs(() => import("../handlers/run.js"), "run"),
+    .runs(() => import("../handlers/work-run.js"), "run"),
   command("work unmerged", "Print the commands that commit and merge finished WDs")
     .example("peaks work unmerged billing")
     .options({ group })
@@ -100,7 +100,7 @@ export const workCommands: Command[] = [
   command("work dispatch stuck", "List the dispatches that failed or never reported")
     .example("peaks work dispatch stuck billing")
     .options({ group })
-    .runs(() => import("../handlers/run.js"), "stuck"),
+    .runs(() => import("../handlers/work-run.js"), "stuck"),
   command("work dispatch ack", "Record a dispatch's result")
     .example('peaks work dispatch ack billing WD-01 --result "done"')
     .options({
@@ -108,45 +108,45 @@ export const workCommands: Command[] = [
       text: positional(text("The same as --result")),
       result: text("What came back"),
     })
-    .runs(() => import("../handlers/run.js"), "ack"),
+    .runs(() => import("../handlers/work-run.js"), "ack"),
   command("work dispatch fail", "Record that a dispatch failed")
     .example("peaks work dispatch fail billing WD-01 --reason user-stopped")
     .options(withReason)
-    .runs(() => import("../handlers/run.js"), "fail"),
+    .runs(() => import("../handlers/work-run.js"), "fail"),
   command("work dispatch clear", "Delete a dispatch marker")
     .example("peaks work dispatch clear billing WD-01")
     .options(oneWd)
-    .runs(() => import("../handlers/run.js"), "clearDispatch"),
+    .runs(() => import("../handlers/work-run.js"), "clearDispatch"),
   command("work orchestrator status", "Show what is queued, in flight, blocked and completed")
     .example("peaks work orchestrator status billing")
     .options({ group })
-    .runs(() => import("../handlers/run.js"), "status"),
+    .runs(() => import("../handlers/work-run.js"), "status"),
   command("work orchestrator hung", "List the WDs in flight that have gone idle")
     .example("peaks work orchestrator hung billing --threshold-seconds 600")
     .options({ group, thresholdSeconds: count("How long is too long (default: 1800)") })
-    .runs(() => import("../handlers/run.js"), "hung"),
+    .runs(() => import("../handlers/work-run.js"), "hung"),
   command("work orchestrator block", "Set a WD in flight aside for the user, and pause the run")
     .example('peaks work orchestrator block billing WD-01 --reason "Which currency?"')
     .options(withReason)
-    .runs(() => import("../handlers/run.js"), "block"),
+    .runs(() => import("../handlers/work-run.js"), "block"),
   command("work orchestrator unblock", "Queue a blocked WD again")
     .example("peaks work orchestrator unblock billing WD-01")
     .options(oneWd)
-    .runs(() => import("../handlers/run.js"), "unblock"),
+    .runs(() => import("../handlers/work-run.js"), "unblock"),
   command("work orchestrator requeue", "Queue a WD again whose sub-agent is gone")
     .example("peaks work orchestrator requeue billing WD-01")
     .options(oneWd)
-    .runs(() => import("../handlers/run.js"), "requeue"),
+    .runs(() => import("../handlers/work-run.js"), "requeue"),
   command("work orchestrator skip", "Give up on a blocked WD for this run")
     .example("peaks work orchestrator skip billing WD-01")
     .options(withReason)
-    .runs(() => import("../handlers/run.js"), "skip"),
+    .runs(() => import("../handlers/work-run.js"), "skip"),
   command("work orchestrator resume", "Lift the pause, once nothing is blocked")
     .example("peaks work orchestrator resume billing")
     .options({ group })
-    .runs(() => import("../handlers/run.js"), "unpause"),
+    .runs(() => import("../handlers/work-run.js"), "unpause"),
   command("work orchestrator clear", "Delete the run's records, and nothing else")
     .example("peaks work orchestrator clear billing")
     .options({ group })
-    .runs(() => import("../handlers/run.js"), "clear"),
+    .runs(() => import("../handlers/work-run.js"), "clear"),
 ];

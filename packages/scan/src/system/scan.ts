@@ -17,19 +17,6 @@ const styles = {
 };
 const styleRows = Object.entries(styles);
 
-export interface Conventions {
-  /** How the main language's files are named: a style, `mixed`, or `null` if no name tells. */
-  fileNaming: string | null;
-  componentNaming: string | null;
-  /** Each list has the fullest folder first. */
-  componentFolders: string[];
-  serviceFolders: string[];
-  hookFolders: string[];
-  testFolders: string[];
-  /** Whether most tests lie beside the code that they test. */
-  testsBesideCode: boolean;
-}
-
 /** The styles of these files' names, with counts. One lower-case word fits several, so it has none. */
 function namingOf(files: readonly File[]): [style: string, count: number][] {
   return tally(
@@ -61,7 +48,9 @@ function foldersNamed(names: string, files: readonly File[]): string[] {
   return ranked.filter(([, count]) => count * 5 >= most).map(([folder]) => folder);
 }
 
-function findConventions(survey: Survey): { conventions: Conventions; mixed: string[] } {
+type Conventions = ReturnType<typeof findConventions>["conventions"];
+
+function findConventions(survey: Survey) {
   const source = survey.code.filter(({ role }) => role === "source");
   const components = source.filter(
     ({ extension, name }) => isComponent(extension) && !/^use[A-Z]/.test(name),
@@ -83,12 +72,14 @@ function findConventions(survey: Survey): { conventions: Conventions; mixed: str
     });
   return {
     conventions: {
+      /** How the main language's files are named: a style, `mixed`, or `null` if no name tells. */
       fileNaming: prevailing(fileNames) ?? prevailing(componentNames),
       componentNaming: prevailing(componentNames),
       componentFolders: foldersNamed("components", source),
       serviceFolders: foldersNamed("services?|apis?", source),
       hookFolders: foldersNamed("hooks|composables", source),
       testFolders: foldersNamed("tests?|__tests__|specs?|e2e|cypress|[^/]+\\.tests?", tests),
+      /** Whether most tests lie beside the code that they test. */
       testsBesideCode: beside.length > tests.length / 2,
     },
     mixed,

@@ -12,8 +12,9 @@ import {
   writeJson,
 } from "@peaks/runtime-fs";
 import { cut, redact } from "@peaks/text";
-import type { Session, SessionRecord } from "../sessions.js";
-import { readRecord } from "../sessions.js";
+import type { SessionRecord } from "../record.js";
+import { readRecord } from "../record.js";
+import type { Session } from "../sessions.js";
 import type { Checkpoint } from "./checkpoint.js";
 import {
   checkpointFolder,
@@ -54,19 +55,15 @@ function items(text: string | undefined): string[] | undefined {
 
 function shortStatus(status: GitStatus | undefined): string {
   const { items: shown, omitted } = cut(status?.entries ?? [], 50);
-  return [
-    ...shown.map(({ code, path }) => `${code} ${path}`),
-    ...(omitted > 0 ? [`and ${omitted} more`] : []),
-  ].join("\n");
+  const lines = shown.map(({ code, path }) => `${code} ${path}`).join("\n");
+  return omitted > 0 ? `${lines}\nand ${omitted} more` : lines;
 }
 
 export function parseReason(reason = "periodic"): string {
   const known = reasons.find((each) => each === reason.toLowerCase());
   if (known) return known;
-  throw new PeaksError(
-    "INVALID_REASON",
-    `"${reason}" is not a reason. Use one of ${reasons.join(", ")}.`,
-  );
+  const message = `"${reason}" is not a reason. Use one of ${reasons.join(", ")}.`;
+  throw new PeaksError("INVALID_REASON", message);
 }
 
 /** A name that sorts after every other, even within one millisecond or after the clock went back. */
