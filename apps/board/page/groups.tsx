@@ -2,16 +2,18 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Card } from "../src/overview/card.js";
 import type { GroupView, WdView } from "../src/overview/overview.js";
-import type { Layout, Point, Shape } from "./layout.js";
-import { NODE } from "./layout.js";
+import type { Layout, Point, Shape } from "./layout-worker.js";
 import { link, requestLink } from "./live.js";
 import { Document } from "./panels.js";
 import { Badge, Command, Drawer, Fold, Meter, Panel, Rows, textRows, tone } from "./parts.js";
 
+const NODE = { width: 184, height: 52 };
+
 /** The layout, or why there is none. It is kept while only statuses and titles change. */
 function useLayout(wds: WdView[]): Layout | string {
   const [layout, setLayout] = useState<Layout | string>("Drawing…");
-  const shape = JSON.stringify(wds.map(({ id, needs }) => [id, needs]) satisfies Shape);
+  const nodes: Shape["nodes"] = wds.map(({ id, needs }) => [id, needs]);
+  const shape = JSON.stringify({ size: NODE, nodes } satisfies Shape);
   useEffect(() => {
     const worker = new Worker("/layout-worker.js");
     worker.onmessage = ({ data }: MessageEvent<Layout>) => setLayout(data);
@@ -53,11 +55,8 @@ function showFrontier(frame: HTMLElement): void {
   const node =
     frame.querySelector<HTMLElement>(".node:not(.tone-good, .waiting)") ??
     frame.querySelector<HTMLElement>(".node");
-  if (node)
-    frame.scrollTo(
-      node.offsetLeft - frame.clientWidth / 2,
-      node.offsetTop - frame.clientHeight / 2,
-    );
+  if (!node) return;
+  frame.scrollTo(node.offsetLeft - frame.clientWidth / 2, node.offsetTop - frame.clientHeight / 2);
 }
 
 function Graph({ group, wds }: { group: string; wds: WdView[] }): JSX.Element {

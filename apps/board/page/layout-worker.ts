@@ -1,28 +1,38 @@
 // Laying out hundreds of nodes takes long enough to freeze a page, so a worker does it.
 import { Graph, layout } from "@dagrejs/dagre";
-import type { Layout, Shape } from "./layout.js";
-import { NODE } from "./layout.js";
 
-function arrange(shape: Shape): Layout {
+export type Point = { x: number; y: number };
+type Size = { width: number; height: number };
+
+/** What a drawing depends on: the size of a node, and each node's id with the ids that it needs. */
+export type Shape = { size: Size; nodes: [id: string, needs: readonly string[]][] };
+
+export interface Layout extends Size {
+  /** Each node's centre, by id. */
+  nodes: Map<string, Point>;
+  edges: { from: string; to: string; points: Point[] }[];
+}
+
+function arrange({ size, nodes }: Shape): Layout {
   const graph = new Graph().setGraph({
     rankdir: "LR",
     // The default ranker gives shorter edges, but takes seconds over a large, dense graph.
-    ranker: shape.length > 100 ? "tight-tree" : "network-simplex",
+    ranker: nodes.length > 100 ? "tight-tree" : "network-simplex",
     nodesep: 14,
     ranksep: 44,
     marginx: 4,
     marginy: 4,
   });
-  for (const [id] of shape) graph.setNode(id, { ...NODE });
+  for (const [id] of nodes) graph.setNode(id, { ...size });
   // dagre stacks siblings in the reverse of the order in which it gets their edges.
-  for (const [id, needs] of shape.toReversed())
+  for (const [id, needs] of nodes.toReversed())
     for (const need of needs) if (graph.hasNode(need)) graph.setEdge(need, id, {});
   layout(graph);
   const { width = 0, height = 0 } = graph.graph();
   return {
     width,
     height,
-    nodes: new Map(shape.map(([id]) => [id, graph.node(id)])),
+    nodes: new Map(nodes.map(([id]) => [id, graph.node(id)])),
     edges: graph
       .edges()
       .map((edge) => ({ from: edge.v, to: edge.w, points: graph.edge(edge).points })),

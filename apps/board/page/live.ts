@@ -1,52 +1,44 @@
-import { createContext } from "preact";
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { CardTarget } from "../src/overview/request-detail.js";
 import type { Api } from "../src/server.js";
-
-/** Counts the times that the project may have changed. */
-export const Revision = createContext(0);
 
 const MINUTE_MS = 60_000;
 const RETRY_MS = 1000;
 
-export interface Connection {
-  revision: number;
-  connected: boolean;
-  /** Has everything on the page ask again. */
-  changed(): void;
-}
+/** The page's one connection. `revision` counts the times that the project may have changed. */
+export const connection = { revision: 0, connected: true };
 
 /**
- * Listens to the server. A hidden tab hangs up, as a browser allows a site only six connections,
- * and catches up when it is shown again.
+ * Listens to the server, and gives the function that has everything on the page ask again. A hidden
+ * tab hangs up, as a browser allows a site only six connections, and catches up when it is shown.
  */
-export function useConnection(): Connection {
-  const [revision, setRevision] = useState(0);
-  const [connected, setConnected] = useState(true);
-  const changed = (): void => setRevision((count) => count + 1);
-  useEffect(() => {
-    let events: EventSource | undefined;
-    let timer: number | undefined;
-    const connect = (): void => {
-      events?.close();
-      clearTimeout(timer);
-      if (document.hidden) return;
-      events = new EventSource("/events");
-      events.onmessage = changed;
-      events.onopen = () => {
-        setConnected(true);
-        changed();
-      };
-      events.onerror = () => {
-        setConnected(false);
-        events?.close();
-        timer = window.setTimeout(connect, RETRY_MS);
-      };
+export function listen(redraw: () => void): () => void {
+  let events: EventSource | undefined;
+  let timer: number | undefined;
+  const changed = (): void => {
+    connection.revision += 1;
+    redraw();
+  };
+  const connect = (): void => {
+    events?.close();
+    clearTimeout(timer);
+    if (document.hidden) return;
+    events = new EventSource("/events");
+    events.onmessage = changed;
+    events.onopen = () => {
+      connection.connected = true;
+      changed();
     };
-    connect();
-    document.addEventListener("visibilitychange", connect);
-  }, []);
-  return { revision, connected, changed };
+    events.onerror = () => {
+      connection.connected = false;
+      redraw();
+      events?.close();
+      timer = window.setTimeout(connect, RETRY_MS);
+    };
+  };
+  connect();
+  document.addEventListener("visibilitychange", connect);
+  return changed;
 }
 
 /** Draws again each minute, so that ages stay right, and calls `also` if it is given. */
@@ -72,7 +64,7 @@ export function useApi<Name extends keyof Api>(
   query: Record<string, string> = {},
 ): Answer<Api[Name]> {
   const url = `/api/${name}?${new URLSearchParams(query)}`;
-  const revision = useContext(Revision);
+  const { revision } = connection;
   const [answer, setAnswer] = useState<Answer<Api[Name]>>({});
   const queue = useRef(Promise.resolve());
   useEffect(() => {
@@ -107,8 +99,4 @@ export function useRoute(): Record<string, string> {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
   return Object.fromEntries(new URLSearchParams(hash.slice(1)));
-}
-
-export function closeRoute(): void {
-  location.hash = "/";
 }

@@ -4,8 +4,7 @@ import { useEffect } from "preact/hooks";
 import type { Overview } from "../src/overview/overview.js";
 import { Columns, isStuck } from "./columns.js";
 import { Groups, WdDrawer } from "./groups.js";
-import type { Connection } from "./live.js";
-import { Revision, useApi, useClock, useConnection, useRoute } from "./live.js";
+import { connection, listen, useApi, useClock, useRoute } from "./live.js";
 import { Checkpoints, Memory, Note, Plans, Welcome } from "./panels.js";
 import { Badge, Command, Drawer, Fold, textRows } from "./parts.js";
 import { RequestDrawer } from "./request.js";
@@ -91,7 +90,8 @@ function Project({ overview }: { overview: Overview }): JSX.Element {
   );
 }
 
-function Page({ connected, changed }: Connection): JSX.Element {
+function Page(): JSX.Element {
+  const { connected } = connection;
   const { data, error } = useApi("overview");
   // A window that falls silent stops counting as live, and no file says so.
   useClock(data?.requests.some(({ live }) => live) ? changed : undefined);
@@ -114,13 +114,6 @@ function Page({ connected, changed }: Connection): JSX.Element {
   );
 }
 
-function App(): JSX.Element {
-  const connection = useConnection();
-  return (
-    <Revision.Provider value={connection.revision}>
-      <Page {...connection} />
-    </Revision.Provider>
-  );
-}
-
-render(<App />, document.body);
+const draw = (): void => render(<Page />, document.body);
+const changed = listen(draw);
+draw();

@@ -2,7 +2,6 @@ import { age } from "@peaks/text";
 import type { ComponentChildren, JSX } from "preact";
 import { toChildArray } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { closeRoute } from "./live.js";
 
 const tones = {
   good: ["passed", "pass", "current", "complete", "ok", "delivered"],
@@ -94,6 +93,7 @@ export function textRows(texts: readonly string[]): JSX.Element[] {
 /** A sheet over the board. The browser keeps the focus inside it and closes it on Escape. */
 export function Drawer({ title, aside, children }: Titled): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
+  const closeRoute = () => location.assign("#/");
   useEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} class="drawer" aria-label={title} closedby="any" onClose={closeRoute}>

@@ -70,7 +70,7 @@ function begin(response: ServerResponse, status: number, type: string): ServerRe
   return response.writeHead(status, { ...safeHeaders, "content-type": `${type}; charset=utf-8` });
 }
 
-/** A site whose name resolves to this machine sends its own name as the host, and gets nothing. */
+/** Allows only reads, at the board's own address. The host check stops DNS rebinding. */
 function admit({ headers, method, socket, url = "" }: IncomingMessage): URL {
   const host = /^(?:127\.0\.0\.1|localhost)(?::(\d+))?$/i.exec(headers.host ?? "");
   if (!host || Number(host[1] ?? 80) !== socket.localPort)
@@ -123,10 +123,8 @@ async function listen(server: Server, ports: readonly number[]): Promise<number>
 }
 
 /** Serves a project's board on 127.0.0.1. It resolves once it is listening. */
-export async function startBoard(
-  ctx: Context,
-  { assets, port: asked }: BoardOptions,
-): Promise<Board> {
+export async function startBoard(ctx: Context, options: BoardOptions): Promise<Board> {
+  const { assets, port: asked } = options;
   if (asked !== undefined && asked > 65_535)
     throw new PeaksError("USAGE", "A port is a number from 0 to 65535.");
   /** The pages that are waiting for word of a change. */

@@ -14,6 +14,8 @@ function answerHost({ failure, text }: Reply): number {
   return 0;
 }
 
+const piped = (): string => (fstatSync(0).isCharacterDevice() ? "" : readFileSync(0, "utf8"));
+
 /** Runs one command line, prints its result and gives the exit status. */
 async function execute(argv: string[]): Promise<number> {
   let name = findCommand(argv)?.name ?? "usage";
@@ -32,7 +34,7 @@ async function execute(argv: string[]): Promise<number> {
         cwd: process.cwd(),
         env: process.env,
         assets: { skills: join(__dirname, "skills"), board: join(__dirname, "board") },
-        input: () => (fstatSync(0).isCharacterDevice() ? "" : readFileSync(0, "utf8")),
+        fromHost: () => ({ input: piped(), pinned: args.project !== undefined }),
         progress: (line) => print(2, `${line}\n`),
         redraw: (latest) => show(name, latest, json, true),
         parseCommand: checkParses,

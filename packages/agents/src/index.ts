@@ -1,4 +1,3 @@
-export type { Installed } from "./changes.js";
 export type { Diagnosis } from "./doctor/diagnose.js";
 export { doctor } from "./doctor/doctor.js";
 export { skillDoctor } from "./doctor/installation.js";
@@ -6,6 +5,6 @@ export type { HookOptions } from "./hooks/hook.js";
 export { runHook } from "./hooks/hook.js";
 export { statusline } from "./hooks/statusline.js";
 export { hookEvents, hostIds, hosts } from "./hosts.js";
-export type { InstallOptions } from "./install.js";
+export type { Installed, InstallOptions } from "./install.js";
 export { install, uninstall } from "./install.js";
 export { runbook } from "./skills/runbook.js";

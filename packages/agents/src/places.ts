@@ -1,7 +1,7 @@
 import type { Context } from "@peaks/runtime-fs";
 import { exists, PeaksError, readText } from "@peaks/runtime-fs";
 import type { HostId } from "./hosts.js";
-import { hostIds, hosts } from "./hosts.js";
+import { hosts } from "./hosts.js";
 
 /** A folder that hosts read skills and settings from. */
 export interface HostRoot {
@@ -32,13 +32,19 @@ export function shown({ global }: HostRoot, path: string): string {
   return global ? `~/${path}` : path;
 }
 
-export const skillFolders: string[] = [...new Set(hostIds.map((id) => hosts[id].skills))];
-
-export function hostsFound(root: string): HostId[] {
-  return hostIds.filter((id) => hosts[id].markers.some((marker) => exists(root, marker)));
-}
-
 /** Whether a host's settings speak of peaks' hooks. It parses nothing, so damage does not hide them. */
 export function mentionsHooks(root: string, id: HostId): boolean {
   return /\bpeaks\S{0,9} (hook|statusline)\b/.test(readText(root, hosts[id].settings) ?? "");
+}
+
+/** How a file should be. With no text it should be absent. */
+export interface FileState {
+  path: string;
+  text?: string;
+}
+
+/** What installing or uninstalling has to do to one folder of skills, or one host's settings. */
+export interface InstallPlan {
+  files: FileState[];
+  warnings?: string[];
 }

@@ -10,8 +10,8 @@ export interface CliContext extends LinkedContext {
   parseCommand(words: string[], placeholder: string): Promise<void>;
   /** The current folder, against which typed paths are resolved. */
   cwd: string;
-  /** What was piped in. A person at a terminal sends nothing, and is not waited for. */
-  input(): string;
+  /** What was piped in, and whether `--project` was given. A terminal is not waited for. */
+  fromHost(): { input: string; pinned: boolean };
   /** Prints a later reply, for a command that keeps running. */
   redraw(reply: Reply): void;
 }

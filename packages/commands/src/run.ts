@@ -12,9 +12,6 @@ import type { Command } from "./command.js";
 import type { CliContext, Reply } from "./handler.js";
 import { problemLines } from "./text.js";
 
-/** The features that take part in every request that a command moves. */
-const links = async () => (await import("./links/all.js")).links;
-
 /** Turns anything that was thrown into the reply of a failed command. */
 export function failed(error: unknown): Reply {
   const { code, message, data, warnings, nextActions } =
@@ -73,6 +70,7 @@ export async function runCommand(
     return reply;
   };
   const redraw = (reply: Reply): void => world.redraw(pinned(reply));
+  const links = async () => (await import("./links/all.js")).links;
   const ctx = { ...world, ...createContext({ project, env }), redraw, links };
   const runAt = (root: string): Promise<Reply> =>
     command

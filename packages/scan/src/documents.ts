@@ -122,10 +122,6 @@ export function systemSections(system: ExistingSystem): Sections {
   };
 }
 
-function renderExistingSystem(system: ExistingSystem): string {
-  return render("Existing system", systemSections(system));
-}
-
 export interface ScanDocuments {
   /** The session's `project-scan.md`. */
   path: string;
@@ -142,16 +138,13 @@ function isReusable(text: string | undefined): boolean {
   return ["Archetype", "Project mode"].every((title) => section(lines, title));
 }
 
-function hasExistingSystem({ archetype }: ProjectScan): boolean {
-  return archetype !== "greenfield" && archetype !== "unknown";
-}
-
 async function write(survey: Survey, profile: Profile, session: Session): Promise<ScanDocuments> {
   const { root } = survey.ctx;
   const writtenFiles: string[] = [];
+  const hasSystem = !["greenfield", "unknown"].includes(profile.scan.archetype);
   // The scan goes last, because it is what marks the work as done.
-  if (hasExistingSystem(profile.scan) && !readText(root, systemPath(session))?.trim()) {
-    const system = renderExistingSystem(existingSystemOf(survey));
+  if (hasSystem && !readText(root, systemPath(session))?.trim()) {
+    const system = render("Existing system", systemSections(existingSystemOf(survey)));
     const path = systemPath(session);
     if (await updateText(root, path, (old) => (old?.trim() ? old : system)))
       writtenFiles.push(path);

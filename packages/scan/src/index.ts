@@ -7,5 +7,5 @@ export { describeItems, ensureScanDocuments, scanProject, systemSections } from 
 export { breakingNotes } from "./libraries/majors.js";
 export { scanLibraries } from "./libraries/scan.js";
 export type { ListOptions } from "./lists.js";
-export { syncStandards } from "./standards.js";
+export { syncStandards } from "./standards/sync.js";
 export { scanExistingSystem } from "./system/scan.js";

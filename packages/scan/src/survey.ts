@@ -4,7 +4,7 @@ import { isServerFramework } from "./archetype/frameworks.js";
 import type { File } from "./files/file.js";
 import { countFiles, projectFiles } from "./files/file.js";
 import { isStylesheet, languageOf, nameOf, parentOf } from "./files/paths.js";
-import { isProductFolder, isTemplateFolder } from "./files/roles.js";
+import { isProductFolder, templateFolder } from "./files/roles.js";
 import type { Dependency, Manifest } from "./manifests/manifest.js";
 import { isManifest, locateManifest, readManifest } from "./manifests/read.js";
 
@@ -74,14 +74,10 @@ const APP_FILES = 20;
 
 /** The `website/` folder of a tool or library is only its home page. A server's may be its UI. */
 function isToolOrLibrary({ manifests }: Unit): boolean {
-  const serves = manifests.some(({ ecosystem, dependencies }) =>
-    dependencies.some(
-      ({ name, scope }) => scope === "dependencies" && isServerFramework(ecosystem, name),
-    ),
-  );
-  return (
-    !serves && manifests.some(({ ecosystem, isImportable }) => ecosystem !== "npm" || isImportable)
-  );
+  const serves = ({ ecosystem, dependencies }: Manifest): boolean =>
+    dependencies.some((it) => it.scope === "dependencies" && isServerFramework(ecosystem, it.name));
+  const isLibrary = ({ ecosystem, isImportable }: Manifest) => ecosystem !== "npm" || isImportable;
+  return !manifests.some(serves) && manifests.some(isLibrary);
 }
 
 function isDocsSite(unit: Unit, hasCli: boolean, root: Unit): boolean {
@@ -100,7 +96,7 @@ function generatorTemplates(unit: Unit): File[] {
   if (!packageJsonOf(unit)?.hasBin) return [];
   return sourceOf(unit).filter(
     ({ folder, extension }) =>
-      (languageOf.has(extension) || isStylesheet(extension)) && isTemplateFolder(folder),
+      (languageOf.has(extension) || isStylesheet(extension)) && templateFolder.test(folder),
   );
 }
 
@@ -132,14 +128,13 @@ export function surveyProject(ctx: Context, { fold = false }: { fold?: boolean }
     if (isProduct) units.push(unit);
     for (const file of isProduct ? generatorTemplates(unit) : sourceOf(unit)) file.role = "aside";
   }
+  const isCode = ({ role, extension }: File): boolean =>
+    (role === "source" || role === "script") && languageOf.has(extension);
   const own = new Set(units.flatMap((unit) => unit.manifests.map(({ path }) => path)));
   return {
     ctx,
     files,
-    code: files.filter(
-      ({ role, extension }) =>
-        (role === "source" || role === "script") && languageOf.has(extension),
-    ),
+    code: files.filter(isCode),
     units,
     otherManifests: manifestPaths.map(({ path }) => path).filter((path) => !own.has(path)),
     broken,

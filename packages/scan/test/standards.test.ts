@@ -4,7 +4,7 @@ import { folder, repository } from "@peaks/testkit";
 import { withoutBlock } from "@peaks/text";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readBlock, syncStandards, writeBlock } from "../src/standards.js";
+import { readBlock, syncStandards, writeBlock } from "../src/standards/sync.js";
 
 const RULES = ".claude/rules/peaks-standards.md";
 const web = {

@@ -1,9 +1,14 @@
 export type { Presence } from "./binding.js";
 export { boundSession, readPresenceFile } from "./binding.js";
-export type { Checkpoint } from "./checkpoints/checkpoint.js";
-export { checkpointFolder, checkpointsOf, newestCheckpoint } from "./checkpoints/checkpoint.js";
-export { listCheckpoints, namedCheckpoint, showCheckpoint } from "./checkpoints/find.js";
-export type { CheckpointInput } from "./checkpoints/save.js";
+export type { Checkpoint, CheckpointInput } from "./checkpoints/read.js";
+export {
+  checkpointFolder,
+  checkpointsOf,
+  listCheckpoints,
+  namedCheckpoint,
+  newestCheckpoint,
+  showCheckpoint,
+} from "./checkpoints/read.js";
 export { parseReason, saveCheckpoint } from "./checkpoints/save.js";
 export {
   asWindow,
@@ -16,8 +21,6 @@ export {
   windowId,
 } from "./current.js";
 export { describeSession, describeSessions } from "./describe.js";
-export type { Mode } from "./modes.js";
-export { actingMode, isUnattended } from "./modes.js";
 export type { Opened, OpenOptions } from "./open.js";
 export { initWorkspace, openSession, takeSession } from "./open.js";
 export {
@@ -30,7 +33,7 @@ export {
 } from "./presence.js";
 export type { Reconciliation } from "./reconcile.js";
 export { olderLayout, reconcile } from "./reconcile.js";
-export type { SessionRecord } from "./record.js";
-export { isLive, readRecord, updateRecord } from "./record.js";
+export type { Mode, SessionRecord } from "./record.js";
+export { actingMode, isLive, isUnattended, readRecord, updateRecord } from "./record.js";
 export type { Session } from "./sessions.js";
 export { filesUnder, findSession, listSessions, newSession } from "./sessions.js";

@@ -4,10 +4,9 @@ import { redact } from "@peaks/text";
 import type { Presence } from "./binding.js";
 import { readPresenceFile, removePresenceFile, writePresenceFile } from "./binding.js";
 import { choiceOf, currentMode, namedSession, ownSession, windowId } from "./current.js";
-import type { Mode } from "./modes.js";
-import { actingMode, isUnattended, knownMode, modes } from "./modes.js";
 import { openSession } from "./open.js";
-import { readRecord, updateRecord } from "./record.js";
+import type { Mode } from "./record.js";
+import { actingMode, isUnattended, knownMode, modes, readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
 import { makeCacheFolder } from "./sessions.js";
 

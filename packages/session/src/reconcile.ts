@@ -62,11 +62,6 @@ export interface Reconciliation {
   deleted: string[];
 }
 
-interface Repairs extends Pick<Reconciliation, "moved" | "conflicts"> {
-  unused: Session[];
-  rebind: Session | undefined;
-}
-
 function holdsNothing(root: string, { dir }: Session): boolean {
   const bookkeeping = /\/(\.?session\.json|\.initiated|\.gitkeep)$/;
   return filesUnder(root, dir).every((file) => bookkeeping.test(file));
@@ -96,7 +91,7 @@ function candidates(root: string) {
 }
 
 /** What there is to do. It changes nothing. */
-function plan(ctx: Context, olderThanDays: number): Repairs {
+function plan(ctx: Context, olderThanDays: number) {
   const { root } = ctx;
   const now = ctx.now();
   const sessions = candidates(root);
@@ -123,6 +118,8 @@ function plan(ctx: Context, olderThanDays: number): Repairs {
   const moved = [...setAside, ...older.filter((each) => !conflicts.includes(each))];
   return { moved, conflicts, unused, rebind };
 }
+
+type Repairs = ReturnType<typeof plan>;
 
 /** The caller holds the lock on `layout.binding`. */
 async function carryOut(ctx: Context, { moved, unused, rebind }: Repairs): Promise<void> {

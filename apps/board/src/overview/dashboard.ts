@@ -5,7 +5,7 @@ import type { Card, CardStatus } from "./card.js";
 import type { Overview } from "./overview.js";
 import { readOverview } from "./overview.js";
 
-/** The overview for a reader who pays by the byte. */
+/** The overview cut down for a terminal or an agent. */
 export interface Dashboard extends Pick<Overview, "changes" | "memory"> {
   /** The open ones. */
   requests: Card[];

@@ -30,7 +30,7 @@ export function checkouts(root: string): string[] {
 }
 
 /** A checkout's path as seen from the root. */
-export function pathFrom(root: string, checkout: string, path: string): string {
+export function pathFrom(root: string, checkout: string, path = "."): string {
   return relativePath(root, join(checkout, path));
 }
 

@@ -17,7 +17,7 @@ import { acceptanceResults, statedVerdict } from "@peaks/gates/documents";
 import type { RequestRef, Subject } from "@peaks/requests";
 import { findHandoff, readRequest, requireRequest, withCode } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
-import { attempt, exists, orWarn, PeaksError, relativePath } from "@peaks/runtime-fs";
+import { attempt, exists, orWarn, PeaksError } from "@peaks/runtime-fs";
 import { cut, nameSome } from "@peaks/text";
 import type { LogEntry } from "@peaks/workflow";
 import { log, logPath } from "@peaks/workflow";
@@ -43,9 +43,8 @@ export interface RequestDetail extends LastSaved {
 /** How far through its gates a request has come. One that closed as blocked stopped at QA. */
 function furthestStep(request: RequestFacts, code: Code): number {
   const outcome = request.state.closed?.outcome;
-  return steps.indexOf(
-    outcome ? (outcome === "blocked" ? "qa" : "done") : currentStep(request, code),
-  );
+  if (!outcome) return steps.indexOf(currentStep(request, code));
+  return steps.indexOf(outcome === "blocked" ? "qa" : "done");
 }
 
 function gateViews({ state: { type } }: RequestFacts, furthest: number) {
@@ -67,10 +66,7 @@ function evidenceViews(request: RequestFacts, code: Code, furthest: number) {
   };
   return request.evidence
     .filter(({ required, missing }) => required || !missing)
-    .map((evidence) => {
-      const { spec, path } = evidence;
-      return { id: spec.id, title: spec.title, path, ...judged(evidence) };
-    });
+    .map((one) => ({ id: one.spec.id, title: one.spec.title, path: one.path, ...judged(one) }));
 }
 
 function acceptanceViews({ acceptance, evidence }: RequestFacts) {
@@ -126,12 +122,9 @@ function documentsOf(root: string, ref: RequestRef, proven?: Proven): RequestDet
 /** Everything about the request behind a card. */
 export async function readRequestDetail(
   board: Context,
-  target: CardTarget,
+  { requestId, sessionId, worktree }: CardTarget,
 ): Promise<RequestDetail> {
-  const { requestId, sessionId, worktree } = target;
-  const root = checkouts(board.root).find(
-    (one) => relativePath(board.root, one) === (worktree ?? "."),
-  );
+  const root = checkouts(board.root).find((one) => pathFrom(board.root, one) === (worktree ?? "."));
   if (!root) throw new PeaksError("WORKTREE_NOT_FOUND", `There is no checkout ${worktree}.`);
   const ctx = { ...board, root };
   const seen = (path: string): string => pathFrom(board.root, root, path);

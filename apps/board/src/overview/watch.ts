@@ -24,7 +24,7 @@ const alwaysWatched = new Set([...workflowFolders, ".spec", ".decisions", ".kb"]
 
 const neverWatched = /(^|\/)(\.git|\.worktrees|node_modules|__pycache__|\.venv)(\/|$)/;
 
-/** Each session is an area of its own. */
+/** Each session has a watcher of its own, so the checkout's watcher skips it. */
 const inSession = /^\.peaks\/_runtime\/[^/]+\//;
 
 /**

@@ -33,8 +33,8 @@ async function runProbe(ctx: Context, id: string, probe: Probe) {
   const more = messages.length > SHOWN ? [`And ${messages.length - SHOWN} more.`] : [];
   const fixes = worst.flatMap(({ fix }) => fix ?? []).slice(0, SHOWN);
   const message = [...messages.slice(0, SHOWN), ...more].join("\n") || fine;
-  const check = { id, ok: failures.length === 0, message, warning: worst[0]?.warning };
-  return { check: { ...check, fix: fixes[0] }, fixes };
+  const ok = failures.length === 0;
+  return { check: { id, ok, message, warning: worst[0]?.warning, fix: fixes[0] }, fixes };
 }
 
 /** Runs every probe. One that throws has failed, and the others still run. */

@@ -2,10 +2,11 @@ import { findChecks, workingFiles } from "@peaks/checks";
 import { askGit } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, findProgram, findWorkTree, layout, readConfig } from "@peaks/runtime-fs";
+import { checkFiles } from "./damage.js";
 import type { Diagnosis, Examined, Probe, Symptom } from "./diagnose.js";
 import { diagnose } from "./diagnose.js";
 import { checkHooks, checkSkills } from "./installation.js";
-import { checkBinding, checkFiles, checkLayout, checkLocks, checkPlaywright } from "./workspace.js";
+import { checkBinding, checkLayout, checkLocks, checkPlaywright } from "./workspace.js";
 
 const OLDEST_NODE = "20.19";
 

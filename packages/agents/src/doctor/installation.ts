@@ -5,7 +5,7 @@ import type { HostId } from "../hosts.js";
 import { hookEvents, hostIds, hosts } from "../hosts.js";
 import { NOT_ON_PATH } from "../install.js";
 import type { HostRoot } from "../places.js";
-import { allPlaces, mentionsHooks, shown, skillFolders } from "../places.js";
+import { allPlaces, mentionsHooks, shown } from "../places.js";
 import { hookedEvents, requireSettings } from "../settings/entries.js";
 import type { Skill } from "../skills/files.js";
 import { readCopy, readSkill, shippedSkills, skillNames } from "../skills/files.js";
@@ -51,8 +51,9 @@ export function checkHooks(ctx: Context): Examined {
 
 /** Each folder that holds some of peaks' skills. */
 function skillPlaces(ctx: Context): { place: HostRoot; folder: string }[] {
+  const folders = [...new Set(hostIds.map((id) => hosts[id].skills))];
   return allPlaces(ctx)
-    .flatMap((place) => skillFolders.map((folder) => ({ place, folder })))
+    .flatMap((place) => folders.map((folder) => ({ place, folder })))
     .filter(({ place, folder }) => skillNames(place.root, folder).length > 0);
 }
 

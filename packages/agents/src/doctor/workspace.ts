@@ -1,23 +1,11 @@
 import { accessSync, constants } from "node:fs";
 import { dirname, join } from "node:path";
-import { listMemories } from "@peaks/memory";
-import { deadRecords, listServers } from "@peaks/playwright-pool";
-import { allRequests, readSummary } from "@peaks/requests";
+import { deadRecords } from "@peaks/playwright-pool";
 import type { Context } from "@peaks/runtime-fs";
-import { attempt, fileInfo, findLeftovers, PeaksError } from "@peaks/runtime-fs";
-import {
-  boundSession,
-  checkpointsOf,
-  listSessions,
-  olderLayout,
-  readPresenceFile,
-  readRecord,
-} from "@peaks/session";
-import { sprintSummary } from "@peaks/sprint";
+import { fileInfo, findLeftovers } from "@peaks/runtime-fs";
+import { boundSession, listSessions, olderLayout } from "@peaks/session";
 import { nameSome } from "@peaks/text";
-import { readGroups } from "@peaks/work";
 import type { Examined, Symptom } from "./diagnose.js";
-import { symptomOf } from "./diagnose.js";
 
 const RECONCILE = "peaks workspace reconcile --apply";
 const LINGERS_AFTER_MS = 10 * 60_000;
@@ -69,46 +57,4 @@ export function checkLocks({ root, now }: Context): Examined {
   if (dead.length > 0)
     symptoms.push({ warning: !dead.some(lingers) || undefined, message, fix: RECONCILE });
   return { fine: "No dead lock", symptoms };
-}
-
-function sessionFaults(root: string): (PeaksError | string)[] {
-  const named: string[] = [];
-  const sessions = listSessions(root);
-  const requests = allRequests(root, sessions, (path) => named.push(`${path} has no valid id.`));
-  for (const session of sessions) Array.from(checkpointsOf(root, session, named));
-  const records = [
-    attempt(() => readPresenceFile(root)),
-    ...sessions.map((session) => attempt(() => readRecord(root, session))),
-  ];
-  return [
-    ...records.filter((record) => record instanceof PeaksError),
-    ...requests
-      .map((ref) => readSummary(root, ref))
-      .flatMap(({ damage, blemishes }) => [...damage, ...blemishes]),
-    ...named,
-  ];
-}
-
-function sprintFaults(ctx: Context): string[] {
-  const sprint = sprintSummary(ctx);
-  return sprint?.data.coherence === null ? (sprint.warnings ?? []) : [];
-}
-
-async function groupFaults(root: string): Promise<PeaksError[]> {
-  const groups = await readGroups(root);
-  return groups.flatMap((group) => [group, ...group.wds]).flatMap(({ damage }) => damage ?? []);
-}
-
-/** Reads each file with the reader that its commands use. */
-export async function checkFiles(ctx: Context): Promise<Examined> {
-  const symptoms: Symptom[] = [
-    ...sessionFaults(ctx.root),
-    ...(listServers(ctx).warnings ?? []),
-    ...sprintFaults(ctx),
-    ...(await groupFaults(ctx.root)),
-  ].map(symptomOf);
-  // Memory is read around its faults, so they only warn.
-  const { warnings = [] } = listMemories(ctx, { budget: 0 });
-  symptoms.push(...warnings.map((message): Symptom => ({ message, warning: true })));
-  return { fine: "No damaged file", symptoms };
 }

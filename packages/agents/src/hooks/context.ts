@@ -43,7 +43,7 @@ async function forSameWindow(ctx: Context, resume: ProjectResume, own: Window): 
 }
 
 /** The open work and the standing rules. `window` is given if its conversation is going on. */
-export async function openWork(ctx: Context, window?: Window): Promise<string | undefined> {
+export async function workContext(ctx: Context, window?: Window): Promise<string | undefined> {
   const { data, warnings = [] } = await resumeProject(ctx);
   if (!hasOpenWork(data)) return undefined;
   const own = hasRequest(data) && data.sessionId === window?.session.id;

@@ -17,16 +17,11 @@ import { CALLS_A_CHECKPOINT, countToolCall, forgetToolCalls } from "./tool-calls
 import type { Call, HostInput, Payload, Window } from "./window.js";
 import { findWindow, idOf, parsePayload, projectOf } from "./window.js";
 
-/** What a hook has to say, before it is put in a host's format. */
-type Answer = { context: string } | { goOn: string } | undefined;
+/** What a hook has to say: at `stop` a reason to go on, and else text for the agent's context. */
+type Answer = string | undefined;
 
 async function checkpoint({ ctx, session }: Window, reason: string): Promise<void> {
   await (await import("./checkpoint.js")).checkpointSession(ctx, session, { reason });
-}
-
-async function workContext(ctx: Context, window: Window | undefined): Promise<Answer> {
-  const context = await (await import("./context.js")).openWork(ctx, window);
-  return context === undefined ? undefined : { context };
 }
 
 async function sessionStart(call: Call): Promise<Answer> {
@@ -41,13 +36,13 @@ async function sessionStart(call: Call): Promise<Answer> {
   const id = idOf(call);
   const ctx = window?.ctx ?? (id ? asWindow(call.ctx, id) : call.ctx);
   const goesOn = source === "compact" || source === "resume";
-  return workContext(ctx, goesOn ? window : undefined);
+  return (await import("./context.js")).workContext(ctx, goesOn ? window : undefined);
 }
 
 /** A heartbeat takes locks and syncs the disk, which is too slow for every call. */
 const HEARTBEAT_EVERY_MS = 30_000;
 
-/** A document that is recorded at once is sealed to the code that it was written about, and has a safety copy. */
+/** Such a document is recorded at once, which ties it to the code as it is now and copies it. */
 function mayHaveWrittenDocument({ tool_name = "", tool_input }: Payload): boolean {
   const target = tool_input?.file_path ?? tool_input?.command ?? "";
   return !/read/i.test(tool_name) && /_runtime[\\/].*\.md/.test(target);
@@ -67,7 +62,7 @@ async function postToolUse(call: Call): Promise<Answer> {
   else if (mayHaveWrittenDocument(call.payload))
     await (await import("./checkpoint.js")).recordSession(window.ctx, window.session);
   if (!forgot) return undefined;
-  return workContext(window.ctx, window);
+  return (await import("./context.js")).workContext(window.ctx, window);
 }
 
 async function preCompact(call: Call): Promise<Answer> {
@@ -96,7 +91,7 @@ function mayStop(payload: Payload): boolean {
   return Boolean(stop_hook_active || loop_count || waiting || cancelled);
 }
 
-/** Most turns end with nothing open, or before the code is written. This tells so without the gates. */
+/** Most turns end with nothing open, or before the code is written. This finds that out cheaply. */
 async function mayBeUnfinished({ ctx, session }: Window): Promise<boolean> {
   const inDevelopment = listFiles(ctx.root, `${session.dir}/rd/requests`).some(
     (name) => !fileInfo(ctx.root, `${session.dir}/txt/handoff-${name}`)?.size,
@@ -116,7 +111,7 @@ async function stop(call: Call): Promise<Answer> {
   const key = `stop ${work.requestId} ${work.step.id} ${mode} ${stall?.count ?? ""}`;
   if (!(await firstDelivery(call, window, key))) return undefined;
   const ending = `The user chose ${mode}, which ends with a pass, a block or their cancel. If only they can unblock the work, \`peaks pause --note "<why>"\` records that.`;
-  return { goOn: [...stepLines(work), ending].join("\n") };
+  return [...stepLines(work), ending].join("\n");
 }
 
 const handlers: Record<HookEvent, (call: Call) => Promise<Answer>> = {
@@ -147,5 +142,5 @@ export async function runHook(outer: Context, options: HookOptions): Promise<obj
   const answer = call && !isCursorEcho(call) && (await handlers[event](call));
   if (!answer) return undefined;
   const { context, goOn, events } = call.host;
-  return "context" in answer ? context(answer.context, events[event]) : goOn(answer.goOn);
+  return event === "stop" ? goOn(answer) : context(answer, events[event]);
 }

@@ -14,7 +14,7 @@ export function millisecondsSince({ ctx }: Call, time: string | undefined): numb
   return ctx.now().getTime() - (Date.parse(time ?? "") || 0);
 }
 
-/** The session that this tool call has just taken under the shell's id for the window, or under none. */
+/** The session that this call's shell command, such as `peaks start`, has just taken for the window. */
 export function windowTakenBy(call: Call): Window | undefined {
   if (shellSharesId(call) || !TAKES_A_SESSION.test(call.payload.tool_input?.command ?? ""))
     return undefined;

@@ -10,7 +10,7 @@ const FORGOTTEN_AFTER_MS = 7 * 86_400_000;
 
 const word = (text: string): string => text.replace(/[^\w-]/g, "_").slice(-100);
 
-/** Named as the window's shell knows it, where it has a name there, and else as its hooks do. */
+/** The log is named by the id that the window's shell has, else by the one in the payload. */
 function logPath({ payload }: Call, { record }: Window): string {
   return `${FOLDER}/${word(record.outerSessionId ?? hookIdOf(payload) ?? "window")}.log`;
 }

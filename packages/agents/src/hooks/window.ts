@@ -98,7 +98,7 @@ export function searchWindows(
     .find((window) => window && matches(window.record));
 }
 
-/** The payload's id, unless the user has named the window for hooks and shell alike. */
+/** The window's id from the payload. `PEAKS_OUTER_SESSION_ID` overrides that, so there is none then. */
 export function idOf({ ctx, payload }: Call): string | undefined {
   return ctx.env.PEAKS_OUTER_SESSION_ID?.trim() ? undefined : hookIdOf(payload);
 }

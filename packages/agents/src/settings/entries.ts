@@ -11,9 +11,9 @@ import {
 import { lineEnding } from "@peaks/text";
 import type { JSONPath, Node } from "jsonc-parser";
 import * as v from "valibot";
-import type { InstallPlan } from "../changes.js";
 import type { HookEvent, HostId } from "../hosts.js";
 import { hookCommand, hookEvents, hosts } from "../hosts.js";
+import type { InstallPlan } from "../places.js";
 import { allPlaces } from "../places.js";
 import { append, cut, isBare, nodeAt, replace, requireJsonc, textOf } from "./jsonc.js";
 
@@ -115,7 +115,7 @@ function prune(text: string, path: JSONPath, originals: Originals): string {
   return prune(rest, isGroupList ? above.slice(0, -1) : above, originals);
 }
 
-/** What becomes of a file whose root holds nothing any more. */
+/** A settings file once peaks' entries are out and only `{}` is left. `undefined` deletes it. */
 function emptied(text: string, root: Node, original: string | undefined): string | undefined {
   if (original === undefined) return replace(text, root, "").trim() ? text : undefined;
   const wasObject = nodeAt(original, []) !== undefined;

@@ -9,7 +9,7 @@ import {
 } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 import * as v from "valibot";
-import type { FileState, InstallPlan } from "../changes.js";
+import type { FileState, InstallPlan } from "../places.js";
 
 export interface Skill {
   name: string;

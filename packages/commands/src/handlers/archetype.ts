@@ -1,5 +1,5 @@
 import type { ArchetypeScan } from "@peaks/scan";
-import { scanArchetype, scanExistingSystem, systemSections } from "@peaks/scan";
+import { scanArchetype } from "@peaks/scan";
 import { handler } from "../handler.js";
 
 /** A labelled line, or none when there is nothing to say. */
@@ -18,10 +18,3 @@ export function archetypeLines(scan: ArchetypeScan): (string | false)[] {
 }
 
 export const archetype = handler(scanArchetype, archetypeLines);
-
-export const existingSystem = handler(scanExistingSystem, (system) =>
-  Object.entries(systemSections(system)).flatMap(([title, items]) => {
-    const lines = items.filter(Boolean).map((item) => `  ${item}`);
-    return [title, ...(lines.length > 0 ? lines : ["  none found"])];
-  }),
-);

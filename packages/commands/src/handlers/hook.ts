@@ -2,10 +2,7 @@ import type { HookOptions } from "@peaks/agents";
 import { runHook } from "@peaks/agents";
 import type { Handler } from "../handler.js";
 
-type Args = Pick<HookOptions, "event" | "agent"> & { project?: string };
-
-export const hook: Handler<Args> = async (ctx, args) => {
-  const pinned = args.project !== undefined;
-  const answer = await runHook(ctx, { ...args, input: ctx.input(), pinned });
+export const hook: Handler<Pick<HookOptions, "event" | "agent">> = async (ctx, args) => {
+  const answer = await runHook(ctx, { ...args, ...ctx.fromHost() });
   return { data: {}, text: () => (answer ? [JSON.stringify(answer)] : []) };
 };

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import * as openspec from "@peaks/openspec";
-import type { Context } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
 import { unfinishedRequests } from "@peaks/workflow";
 import type { CliContext, Handler, Reply } from "../handler.js";
@@ -55,7 +54,7 @@ export const init = handler(openspec.initOpenSpec, ({ applied, files }) => {
 const choices: openspec.OptInChoice[] = ["enable", "skip", "never"];
 
 export async function choose(
-  ctx: Context,
+  ctx: CliContext,
   args: Record<openspec.OptInChoice, boolean>,
 ): Promise<Reply> {
   const [choice, other] = choices.filter((name) => args[name]);
@@ -67,7 +66,7 @@ export async function choose(
 }
 
 export function validate(
-  ctx: Context,
+  ctx: CliContext,
   args: openspec.ValidateOptions & { changeId: string },
 ): Reply {
   return reply(

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import type { StartOptions, StopOptions } from "@peaks/playwright-pool";
 import { listServers, startServer, stopServers } from "@peaks/playwright-pool";
-import type { Context } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
 import type { CliContext, Reply } from "../handler.js";
 import { handler, reply, usageError } from "../handler.js";
@@ -25,7 +24,7 @@ export const ls = handler(listServers, ({ sessions }) => [
   ),
 ]);
 
-export async function stop(ctx: Context, args: StopOptions): Promise<Reply> {
+export async function stop(ctx: CliContext, args: StopOptions): Promise<Reply> {
   if (args.all && args.terminal) throw usageError("Give --terminal or --all.", "playwright stop");
   return reply(await stopServers(ctx, args), ({ stopped, cleared }) => [
     stopped.length === 0 && "No server was running.",

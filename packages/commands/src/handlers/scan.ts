@@ -1,44 +1,45 @@
-import {
-  breakingNotes,
-  describeItems,
-  scanLibraries,
-  scanProject,
-  syncStandards,
-} from "@peaks/scan";
+import * as scan from "@peaks/scan";
 import type { Handler } from "../handler.js";
 import { handler, reply } from "../handler.js";
 import { archetypeLines, row } from "./archetype.js";
 
-export const project = handler(scanProject, (scan) => [
-  ...archetypeLines(scan),
-  row(scan.mixedBuild ? "mixed build" : "build", describeItems(scan.buildTools)),
-  row("components", describeItems(scan.componentLibraries)),
-  row("css", describeItems(scan.css)),
-  row("state", describeItems(scan.state)),
-  row("routing", describeItems(scan.routing)),
-  row("data", describeItems(scan.dataFetching)),
-  row("legacy", scan.legacy.map(({ signal, count }) => `${signal} (${count})`).join(", ")),
-  ...scan.conflicts.map(({ path, message, advice }) =>
+export const project = handler(scan.scanProject, (found) => [
+  ...archetypeLines(found),
+  row(found.mixedBuild ? "mixed build" : "build", scan.describeItems(found.buildTools)),
+  row("components", scan.describeItems(found.componentLibraries)),
+  row("css", scan.describeItems(found.css)),
+  row("state", scan.describeItems(found.state)),
+  row("routing", scan.describeItems(found.routing)),
+  row("data", scan.describeItems(found.dataFetching)),
+  row("legacy", found.legacy.map(({ signal, count }) => `${signal} (${count})`).join(", ")),
+  ...found.conflicts.map(({ path, message, advice }) =>
     row("conflict", `${path}: ${message} ${advice}`),
   ),
-  Boolean(scan.omitted.conflicts) && row("", `and ${scan.omitted.conflicts} more`),
-  scan.reused && `Kept ${scan.path}`,
-  ...(scan.writtenFiles ?? []).map((path) => `Wrote ${path}`),
+  Boolean(found.omitted.conflicts) && row("", `and ${found.omitted.conflicts} more`),
+  found.reused && `Kept ${found.path}`,
+  ...(found.writtenFiles ?? []).map((path) => `Wrote ${path}`),
 ]);
 
-export const libraries = handler(scanLibraries, ({ libraries, totalCount, omitted }) => [
+export const libraries = handler(scan.scanLibraries, ({ libraries, totalCount, omitted }) => [
   `${totalCount} ${totalCount === 1 ? "library" : "libraries"}`,
   ...libraries.map(
     ({ name, version, scope, ecosystem }) =>
       `  ${name.padEnd(34)} ${version.padEnd(12)} ${ecosystem} ${scope}`,
   ),
   omitted > 0 && `  and ${omitted} more`,
-  ...breakingNotes(libraries),
+  ...scan.breakingNotes(libraries),
 ]);
+
+export const existingSystem = handler(scan.scanExistingSystem, (system) =>
+  Object.entries(scan.systemSections(system)).flatMap(([title, items]) => {
+    const lines = items.filter(Boolean).map((item) => `  ${item}`);
+    return [title, ...(lines.length > 0 ? lines : ["  none found"])];
+  }),
+);
 
 function sync(verb: "init" | "update"): Handler<{ apply: boolean }> {
   return async (ctx, { apply }) => {
-    const report = await syncStandards(ctx, { apply });
+    const report = await scan.syncStandards(ctx, { apply });
     const isPending = !apply && report.data.plannedWrites.length > 0;
     const nextActions = isPending ? [`peaks standards ${verb} --apply`] : [];
     return reply({ ...report, nextActions }, ({ plannedWrites, writtenFiles }) => {

@@ -1,17 +1,9 @@
-import type { Context } from "@peaks/runtime-fs";
-import type { Presence } from "@peaks/session";
-import {
-  checkPresence,
-  clearPresence,
-  initWorkspace,
-  setPresence,
-  shouldPause,
-} from "@peaks/session";
+import * as session from "@peaks/session";
 import { tidy } from "@peaks/workflow";
-import type { Reply } from "../handler.js";
+import type { CliContext, Reply } from "../handler.js";
 import { handler, reply } from "../handler.js";
 
-export const init = handler(initWorkspace, ({ sessionId, rotation }) => [
+export const init = handler(session.initWorkspace, ({ sessionId, rotation }) => [
   sessionId,
   rotation && `  ${rotation.previousSessionId} is another window's, and stays as it is.`,
 ]);
@@ -29,29 +21,29 @@ export const reconcile = handler(tidy, (data) => {
 
 type InSession = { sessionId?: string };
 
-function describe(presence: Presence | null): string {
+function describe(presence: session.Presence | null): string {
   if (!presence) return "No skill is active.";
   const { skill, mode, gate } = presence;
   return [skill, mode && `mode ${mode}`, gate && `gate ${gate}`].filter(Boolean).join(", ");
 }
 
-export function showPresence(ctx: Context, args: InSession & { checkStale: boolean }): Reply {
-  const staleness = checkPresence(ctx, args.sessionId);
+export function showPresence(ctx: CliContext, args: InSession & { checkStale: boolean }): Reply {
+  const staleness = session.checkPresence(ctx, args.sessionId);
   const { presence } = staleness;
   const data = { active: presence !== null, ...presence, ...(args.checkStale && staleness) };
   return reply({ data }, () => [describe(presence), data.stale && `stale: ${data.reason}`]);
 }
 
-export function checkStale(ctx: Context, { sessionId }: InSession): Reply {
-  return reply({ data: checkPresence(ctx, sessionId) }, ({ stale, reason, presence }) => [
+export function checkStale(ctx: CliContext, { sessionId }: InSession): Reply {
+  return reply({ data: session.checkPresence(ctx, sessionId) }, ({ stale, reason, presence }) => [
     stale ? `stale: ${reason}` : `current: ${describe(presence)}`,
   ]);
 }
 
-export const set = handler(setPresence, (presence) => [describe(presence)]);
+export const set = handler(session.setPresence, (presence) => [describe(presence)]);
 
-export async function clear(ctx: Context, { sessionId }: InSession): Promise<Reply> {
-  return reply(await clearPresence(ctx, sessionId), () => [describe(null)]);
+export async function clear(ctx: CliContext, { sessionId }: InSession): Promise<Reply> {
+  return reply(await session.clearPresence(ctx, sessionId), () => [describe(null)]);
 }
 
-export const askToPause = handler(shouldPause, ({ logLine }) => [logLine]);
+export const askToPause = handler(session.shouldPause, ({ logLine }) => [logLine]);

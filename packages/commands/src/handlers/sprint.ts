@@ -1,12 +1,11 @@
-import type { Context } from "@peaks/runtime-fs";
 import * as sprint from "@peaks/sprint";
-import type { Reply } from "../handler.js";
+import type { CliContext, Reply } from "../handler.js";
 import { handler, reply, usageError } from "../handler.js";
 
 type PauseArgs = { note?: string; commit: boolean; noCommit: boolean };
 type ResumeArgs = sprint.ResumeOptions & { list: boolean; all: boolean; accept: boolean };
 
-export async function pause(ctx: Context, args: PauseArgs): Promise<Reply> {
+export async function pause(ctx: CliContext, args: PauseArgs): Promise<Reply> {
   if (args.commit && args.noCommit)
     throw usageError("Give --commit or --no-commit, not both.", "sprint pause");
   const commit = args.commit || args.noCommit ? args.commit : undefined;
@@ -16,7 +15,7 @@ export async function pause(ctx: Context, args: PauseArgs): Promise<Reply> {
   ]);
 }
 
-export async function resume(ctx: Context, args: ResumeArgs): Promise<Reply> {
+export async function resume(ctx: CliContext, args: ResumeArgs): Promise<Reply> {
   if (args.list)
     return reply(sprint.listSprintCheckpoints(ctx, args.all), sprint.describeCheckpoints);
   if (args.accept) {

@@ -2,7 +2,6 @@ import { statusline } from "@peaks/agents";
 import { handler } from "../handler.js";
 
 export const show = handler(
-  (ctx, { project }: { project?: string }) =>
-    statusline(ctx, { input: ctx.input(), pinned: project !== undefined }),
+  (ctx) => statusline(ctx, ctx.fromHost()),
   ({ line }) => [line || false],
 );

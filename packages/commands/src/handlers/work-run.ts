@@ -1,13 +1,13 @@
-import type { Context, Report } from "@peaks/runtime-fs";
+import type { Report } from "@peaks/runtime-fs";
 import { count, nameSome } from "@peaks/text";
 import * as work from "@peaks/work";
-import type { Handler, Lines, Reply } from "../handler.js";
+import type { CliContext, Handler, Lines, Reply } from "../handler.js";
 import { handler, handlerOn, reply, usageError } from "../handler.js";
 import { stepText } from "../step-text.js";
 import { callLines } from "../text.js";
 
 type Group = { group: string };
-type Move = (ctx: Context, wd: work.WdTarget, why?: string) => Promise<Report<work.RunStatus>>;
+type Move = (ctx: CliContext, wd: work.WdTarget, why?: string) => Promise<Report<work.RunStatus>>;
 type Worded = work.WdTarget & { text?: string; reason?: string; result?: string };
 
 function markerLines({ wd_id, dispatched_at, ack, failure_reason }: work.Marker): string[] {
@@ -19,18 +19,18 @@ export const stuck: Handler<Group> = handlerOn("group", work.listStuck, (data) =
   data.stuck.length > 0 ? data.stuck.flatMap(markerLines) : ["No dispatch is stuck."],
 );
 
-export async function ack(ctx: Context, args: Worded): Promise<Reply> {
+export async function ack(ctx: CliContext, args: Worded): Promise<Reply> {
   const result = args.result ?? args.text ?? "acknowledged";
   return reply(await work.reportDispatch(ctx, args.group, args.id, { result }), markerLines);
 }
 
-export async function fail(ctx: Context, { group, id, text, reason }: Worded): Promise<Reply> {
+export async function fail(ctx: CliContext, { group, id, text, reason }: Worded): Promise<Reply> {
   const failure = reason || text;
   if (!failure) throw usageError("--reason is required.", "work dispatch fail");
   return reply(await work.reportDispatch(ctx, group, id, { failure }), markerLines);
 }
 
-export async function clearDispatch(ctx: Context, { group, id }: work.WdTarget): Promise<Reply> {
+export async function clearDispatch(ctx: CliContext, { group, id }: work.WdTarget): Promise<Reply> {
   return reply(await work.clearMarker(ctx, group, id), ({ cleared }) => [
     cleared ? `Cleared the marker of ${id}.` : `${id} had no marker.`,
   ]);
@@ -55,7 +55,7 @@ function runLines(run: work.RunStatus): Lines {
 
 export const status: Handler<Group> = handlerOn("group", work.runStatus, runLines);
 
-export function hung(ctx: Context, args: Group & { thresholdSeconds?: number }): Reply {
+export function hung(ctx: CliContext, args: Group & { thresholdSeconds?: number }): Reply {
   return reply(work.listHung(ctx, args.group, args.thresholdSeconds), (data) => [
     data.hung.length === 0 && "No WD is hung.",
     ...data.hung.map((wd) => `${wd.id}: idle for ${wd.idleSeconds ?? "unknown"} seconds`),

@@ -1,4 +1,3 @@
-import type { Context } from "@peaks/runtime-fs";
 import * as work from "@peaks/work";
 import type { CliContext, Reply } from "../handler.js";
 import { handler, handlerOn, reply, typedPath, usageError } from "../handler.js";
@@ -7,7 +6,7 @@ export const create = handler(work.createGroup, ({ group, path }) => [
   `Created ${group} in ${path}`,
 ]);
 
-export async function add(ctx: Context, args: work.Draft & { group: string }): Promise<Reply> {
+export async function add(ctx: CliContext, args: work.Draft & { group: string }): Promise<Reply> {
   return reply(await work.addWd(ctx, args.group, args), ({ id, path }) => [`Added ${id}: ${path}`]);
 }
 

@@ -67,7 +67,7 @@ function frontendDrafts(root: string, { dir, prd }: Request): Step["write"] {
 /** The project scan: its documents at the start, its stack rules at the gates, its notes in review. */
 export const scanLink: Link = {
   async started(ctx, { request }) {
-    const { ensureScanDocuments } = await import("@peaks/scan");
+    const { ensureScanDocuments } = await import("./scan-documents.js");
     const { data, warnings } = await ensureScanDocuments(ctx, request.session);
     return { data: { projectScan: data.path }, warnings };
   },
@@ -76,13 +76,13 @@ export const scanLink: Link = {
     const manifests = code.files.filter(({ path }) => posix.basename(path) === "package.json");
     if (!tree || !code.changes || !atLeast(gate, "implemented") || manifests.length === 0)
       return [];
-    return (await import("./scan-change.js")).stackConflicts(tree, manifests);
+    return (await import("./scan-conflicts.js")).stackConflicts(tree, manifests);
   },
 
   async guide(ctx, { request, code, step }) {
     if (step === "plan") return { write: frontendDrafts(ctx.root, request) };
     if (step !== "review") return undefined;
-    const { reviewNotes } = await import("./scan-change.js");
+    const { reviewNotes } = await import("./scan-notes.js");
     return { notes: await reviewNotes(ctx.root, code.changes ?? []) };
   },
 };
@@ -116,5 +116,5 @@ export const openspecLink: Link = {
   },
 };
 
-/** In the order in which they speak. Each imports its feature only once it knows that it applies. */
+/** Asked in this order. Each imports its feature only once it knows that the feature applies. */
 export const links: readonly Link[] = [memoryLink, scanLink, openspecLink, workLink, dispatchLink];

@@ -1,12 +1,6 @@
 import type { ChangeLink, Problem, StepId } from "@peaks/gates";
 import type { PrdContent } from "@peaks/gates/documents";
-import {
-  changeFolder,
-  changeIds,
-  changeToRd,
-  describeIssue,
-  readinessIssues,
-} from "@peaks/openspec";
+import * as openspec from "@peaks/openspec";
 import type { Request } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { PeaksError } from "@peaks/runtime-fs";
@@ -19,13 +13,14 @@ export function prepare(
   changeId: string,
   section: number | undefined,
 ): { prd: PrdContent; link: ChangeLink } {
-  const { why, whatChanges, acceptance, commitBoundaries } = changeToRd(ctx, changeId).data;
+  const change = openspec.changeToRd(ctx, changeId).data;
+  const { why, whatChanges, acceptance, commitBoundaries } = change;
   const boundary = commitBoundaries.find((each) => each.section === section);
   if (section !== undefined && !boundary) {
     const known = commitBoundaries.map((each) => each.section).join(", ") || "none";
     throw new PeaksError(
       "OPENSPEC_SECTION_NOT_FOUND",
-      `${changeFolder(changeId)}/tasks.md has no section ${section} with tasks (it has: ${known}).`,
+      `${openspec.changeFolder(changeId)}/tasks.md has no section ${section} with tasks (it has: ${known}).`,
       { nextActions: [commandLine("peaks", "openspec", "to-rd", changeId)] },
     );
   }
@@ -36,13 +31,13 @@ export function prepare(
 }
 
 export function started(ctx: Context, link: ChangeLink): Addition {
-  const issues = readinessIssues(ctx, link.changeId);
-  return { data: link, warnings: issues.slice(0, 5).map(describeIssue) };
+  const issues = openspec.readinessIssues(ctx, link.changeId);
+  return { data: link, warnings: issues.slice(0, 5).map(openspec.describeIssue) };
 }
 
-/** The same at every gate, so it holds both before development starts and at the verdict. */
+/** What keeps a change from being ready. Every gate asks, from the first to the verdict. */
 export function problems(ctx: Context, { changeId }: ChangeLink): Problem[] {
-  return readinessIssues(ctx, changeId).map(({ path, line, message }) => ({
+  return openspec.readinessIssues(ctx, changeId).map(({ path, line, message }) => ({
     code: "PREREQUISITES_MISSING",
     path,
     message: line ? `line ${line}: ${message}` : message,
@@ -51,7 +46,7 @@ export function problems(ctx: Context, { changeId }: ChangeLink): Problem[] {
 }
 
 export function guide({ changeId, section }: ChangeLink, step: StepId): { notes: string[] } {
-  const folder = changeFolder(changeId);
+  const folder = openspec.changeFolder(changeId);
   const part = section === undefined ? "" : ` section ${section} of`;
   const notes: Partial<Record<StepId, string>> = {
     prd: `The PRD is filled in from ${folder}. ${part ? "Keep only the criteria that this section meets." : "Check it."}`,
@@ -63,15 +58,13 @@ export function guide({ changeId, section }: ChangeLink, step: StepId): { notes:
 /** The archive command once a request has passed, and what has to happen before it can run. */
 function offer(ctx: Context, { state }: Request): { command: string; caveat?: string } | undefined {
   const { link, closed } = state;
-  if (!link || closed?.outcome !== "passed" || !changeIds(ctx.root).includes(link.changeId))
-    return undefined;
-  const { commitBoundaries } = changeToRd(ctx, link.changeId).data;
-  const open = commitBoundaries.flatMap(({ todos }) => todos).length;
-  const caveat = `${changeFolder(link.changeId)}/tasks.md has ${count(open, "open task")} to finish and tick before the archive.`;
-  return {
-    command: commandLine("peaks", "openspec", "archive", link.changeId, "--apply"),
-    caveat: open > 0 ? caveat : undefined,
-  };
+  if (!link || closed?.outcome !== "passed") return undefined;
+  const { changeId } = link;
+  if (!openspec.changeIds(ctx.root).includes(changeId)) return undefined;
+  const open = openspec.changeToRd(ctx, changeId).data.commitBoundaries.flatMap((it) => it.todos);
+  const caveat = `${openspec.changeFolder(changeId)}/tasks.md has ${count(open.length, "open task")} to finish and tick before the archive.`;
+  const command = commandLine("peaks", "openspec", "archive", changeId, "--apply");
+  return { command, caveat: open.length > 0 ? caveat : undefined };
 }
 
 export function handoff(ctx: Context, request: Request): string[] {

@@ -31,7 +31,7 @@ export const scanCommands: Command[] = [
     .runs(() => import("../handlers/scan.js"), "project"),
   command("scan existing-system", "Find the design tokens and conventions in use")
     .options({ all })
-    .runs(() => import("../handlers/archetype.js"), "existingSystem"),
+    .runs(() => import("../handlers/scan.js"), "existingSystem"),
   command("standards init", "Write rules for coding agents, drawn from this project's scan")
     .example("peaks standards init --apply")
     .options(preview)

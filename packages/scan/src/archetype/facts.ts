@@ -55,6 +55,7 @@ export interface Facts {
   /** Looked up only for a project small enough to be greenfield. */
   historyDays: number | undefined;
   lockfileAgeDays: number | null;
+  /** The commonest first. */
   languages: string[];
   ui: Clue[];
   /** Whether the UI is only a small viewer that comes with a command-line tool. */

@@ -8,7 +8,7 @@ import { fewWarnings, surveyProject } from "../survey.js";
 import type { Facts } from "./facts.js";
 import { GREENFIELD_FILES, gatherFacts } from "./facts.js";
 
-export type Archetype = NonNullable<Config["archetype"]>;
+type Archetype = NonNullable<Config["archetype"]>;
 export type Confidence = "high" | "medium" | "low";
 
 export interface ArchetypeChoice {
@@ -38,13 +38,10 @@ const rules: [Archetype, (facts: Facts) => boolean][] = [
 
 function confidenceIn(archetype: Archetype, facts: Facts): Confidence {
   if (archetype === "unknown" || facts.isOnlyBuilt) return "low";
-  if (archetype === "greenfield") {
+  if (archetype === "greenfield")
     return facts.isEmpty || facts.historyDays !== undefined ? "high" : "medium";
-  }
-  const hinted = [facts.ui, facts.servers].some(
-    (clues) => clues.length > 0 && !clues.some(({ firm }) => firm),
-  );
-  const doubted = hinted || facts.isViewer || !facts.hasManifest;
+  const isHint = (clues: Clue[]): boolean => clues.length > 0 && !clues.some(({ firm }) => firm);
+  const doubted = isHint(facts.ui) || isHint(facts.servers) || facts.isViewer || !facts.hasManifest;
   if (facts.hasBrokenManifest) return doubted || archetype === "library" ? "low" : "medium";
   return doubted ? "medium" : "high";
 }
@@ -58,10 +55,7 @@ function modeReason(archetype: Archetype, facts: Facts): string {
 }
 
 /** The archetype and the project mode. What the user stated beats what was found. */
-function chooseArchetype(
-  facts: Facts,
-  stated: Pick<Config, "archetype" | "frontendOnly">,
-): ArchetypeChoice {
+function chooseArchetype(facts: Facts, stated: Config): ArchetypeChoice {
   const archetype = stated.archetype ?? rules.find(([, holds]) => holds(facts))?.[0] ?? "unknown";
   const reason = modeReason(archetype, facts);
   // A stated archetype also settles `frontendOnly`, unless it is `greenfield` or `unknown`.
@@ -80,15 +74,10 @@ function chooseArchetype(
 
 export interface ArchetypeScan extends ArchetypeChoice {
   signals: { name: string; matched: boolean; detail: string }[];
-  detected: {
-    hasPackageJson: boolean;
+  detected: Pick<Facts, "hasPackageJson" | "srcFileCount" | "lockfileAgeDays" | "languages"> & {
     backendFrameworks: string[];
     swaggerPaths: string[];
     monorepoConfigs: string[];
-    srcFileCount: number;
-    lockfileAgeDays: number | null;
-    /** The commonest first. */
-    languages: string[];
     /** How many paths the two lists leave out. */
     omitted?: number;
   };

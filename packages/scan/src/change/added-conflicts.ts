@@ -12,10 +12,6 @@ export interface ManifestChange {
   after?: string;
 }
 
-function isAppManifest(path: string): boolean {
-  return nameOf(path) === "package.json" && isProductFolder(parentOf(path));
-}
-
 /** A broken manifest gives `undefined`: the project's own checks are the ones to report it. */
 function parse(path: string, text = "{}"): Declared | undefined {
   return orWarn([], () => parsePackageJson(path, text));
@@ -40,7 +36,9 @@ function faults(before: Dependency[], after: Dependency[]): string[] {
 export function addedConflicts(
   changes: readonly ManifestChange[],
 ): { path: string; message: string }[] {
-  const manifests = changes.filter(({ path }) => isAppManifest(path));
+  const manifests = changes.filter(
+    ({ path }) => nameOf(path) === "package.json" && isProductFolder(parentOf(path)),
+  );
   const removed = manifests.flatMap(({ path, before, after }) =>
     after === undefined ? (parse(path, before) ?? []) : [],
   );

@@ -1,4 +1,3 @@
-import type { Dirent } from "node:fs";
 import { readdirSync } from "node:fs";
 import type { Repo } from "@peaks/git";
 import { askGit } from "@peaks/git";
@@ -13,11 +12,11 @@ interface IgnoreFile {
   rules: Ignore;
 }
 
-function entriesOf(folder: string): Dirent[] {
+/** Reads a folder. One that may not be read counts as empty, as it does for git. */
+function orEmpty<T>(read: () => T[]): T[] {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return read();
   } catch {
-    // Git passes over a folder that it may not read, too.
     return [];
   }
 }
@@ -34,7 +33,7 @@ function isIgnored(path: string, ignoreFiles: IgnoreFile[]): boolean {
 function walk(root: string, folderRole: FolderRoles): string[] {
   const paths: string[] = [];
   const visit = (prefix: string, inherited: IgnoreFile[]): void => {
-    const entries = entriesOf(`${root}/${prefix}`);
+    const entries = orEmpty(() => readdirSync(`${root}/${prefix}`, { withFileTypes: true }));
     const patterns =
       entries.some(({ name }) => name === ".gitignore") && readSource(root, `${prefix}.gitignore`);
     const ignoreFiles = patterns
@@ -84,26 +83,17 @@ function addPaths(listing: FilesByFolder, paths: string): FilesByFolder {
   entryFor(listing, "");
   // A folder's files come together, so its entry is looked up about once.
   for (const [group, prefix = ""] of paths.matchAll(NEIGHBOURS)) {
-    entryFor(listing, prefix.slice(0, -1)).push(
-      ...group.slice(prefix.length, -1).split(`\0${prefix}`),
-    );
+    const names = group.slice(prefix.length, -1).split(`\0${prefix}`);
+    entryFor(listing, prefix.slice(0, -1)).push(...names);
   }
   return listing;
-}
-
-function namesOnDisk(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
 
 /** Takes deleted files out of a listing, and gives the paths on disk that it does not have. */
 function compareWithDisk(root: string, listing: FilesByFolder, folderRole: FolderRoles): string[] {
   return [...listing].flatMap(([folder, names]) => {
     if (folderRole(folder) === "skipped") return [];
-    const onDisk = namesOnDisk(`${root}/${folder}`);
+    const onDisk = orEmpty(() => readdirSync(`${root}/${folder}`));
     if (onDisk.join("/") === names.join("/")) return [];
     const unclaimed = new Set(onDisk);
     // A file system may spell a name with other case or accents than git does.

@@ -88,14 +88,11 @@ export const entryName: RegExp =
   /^(?:server|serve|main|app|application|index|api|http|web|worker|routes?|router|manage|[aw]sgi|__init__)\.|(?:[sS]erver|[aA]ctions?|Controller)\./;
 export const entryFolder: RegExp = /(?:^|\/)(?:_?actions|server|httpd?|cmd\/(?:api|web))$/;
 
-const templates =
+/** Where a generator keeps the files that it copies. */
+export const templateFolder: RegExp =
   /(?:^|\/)(?:templates?(?:-[^/]+)?|starters?|boilerplates?|blueprints|stubs)(?:\/|$)/;
-
-export function isTemplateFolder(folder: string): boolean {
-  return templates.test(folder);
-}
 
 /** Whether a manifest here describes a part of the product, and not what a generator copies. */
 export function isProductFolder(folder: string): boolean {
-  return folderRoles()(folder) === "source" && !isTemplateFolder(folder);
+  return folderRoles()(folder) === "source" && !templateFolder.test(folder);
 }

@@ -39,11 +39,10 @@ function otherMembers(survey: Survey): Manifest[] {
       const wanted = globs.filter((glob) => !glob.startsWith("!"));
       return picomatch.isMatch(below(head, folder), wanted, { ignore });
     });
+  const isMember = (folder: string): boolean =>
+    upFrom(parentOf(folder)).some((head) => isMemberOf(head, folder));
   return survey.otherManifests
-    .filter((path) => {
-      const folder = parentOf(path);
-      return upFrom(parentOf(folder)).some((head) => isMemberOf(head, folder));
-    })
+    .filter((path) => isMember(parentOf(path)))
     .map((path) => readManifest(survey.ctx.root, path, survey.broken));
 }
 

@@ -3,14 +3,8 @@ import type { File } from "../files/file.js";
 import { languageOf, nameOf, parentOf } from "../files/paths.js";
 import type { Declared, Dependency, Ecosystem, Manifest, Parser } from "./manifest.js";
 import { parseComposerJson, parsePackageJson } from "./manifest.js";
-import {
-  parseCargoToml,
-  parsePipfile,
-  parsePyproject,
-  parseRequirements,
-  parseSetupCfg,
-  parseSetupPy,
-} from "./toml.js";
+import * as python from "./python.js";
+import { parseCargoToml } from "./toml.js";
 
 function dependency(name = "", version = "*", isDev = false): Dependency {
   return { name, version, scope: isDev ? "devDependencies" : "dependencies" };
@@ -103,12 +97,12 @@ const formats: [name: RegExp, Ecosystem, Parser][] = [
   [/package\.json/, "npm", parsePackageJson],
   [/go\.mod/, "go", parseGoMod],
   [/Cargo\.toml/, "cargo", parseCargoToml],
-  [/pyproject\.toml/, "pypi", parsePyproject],
-  [/(?:\w+[-_])?requirements(?:[-_.]\w+)?\.txt/, "pypi", parseRequirements],
-  [/requirements\/[\w-]+\.txt/, "pypi", parseRequirements],
-  [/Pipfile/, "pypi", parsePipfile],
-  [/setup\.py/, "pypi", parseSetupPy],
-  [/setup\.cfg/, "pypi", parseSetupCfg],
+  [/pyproject\.toml/, "pypi", python.parsePyproject],
+  [/(?:\w+[-_])?requirements(?:[-_.]\w+)?\.txt/, "pypi", python.parseRequirements],
+  [/requirements\/[\w-]+\.txt/, "pypi", python.parseRequirements],
+  [/Pipfile/, "pypi", python.parsePipfile],
+  [/setup\.py/, "pypi", python.parseSetupPy],
+  [/setup\.cfg/, "pypi", python.parseSetupCfg],
   [/pom\.xml/, "maven", parsePom],
   [/build\.gradle(?:\.kts)?/, "maven", parseGradle],
   [/Gemfile/, "rubygems", parseGemfile],

@@ -80,13 +80,6 @@ export function unitStacks({ units }: Survey, apps: readonly Unit[]): UnitStack[
   });
 }
 
-export function isMixedBuild(stacks: readonly UnitStack[]): boolean {
-  const independent = stacks.flatMap(({ buildTools }) =>
-    buildTools.filter((use) => !isWrapped(use, buildTools)).map(({ tool }) => tool.name),
-  );
-  return new Set(independent).size > 1;
-}
-
 function customBuild({ units }: Survey): StackItem[] {
   const script = units.map((unit) => packageJsonOf(unit)?.buildScript).find(Boolean);
   return script ? [{ name: "custom", config: redact(script).slice(0, 200) }] : [];
@@ -98,7 +91,7 @@ export function mergeStacks(
   stacks: readonly UnitStack[],
   apps: readonly Unit[],
   versions: Versions,
-): Stack {
+): Stack & { mixedBuild: boolean } {
   const describe = (unit: Unit, { tool, dependency, config }: Match): StackItem => {
     const manifest = packageJsonOf(unit);
     const { version, major } =
@@ -115,8 +108,12 @@ export function mergeStacks(
       ({ name, major }) => `${name} ${major}`,
     ).map((item) => ({ ...item, config: item.config ?? configOf(item.name) }));
   };
+  const independent = stacks.flatMap(({ buildTools }) =>
+    buildTools.filter((use) => !isWrapped(use, buildTools)).map(({ tool }) => tool.name),
+  );
   const buildTools = merged("buildTools");
-  const kits = uniqueBy(inHouseKits(survey, apps, versions), (kit) => kit.package ?? "");
+  const found = inHouseKits(survey, apps).map(([unit, kit]) => describe(unit, kit));
+  const kits = uniqueBy(found, (kit) => kit.package ?? "");
   return {
     buildTools: buildTools.length > 0 ? buildTools : customBuild(survey),
     componentLibraries: [...merged("componentLibraries"), ...kits],
@@ -124,9 +121,11 @@ export function mergeStacks(
     state: merged("state"),
     routing: merged("routing"),
     dataFetching: merged("dataFetching"),
+    mixedBuild: new Set(independent).size > 1,
   };
 }
 
+const inHouse: Tool = { name: "in-house", packages: [] };
 const kitName = /(?:^|[-/])(?:ui|components?|design(?:-system)?|ui-?kit)(?:-|$)/;
 const plainKitName =
   /^@[^/]+\/(?:react-|vue-)?(?:ui|components|design-system|ui-?kit|ui-components)$/;
@@ -160,7 +159,7 @@ function entryOf(unit: Unit, manifest: Manifest): string {
 }
 
 /** The project's own component kits. `config` is where each one's components are found. */
-function inHouseKits(survey: Survey, apps: readonly Unit[], versions: Versions): StackItem[] {
+function inHouseKits(survey: Survey, apps: readonly Unit[]): [Unit, Match][] {
   const members = new Map(survey.units.map((unit) => [packageJsonOf(unit)?.name, unit]));
   const own = privateScopes(survey);
   const known = new Set(tools.componentLibraries.flatMap(({ packages }) => packages));
@@ -175,15 +174,11 @@ function inHouseKits(survey: Survey, apps: readonly Unit[], versions: Versions):
       own.has(scopeOf(name)) || (plainKitName.test(name) && !publicScope.test(name));
     return isPrivate && !known.has(name) ? `node_modules/${name}` : undefined;
   };
-  return apps
-    .flatMap((unit) => packageJsonOf(unit) ?? [])
-    .flatMap((manifest) =>
-      manifest.dependencies.flatMap((dependency) => {
-        const { name } = dependency;
-        const config = kitName.test(nameOf(name)) && !notAKit.test(name) && locate(name);
-        if (!config) return [];
-        const { version, major } = versions.resolve(manifest, dependency);
-        return { name: "in-house", package: name, version, major: major ?? undefined, config };
-      }),
-    );
+  return apps.flatMap((unit) =>
+    npmDependencies(unit).flatMap((dependency): [Unit, Match][] => {
+      const { name } = dependency;
+      const config = kitName.test(nameOf(name)) && !notAKit.test(name) && locate(name);
+      return config ? [[unit, { tool: inHouse, dependency, config }]] : [];
+    }),
+  );
 }

@@ -12,7 +12,7 @@ import { unique } from "../lists.js";
 import type { Survey } from "../survey.js";
 import { fewWarnings, productManifests, sourceOf } from "../survey.js";
 import type { Stack, UnitStack } from "./detect.js";
-import { isMixedBuild, mergeStacks, unitStacks } from "./detect.js";
+import { mergeStacks, unitStacks } from "./detect.js";
 import type { Legacy } from "./legacy.js";
 import { findLegacy } from "./legacy.js";
 import { familiesOf, tailwind } from "./tools.js";
@@ -87,7 +87,6 @@ export function profileOf(survey: Survey, options: ListOptions = {}): Profile {
     scan: {
       ...archetype,
       ...mergeStacks(survey, stacks, apps, versions),
-      mixedBuild: isMixedBuild(stacks),
       conflicts: stacks.flatMap((stack) => conflictsIn(root, stack)),
       legacy,
     },

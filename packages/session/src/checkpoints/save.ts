@@ -15,31 +15,13 @@ import { cut, redact } from "@peaks/text";
 import type { SessionRecord } from "../record.js";
 import { readRecord } from "../record.js";
 import type { Session } from "../sessions.js";
-import type { Checkpoint } from "./checkpoint.js";
-import {
-  checkpointFolder,
-  checkpointPaths,
-  checkpointsOf,
-  newestCheckpoint,
-} from "./checkpoint.js";
+import type { Checkpoint, CheckpointInput } from "./read.js";
+import { checkpointFolder, checkpointPaths, checkpointsOf, newestCheckpoint } from "./read.js";
 
 const KEPT = 10;
 const reasons = ["periodic", "artifact-written", "context-fill", "user-pause", "user-close"];
 
-/** What the agent may say. Lists are one item a line. What is not given carries over; `""` clears it. */
-export interface CheckpointInput {
-  reason?: string;
-  note?: string;
-  currentPlan?: string;
-  openQuestions?: string;
-  recentDecisions?: string;
-  recentArtifactPaths?: string;
-  gitStatus?: string;
-  skillsActive?: string;
-  todoState?: string;
-}
-
-/** What peaks knows itself. */
+/** What peaks adds to a checkpoint by itself: the open request and its step. */
 export interface KnownFacts {
   requestId: string | null;
   step: string | null;

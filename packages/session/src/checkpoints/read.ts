@@ -1,12 +1,85 @@
 import { posix } from "node:path";
+import { SavedWorktree } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError, relativePath } from "@peaks/runtime-fs";
+import { listFiles, orWarn, PeaksError, readJson, relativePath } from "@peaks/runtime-fs";
 import { cut, oneLine } from "@peaks/text";
+import * as v from "valibot";
 import { namedSession, requireSession } from "../current.js";
 import type { Session } from "../sessions.js";
 import { listSessions } from "../sessions.js";
-import type { Checkpoint } from "./checkpoint.js";
-import { checkpointPaths, checkpointsOf, newestCheckpoint, readCheckpoint } from "./checkpoint.js";
+
+const text = v.nullish(v.string(), "");
+const list = v.nullish(v.array(v.string()), () => []);
+
+/** The fields that the agent may fill in. */
+const Said = v.object({
+  currentPlan: text,
+  openQuestions: list,
+  recentDecisions: list,
+  recentArtifactPaths: list,
+  gitStatus: text,
+  skillsActive: list,
+  todoState: list,
+  reason: text,
+  note: text,
+});
+
+/** Lists are one item a line. What is not given carries over; `""` clears it. */
+export type CheckpointInput = Partial<Record<keyof typeof Said.entries, string>>;
+
+const Stored = v.object({
+  ...Said.entries,
+  sessionId: text,
+  lastActivity: text,
+  createdAt: v.string(),
+  requestId: v.nullish(v.string(), null),
+  step: v.nullish(v.string(), null),
+  branch: v.nullish(v.string(), null),
+  head: v.nullish(v.string(), null),
+  worktrees: v.optional(v.array(SavedWorktree), () => []),
+});
+
+export type Checkpoint = v.InferOutput<typeof Stored> & { path: string };
+
+export function checkpointFolder({ dir }: Session): string {
+  return `${dir}/checkpoints`;
+}
+
+/** The paths of a session's checkpoints, newest first. */
+export function checkpointPaths(root: string, session: Session): string[] {
+  const folder = checkpointFolder(session);
+  const names = listFiles(root, folder).filter((name) => /^\d.*\.json$/.test(name));
+  return names.reverse().map((name) => `${folder}/${name}`);
+}
+
+function readCheckpoint(root: string, path: string): Checkpoint | undefined {
+  const stored = readJson(root, path, Stored);
+  return stored && { ...stored, path };
+}
+
+/** A session's checkpoints, newest first, read one at a time. A damaged one is named and passed over. */
+export function* checkpointsOf(
+  root: string,
+  session: Session,
+  warnings: string[] = [],
+): Generator<Checkpoint> {
+  for (const path of checkpointPaths(root, session)) {
+    const checkpoint = orWarn(warnings, () => readCheckpoint(root, path));
+    if (checkpoint) yield checkpoint;
+  }
+}
+
+/** The newest checkpoint that `wanted` accepts. */
+export function newestCheckpoint(
+  root: string,
+  session: Session,
+  warnings: string[],
+  wanted: (checkpoint: Checkpoint) => boolean = () => true,
+): Checkpoint | undefined {
+  for (const checkpoint of checkpointsOf(root, session, warnings))
+    if (wanted(checkpoint)) return checkpoint;
+  return undefined;
+}
 
 /** The checkpoint that a user names, by its path or just its file name, and its session. */
 export function namedCheckpoint(
