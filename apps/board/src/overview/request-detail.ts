@@ -58,6 +58,7 @@ function gateViews({ state: { type } }: RequestFacts, furthest: number) {
 function evidenceViews(request: RequestFacts, code: Code, furthest: number) {
   const judged = (evidence: Evidence): { state: string; why?: string; verdict?: string } => {
     const { spec, missing, lines } = evidence;
+    // `later`: its step has not come yet.
     if (missing && steps.indexOf(spec.step) > furthest) return { state: "later" };
     if (missing) return { state: "missing", why: `It ${missing}.` };
     const causes = causesOf(outdating(evidence, request, code));
@@ -69,10 +70,13 @@ function evidenceViews(request: RequestFacts, code: Code, furthest: number) {
     .map((one) => ({ id: one.spec.id, title: one.spec.title, path: one.path, ...judged(one) }));
 }
 
+/** `result` and `remark` come from the test report, once there is one. */
+type AcceptanceView = { id: string; text: string; result?: string; remark?: string };
+
 function acceptanceViews({ acceptance, evidence }: RequestFacts) {
   const report = evidence.find(({ spec }) => spec.id === "test-report");
   const results = acceptanceResults(report?.lines ?? []);
-  return acceptance.map(({ id, text }) => {
+  return acceptance.map(({ id, text }): AcceptanceView => {
     const { result, text: stated = "" } = results.get(id) ?? {};
     // The result is shown apart, so the remark begins after it.
     const remark = stated.replace(new RegExp(`^${result}\\b[\\s,:;.—–-]*`, "i"), "");

@@ -75,6 +75,7 @@ function findConventions(survey: Survey) {
       /** How the main language's files are named: a style, `mixed`, or `null` if no name tells. */
       fileNaming: prevailing(fileNames) ?? prevailing(componentNames),
       componentNaming: prevailing(componentNames),
+      // Each list has the fullest folder first.
       componentFolders: foldersNamed("components", source),
       serviceFolders: foldersNamed("services?|apis?", source),
       hookFolders: foldersNamed("hooks|composables", source),
