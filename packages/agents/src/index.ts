@@ -1,11 +1,10 @@
-export type { Diagnosis } from "./doctor/check.js";
+export type { Diagnosis } from "./doctor/diagnose.js";
 export { doctor } from "./doctor/doctor.js";
-export { skillDoctor } from "./doctor/skill-doctor.js";
+export { skillDoctor } from "./doctor/installation.js";
 export type { HookOptions } from "./hooks/hook.js";
 export { runHook } from "./hooks/hook.js";
 export { statusline } from "./hooks/statusline.js";
 export { hookEvents, hostIds, hosts } from "./hosts.js";
 export type { Installed, InstallOptions } from "./install.js";
 export { install, uninstall } from "./install.js";
-export { PLACEHOLDER } from "./skills/commands.js";
 export { runbook } from "./skills/runbook.js";

@@ -1,44 +1,50 @@
 import type { Context } from "@peaks/runtime-fs";
 import { exists, PeaksError, readText } from "@peaks/runtime-fs";
 import type { HostId } from "./hosts.js";
-import { hostIds, hosts } from "./hosts.js";
+import { hosts } from "./hosts.js";
 
 /** A folder that hosts read skills and settings from. */
-export interface Place {
+export interface HostRoot {
   root: string;
   global: boolean;
 }
 
 /** The user's home folder, if the environment names one. */
-function homePlace({ env }: Context): Place | undefined {
+function homePlace({ env }: Context): HostRoot | undefined {
   const root = (process.platform === "win32" && env.USERPROFILE) || env.HOME;
   return root ? { root, global: true } : undefined;
 }
 
-export function placeFor(ctx: Context, global = false): Place {
+export function placeFor(ctx: Context, global = false): HostRoot {
   const place = global ? homePlace(ctx) : { root: ctx.root, global };
   if (place && exists(place.root, ".")) return place;
   throw new PeaksError("NO_HOME", "--global needs HOME to name your home folder.");
 }
 
 /** The project, and the home folder unless that is the project. */
-export function allPlaces(ctx: Context): Place[] {
+export function allPlaces(ctx: Context): HostRoot[] {
   const home = homePlace(ctx);
   return [placeFor(ctx), ...(home && home.root !== ctx.root ? [home] : [])];
 }
 
 /** A path in a place as it is printed. */
-export function shown({ global }: Place, path: string): string {
+export function shown({ global }: HostRoot, path: string): string {
   return global ? `~/${path}` : path;
-}
-
-export const skillFolders: string[] = [...new Set(hostIds.map((id) => hosts[id].skills))];
-
-export function hostsFound(root: string): HostId[] {
-  return hostIds.filter((id) => hosts[id].markers.some((marker) => exists(root, marker)));
 }
 
 /** Whether a host's settings speak of peaks' hooks. It parses nothing, so damage does not hide them. */
 export function mentionsHooks(root: string, id: HostId): boolean {
   return /\bpeaks\S{0,9} (hook|statusline)\b/.test(readText(root, hosts[id].settings) ?? "");
+}
+
+/** How a file should be. With no text it should be absent. */
+export interface FileState {
+  path: string;
+  text?: string;
+}
+
+/** What installing or uninstalling has to do to one folder of skills, or one host's settings. */
+export interface InstallPlan {
+  files: FileState[];
+  warnings?: string[];
 }

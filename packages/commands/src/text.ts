@@ -1,10 +1,13 @@
+import type { ToolCall } from "@peaks/work";
+
 /** The line that ends a list which was cut short. */
 export function more(omitted: number): string | false {
   return omitted > 0 && `and ${omitted} more (--all lists them)`;
 }
 
-/** Rows with their columns lined up. */
-export function aligned(rows: string[][]): string[] {
+/** A row for each item, with the columns lined up. */
+export function aligned<T>(items: readonly T[], cells: (item: T) => string[]): string[] {
+  const rows = items.map(cells);
   const width = (column: number): number =>
     rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
   const widths = (rows[0] ?? []).map((_, column) => width(column));
@@ -35,4 +38,13 @@ export function problemLines(problems: readonly { message: string; path?: string
 
 export function warningLines(warning: string): string[] {
   return fold(`warning: ${warning}`, "", "  ");
+}
+
+/** Tool calls in full, since whoever reads the text has to run them too. */
+export function callLines(calls: readonly ToolCall[]): string[] {
+  return calls.flatMap(({ name, args }) => [
+    "",
+    `${name}: ${args.description}`,
+    ...args.prompt.split("\n").map((line) => `  ${line}`.trimEnd()),
+  ]);
 }

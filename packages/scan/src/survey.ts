@@ -3,9 +3,8 @@ import { count, cut } from "@peaks/text";
 import { isServerFramework } from "./archetype/frameworks.js";
 import type { File } from "./files/file.js";
 import { countFiles, projectFiles } from "./files/file.js";
-import { isStylesheet, languageOf } from "./files/languages.js";
-import { nameOf, parentOf } from "./files/paths.js";
-import { isProductFolder, isTemplateFolder } from "./files/roles.js";
+import { isStylesheet, languageOf, nameOf, parentOf } from "./files/paths.js";
+import { isProductFolder, templateFolder } from "./files/roles.js";
 import type { Dependency, Manifest } from "./manifests/manifest.js";
 import { isManifest, locateManifest, readManifest } from "./manifests/read.js";
 
@@ -32,7 +31,7 @@ export interface Survey {
 }
 
 /** One reason to believe that a project has a UI, or a server. */
-export interface Evidence {
+export interface Clue {
   /** The framework, or the kind of code. */
   name: string;
   /** The file that shows it. */
@@ -40,15 +39,6 @@ export interface Evidence {
   unit: Unit;
   /** Whether it rests on more than a hint. */
   firm: boolean;
-}
-
-function assignFiles(files: readonly File[], units: Map<string, Unit>): void {
-  const ownerOf = (folder: string): Unit => units.get(folder) || ownerOf(parentOf(folder));
-  let last = { folder: "", owner: ownerOf("") };
-  files.forEach((file) => {
-    if (file.folder !== last.folder) last = { folder: file.folder, owner: ownerOf(file.folder) };
-    last.owner.files.push(file);
-  });
 }
 
 export function productManifests({ units }: Survey): Manifest[] {
@@ -84,14 +74,10 @@ const APP_FILES = 20;
 
 /** The `website/` folder of a tool or library is only its home page. A server's may be its UI. */
 function isToolOrLibrary({ manifests }: Unit): boolean {
-  const serves = manifests.some(({ ecosystem, dependencies }) =>
-    dependencies.some(
-      ({ name, scope }) => scope === "dependencies" && isServerFramework(ecosystem, name),
-    ),
-  );
-  return (
-    !serves && manifests.some(({ ecosystem, isImportable }) => ecosystem !== "npm" || isImportable)
-  );
+  const serves = ({ ecosystem, dependencies }: Manifest): boolean =>
+    dependencies.some((it) => it.scope === "dependencies" && isServerFramework(ecosystem, it.name));
+  const isLibrary = ({ ecosystem, isImportable }: Manifest) => ecosystem !== "npm" || isImportable;
+  return !manifests.some(serves) && manifests.some(isLibrary);
 }
 
 function isDocsSite(unit: Unit, hasCli: boolean, root: Unit): boolean {
@@ -110,7 +96,7 @@ function generatorTemplates(unit: Unit): File[] {
   if (!packageJsonOf(unit)?.hasBin) return [];
   return sourceOf(unit).filter(
     ({ folder, extension }) =>
-      (languageOf.has(extension) || isStylesheet(extension)) && isTemplateFolder(folder),
+      (languageOf.has(extension) || isStylesheet(extension)) && templateFolder.test(folder),
   );
 }
 
@@ -127,7 +113,13 @@ export function surveyProject(ctx: Context, { fold = false }: { fold?: boolean }
     all.set(folder, unit);
     if (isProductFolder(folder)) unit.manifests.push(readManifest(ctx.root, path, broken));
   }
-  assignFiles(files, all);
+  const owners = new Map(all);
+  const ownerOf = (folder: string): Unit => {
+    const owner = owners.get(folder) ?? ownerOf(parentOf(folder));
+    owners.set(folder, owner);
+    return owner;
+  };
+  for (const file of files) ownerOf(file.folder).files.push(file);
 
   const hasCli = [...all.values()].some((unit) => packageJsonOf(unit)?.hasBin);
   const units: Unit[] = [];
@@ -136,14 +128,13 @@ export function surveyProject(ctx: Context, { fold = false }: { fold?: boolean }
     if (isProduct) units.push(unit);
     for (const file of isProduct ? generatorTemplates(unit) : sourceOf(unit)) file.role = "aside";
   }
+  const isCode = ({ role, extension }: File): boolean =>
+    (role === "source" || role === "script") && languageOf.has(extension);
   const own = new Set(units.flatMap((unit) => unit.manifests.map(({ path }) => path)));
   return {
     ctx,
     files,
-    code: files.filter(
-      ({ role, extension }) =>
-        (role === "source" || role === "script") && languageOf.has(extension),
-    ),
+    code: files.filter(isCode),
     units,
     otherManifests: manifestPaths.map(({ path }) => path).filter((path) => !own.has(path)),
     broken,

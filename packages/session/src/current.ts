@@ -1,12 +1,29 @@
-import type { Context } from "@peaks/runtime-fs";
-import { attempt, PeaksError, parseId } from "@peaks/runtime-fs";
-import { boundSession } from "./binding.js";
-import { readPresenceFile } from "./presence-file.js";
+import type { Context, Env } from "@peaks/runtime-fs";
+import { layout, orWarn, PeaksError, parseId, withLock } from "@peaks/runtime-fs";
+import { boundSession, readPresenceFile, writePresenceFile } from "./binding.js";
 import type { SessionRecord } from "./record.js";
-import { readRecord } from "./record.js";
+import { readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
 import { findSession, listSessions } from "./sessions.js";
-import { windowId } from "./window.js";
+
+const variables = [
+  "PEAKS_OUTER_SESSION_ID",
+  "CLAUDE_CODE_SESSION_ID",
+  "CODEX_THREAD_ID",
+  "CURSOR_CONVERSATION_ID",
+  "GEMINI_SESSION_ID",
+];
+
+/** The id of the agent window that peaks runs in. All callers without one are the window `null`. */
+export function windowId(env: Env): string | null {
+  return variables.map((name) => env[name]?.trim()).find(Boolean) ?? null;
+}
+
+/** The same world as one window sees it, for a caller that learnt the id some other way. */
+export function asWindow(ctx: Context, id: string | null): Context {
+  const none = Object.fromEntries(variables.map((name) => [name, undefined]));
+  return { ...ctx, env: { ...ctx.env, ...none, PEAKS_OUTER_SESSION_ID: id ?? undefined } };
+}
 
 /** Every session that names this window as its owner, the most recently active first. */
 export function sessionsOwned(ctx: Context): Session[] {
@@ -14,8 +31,8 @@ export function sessionsOwned(ctx: Context): Session[] {
   return listSessions(ctx.root)
     .flatMap((session) => {
       // Another session's damaged file must not stop this window. `resume` reports it.
-      const record = attempt(() => readRecord(ctx.root, session));
-      if (record instanceof PeaksError || record.outerSessionId !== window) return [];
+      const record = orWarn([], () => readRecord(ctx.root, session));
+      if (!record || record.outerSessionId !== window) return [];
       return { session, at: record.lastActivity ?? "" };
     })
     .sort((a, b) => (a.at < b.at ? 1 : -1))
@@ -71,4 +88,28 @@ export function currentMode(ctx: Context, id?: string): string | null {
   const session = id === undefined ? ownSession(ctx) : namedSession(ctx.root, id);
   const record = session && readRecord(ctx.root, session);
   return record && !ownedBy(ctx, record) ? null : (choiceOf(ctx, record).mode ?? null);
+}
+
+/**
+ * Changes what a session records of this window, and keeps the window's presence in step. Gives
+ * `false` if `change` declines, or if another window has taken the session meanwhile.
+ */
+export function updateWindow(
+  ctx: Context,
+  session: Session,
+  change: (record: SessionRecord) => SessionRecord | undefined,
+): Promise<boolean> {
+  return withLock(ctx.root, layout.binding, async () => {
+    const record = readRecord(ctx.root, session);
+    const fields = ownedBy(ctx, record) && change(record);
+    if (!fields) return false;
+    await updateRecord(ctx, session, () => fields);
+    const presence = readPresenceFile(ctx.root);
+    if (presence?.outerSessionId === windowId(ctx.env)) {
+      const { outerSessionId = presence.outerSessionId, lastHook = presence.lastHeartbeat } =
+        fields;
+      writePresenceFile(ctx.root, { ...presence, outerSessionId, lastHeartbeat: lastHook });
+    }
+    return true;
+  });
 }

@@ -1,23 +1,14 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import {
-  attempt,
-  exists,
-  FORMAT_VERSION,
-  layout,
-  makeFolder,
-  remove,
-  withLock,
-  writeJson,
-} from "@peaks/runtime-fs";
+import { exists, layout, PeaksError, withLock } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
-import { choiceOf, namedSession, ownSession } from "./current.js";
-import { knownMode, modes } from "./modes.js";
+import type { Presence } from "./binding.js";
+import { readPresenceFile, removePresenceFile, writePresenceFile } from "./binding.js";
+import { choiceOf, currentMode, namedSession, ownSession, windowId } from "./current.js";
 import { openSession } from "./open.js";
-import type { Presence } from "./presence-file.js";
-import { OLDER_PRESENCE, readPresenceFile, removePresenceFile } from "./presence-file.js";
-import { readRecord, updateRecord } from "./record.js";
+import type { Mode } from "./record.js";
+import { actingMode, isUnattended, knownMode, modes, readRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
-import { windowId } from "./window.js";
+import { makeCacheFolder } from "./sessions.js";
 
 /** There is one presence file for all windows, so each one's choice is also kept on its session. */
 function presenceOn(root: string, session: Session): Presence | undefined {
@@ -40,11 +31,7 @@ export function readPresence(ctx: Context, sessionId?: string): Presence | null 
   return (session && presenceOn(ctx.root, session)) ?? shared ?? null;
 }
 
-export interface PresenceChange {
-  skill?: string;
-  mode?: string;
-  gate?: string;
-}
+type PresenceChange = Partial<Record<"skill" | "mode" | "gate", string>>;
 
 /** Records presence on a session that this window owns. What is not given stays as it was. */
 export async function writePresence(
@@ -66,17 +53,12 @@ export async function writePresence(
     // A file that is damaged, or from a newer peaks, is refused here rather than replaced.
     readPresenceFile(ctx.root);
     await updateRecord(ctx, session, () => chosen);
-    writeJson(ctx.root, layout.presence, { version: FORMAT_VERSION, ...presence });
-    if (exists(ctx.root, OLDER_PRESENCE)) remove(ctx.root, OLDER_PRESENCE);
-    // Reading commands may fill this folder, but may not make it.
-    attempt(() => makeFolder(ctx.root, layout.cache));
+    writePresenceFile(ctx.root, presence);
+    makeCacheFolder(ctx.root);
     return presence;
   });
-  const unknown = typed && !knownMode(typed);
-  return {
-    data,
-    warnings: unknown ? [`"${typed}" is none of ${modes.join(", ")}, so it acts as assisted.`] : [],
-  };
+  const warning = `"${typed}" is none of ${modes.join(", ")}, so it acts as assisted.`;
+  return { data, warnings: typed && !knownMode(typed) ? [warning] : [] };
 }
 
 export async function setPresence(
@@ -124,4 +106,48 @@ export function checkPresence(ctx: Context, sessionId?: string): Staleness {
     currentOuterSessionId: current,
     recordedOuterSessionId: recorded,
   };
+}
+
+const MODE_SELECT = "step-1-mode-select";
+const alwaysAsk = ["step-0.5-openspec-opt-in", "step-0.7-resume-detection", MODE_SELECT];
+const askWhenAttended = [
+  "step-0.75-checkpoint-resume",
+  "standards-preflight",
+  "phase-2-prd-confirm",
+  "phase-3-swarm-gate-b",
+  "phase-6-qa-gate-d",
+  "phase-10-txt-memory-extract",
+];
+
+export interface PauseAnswer {
+  shouldPause: boolean;
+  reason: string;
+  gateKind: "hard-floor" | "mode-selection-itself" | "mode-driven";
+  logLine: string;
+}
+
+/** Why a step may stop the agent: the kind of gate, and the reason in words. */
+function gateAt(step: string, mode: Mode, hardFloor?: string): [PauseAnswer["gateKind"], string] {
+  if (hardFloor !== undefined) return ["hard-floor", `${hardFloor} needs the user in every mode`];
+  if (alwaysAsk.includes(step)) return ["mode-selection-itself", "only the user can choose this"];
+  return ["mode-driven", `${mode} mode ${isUnattended(mode) ? "goes on" : "asks"} here`];
+}
+
+/** Whether the agent must stop and ask the user at a step of the long-form runbook. */
+export function shouldPause(
+  ctx: Context,
+  options: { step: string; mode?: string; hardFloor?: string; sessionId?: string },
+): Report<PauseAnswer> {
+  const { step, hardFloor, sessionId } = options;
+  const steps = [...alwaysAsk, ...askWhenAttended];
+  const unknown = `"${step}" is not a step. The steps: ${steps.join(", ")}.`;
+  if (!steps.includes(step)) throw new PeaksError("INVALID_STEP", unknown);
+  const mode = actingMode(options.mode ?? currentMode(ctx, sessionId) ?? "assisted");
+  const [gateKind, usual] = gateAt(step, mode, hardFloor);
+  const pauses = gateKind !== "mode-driven" || !isUnattended(mode);
+  const foreign =
+    step === MODE_SELECT && checkPresence(ctx, sessionId).reason === "outer-session-mismatch";
+  const reason = foreign ? "stale-presence: the recorded mode is another window's" : usual;
+  const logLine = `${pauses ? "pause" : "proceed"} at ${step}: ${reason}`;
+  return { data: { shouldPause: pauses, gateKind, reason, logLine } };
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Context, Report } from "@peaks/runtime-fs";
 import {
   attempt,
@@ -7,20 +8,49 @@ import {
   fileInfo,
   layout,
   move,
+  orWarn,
   PeaksError,
   remove,
   withLock,
 } from "@peaks/runtime-fs";
-import { bind, bindingPath, boundSession } from "./binding.js";
-import type { Move } from "./older-layout.js";
-import { filesUnder, olderLayout, olderSessions } from "./older-layout.js";
+import {
+  bind,
+  bindingPath,
+  boundSession,
+  OLDER_BINDING,
+  OLDER_PRESENCE,
+  presencePath,
+  readPresenceFile,
+} from "./binding.js";
 import { freshSession } from "./open.js";
-import { isLive } from "./ownership.js";
-import { presencePath, readPresenceFile } from "./presence-file.js";
-import type { SessionRecord } from "./record.js";
-import { readRecord, recordPath, updateRecord } from "./record.js";
+import { isLive, readRecord, recordPath, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
-import { listSessions, newSession } from "./sessions.js";
+import { filesUnder, listSessions, newSession } from "./sessions.js";
+
+export interface Move {
+  from: string;
+  to: string;
+}
+
+/** The sessions that are not yet in their place under `_runtime/`. */
+function olderSessions(root: string): Session[] {
+  return listSessions(root).filter(({ id, dir }) => dir !== newSession(id).dir);
+}
+
+/** What still lies in an older place, and where it belongs. Folders merge file by file. */
+export function olderLayout(root: string): Move[] {
+  const older = [...olderSessions(root).map(({ dir }) => dir), `${layout.home}/sop-state`];
+  const folders = older.flatMap((from) => {
+    const to = `${layout.runtime}/${posix.basename(from)}`;
+    if (!exists(root, to)) return { from, to };
+    return filesUnder(root, from).map((file) => ({ from: file, to: to + file.slice(from.length) }));
+  });
+  const files = [
+    { from: OLDER_BINDING, to: layout.binding },
+    { from: OLDER_PRESENCE, to: layout.presence },
+  ];
+  return [...files, ...folders].filter(({ from }) => exists(root, from));
+}
 
 export interface Reconciliation {
   applied: boolean;
@@ -30,11 +60,6 @@ export interface Reconciliation {
   /** The session that the binding is repaired to. */
   repairedBinding: string | null;
   deleted: string[];
-}
-
-interface Plan extends Pick<Reconciliation, "moved" | "conflicts"> {
-  unused: Session[];
-  rebind: Session | undefined;
 }
 
 function holdsNothing(root: string, { dir }: Session): boolean {
@@ -53,20 +78,11 @@ function damagedFiles(root: string): string[] {
   ];
 }
 
-interface Candidate {
-  session: Session;
-  /** Absent if it cannot be read. */
-  record?: SessionRecord;
-  activeAt: number;
-  empty: boolean;
-}
-
 /** Every session, the best one to bind first: one that holds something, then the latest. */
-function candidates(root: string): Candidate[] {
+function candidates(root: string) {
   return listSessions(root)
     .map((session) => {
-      const read = attempt(() => readRecord(root, session));
-      const record = read instanceof PeaksError ? undefined : read;
+      const record = orWarn([], () => readRecord(root, session));
       const stated = Date.parse(record?.lastActivity ?? record?.createdAt ?? "");
       const activeAt = stated || (fileInfo(root, session.dir)?.mtimeMs ?? 0);
       return { session, record, activeAt, empty: holdsNothing(root, session) };
@@ -75,27 +91,22 @@ function candidates(root: string): Candidate[] {
 }
 
 /** What there is to do. It changes nothing. */
-function plan(ctx: Context, olderThanDays: number): Plan {
+function plan(ctx: Context, olderThanDays: number) {
   const { root } = ctx;
   const now = ctx.now();
   const sessions = candidates(root);
   const bound = attempt(() => boundSession(root));
   if (errorCode(bound) === "UNSUPPORTED_VERSION") throw bound;
   const bindingDamaged = bound instanceof PeaksError;
-  const sound = bindingDamaged
-    ? undefined
-    : sessions.find(({ session }) => session.id === bound?.id);
+  const sound = sessions.find(({ session }) => !bindingDamaged && session.id === bound?.id);
   const rebind = sound ? undefined : (sessions[0]?.session ?? (bound && freshSession(now)));
 
   const kept = sound?.session ?? rebind;
   const cutoff = now.getTime() - olderThanDays * 86_400_000;
-  const unused = sessions
-    .filter(
-      ({ empty, activeAt, record }) =>
-        empty && activeAt <= cutoff && record && !isLive(record, now),
-    )
-    .map(({ session }) => session)
-    .filter(({ id }) => id !== kept?.id);
+  const unused = sessions.flatMap(({ session, empty, activeAt, record }) => {
+    const isIdle = activeAt <= cutoff && record && !isLive(record, now);
+    return empty && isIdle && session.id !== kept?.id ? session : [];
+  });
 
   const stamp = now.toISOString().replace(/[:.]/g, "-");
   const broken = [...(bindingDamaged ? [bindingPath(root)] : []), ...damagedFiles(root)];
@@ -108,8 +119,10 @@ function plan(ctx: Context, olderThanDays: number): Plan {
   return { moved, conflicts, unused, rebind };
 }
 
+type Repairs = ReturnType<typeof plan>;
+
 /** The caller holds the lock on `layout.binding`. */
-async function carryOut(ctx: Context, { moved, unused, rebind }: Plan): Promise<void> {
+async function carryOut(ctx: Context, { moved, unused, rebind }: Repairs): Promise<void> {
   const { root } = ctx;
   for (const { dir } of unused) remove(root, dir);
   for (const { from, to } of moved) move(root, from, to);
@@ -139,8 +152,6 @@ export async function reconcile(
   };
   const locks = apply && exists(ctx.root, layout.home);
   const data = await (locks ? withLock(ctx.root, layout.binding, work) : work());
-  return {
-    data,
-    warnings: data.conflicts.map(({ from, to }) => `${from} stays where it is, as ${to} exists.`),
-  };
+  const stays = ({ from, to }: Move): string => `${from} stays where it is, as ${to} exists.`;
+  return { data, warnings: data.conflicts.map(stays) };
 }

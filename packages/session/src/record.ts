@@ -57,3 +57,26 @@ export async function updateRecord(
     ...change(record),
   }));
 }
+
+const LIVE_FOR_MS = 10 * 60_000;
+
+/** Whether a session's owner is still at work: its hooks reported lately and it has not ended. */
+export function isLive({ lastHook }: SessionRecord, now: Date): boolean {
+  return lastHook !== undefined && now.getTime() - Date.parse(lastHook) < LIVE_FOR_MS;
+}
+
+export const modes = ["full-auto", "assisted", "swarm", "strict"] as const;
+export type Mode = (typeof modes)[number];
+
+export function knownMode(name: string): Mode | undefined {
+  return modes.find((mode) => mode === name.trim().toLowerCase());
+}
+
+/** How a stored mode acts. One that peaks does not know acts as assisted. */
+export function actingMode(name: string): Mode {
+  return knownMode(name) ?? "assisted";
+}
+
+export function isUnattended(mode: Mode): boolean {
+  return mode === "full-auto" || mode === "swarm";
+}

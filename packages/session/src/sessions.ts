@@ -1,4 +1,4 @@
-import { exists, layout, listFolders } from "@peaks/runtime-fs";
+import { attempt, exists, layout, listFiles, listFolders, makeFolder } from "@peaks/runtime-fs";
 import { fileStem, isId } from "@peaks/text";
 
 export interface Session {
@@ -23,14 +23,12 @@ const marks = [
   "checkpoints",
 ];
 
-const reserved = new Set([
-  ...["memory", "cache", "code", "sop-state", "playwright-sessions", "playwright-userdata"],
-  ...["session.json", "active-skill.json"],
-]);
+const reserved =
+  /^(?:memory|cache|code|sop-state|playwright-(?:sessions|userdata)|(?:session|active-skill)\.json)$/i;
 
 /** Whether peaks uses this name for something other than a session. */
 export function isReserved(id: string): boolean {
-  return reserved.has(id.toLowerCase()) || id.endsWith(".lock");
+  return reserved.test(id) || id.endsWith(".lock");
 }
 
 function isSession(root: string, { id, dir }: Session): boolean {
@@ -54,4 +52,16 @@ export function listSessions(root: string): Session[] {
 export function findSession(root: string, id: string): Session | undefined {
   const places = [newSession(id), { id, dir: `${layout.home}/${id}` }];
   return places.find((session) => isSession(root, session));
+}
+
+export function filesUnder(root: string, folder: string): string[] {
+  return [
+    ...listFiles(root, folder).map((name) => `${folder}/${name}`),
+    ...listFolders(root, folder).flatMap((name) => filesUnder(root, `${folder}/${name}`)),
+  ];
+}
+
+/** Reading commands may fill the cache folder but may not make it, so commands that write do. */
+export function makeCacheFolder(root: string): void {
+  attempt(() => makeFolder(root, layout.cache));
 }

@@ -15,32 +15,14 @@ import { cut, redact } from "@peaks/text";
 import type { SessionRecord } from "../record.js";
 import { readRecord } from "../record.js";
 import type { Session } from "../sessions.js";
-import type { Checkpoint } from "./checkpoint.js";
-import {
-  checkpointFolder,
-  checkpointPaths,
-  checkpointsOf,
-  newestCheckpoint,
-  reasons,
-} from "./checkpoint.js";
+import type { Checkpoint, CheckpointInput } from "./read.js";
+import { checkpointFolder, checkpointPaths, checkpointsOf, newestCheckpoint } from "./read.js";
 
 const KEPT = 10;
+const reasons = ["periodic", "artifact-written", "context-fill", "user-pause", "user-close"];
 
-/** What the agent may say. Lists are one item a line. What is not given carries over; `""` clears it. */
-export interface CheckpointInput {
-  reason?: string;
-  note?: string;
-  currentPlan?: string;
-  openQuestions?: string;
-  recentDecisions?: string;
-  recentArtifactPaths?: string;
-  gitStatus?: string;
-  skillsActive?: string;
-  todoState?: string;
-}
-
-/** What peaks knows itself. */
-export interface Position {
+/** What peaks adds to a checkpoint by itself: the open request and its step. */
+export interface KnownFacts {
   requestId: string | null;
   step: string | null;
   /** The root's git status, if the caller has it. */
@@ -55,19 +37,15 @@ function items(text: string | undefined): string[] | undefined {
 
 function shortStatus(status: GitStatus | undefined): string {
   const { items: shown, omitted } = cut(status?.entries ?? [], 50);
-  return [
-    ...shown.map(({ code, path }) => `${code} ${path}`),
-    ...(omitted > 0 ? [`and ${omitted} more`] : []),
-  ].join("\n");
+  const lines = shown.map(({ code, path }) => `${code} ${path}`).join("\n");
+  return omitted > 0 ? `${lines}\nand ${omitted} more` : lines;
 }
 
 export function parseReason(reason = "periodic"): string {
   const known = reasons.find((each) => each === reason.toLowerCase());
   if (known) return known;
-  throw new PeaksError(
-    "INVALID_REASON",
-    `"${reason}" is not a reason. Use one of ${reasons.join(", ")}.`,
-  );
+  const message = `"${reason}" is not a reason. Use one of ${reasons.join(", ")}.`;
+  throw new PeaksError("INVALID_REASON", message);
 }
 
 /** A name that sorts after every other, even within one millisecond or after the clock went back. */
@@ -107,7 +85,7 @@ export async function saveCheckpoint(
   ctx: Context,
   session: Session,
   input: CheckpointInput,
-  { requestId, step, ...known }: Position,
+  { requestId, step, ...known }: KnownFacts,
 ): Promise<Report<Checkpoint>> {
   const { root } = ctx;
   const reason = parseReason(input.reason);

@@ -1,0 +1,111 @@
+import { resolve } from "node:path";
+import * as openspec from "@peaks/openspec";
+import { count } from "@peaks/text";
+import { unfinishedRequests } from "@peaks/workflow";
+import type { CliContext, Handler, Reply } from "../handler.js";
+import { handler, handlerOn, reply, usageError } from "../handler.js";
+
+export const list = handler(openspec.listChanges, ({ changes, omitted }) => {
+  const width = Math.max(...changes.map(({ id }) => id.length));
+  return [
+    count(changes.length + omitted, "open change"),
+    ...changes.map(
+      ({ id, status, completedTasks, totalTasks }) =>
+        `  ${id.padEnd(width)}  ${status.padEnd(11)}  ${completedTasks}/${totalTasks} tasks`,
+    ),
+    omitted > 0 && `  and ${omitted} more (--all)`,
+  ];
+});
+
+export const show = handlerOn(
+  "changeId",
+  openspec.showChange,
+  ({ id, proposal, deltas, ...tasks }) => [
+    `${id}: ${tasks.completedTasks}/${tasks.totalTasks} tasks`,
+    proposal ? proposal.why : "It has no proposal.md.",
+    ...(proposal?.whatChanges ?? []).map((item) => `  - ${item}`),
+    deltas.length > 0 && "Deltas",
+    ...deltas.map(
+      ({ operation, spec, requirement, to }) =>
+        `  ${operation.padEnd(8)}  ${spec}: ${requirement}${to ? ` -> ${to}` : ""}`,
+    ),
+  ],
+);
+
+export const toRd = handlerOn(
+  "changeId",
+  openspec.changeToRd,
+  ({ acceptance, commitBoundaries }) => [
+    "Acceptance",
+    ...acceptance.map((item) => `  - ${item}`),
+    ...commitBoundaries.flatMap(({ section, heading, todos, doneItems }) => [
+      `${heading} (--section ${section})`,
+      ...doneItems.map((task) => `  [x] ${task}`),
+      ...todos.map((task) => `  [ ] ${task}`),
+    ]),
+  ],
+);
+
+export const init = handler(openspec.initOpenSpec, ({ applied, files }) => {
+  if (files.length === 0) return ["openspec/ is already set up."];
+  return [applied ? "Wrote" : "Would write", ...files.map((path) => `  ${path}`)];
+});
+
+const choices: openspec.OptInChoice[] = ["enable", "skip", "never"];
+
+export async function choose(
+  ctx: CliContext,
+  args: Record<openspec.OptInChoice, boolean>,
+): Promise<Reply> {
+  const [choice, other] = choices.filter((name) => args[name]);
+  if (other) throw usageError("Give one of --enable, --skip and --never.", "openspec opt-in");
+  return reply(await openspec.optIn(ctx, choice), ({ enabled, ask }) => {
+    if (ask) return [choice ? "Skipped for this time." : "Should this project use OpenSpec?"];
+    return [`This project ${enabled === false ? "does not use" : "uses"} OpenSpec.`];
+  });
+}
+
+export function validate(
+  ctx: CliContext,
+  args: openspec.ValidateOptions & { changeId: string },
+): Reply {
+  return reply(
+    openspec.validateChange(ctx, args.changeId, args),
+    ({ changeId, valid, issues, omitted }) => [
+      valid && `${changeId} is valid.`,
+      // INFO issues are also the report's warnings, which are printed anyway.
+      ...issues
+        .filter(({ level }) => level !== "INFO")
+        .map((issue) => `  ${issue.level} ${openspec.describeIssue(issue)}`),
+      omitted > 0 && `  and ${omitted} more (--all)`,
+    ],
+  );
+}
+
+export async function render(ctx: CliContext, args: openspec.RenderOptions): Promise<Reply> {
+  const report = await openspec.renderChange(ctx, {
+    ...args,
+    request: resolve(ctx.cwd, args.request),
+  });
+  return reply(report, ({ applied, files, removed }) => [
+    applied ? "Wrote" : "Would write",
+    ...files.map((path) => `  ${path}`),
+    removed.length > 0 && (applied ? "Removed" : "Would remove"),
+    ...removed.map((path) => `  ${path}`),
+  ]);
+}
+
+export const archive: Handler<openspec.ArchiveOptions & { changeId: string }> = async (
+  ctx,
+  args,
+) => {
+  const unfinished = await unfinishedRequests(ctx, args.changeId);
+  const report = await openspec.archiveChange(ctx, args.changeId, { ...args, unfinished });
+  const totals = Object.entries(report.data.totals).map(([what, amount]) => `${amount} ${what}`);
+  return reply(report, ({ applied, changeId, to, specsUpdated, waived }) => [
+    `${applied ? "Archived" : "Would archive"} ${changeId} in ${to}`,
+    ...specsUpdated.map((path) => `  ${path}`),
+    specsUpdated.length > 0 && `  ${totals.join(", ")}`,
+    waived && `  ${waived}`,
+  ]);
+};
