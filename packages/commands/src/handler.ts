@@ -35,14 +35,11 @@ export function reply<Data extends object>(
   return { ...report, text: () => text(report.data).filter((line) => typeof line === "string") };
 }
 
-/**
- * A handler that calls one library function and adds the text view to its report. Its arguments'
- * type is copied key by key, so that the built types need no name that a library keeps to itself.
- */
+/** A handler that calls one library function and adds the text view to its report. */
 export function handler<A, Data extends object>(
   run: (ctx: CliContext, args: A) => Report<Data> | Promise<Report<Data>>,
   text: (data: Data) => Lines,
-): Handler<{ [Key in keyof A]: A[Key] }> {
+): Handler<A> {
   return async (ctx, args) => reply(await run(ctx, args), text);
 }
 

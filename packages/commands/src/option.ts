@@ -25,7 +25,7 @@ type Value<O> = O extends { type: "boolean" }
 
 export type Args<O extends Options> = { -readonly [Key in keyof O]: Value<O[Key]> };
 
-type Typed<Type> = { type: Type; describe: string };
+export type Typed<Type> = { type: Type; describe: string };
 
 export const flag = (describe: string): Typed<"boolean"> => ({ type: "boolean", describe });
 export const text = (describe: string): Typed<"string"> => ({ type: "string", describe });

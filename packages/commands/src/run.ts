@@ -8,9 +8,15 @@ import {
   relocatePaths,
 } from "@peaks/runtime-fs";
 import { quote } from "@peaks/text";
+import type { Link } from "@peaks/workflow";
 import type { Command } from "./command.js";
 import type { CliContext, Reply } from "./handler.js";
 import { problemLines } from "./text.js";
+
+/** The features that take part in a request. It is what `@peaks/workflow` takes as `ctx.links`. */
+export async function loadLinks(): Promise<readonly Link[]> {
+  return (await import("./links/all.js")).links;
+}
 
 /** Turns anything that was thrown into the reply of a failed command. */
 export function failed(error: unknown): Reply {
@@ -70,8 +76,7 @@ export async function runCommand(
     return reply;
   };
   const redraw = (reply: Reply): void => world.redraw(pinned(reply));
-  const links = async () => (await import("./links/all.js")).links;
-  const ctx = { ...world, ...createContext({ project, env }), redraw, links };
+  const ctx = { ...world, ...createContext({ project, env }), redraw, links: loadLinks };
   const runAt = (root: string): Promise<Reply> =>
     command
       .load()

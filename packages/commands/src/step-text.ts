@@ -21,7 +21,7 @@ export function stepText(shown: Shown): string[] {
     ...indent(step.instruction),
     ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
     ...(step.questions ?? []).flatMap((question) => indent(`Open question: ${question}`)),
-    ...(step.diff ? [`  since ${step.diff}`] : []),
+    ...(step.diff ? [`  see   ${step.diff}`] : []),
     ...notes.flatMap(indent),
     ...memories.flatMap(({ name, title }) => indent(`Remember: ${title} (${name})`)),
     ...[projectScan ?? [], step.read ?? []].flat().map((path) => `  read  ${path}`),

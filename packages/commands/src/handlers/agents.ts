@@ -1,6 +1,7 @@
 import type { Diagnosis, Installed, InstallOptions } from "@peaks/agents";
 import { doctor, hosts, install, runbook, skillDoctor, uninstall } from "@peaks/agents";
 import { count } from "@peaks/text";
+import type { Handler } from "../handler.js";
 import { handler } from "../handler.js";
 import { aligned } from "../text.js";
 
@@ -16,22 +17,21 @@ function changeLines({ changes, dryRun }: Installed, forWhom = ""): string[] {
   return [`${verb} ${count(changes.length, "file")}${forWhom}`, ...new Set(lines)];
 }
 
-export const add = handler(
-  (ctx, args: Args) => install(ctx, { ...args, source: ctx.assets.skills }),
+export const add: Handler<Args> = handler(
+  (ctx, args) => install(ctx, { ...args, source: ctx.assets.skills }),
   (data) => {
     const names = data.agents.map((id) => hosts[id].name).join(", ");
     return changeLines(data, names && ` for ${names}`);
   },
 );
 
-export const takeOut = handler(
-  (ctx, args: Args) => uninstall(ctx, { ...args, source: ctx.assets.skills }),
+export const takeOut: Handler<Args> = handler(
+  (ctx, args) => uninstall(ctx, { ...args, source: ctx.assets.skills }),
   changeLines,
 );
 
-export const show = handler(
-  (ctx, { skill = "peaks-solo" }: { skill?: string }) =>
-    runbook({ source: ctx.assets.skills, skill }),
+export const show: Handler<{ skill?: string }> = handler(
+  (ctx, { skill = "peaks-solo" }) => runbook({ source: ctx.assets.skills, skill }),
   ({ sections }) => sections.flatMap(({ title, script }) => [title, ...script, ""]).slice(0, -1),
 );
 
@@ -44,9 +44,12 @@ function diagnosisText({ checks }: Diagnosis): string[] {
   return aligned(rows, (cells) => cells);
 }
 
-export const checkUp = handler((ctx) => doctor(ctx, { source: ctx.assets.skills }), diagnosisText);
+export const checkUp: Handler<object> = handler(
+  (ctx) => doctor(ctx, { source: ctx.assets.skills }),
+  diagnosisText,
+);
 
-export const checkSkills = handler(
+export const checkSkills: Handler<object> = handler(
   (ctx) => skillDoctor(ctx, { source: ctx.assets.skills, parseCommand: ctx.parseCommand }),
   diagnosisText,
 );

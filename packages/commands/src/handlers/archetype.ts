@@ -1,5 +1,6 @@
 import type { ArchetypeScan } from "@peaks/scan";
 import { scanArchetype } from "@peaks/scan";
+import type { HandlerOf } from "../handler.js";
 import { handler } from "../handler.js";
 
 /** A labelled line, or none when there is nothing to say. */
@@ -17,4 +18,4 @@ export function archetypeLines(scan: ArchetypeScan): (string | false)[] {
   ];
 }
 
-export const archetype = handler(scanArchetype, archetypeLines);
+export const archetype: HandlerOf<typeof scanArchetype> = handler(scanArchetype, archetypeLines);

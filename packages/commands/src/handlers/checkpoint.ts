@@ -1,7 +1,12 @@
 import { showCheckpoint } from "@peaks/session";
 import { checkpoint } from "@peaks/workflow";
+import type { HandlerOf } from "../handler.js";
 import { handler } from "../handler.js";
 
-export const save = handler(checkpoint, ({ path }) => [`Saved ${path}`]);
+export const save: HandlerOf<typeof checkpoint> = handler(checkpoint, ({ path }) => [
+  `Saved ${path}`,
+]);
 
-export const show = handler(showCheckpoint, ({ markdown }) => markdown.split("\n"));
+export const show: HandlerOf<typeof showCheckpoint> = handler(showCheckpoint, ({ markdown }) =>
+  markdown.split("\n"),
+);

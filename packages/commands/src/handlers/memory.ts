@@ -1,6 +1,6 @@
 import { addMemory, extractMemories, forgetMemory, listMemories, showMemory } from "@peaks/memory";
 import { count } from "@peaks/text";
-import type { CliContext, Handler } from "../handler.js";
+import type { CliContext, Handler, HandlerOf } from "../handler.js";
 import { handler, handlerOn, reply, typedPath } from "../handler.js";
 
 export async function extract(ctx: CliContext, args: { artifact: string[]; apply: boolean }) {
@@ -15,7 +15,7 @@ export async function extract(ctx: CliContext, args: { artifact: string[]; apply
   ]);
 }
 
-export const add = handler(addMemory, (note) => [
+export const add: HandlerOf<typeof addMemory> = handler(addMemory, (note) => [
   `${note.new ? "Wrote" : "Already in"} ${note.path}`,
 ]);
 
@@ -26,14 +26,19 @@ export const show: Handler<{ name: string }> = handlerOn("name", showMemory, (no
   note.body !== "" && `\n${note.body}`,
 ]);
 
-export const forget = handlerOn("name", forgetMemory, ({ path }) => [`Moved to ${path}`]);
-
-export const list = handler(listMemories, ({ total, byKind, memories, omitted }) => [
-  count(total, "note"),
-  ...memories.flatMap(({ name, title, kind, summary, body = summary }, at) => [
-    kind !== memories[at - 1]?.kind && `\n${kind} (${byKind[kind]})`,
-    `  ${title} (${name})`,
-    body !== "" && body.replace(/^(?=.)/gm, "    "),
-  ]),
-  omitted > 0 && `and ${omitted} more`,
+export const forget: Handler<{ name: string }> = handlerOn("name", forgetMemory, ({ path }) => [
+  `Moved to ${path}`,
 ]);
+
+export const list: HandlerOf<typeof listMemories> = handler(
+  listMemories,
+  ({ total, byKind, memories, omitted }) => [
+    count(total, "note"),
+    ...memories.flatMap(({ name, title, kind, summary, body = summary }, at) => [
+      kind !== memories[at - 1]?.kind && `\n${kind} (${byKind[kind]})`,
+      `  ${title} (${name})`,
+      body !== "" && body.replace(/^(?=.)/gm, "    "),
+    ]),
+    omitted > 0 && `and ${omitted} more`,
+  ],
+);

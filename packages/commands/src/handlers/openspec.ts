@@ -2,22 +2,25 @@ import { resolve } from "node:path";
 import * as openspec from "@peaks/openspec";
 import { count } from "@peaks/text";
 import { unfinishedRequests } from "@peaks/workflow";
-import type { CliContext, Handler, Reply } from "../handler.js";
+import type { CliContext, Handler, HandlerOf, Reply } from "../handler.js";
 import { handler, handlerOn, reply, usageError } from "../handler.js";
 
-export const list = handler(openspec.listChanges, ({ changes, omitted }) => {
-  const width = Math.max(...changes.map(({ id }) => id.length));
-  return [
-    count(changes.length + omitted, "open change"),
-    ...changes.map(
-      ({ id, status, completedTasks, totalTasks }) =>
-        `  ${id.padEnd(width)}  ${status.padEnd(11)}  ${completedTasks}/${totalTasks} tasks`,
-    ),
-    omitted > 0 && `  and ${omitted} more (--all)`,
-  ];
-});
+export const list: HandlerOf<typeof openspec.listChanges> = handler(
+  openspec.listChanges,
+  ({ changes, omitted }) => {
+    const width = Math.max(...changes.map(({ id }) => id.length));
+    return [
+      count(changes.length + omitted, "open change"),
+      ...changes.map(
+        ({ id, status, completedTasks, totalTasks }) =>
+          `  ${id.padEnd(width)}  ${status.padEnd(11)}  ${completedTasks}/${totalTasks} tasks`,
+      ),
+      omitted > 0 && `  and ${omitted} more (--all)`,
+    ];
+  },
+);
 
-export const show = handlerOn(
+export const show: Handler<{ changeId: string }> = handlerOn(
   "changeId",
   openspec.showChange,
   ({ id, proposal, deltas, ...tasks }) => [
@@ -32,7 +35,7 @@ export const show = handlerOn(
   ],
 );
 
-export const toRd = handlerOn(
+export const toRd: Handler<{ changeId: string }> = handlerOn(
   "changeId",
   openspec.changeToRd,
   ({ acceptance, commitBoundaries }) => [
@@ -46,10 +49,13 @@ export const toRd = handlerOn(
   ],
 );
 
-export const init = handler(openspec.initOpenSpec, ({ applied, files }) => {
-  if (files.length === 0) return ["openspec/ is already set up."];
-  return [applied ? "Wrote" : "Would write", ...files.map((path) => `  ${path}`)];
-});
+export const init: HandlerOf<typeof openspec.initOpenSpec> = handler(
+  openspec.initOpenSpec,
+  ({ applied, files }) => {
+    if (files.length === 0) return ["openspec/ is already set up."];
+    return [applied ? "Wrote" : "Would write", ...files.map((path) => `  ${path}`)];
+  },
+);
 
 const choices: openspec.OptInChoice[] = ["enable", "skip", "never"];
 

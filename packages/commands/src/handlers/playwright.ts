@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { StartOptions, StopOptions } from "@peaks/playwright-pool";
 import { listServers, startServer, stopServers } from "@peaks/playwright-pool";
 import { count } from "@peaks/text";
-import type { CliContext, Reply } from "../handler.js";
+import type { CliContext, Handler, Reply } from "../handler.js";
 import { handler, reply, usageError } from "../handler.js";
 
 export async function start(ctx: CliContext, args: StartOptions): Promise<Reply> {
@@ -17,7 +17,7 @@ export async function start(ctx: CliContext, args: StartOptions): Promise<Reply>
   ]);
 }
 
-export const ls = handler(listServers, ({ sessions }) => [
+export const ls: Handler<object> = handler(listServers, ({ sessions }) => [
   `${count(sessions.length, "server")} running`,
   ...sessions.map(
     ({ url, browser, terminalId }) => `  ${url}  ${browser.padEnd(8)}  ${terminalId}`,

@@ -1,9 +1,9 @@
 import * as scan from "@peaks/scan";
-import type { Handler } from "../handler.js";
+import type { Handler, HandlerOf } from "../handler.js";
 import { handler, reply } from "../handler.js";
 import { archetypeLines, row } from "./archetype.js";
 
-export const project = handler(scan.scanProject, (found) => [
+export const project: HandlerOf<typeof scan.scanProject> = handler(scan.scanProject, (found) => [
   ...archetypeLines(found),
   row(found.mixedBuild ? "mixed build" : "build", scan.describeItems(found.buildTools)),
   row("components", scan.describeItems(found.componentLibraries)),
@@ -20,21 +20,26 @@ export const project = handler(scan.scanProject, (found) => [
   ...(found.writtenFiles ?? []).map((path) => `Wrote ${path}`),
 ]);
 
-export const libraries = handler(scan.scanLibraries, ({ libraries, totalCount, omitted }) => [
-  `${totalCount} ${totalCount === 1 ? "library" : "libraries"}`,
-  ...libraries.map(
-    ({ name, version, scope, ecosystem }) =>
-      `  ${name.padEnd(34)} ${version.padEnd(12)} ${ecosystem} ${scope}`,
-  ),
-  omitted > 0 && `  and ${omitted} more`,
-  ...scan.breakingNotes(libraries),
-]);
+export const libraries: HandlerOf<typeof scan.scanLibraries> = handler(
+  scan.scanLibraries,
+  ({ libraries, totalCount, omitted }) => [
+    `${totalCount} ${totalCount === 1 ? "library" : "libraries"}`,
+    ...libraries.map(
+      ({ name, version, scope, ecosystem }) =>
+        `  ${name.padEnd(34)} ${version.padEnd(12)} ${ecosystem} ${scope}`,
+    ),
+    omitted > 0 && `  and ${omitted} more`,
+    ...scan.breakingNotes(libraries),
+  ],
+);
 
-export const existingSystem = handler(scan.scanExistingSystem, (system) =>
-  Object.entries(scan.systemSections(system)).flatMap(([title, items]) => {
-    const lines = items.filter(Boolean).map((item) => `  ${item}`);
-    return [title, ...(lines.length > 0 ? lines : ["  none found"])];
-  }),
+export const existingSystem: HandlerOf<typeof scan.scanExistingSystem> = handler(
+  scan.scanExistingSystem,
+  (system) =>
+    Object.entries(scan.systemSections(system)).flatMap(([title, items]) => {
+      const lines = items.filter(Boolean).map((item) => `  ${item}`);
+      return [title, ...(lines.length > 0 ? lines : ["  none found"])];
+    }),
 );
 
 function sync(verb: "init" | "update"): Handler<{ apply: boolean }> {

@@ -1,14 +1,17 @@
 import * as session from "@peaks/session";
 import { tidy } from "@peaks/workflow";
-import type { CliContext, Reply } from "../handler.js";
+import type { CliContext, HandlerOf, Reply } from "../handler.js";
 import { handler, reply } from "../handler.js";
 
-export const init = handler(session.initWorkspace, ({ sessionId, rotation }) => [
-  sessionId,
-  rotation && `  ${rotation.previousSessionId} is another window's, and stays as it is.`,
-]);
+export const init: HandlerOf<typeof session.initWorkspace> = handler(
+  session.initWorkspace,
+  ({ sessionId, rotation }) => [
+    sessionId,
+    rotation && `  ${rotation.previousSessionId} is another window's, and stays as it is.`,
+  ],
+);
 
-export const reconcile = handler(tidy, (data) => {
+export const reconcile: HandlerOf<typeof tidy> = handler(tidy, (data) => {
   const changes = [
     ...data.moved.map(({ from, to }) => `  move ${from} to ${to}`),
     ...(data.repairedBinding ? [`  bind ${data.repairedBinding}`] : []),
@@ -40,10 +43,16 @@ export function checkStale(ctx: CliContext, { sessionId }: InSession): Reply {
   ]);
 }
 
-export const set = handler(session.setPresence, (presence) => [describe(presence)]);
+export const set: HandlerOf<typeof session.setPresence> = handler(
+  session.setPresence,
+  (presence) => [describe(presence)],
+);
 
 export async function clear(ctx: CliContext, { sessionId }: InSession): Promise<Reply> {
   return reply(await session.clearPresence(ctx, sessionId), () => [describe(null)]);
 }
 
-export const askToPause = handler(session.shouldPause, ({ logLine }) => [logLine]);
+export const askToPause: HandlerOf<typeof session.shouldPause> = handler(
+  session.shouldPause,
+  ({ logLine }) => [logLine],
+);

@@ -1,5 +1,5 @@
 import * as sprint from "@peaks/sprint";
-import type { CliContext, Reply } from "../handler.js";
+import type { CliContext, Handler, Reply } from "../handler.js";
 import { handler, reply, usageError } from "../handler.js";
 
 type PauseArgs = { note?: string; commit: boolean; noCommit: boolean };
@@ -26,7 +26,7 @@ export async function resume(ctx: CliContext, args: ResumeArgs): Promise<Reply> 
   return reply(report, () => sprint.describeSprint(report));
 }
 
-export const repair = handler(sprint.repairSprint, ({ repaired, next }) => [
+export const repair: Handler<object> = handler(sprint.repairSprint, ({ repaired, next }) => [
   repaired ? "Cleared the pause." : "Nothing to repair.",
   next && `next: ${next.command}`,
 ]);

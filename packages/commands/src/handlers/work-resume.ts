@@ -1,7 +1,7 @@
 import { count, wrap } from "@peaks/text";
 import type { GroupList } from "@peaks/work";
 import { groupBriefing, resumeWork, tally } from "@peaks/work";
-import type { Lines } from "../handler.js";
+import type { HandlerOf, Lines } from "../handler.js";
 import { handler } from "../handler.js";
 
 function listLines({ groups, omitted, refreshed }: GroupList): Lines {
@@ -16,6 +16,6 @@ function listLines({ groups, omitted, refreshed }: GroupList): Lines {
   ];
 }
 
-export const resume = handler(resumeWork, (data) =>
+export const resume: HandlerOf<typeof resumeWork> = handler(resumeWork, (data) =>
   "groups" in data ? listLines(data) : groupBriefing(data),
 );

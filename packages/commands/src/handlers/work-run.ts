@@ -1,7 +1,7 @@
 import type { Report } from "@peaks/runtime-fs";
 import { count, nameSome } from "@peaks/text";
 import * as work from "@peaks/work";
-import type { CliContext, Handler, Lines, Reply } from "../handler.js";
+import type { CliContext, Handler, HandlerOf, Lines, Reply } from "../handler.js";
 import { handler, handlerOn, reply, usageError } from "../handler.js";
 import { stepText } from "../step-text.js";
 import { callLines } from "../text.js";
@@ -89,11 +89,11 @@ function driveLines(data: work.Taken | work.HandedOut): string[] {
   return [`${count(data.toolCalls.length, "call")} to run`, ...callLines(data.toolCalls)];
 }
 
-export const plan = handler(work.planWork, driveLines);
+export const plan: HandlerOf<typeof work.planWork> = handler(work.planWork, driveLines);
 
-export const start = handler(work.startWork, driveLines);
+export const start: HandlerOf<typeof work.startWork> = handler(work.startWork, driveLines);
 
-export const run = handler(work.runWork, (turn) => [
+export const run: HandlerOf<typeof work.runWork> = handler(work.runWork, (turn) => [
   ...(turn.done ? ["Every WD is COMPLETE."] : runLines(turn)),
   idsLine("to plan", turn.needsPlanning),
   idsLine(

@@ -1,10 +1,11 @@
 import * as work from "@peaks/work";
-import type { CliContext, Reply } from "../handler.js";
+import type { CliContext, Handler, HandlerOf, Reply } from "../handler.js";
 import { handler, handlerOn, reply, typedPath, usageError } from "../handler.js";
 
-export const create = handler(work.createGroup, ({ group, path }) => [
-  `Created ${group} in ${path}`,
-]);
+export const create: HandlerOf<typeof work.createGroup> = handler(
+  work.createGroup,
+  ({ group, path }) => [`Created ${group} in ${path}`],
+);
 
 export async function add(ctx: CliContext, args: work.Draft & { group: string }): Promise<Reply> {
   return reply(await work.addWd(ctx, args.group, args), ({ id, path }) => [`Added ${id}: ${path}`]);
@@ -31,7 +32,9 @@ export async function decomposeGroup(ctx: CliContext, args: Decompose): Promise<
   return reply({ data: { template: text } }, () => text.split("\n"));
 }
 
-export const claim = handler(work.claimWd, ({ id, status }) => [`${id} is ${status}.`]);
+export const claim: HandlerOf<typeof work.claimWd> = handler(work.claimWd, ({ id, status }) => [
+  `${id} is ${status}.`,
+]);
 
 function statusLines({ group, summary, wds }: work.Readiness): string[] {
   return [
@@ -43,15 +46,28 @@ function statusLines({ group, summary, wds }: work.Readiness): string[] {
   ];
 }
 
-export const status = handlerOn("group", work.groupStatus, statusLines);
-export const resolve = handlerOn("group", work.resolveGroup, statusLines);
-export const graph = handlerOn("group", work.drawGroup, ({ mermaid }) => mermaid.split("\n"));
-
-export const validate = handlerOn("group", work.validateGroup, ({ valid, problems }, group) =>
-  valid ? [`${group} is valid.`] : problems.map(({ message }) => `  ${message}`),
+export const status: Handler<{ group: string }> = handlerOn("group", work.groupStatus, statusLines);
+export const resolve: Handler<{ group: string }> = handlerOn(
+  "group",
+  work.resolveGroup,
+  statusLines,
+);
+export const graph: Handler<{ group: string }> = handlerOn("group", work.drawGroup, ({ mermaid }) =>
+  mermaid.split("\n"),
 );
 
-export const unmerged = handlerOn("group", work.listUnmerged, (data) => {
-  const ids = data.unmerged.map(({ id }) => id).join(", ");
-  return [ids ? `To commit or merge: ${ids}` : "All finished work is merged."];
-});
+export const validate: Handler<{ group: string }> = handlerOn(
+  "group",
+  work.validateGroup,
+  ({ valid, problems }, group) =>
+    valid ? [`${group} is valid.`] : problems.map(({ message }) => `  ${message}`),
+);
+
+export const unmerged: Handler<{ group: string }> = handlerOn(
+  "group",
+  work.listUnmerged,
+  (data) => {
+    const ids = data.unmerged.map(({ id }) => id).join(", ");
+    return [ids ? `To commit or merge: ${ids}` : "All finished work is merged."];
+  },
+);

@@ -1,4 +1,4 @@
-import type { Option } from "../option.js";
+import type { Option, Typed } from "../option.js";
 import { flag, id, required, text } from "../option.js";
 
 /** Every command takes these. */
@@ -7,14 +7,20 @@ export const globalOptions = {
   json: flag("Print one JSON envelope"),
 };
 
-export const sessionId = id("Use this session instead of this window's");
-export const rid = id("The request (default: the one that is open in this window)");
-export const reason = required(text("Why; it stays on the record"));
-export const confirm = flag("The user has agreed");
-export const noRotateOnOuterMismatch = flag("Take over the session that another window bound");
+export const sessionId: Typed<"string"> = id("Use this session instead of this window's");
+export const rid: Typed<"string"> = id(
+  "The request (default: the one that is open in this window)",
+);
+export const reason: Typed<"string"> & { required: true } = required(
+  text("Why; it stays on the record"),
+);
+export const confirm: Typed<"boolean"> = flag("The user has agreed");
+export const noRotateOnOuterMismatch: Typed<"boolean"> = flag(
+  "Take over the session that another window bound",
+);
 
 /** For commands that cut a long list. */
-export const all = flag("List everything, however long");
+export const all: Typed<"boolean"> = flag("List everything, however long");
 
 export const mode = {
   ...text("full-auto, assisted, swarm or strict"),

@@ -2,6 +2,7 @@ import type { Ecosystem } from "../manifests/manifest.js";
 
 /** Package names by ecosystem, in lower case. A `*` at the end stands for any ending. */
 type Packages = Partial<Record<Ecosystem, string>>;
+type Matcher = (ecosystem: Ecosystem, name: string) => boolean;
 
 const servers: Packages = {
   npm: `express koa fastify @nestjs/core @hapi/hapi hapi hono elysia egg @midwayjs/core restify
@@ -41,7 +42,7 @@ const interfaces: Packages = {
   pub: "flutter",
 };
 
-function matcher(packages: Packages): (ecosystem: Ecosystem, name: string) => boolean {
+function matcher(packages: Packages): Matcher {
   const rows = Object.entries(packages).flatMap(([ecosystem, names]) =>
     names.split(/\s+/).map((name) => `${ecosystem} ${name}`),
   );
@@ -53,8 +54,8 @@ function matcher(packages: Packages): (ecosystem: Ecosystem, name: string) => bo
   };
 }
 
-export const isServerFramework = matcher(servers);
-export const isUiFramework = matcher(interfaces);
+export const isServerFramework: Matcher = matcher(servers);
+export const isUiFramework: Matcher = matcher(interfaces);
 
 /** Server packages that clients list too, for their types or by mistake. Only an import shows a server. */
 export const alsoInClients: ReadonlySet<string> = new Set(["@trpc/server", "socket.io", "h3"]);

@@ -33,9 +33,13 @@ function tool(name: string, packages = name, more: Partial<Tool> = {}): Tool {
 
 const configOf = (stem: string): RegExp => new RegExp(`^${stem}\\.config\\.[cm]?[jt]s$`);
 
-export const tailwind = tool("Tailwind", "tailwindcss @tailwindcss/vite @tailwindcss/postcss", {
-  config: configOf("tailwind"),
-});
+export const tailwind: Tool = tool(
+  "Tailwind",
+  "tailwindcss @tailwindcss/vite @tailwindcss/postcss",
+  {
+    config: configOf("tailwind"),
+  },
+);
 
 export const tools: Record<Area, Tool[]> = {
   buildTools: [
