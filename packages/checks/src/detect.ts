@@ -5,7 +5,6 @@ import { nodeChecks } from "./node-project.js";
 import { pythonChecks } from "./python-project.js";
 
 export const checkNames = ["typecheck", "lint", "test", "testChanged", "coverage"] as const;
-export type CheckName = (typeof checkNames)[number];
 
 type Detector = (files: ProjectFiles) => Checks;
 

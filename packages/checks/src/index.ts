@@ -1,7 +1,6 @@
 export type { Coverage } from "./coverage.js";
 export { watchCoverage } from "./coverage.js";
 export { defineChecks } from "./definitions.js";
-export type { CheckName } from "./detect.js";
 export { checkNames, findChecks } from "./detect.js";
 export type { ProjectFiles } from "./files.js";
 export { workingFiles } from "./files.js";

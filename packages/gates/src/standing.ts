@@ -127,7 +127,10 @@ export function standingOf(request: RequestFacts, code: Code, asks?: Consent["as
     ? asks === "all"
     : questions.length > 0 || subjectToConfirm(attempt) !== undefined;
   const found = {
-    ...{ step, gaps, questions, repairCycle },
+    step,
+    gaps,
+    questions,
+    repairCycle,
     obstacle: state.closed ? undefined : obstacleAt(attempt),
     due: adverse?.leadsTo === "accept" ? undefined : adverse?.leadsTo,
     reasons: (adverse ?? underRepair)?.reasons ?? [],

@@ -132,7 +132,10 @@ export async function withCode(repo: Repo, request: Request, look: Look = {}): P
   });
   const isAskedAboutChecks = !obstacle && state.questions.some(({ about }) => about === "checks");
   const code: Code = {
-    ...{ files, obstacle, changes: changesOf(files), since: Object.fromEntries(since) },
+    files,
+    obstacle,
+    changes: changesOf(files),
+    since: Object.fromEntries(since),
     movedBase: own?.moved ? own.base : undefined,
     rules: isAskedAboutChecks
       ? (await import("./policy.js")).currentRules(request, tree, files)

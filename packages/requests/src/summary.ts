@@ -44,7 +44,11 @@ export function readSummary(
   const goal = (): string | undefined =>
     statements(documents.prd?.lines ?? [], "goals").find((text) => !text.startsWith("<"));
   return {
-    ...{ ...ref, ledger, state, documents, imported: !stored },
+    ...ref,
+    ledger,
+    state,
+    documents,
+    imported: !stored,
     title: titled ?? state.title ?? goal() ?? id,
     damage: [
       ...unreadable,

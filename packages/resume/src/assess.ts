@@ -38,8 +38,15 @@ export interface Assessment
 /** What an assessment holds where there is nothing to assess. */
 export function blank(kind: Kind): Assessment {
   return {
-    ...{ kind, gate: kind === "complete" ? "E" : null, point: null, state: null, outcome: null },
-    ...{ missingArtifacts: [], staleArtifacts: [], changedFiles: [], warnings: [] },
+    kind,
+    gate: kind === "complete" ? "E" : null,
+    point: null,
+    state: null,
+    outcome: null,
+    missingArtifacts: [],
+    staleArtifacts: [],
+    changedFiles: [],
+    warnings: [],
   };
 }
 
@@ -70,7 +77,11 @@ function assessSubject(subject: Subject): Assessment {
     Object.assign(standing, { step: currentStep(request, code), gaps: gapsIn(request, code) });
   const { step, status, why, outcome, questions, repairCycle, obstacle } = standing;
   const common = {
-    ...{ step, status, why, repairCycle, gitStatus: tree?.status },
+    step,
+    status,
+    why,
+    repairCycle,
+    gitStatus: tree?.status,
     bypasses: state.waivers.length > 0 ? state.waivers.map(describeWaiver) : undefined,
     warnings: blemishes.map(({ message }) => message),
   };

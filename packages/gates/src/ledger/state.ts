@@ -173,8 +173,15 @@ export function stateOf(ledger: readonly LedgerEvent[]): RequestState {
       parked: {},
       refactorApproved: false,
     },
-    ...{ changes: new Map([[NO_FILES, []]]), seals: [], agreed: [], runs: [] },
-    ...{ questions: [], approvals: [], waivers: [], cycles: 0, extraCycles: 0 },
+    changes: new Map([[NO_FILES, []]]),
+    seals: [],
+    agreed: [],
+    runs: [],
+    questions: [],
+    approvals: [],
+    waivers: [],
+    cycles: 0,
+    extraCycles: 0,
   };
   for (const event of mergeLedgers(ledger)) apply(state, event);
   return state;

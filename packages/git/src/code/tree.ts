@@ -117,7 +117,10 @@ export function readTree(repo: Repo, cache: TreeCache = openTreeCache(repo.root)
   );
   const byproducts = readByproducts(root);
   return {
-    ...{ repo, cache, absent, store: openStore(repo) },
+    repo,
+    cache,
+    absent,
+    store: openStore(repo),
     status: {
       ...position,
       entries: entries.filter(({ path }) => !toRoot(path).startsWith("../")),

@@ -101,7 +101,10 @@ export function readTrail({ repo, status }: Tree, base: Base): Trail {
   }
   const entered = since.findLastIndex(({ action }) => SWITCH.exec(action)?.[1] === status.branch);
   return {
-    ...{ line, made, picked, madeOn },
+    line,
+    made,
+    picked,
+    madeOn,
     complete: marked >= 0 || (log.length > 0 && line.has(base.head)),
     mark: log[0]?.mark,
     switched:

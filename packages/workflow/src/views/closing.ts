@@ -30,7 +30,11 @@ export async function writeClosing(ctx: Context, subject: Subject): Promise<stri
   if (request.handoff) return request.handoff;
 
   const text = handoffText({
-    ...{ request, changes, impact, boundary, outcome: closed.outcome },
+    request,
+    changes,
+    impact,
+    boundary,
+    outcome: closed.outcome,
     mode: currentMode(ctx) ?? work?.mode ?? "assisted",
     appendix: (await askLinks(ctx, (link) => link.handoff?.(ctx, subject))).flat(),
     openQuestions:
