@@ -1,22 +1,8 @@
 import { PeaksError, parseData, readText } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { wdIdOf } from "./format/ids.js";
-import { timestamp } from "./format/lifecycle.js";
+import { timestamp, wdIdOf } from "./format/terms.js";
 import { isBlank, listOf, parseHeader, yamlText } from "./format/yaml.js";
 import type { Place } from "./place.js";
-
-/** The record of a decomposition that has not finished. */
-export interface Checkpoint {
-  path: string;
-  phase?: string;
-  phaseA?: string;
-  phaseB?: string;
-  /** The ids being added. */
-  targets: string[];
-  /** The draft that peaks was writing out. The kit's checkpoints have none. */
-  draft?: string;
-  damage?: PeaksError;
-}
 
 const text = v.pipe(
   v.optional(v.string()),
@@ -27,31 +13,31 @@ const Header = v.object({
   phase: text,
   phase_a_complete_at: text,
   phase_b_complete_at: text,
-  phase_a_target_wds: listOf(v.string()),
+  /** The ids being added. */
+  phase_a_target_wds: v.pipe(
+    listOf(v.string()),
+    v.transform((items) => items.flatMap((item) => item.split(/[\s,]+/))),
+    v.transform((words) => words.flatMap((word) => wdIdOf(word) ?? [])),
+  ),
+  /** The draft that peaks was writing out. The kit's checkpoints have none. */
   draft: text,
 });
+
+/** The record of a decomposition that has not finished. */
+export type DecomposeCheckpoint = Partial<v.InferOutput<typeof Header>> & { damage?: PeaksError };
 
 export function checkpointPath({ dir }: Place): string {
   return `${dir}/_decompose-progress.md`;
 }
 
-export async function readCheckpoint(place: Place): Promise<Checkpoint | undefined> {
+export async function readDecomposition(place: Place): Promise<DecomposeCheckpoint | undefined> {
   const path = checkpointPath(place);
   try {
     const content = readText(place.root, path);
     if (content === undefined) return undefined;
-    const header = parseData(path, Header, (await parseHeader(path, content)).header);
-    const targets = header.phase_a_target_wds.flatMap((item) => item.split(/[\s,]+/));
-    return {
-      path,
-      phase: header.phase,
-      phaseA: header.phase_a_complete_at,
-      phaseB: header.phase_b_complete_at,
-      targets: targets.flatMap((id) => wdIdOf(id) ?? []),
-      draft: header.draft,
-    };
+    return parseData(path, Header, (await parseHeader(path, content)).header);
   } catch (damage) {
-    if (damage instanceof PeaksError) return { path, targets: [], damage };
+    if (damage instanceof PeaksError) return { damage };
     throw damage;
   }
 }

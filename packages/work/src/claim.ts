@@ -1,12 +1,14 @@
+import type { Outcome } from "@peaks/gates";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { damagedFile, editText, PeaksError, readText } from "@peaks/runtime-fs";
 import { editLine, insertAfter, parseLines } from "@peaks/text";
 import { parseDefinition } from "./format/definition.js";
-import type { Stage } from "./format/lifecycle.js";
-import { lifecycle, stageOf } from "./format/lifecycle.js";
+import type { Stage } from "./format/terms.js";
+import { lifecycle, stageOf } from "./format/terms.js";
+import { readGroup, requireWd } from "./group.js";
+import { answerMarker } from "./jobs/markers.js";
 import type { Place } from "./place.js";
-import { requireGroup, withGroupLock } from "./place.js";
-import { readGroup, requireWd, workCommand } from "./read.js";
+import { requireGroup, withGroupLock, workCommand } from "./place.js";
 import type { Wd } from "./readiness.js";
 import { resolveLocked } from "./resolve.js";
 
@@ -27,13 +29,6 @@ function withStatus(text: string, stage: Stage): string {
   );
 }
 
-async function store(root: string, { path }: Wd, stage: Stage): Promise<void> {
-  const edited = withStatus(readText(root, path) ?? "", stage);
-  const reread = await parseDefinition(path, edited).catch(() => undefined);
-  if (reread?.stored !== stage) throw damagedFile(path, "its status is not on a line of its own.");
-  editText(root, path, () => edited);
-}
-
 /**
  * Gives a WD the stage that `decide` picks from its state under the group's lock, and resolves the
  * group. Tells whether it picked one.
@@ -48,7 +43,12 @@ export function moveWd(
     const wd = requireWd(await readGroup(place), id);
     const stage = decide(wd);
     if (!stage) return false;
-    await store(place.root, wd, stage);
+    const { path } = wd;
+    const edited = withStatus(readText(place.root, path) ?? "", stage);
+    const reread = await parseDefinition(path, edited).catch(() => undefined);
+    if (reread?.stored !== stage)
+      throw damagedFile(path, "its status is not on a line of its own.");
+    editText(place.root, path, () => edited);
     await resolveLocked(ctx, place);
     return true;
   });
@@ -92,4 +92,30 @@ export async function claimWd(
     throw claimConflict(group, wd, from || "without a status");
   });
   return { data: { group, id, from, status } };
+}
+
+/** Makes a WD that was being planned SPECIFIED. */
+export async function recordPlanned(ctx: Context, place: Place, id: string): Promise<void> {
+  const moved = await moveWd(ctx, place, id, ({ stage }) =>
+    stage === "SPECIFYING" || stage === "DRAFT" ? "SPECIFIED" : undefined,
+  );
+  if (moved) await answerMarker(ctx, place, id, { result: "specified" });
+}
+
+function stageAfter(stage: Stage, ending: Outcome | "abandoned"): Stage {
+  if (ending === "passed") return "COMPLETE";
+  if (stage === "DRAFT" || stage === "SPECIFYING") return "DRAFT";
+  // Throwing away a leftover request undoes nothing that was finished in another way.
+  return stage === "COMPLETE" && ending === "abandoned" ? stage : "SPECIFIED";
+}
+
+/** Completes a WD whose request passed, gives any other back, and acknowledges its marker. */
+export async function recordEnding(
+  ctx: Context,
+  place: Place,
+  id: string,
+  ending: Outcome | "abandoned",
+): Promise<void> {
+  await moveWd(ctx, place, id, ({ stage }) => stageAfter(stage, ending));
+  await answerMarker(ctx, place, id, { result: ending });
 }

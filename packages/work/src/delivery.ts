@@ -1,19 +1,19 @@
 import { join, sep } from "node:path";
-import { askGit, isContained } from "@peaks/git";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { exists, findWorkTree } from "@peaks/runtime-fs";
-import { commandLine } from "@peaks/text";
+import { askGit, isContained, readStatus } from "@peaks/git";
+import { readSummary, recordedFiles } from "@peaks/requests";
+import type { Context, Env, Report } from "@peaks/runtime-fs";
+import { exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
+import { commandLine, once } from "@peaks/text";
 import type { Feature, Features } from "./features.js";
 import { findFeatures } from "./features.js";
-import { featureSlug, parseFeatureSlug } from "./format/ids.js";
+import { featureSlug, parseFeatureSlug } from "./format/terms.js";
+import type { Group } from "./group.js";
+import { readGroup } from "./group.js";
 import type { Place } from "./place.js";
 import { requireGroup, WORKTREES } from "./place.js";
-import type { Group } from "./read.js";
-import { readGroup } from "./read.js";
 import type { Wd } from "./readiness.js";
-import { commitCommand, uncommittedFiles } from "./uncommitted.js";
 
-/** What keeps a finished WD's code out of the last commit of its group's checkout. */
+/** What is left to do before a finished WD's code is committed in its group's checkout. */
 export interface Delivery {
   id: string;
   /** Each is a command for the user to run. peaks runs neither. */
@@ -34,9 +34,41 @@ export function isOwnWorktree({ root }: Place, slug: string, checkout: string): 
 }
 
 export function deliveryCommands(deliveries: readonly Delivery[]): string[] {
-  return [
-    ...new Set(deliveries.flatMap(({ commit, merge }) => [commit ?? [], merge ?? []].flat())),
-  ];
+  const commands = deliveries.flatMap(({ commit, merge }) => [commit, merge]);
+  return [...new Set(commands)].filter((command) => command !== undefined);
+}
+
+const MAX_NAMED_FILES = 40;
+
+/** The files of a closed request that are still uncommitted. */
+function uncommittedFiles(env: Env, { root, request }: Feature, shared: boolean): string[] {
+  const state = request && readSummary(root, request, env).state;
+  if (!state?.closed) return [];
+  const there = { env, root };
+  const top = findWorkTree(root) ?? root;
+  const { entries } = readStatus(there);
+  const dirty = new Set(entries.map(({ path }) => relativePath(root, `${top}/${path}`)));
+  const files = recordedFiles(state)
+    .map(({ path }) => path)
+    .filter((file) => dirty.has(file));
+  if (!shared || files.length === 0) return files;
+  // In a shared tree, a file that was committed since the close is dirty from other work.
+  const log = ["log", `--since=${state.closed.at}`, "--format=", "--name-only", "--relative", "-z"];
+  const committed = new Set(askGit(there, log)?.split("\0"));
+  return files.filter((file) => !committed.has(file));
+}
+
+/** The command that commits these files, and nothing else that happens to be staged. */
+function commitCommand(root: string, files: readonly string[], message: string): string {
+  const everything = [".", ":!.peaks", ":!.work"];
+  const literal = (file: string): string => (/^:|[*?[]/.test(file) ? `:(literal)${file}` : file);
+  const paths = files.length > MAX_NAMED_FILES ? everything : files.map(literal);
+  // A deletion that is staged already has no file left for `git add` to match.
+  const present =
+    paths === everything ? paths : files.filter((file) => exists(root, file)).map(literal);
+  const add = present.length > 0 && commandLine("git", "-C", root, "add", "--", ...present);
+  const commit = commandLine("git", "-C", root, "commit", "-m", message, "--", ...paths);
+  return add ? `${add} && ${commit}` : commit;
 }
 
 export interface MergeWatch {
@@ -59,51 +91,41 @@ export function watchMerges(
   const repo = { root, env: ctx.env };
   const byId = new Map(group.wds.map((wd) => [wd.id, wd]));
   const known = new Map<string, Delivery | undefined>();
-  let branches: string[] | undefined;
-  const unmergedBranches = (): string[] => {
+  const unmergedBranches = once((): string[] => {
+    if (!exists(root, WORKTREES)) return [];
     const list = ["for-each-ref", "--no-merged=HEAD", "--format=%(refname:lstrip=2)"];
-    branches ??= exists(root, WORKTREES)
-      ? (askGit(repo, [...list, `refs/heads/${BRANCH_PREFIX}`])?.split("\n") ?? [])
-      : [];
-    return branches;
-  };
-  const examine = (
-    slug: string,
-    id: string,
-    feature: Feature | undefined,
-  ): Delivery | undefined => {
+    return askGit(repo, [...list, `refs/heads/${BRANCH_PREFIX}`])?.split("\n") ?? [];
+  });
+  const examine = (slug: string, id: string, feature?: Feature): Delivery | undefined => {
     const [name, isOwn] = [featureSlug(slug, id), slug === group.slug];
     const branch = branchOf(name);
     const hasWorktree = feature !== undefined && isOwnWorktree(group, name, feature.root);
     const inReach = feature && (hasWorktree || feature.root === root) && findWorkTree(root);
-    const files = inReach ? uncommittedFiles(repo, feature, !hasWorktree) : [];
+    const files = inReach ? uncommittedFiles(ctx.env, feature, !hasWorktree) : [];
     const message = isOwn ? `${byId.get(id)?.title} (${name})` : name;
     const commit =
       feature && files.length > 0 ? commitCommand(feature.root, files, message) : undefined;
     const unmerged =
       (commit && hasWorktree) ||
       (unmergedBranches().includes(branch) && !isContained(repo, `refs/heads/${branch}`, "HEAD"));
-    const merge = unmerged
-      ? commandLine("git", "-C", root, "merge", "--no-edit", branch)
-      : undefined;
-    return commit || merge ? { id: isOwn ? id : name, commit, merge } : undefined;
+    if (!commit && !unmerged) return undefined;
+    const merge = commandLine("git", "-C", root, "merge", "--no-edit", branch);
+    return { id: isOwn ? id : name, commit, merge: unmerged ? merge : undefined };
   };
   const pending = (id: string): Delivery | undefined => {
     if (!known.has(id)) known.set(id, examine(group.slug, id, features.get(id)));
     return known.get(id);
   };
-  let external: Delivery[] | undefined;
-  const ofOtherGroups = (): Delivery[] => {
-    external ??= group.externalDeps.flatMap(({ ref: slug }) => {
+  const ofOtherGroups = once(() =>
+    group.externalDeps.flatMap(({ ref: slug }) => {
       const theirs = findFeatures({ root, slug });
       const branched = unmergedBranches()
         .map((branch) => parseFeatureSlug(branch.slice(BRANCH_PREFIX.length)))
         .flatMap((named) => (named?.group === slug ? named.id : []));
       const ids = new Set([...theirs.ids, ...branched]);
       return [...ids].flatMap((id) => examine(slug, id, theirs.get(id)) ?? []);
-    });
-    return external;
-  };
+    }),
+  );
   const awaitedBy: MergeWatch["awaitedBy"] = (wd, where) => {
     const ancestors = new Set(wd.needs);
     for (const id of ancestors) for (const need of byId.get(id)?.needs ?? []) ancestors.add(need);
@@ -121,10 +143,8 @@ export async function listUnmerged(
 ): Promise<Report<{ unmerged: Delivery[] }>> {
   const group = await readGroup(requireGroup(ctx.root, slug));
   const { pending, awaitedBy } = watchMerges(ctx, group);
-  const unmerged = new Set(
-    group.wds.flatMap((wd) =>
-      wd.status === "COMPLETE" ? (pending(wd.id) ?? []) : awaitedBy(wd, "worktree"),
-    ),
+  const found = group.wds.flatMap((wd) =>
+    wd.status === "COMPLETE" ? (pending(wd.id) ?? []) : awaitedBy(wd, "worktree"),
   );
-  return { data: { unmerged: [...unmerged] }, nextActions: deliveryCommands([...unmerged]) };
+  return { data: { unmerged: [...new Set(found)] }, nextActions: deliveryCommands(found) };
 }

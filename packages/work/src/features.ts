@@ -9,7 +9,7 @@ import {
   PeaksError,
   readText,
 } from "@peaks/runtime-fs";
-import { parseFeatureSlug } from "./format/ids.js";
+import { parseFeatureSlug } from "./format/terms.js";
 import type { Place } from "./place.js";
 import type { Wd } from "./readiness.js";
 

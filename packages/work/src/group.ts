@@ -1,63 +1,108 @@
-import { listFiles, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { PeaksError } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
-import { oneLine, parseLines, section } from "@peaks/text";
-import * as v from "valibot";
-import type { Definition } from "./format/definition.js";
-import { readDefinition } from "./format/definition.js";
-import { Dependency } from "./format/dependency.js";
-import { byId } from "./format/ids.js";
-import { stageOf } from "./format/lifecycle.js";
-import { listOf, parseHeader } from "./format/yaml.js";
+import type { Charter } from "./files.js";
+import { knownHeaders, readCharter, readDefinitions } from "./files.js";
+import { parseWdId } from "./format/terms.js";
+import type { Fault } from "./graph.js";
+import type { Blocker } from "./outside.js";
+import { checkOutside } from "./outside.js";
 import type { Place } from "./place.js";
+import { listGroups, placeOf, workCommand } from "./place.js";
+import type { Wd, WdCounts } from "./readiness.js";
+import { computeReadiness, isWaiting, summarize } from "./readiness.js";
 
-/** What `work.md` says. */
-export interface Charter {
+/** A group as its files stand. */
+export interface Group extends Place, Charter {
+  wds: Wd[];
+  faults: Fault[];
+  externalBlockers: Blocker[];
+  warnings: string[];
+  /** The parsed frontmatter of its files, which is saved whenever `_readiness.json` is. */
+  headers: Memo<unknown>;
+}
+
+const MAX_WARNINGS = 3;
+
+/** Reads a group and computes its readiness. It reads every file, and writes none. */
+export async function readGroup(place: Place): Promise<Group> {
+  const headers = knownHeaders(place);
+  const charter = await readCharter(place, headers);
+  const { definitions, warnings } = await readDefinitions(place, headers);
+  const deps = definitions.filter(isWaiting).flatMap(({ deps }) => deps);
+  const files = deps.filter(({ type }) => type !== "wd");
+  const outside = await checkOutside(place, charter, files);
+  if (charter.damage) warnings.unshift(charter.damage.message);
+  return {
+    ...placeOf(place.root, place.slug),
+    ...charter,
+    ...computeReadiness(definitions, outside),
+    externalBlockers: outside.groups,
+    warnings,
+    headers,
+  };
+}
+
+/** A group's first few warnings, for output that has to stay short. */
+export function someWarnings({ slug, warnings }: Group): string[] {
+  if (warnings.length <= MAX_WARNINGS) return warnings;
+  const rest = `\`${workCommand("validate", slug)}\` lists ${warnings.length - 2} more.`;
+  return [...warnings.slice(0, 2), rest];
+}
+
+/** The one sound WD with this id. */
+export function requireWd({ slug, wds }: Group, typed: string): Wd {
+  const id = parseWdId(typed);
+  const [wd, twin] = wds.filter((each) => each.id === id);
+  if (!wd) {
+    throw new PeaksError("WD_NOT_FOUND", `Group ${slug} has no ${id}.`, {
+      nextActions: [workCommand("status", slug)],
+    });
+  }
+  if (twin) {
+    throw new PeaksError("INVALID_GROUP", `${wd.path} and ${twin.path} both have the id ${id}.`, {
+      nextActions: [workCommand("validate", slug)],
+    });
+  }
+  if (wd.damage) throw wd.damage;
+  return wd;
+}
+
+/** What a list of groups says about each. */
+export interface GroupOverview {
+  group: string;
   goal: string;
-  externalDeps: Dependency[];
-  /** Why the file cannot be understood. What the group waits for is then unknown. */
-  damage?: PeaksError;
+  summary: WdCounts;
+  command: string;
 }
 
-const Header = v.object({ goal: v.optional(v.string(), ""), external_deps: listOf(Dependency) });
-
-export async function readCharter({ root, dir }: Place, known?: Memo<unknown>): Promise<Charter> {
-  const path = `${dir}/work.md`;
-  try {
-    const { header, body } = await parseHeader(path, readText(root, path) ?? "", known);
-    const { goal, external_deps } = parseData(path, Header, header);
-    const lines = goal ? [{ text: goal }] : (section(parseLines(body), "goal") ?? []);
-    return { goal: oneLine(lines.map(({ text }) => text).join(" ")), externalDeps: external_deps };
-  } catch (damage) {
-    if (damage instanceof PeaksError) return { goal: "", externalDeps: [], damage };
-    throw damage;
-  }
+export function overviewOf({ slug, goal, wds }: Group): GroupOverview {
+  return { group: slug, goal, summary: summarize(wds), command: workCommand("resume", slug) };
 }
 
-/** The paths of a group's `WD-*.md` files. */
-export function definitionFiles({ root, dir }: Place): string[] {
-  return listFiles(root, dir)
-    .filter((name) => /^WD-.*\.md$/i.test(name))
-    .map((name) => `${dir}/${name}`);
+/** Every group that a checkout can see. Writes nothing. */
+export function readGroups(root: string): Promise<Group[]> {
+  return Promise.all(listGroups(root).map(readGroup));
 }
 
-function oddity({ path, stored, damage }: Definition): string | undefined {
-  if (damage) return damage.message;
-  if (stageOf(stored) || /^(|READY|BLOCKED)$/.test(stored)) return undefined;
-  return `${path} has the unknown status ${stored}, which counts as DRAFT.`;
+export function isFinished({ total, complete }: WdCounts): boolean {
+  return total > 0 && complete === total;
 }
 
-/** A group's WDs in order of id, and what was odd about their files. */
-export async function readDefinitions(
-  place: Place,
-  known: Memo<unknown>,
-): Promise<{ definitions: Definition[]; warnings: string[] }> {
-  const definitions: Definition[] = [];
-  const warnings: string[] = [];
-  for (const path of definitionFiles(place)) {
-    const definition = await readDefinition(place.root, path, known);
-    const warning = definition ? oddity(definition) : `${path} has no id, and is skipped.`;
-    if (definition) definitions.push(definition);
-    if (warning) warnings.push(warning);
-  }
-  return { definitions: definitions.sort(byId), warnings };
+/** `1R / 2B / 0S / 1I / 3C of 7`, where S is specifying. */
+export function tally(counts: WdCounts): string {
+  const { ready, blocked, specifying, implementing, complete, total } = counts;
+  return `${ready}R / ${blocked}B / ${specifying}S / ${implementing}I / ${complete}C of ${total}`;
+}
+
+/** `1 ready, 2 blocked, …`, with every count. */
+export function describeSummary(summary: WdCounts): string {
+  return Object.entries(summary)
+    .map(([name, amount]) => `${amount} ${name}`)
+    .join(", ");
+}
+
+/** The overview of each group, the unfinished ones first. */
+export function overviews(groups: readonly Group[]): GroupOverview[] {
+  const rank = ({ summary }: GroupOverview): number => Number(isFinished(summary));
+  return groups.map(overviewOf).sort((a, b) => rank(a) - rank(b));
 }

@@ -1,42 +1,50 @@
-export { addWd } from "./authoring/add.js";
-export { createGroup } from "./authoring/create.js";
-export { decompose, discardCheckpoint } from "./authoring/decompose.js";
 export type { Draft } from "./authoring/draft.js";
 export { draftTemplate } from "./authoring/draft.js";
-export type { Readiness } from "./cache.js";
-export type { Claim } from "./claim.js";
+export { addWd, createGroup, decompose, discardCheckpoint } from "./authoring/write.js";
 export { claimWd } from "./claim.js";
 export { listUnmerged } from "./delivery.js";
+export { batchStatus } from "./dispatch/batch.js";
 export { buildDag } from "./dispatch/build-dag.js";
 export type { Dispatched, DispatchOptions } from "./dispatch/dispatch.js";
 export { dispatch, reportDone } from "./dispatch/dispatch.js";
-export { batchStatus } from "./dispatch/status.js";
-export type { ToolCall } from "./dispatch/tool-call.js";
-export type { Assignment, HandedOut, Taken } from "./drive/assignment.js";
-export { planWork } from "./drive/plan.js";
+export type { ToolCall } from "./dispatch/prompt.js";
+export type { Taken } from "./drive/assignment.js";
+export type { Assignment, HandedOut } from "./drive/drive.js";
 export { runWork } from "./drive/run.js";
-export { startWork } from "./drive/start.js";
-export { featureSlug } from "./format/ids.js";
-export type { Status } from "./format/lifecycle.js";
-export { analyze } from "./graph/analyze.js";
+export { planWork, startWork } from "./drive/take.js";
+export type { WdStatus } from "./format/terms.js";
+export { featureSlug } from "./format/terms.js";
+export { analyze } from "./graph.js";
+export type { Group, GroupOverview } from "./group.js";
+export {
+  describeSummary,
+  isFinished,
+  overviewOf,
+  readGroups,
+  someWarnings,
+  tally,
+} from "./group.js";
+export { drawGroup, validateGroup } from "./inspect.js";
 export type { Marker } from "./jobs/kit.js";
 export { clearMarker, listStuck, reportDispatch } from "./jobs/markers.js";
-export { dispatchLink } from "./links/dispatch.js";
-export { workLink } from "./links/work.js";
-export { drawGroup } from "./mermaid.js";
-export type { WdTarget } from "./orchestrator/operations.js";
-export { blockWd, clearRun, requeueWd, skipWd, unpauseRun } from "./orchestrator/operations.js";
-export type { RunStatus } from "./orchestrator/status.js";
-export { listHung, runStatus } from "./orchestrator/status.js";
-export type { GroupOverview } from "./overview.js";
-export { describeSummary, isFinished, overviewOf, readGroups, tally } from "./overview.js";
-export type { ProjectResume } from "./project/resume.js";
-export { projectBriefing, resumeProject } from "./project/resume.js";
-export type { Group } from "./read.js";
-export { someWarnings, workCommand } from "./read.js";
+export type { WdTarget } from "./jobs/orchestrator.js";
+export {
+  blockWd,
+  clearRun,
+  listHung,
+  requeueWd,
+  runStatus,
+  skipWd,
+  unpauseRun,
+} from "./jobs/orchestrator.js";
+export type { RunStatus } from "./jobs/run.js";
+export { dispatchLink, workLink } from "./links/on-demand.js";
+export { workCommand } from "./place.js";
+export type { ProjectResume } from "./project.js";
+export { projectBriefing, resumeProject } from "./project.js";
 export { describeBlocker } from "./readiness.js";
+export type { Readiness } from "./resolve.js";
 export { groupStatus, resolveGroup } from "./resolve.js";
 export { groupBriefing } from "./resume/briefing.js";
-export type { GroupList } from "./resume/list.js";
+export type { GroupList } from "./resume/resume.js";
 export { resumeWork } from "./resume/resume.js";
-export { validateGroup } from "./validate.js";

@@ -8,7 +8,7 @@ import {
   parseId,
   withLock,
 } from "@peaks/runtime-fs";
-import { isId, nameSome } from "@peaks/text";
+import { commandLine, isId, nameSome } from "@peaks/text";
 
 export const WORKTREES = ".worktrees";
 
@@ -58,4 +58,9 @@ export function requireGroup(root: string, slug: string): Place {
 /** Guards every file of a group. The kit's `.work-resolve.lock` is a file, and is left to the kit. */
 export function withGroupLock<T>({ root, dir }: Place, work: () => T | Promise<T>): Promise<T> {
   return withLock(root, `${dir}/.peaks-group`, work);
+}
+
+/** A `peaks work …` command line. */
+export function workCommand(...words: (string | false | undefined)[]): string {
+  return commandLine("peaks", "work", ...words);
 }

@@ -1,16 +1,15 @@
-import type { Definition } from "./format/definition.js";
-import type { Dependency } from "./format/dependency.js";
-import { dependencyKey } from "./format/dependency.js";
-import type { Status } from "./format/lifecycle.js";
-import { hasReached, stageOf } from "./format/lifecycle.js";
-import type { Fault, GraphNode } from "./graph/analyze.js";
-import { analyze } from "./graph/analyze.js";
-import type { Blocker, Unmet } from "./outside.js";
+import type { Definition, Dependency } from "./format/definition.js";
+import { dependencyKey } from "./format/definition.js";
+import type { WdStatus } from "./format/terms.js";
+import { hasReached, stageOf } from "./format/terms.js";
+import type { Fault, GraphNode } from "./graph.js";
+import { analyze } from "./graph.js";
+import type { Blocker, Outside, Unmet } from "./outside.js";
 import { demandKey } from "./outside.js";
 
 /** A WD with its computed status. */
 export interface Wd extends Definition, GraphNode {
-  status: Status;
+  status: WdStatus;
   depsCount: number;
   /** Empty unless it is BLOCKED. */
   blockers: Blocker[];
@@ -18,15 +17,17 @@ export interface Wd extends Definition, GraphNode {
   unblocks: string[];
 }
 
-/** What is unmet outside the group's own WDs. */
-export interface Outside {
-  files: ReadonlyMap<string, Blocker>;
-  groups: readonly Blocker[];
-}
-
 /** Whether a WD's dependencies still decide its status. */
 export function isWaiting({ stage }: Definition): boolean {
   return stage === "DRAFT" || stage === "SPECIFIED";
+}
+
+export function isUnderWay({ status }: Wd): boolean {
+  return status === "SPECIFYING" || status === "IMPLEMENTING";
+}
+
+export function having(wds: readonly Wd[], ...statuses: WdStatus[]): Wd[] {
+  return wds.filter(({ status }) => statuses.includes(status));
 }
 
 function push<Value>(index: Map<string, Value[]>, key: string, value: Value): void {
@@ -101,17 +102,16 @@ export function describeBlocker(blocker: Blocker): string {
   return `${blocker.external ? "external " : ""}${dependencyKey(blocker)} — ${blocker.reason}`;
 }
 
-export type Summary = Record<"total" | Lowercase<Status>, number>;
+export type WdCounts = Record<"total" | Lowercase<WdStatus>, number>;
 
-export function summarize(wds: readonly Pick<Wd, "status">[]): Summary {
-  const having = (wanted: Status): number => wds.filter(({ status }) => status === wanted).length;
+export function summarize(wds: readonly Wd[]): WdCounts {
   return {
     total: wds.length,
-    ready: having("READY"),
-    blocked: having("BLOCKED"),
-    specifying: having("SPECIFYING"),
-    specified: having("SPECIFIED"),
-    implementing: having("IMPLEMENTING"),
-    complete: having("COMPLETE"),
+    ready: having(wds, "READY").length,
+    blocked: having(wds, "BLOCKED").length,
+    specifying: having(wds, "SPECIFYING").length,
+    specified: having(wds, "SPECIFIED").length,
+    implementing: having(wds, "IMPLEMENTING").length,
+    complete: having(wds, "COMPLETE").length,
   };
 }

@@ -1,9 +1,7 @@
 import { folder, type Project, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { addWd } from "../src/authoring/add.js";
-import { createGroup } from "../src/authoring/create.js";
-import { decompose } from "../src/authoring/decompose.js";
 import { draftTemplate } from "../src/authoring/draft.js";
+import { addWd, createGroup, decompose } from "../src/authoring/write.js";
 import { checkpointText } from "../src/checkpoint.js";
 import { groupStatus, resolveGroup } from "../src/resolve.js";
 

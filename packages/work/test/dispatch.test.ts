@@ -1,7 +1,7 @@
 import { folder } from "@peaks/testkit";
 import { expect, test } from "vitest";
+import { batchStatus } from "../src/dispatch/batch.js";
 import { dispatch, reportDone } from "../src/dispatch/dispatch.js";
-import { batchStatus } from "../src/dispatch/status.js";
 
 /** A project with a DAG: a letter for each node, and two for each edge. */
 function withDag(nodes: string, edges: string[]) {

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { GraphNode } from "../src/graph/analyze.js";
-import { analyze } from "../src/graph/analyze.js";
-import { startable } from "../src/graph/schedule.js";
+import type { GraphNode } from "../src/graph.js";
+import { analyze, startable } from "../src/graph.js";
 
 const graph = (needs: Record<string, string>): GraphNode[] =>
   Object.entries(needs).map(([id, letters]) => ({ id, needs: [...letters] }));

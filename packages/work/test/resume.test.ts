@@ -3,8 +3,7 @@ import { type Files, folder, type Project, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { requireGroup } from "../src/place.js";
 import { groupBriefing } from "../src/resume/briefing.js";
-import { listWork } from "../src/resume/list.js";
-import { resumeGroup } from "../src/resume/resume.js";
+import { listWork, resumeGroup } from "../src/resume/resume.js";
 
 const resume = async (app: Project) => (await resumeGroup(app, requireGroup(app.root, "g"))).data;
 const group = (wds: Record<string, string>, files: Files = {}) =>

@@ -1,4 +1,4 @@
-import type { Group, GroupOverview, Status } from "@peaks/work";
+import type { Group, GroupOverview, WdStatus } from "@peaks/work";
 import {
   describeBlocker,
   featureSlug,
@@ -13,7 +13,7 @@ import { pathFrom } from "./places.js";
 export interface WdView {
   id: string;
   title: string;
-  status: Status;
+  status: WdStatus;
   needs: readonly string[];
   blockers: string[];
   /** The id of the request that carries it out, once there is one. */

@@ -3,11 +3,7 @@ import { damagedFile, PeaksError, parseData, readText } from "@peaks/runtime-fs"
 import { nameSome } from "@peaks/text";
 import * as v from "valibot";
 import type { NewDefinition } from "../format/definition.js";
-import { parseWdId, wdIdOf } from "../format/ids.js";
 import { isMapping, listOf, lowerKeys } from "../format/yaml.js";
-import { analyze } from "../graph/analyze.js";
-import type { Group } from "../read.js";
-import { idSource } from "./used-ids.js";
 
 export const draftTemplate: string = `# One item for each work definition. \`needs\` takes ids or titles.
 # Optional: \`id\` (WD-01) and \`type\` (${requestTypes.join(", ")}).
@@ -27,16 +23,14 @@ const MAX_DRAFT_LENGTH = 1_000_000;
 export type Draft = Omit<NewDefinition, "id"> & { id?: string };
 
 /** YAML takes `- A1: it works` for a mapping where its writer meant a sentence. */
+const sentenceOf = (pairs: Record<string, string>): string =>
+  Object.entries(pairs)
+    .map((pair) => pair.join(": "))
+    .join(", ");
+
 const Sentence = v.union([
   v.string(),
-  v.pipe(
-    v.record(v.string(), v.nullable(v.string(), "")),
-    v.transform((pairs) =>
-      Object.entries(pairs)
-        .map((pair) => pair.join(": "))
-        .join(", "),
-    ),
-  ),
+  v.pipe(v.record(v.string(), v.nullable(v.string(), "")), v.transform(sentenceOf)),
 ]);
 
 const text = v.pipe(
@@ -88,43 +82,6 @@ export async function readDrafts(
   const misspelt = unknown.find((key) => /^nee|dep|requir|after|block/.test(key));
   if (misspelt)
     throw damagedFile(path, `it has the key ${misspelt}, and dependencies go under needs.`);
-  return {
-    drafts,
-    warnings: unknown.length > 0 ? [`Unknown keys were ignored: ${nameSome(unknown)}.`] : [],
-  };
-}
-
-/** Gives drafts their ids, and refuses them all, naming every cause, if the graph would be unsound. */
-export function placeDrafts(
-  group: Group,
-  used: ReadonlySet<string>,
-  drafts: readonly Draft[],
-): NewDefinition[] {
-  const chosen = drafts.flatMap(({ id }) => (id ? parseWdId(id) : []));
-  const nextId = idSource(used, chosen);
-  const named = drafts.map((draft) => ({
-    ...draft,
-    id: draft.id ? parseWdId(draft.id) : nextId(),
-  }));
-  const resolve = (need: string): string[] => {
-    const titled = [named, group.wds]
-      .map((wds) => wds.filter(({ title }) => title.toLowerCase() === need.toLowerCase()))
-      .find((matches) => matches.length > 0);
-    return titled?.map(({ id }) => id) ?? need.split(",").map((id) => wdIdOf(id) ?? id);
-  };
-  const placed = named.map((draft) => ({
-    ...draft,
-    needs: [...new Set(draft.needs.flatMap((need) => wdIdOf(need) ?? resolve(need.trim())))],
-  }));
-  const added = new Set(placed.map(({ id }) => id));
-  const problems = [
-    ...chosen.filter((id) => used.has(id)).map((id) => `${id} has been used before`),
-    ...analyze([...group.wds, ...placed])
-      .faults.filter(({ ids }) => ids.some((id) => added.has(id)))
-      .map(({ message }) => message),
-  ];
-  if (problems.length === 0) return placed;
-  throw new PeaksError("INVALID_GROUP", `Nothing was added: ${problems.join("; ")}.`, {
-    data: { causes: problems },
-  });
+  const ignored = `Unknown keys were ignored: ${nameSome(unknown)}.`;
+  return { drafts, warnings: unknown.length > 0 ? [ignored] : [] };
 }

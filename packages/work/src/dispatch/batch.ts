@@ -1,10 +1,57 @@
+import type { Gate, StepId } from "@peaks/gates";
+import { atLeast } from "@peaks/gates";
+import type { RequestRef } from "@peaks/requests";
 import { dispatchFolder } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { exists, fileInfo, listFiles, PeaksError } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import {
+  exists,
+  FORMAT_VERSION,
+  fileInfo,
+  listFiles,
+  orWarn,
+  PeaksError,
+  readJson,
+  withLock,
+  writeJson,
+} from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { currentSession, listSessions } from "@peaks/session";
-import type { BatchRef } from "../jobs/store.js";
-import { recordPath } from "../jobs/store.js";
+import { commandLine, fileStem } from "@peaks/text";
+import * as v from "valibot";
+import type { Jobs } from "../jobs/job.js";
+import { Job, jobsById, settled } from "../jobs/job.js";
+
+/** The jobs of one dispatch, or of several that were given the same batch id. */
+export interface BatchRef {
+  root: string;
+  id: string;
+  session: Session;
+}
+
+const BatchFile = v.object({ version: v.number(), batchId: v.string(), nodes: v.array(Job) });
+
+const recordPath = ({ session, id }: BatchRef): string =>
+  `${dispatchFolder(session)}/${fileStem(id)}.json`;
+
+const readBatch = (ref: BatchRef): Job[] =>
+  readJson(ref.root, recordPath(ref), BatchFile)?.nodes ?? [];
+
+/** Lock, read, let `change` edit the jobs, write. Gives what `change` gave. */
+export function changeBatch<T>(ref: BatchRef, change: (jobs: Jobs) => T): Promise<T> {
+  const [{ root }, path] = [ref, recordPath(ref)];
+  return withLock(root, path, () => {
+    const { batchId = ref.id, nodes } = readJson(root, path, BatchFile) ?? {};
+    const jobs = jobsById(nodes);
+    const result = change(jobs);
+    writeJson(root, path, { version: FORMAT_VERSION, batchId, nodes: [...jobs.values()] });
+    return result;
+  });
+}
+
+export interface BatchChoice {
+  batchId?: string;
+  sessionId?: string;
+}
 
 /** A session's batches, the one changed last first. */
 export function batchesIn(root: string, session: Session): BatchRef[] {
@@ -16,10 +63,7 @@ export function batchesIn(root: string, session: Session): BatchRef[] {
 }
 
 /** A batch by id, in the current session or else in any. With no id, the current session's latest. */
-export function requireBatch(
-  ctx: Context,
-  { batchId, sessionId }: { batchId?: string; sessionId?: string },
-): BatchRef {
+export function requireBatch(ctx: Context, { batchId, sessionId }: BatchChoice): BatchRef {
   const current = [currentSession(ctx, sessionId) ?? []].flat();
   const sessions = sessionId ? current : [...current, ...listSessions(ctx.root).reverse()];
   const [found] =
@@ -29,8 +73,80 @@ export function requireBatch(
           .map((session) => ({ root: ctx.root, id: batchId, session }))
           .filter((ref) => exists(ctx.root, recordPath(ref)));
   if (found) return found;
-  throw new PeaksError(
-    "BATCH_NOT_FOUND",
-    batchId ? `There is no batch ${batchId}.` : "This session has dispatched nothing.",
-  );
+  const message = batchId
+    ? `There is no batch ${batchId}.`
+    : "This session has dispatched nothing.";
+  throw new PeaksError("BATCH_NOT_FOUND", message);
+}
+
+export interface BatchStatus {
+  batchId: string;
+  complete: boolean;
+  nodes: Omit<Job, "prompt">[];
+}
+
+function retryCommand(batchId: string): string {
+  return commandLine("peaks", "sub-agent", "dispatch", "--retry", "--batch-id", batchId);
+}
+
+/** Every node of a batch, or of the session's latest, and what became of it. */
+export function batchStatus(ctx: Context, options: BatchChoice): Report<BatchStatus> {
+  const batch = requireBatch(ctx, options);
+  const nodes = readBatch(batch).map(({ prompt: _, ...node }) => node);
+  const complete = nodes.every(({ status }) => status === "done");
+  const failed = nodes.some(({ status }) => status === "failed");
+  const nextActions = failed ? [retryCommand(batch.id)] : [];
+  return { data: { batchId: batch.id, complete, nodes }, nextActions };
+}
+
+/** For each step, the gate that judges what was written in it. */
+const judgedAt: Record<StepId, Gate> = {
+  prd: "prd",
+  plan: "spec-locked",
+  implement: "implemented",
+  review: "qa-handoff",
+  qa: "verdict-issued",
+  handoff: "close",
+  done: "close",
+};
+
+/** Marks as done each dispatch of a request whose step this gate has passed. */
+export async function settleDispatches(
+  ctx: Context,
+  { id, session }: RequestRef,
+  gate: Gate,
+): Promise<void> {
+  const isDue = ({ requestId, step = "done", settled }: Job): boolean =>
+    requestId === id && !settled && atLeast(gate, judgedAt[step]);
+  for (const batch of batchesIn(ctx.root, session)) {
+    if (!readBatch(batch).some(isDue)) continue;
+    await changeBatch(batch, (jobs) => {
+      for (const job of jobs.values()) {
+        if (isDue(job)) jobs.set(job.id, settled(job, ctx.now().toISOString()));
+      }
+    });
+  }
+}
+
+export interface Unreported extends Pick<Job, "role" | "requestId" | "dispatchedAt"> {
+  batchId: string;
+  node: string;
+  /** Hands the batch's unreported nodes out again. */
+  command: string;
+}
+
+/** A session's sub-agents that were sent off and never heard of. A damaged record is a warning. */
+export function unreported(root: string, session: Session, warnings: string[]): Unreported[] {
+  return batchesIn(root, session).flatMap((batch) => {
+    const jobs = orWarn(warnings, () => readBatch(batch)) ?? [];
+    const running = jobs.filter(({ status }) => status === "running");
+    return running.map(({ id, role, requestId, dispatchedAt }) => ({
+      batchId: batch.id,
+      node: id,
+      role,
+      requestId,
+      dispatchedAt,
+      command: retryCommand(batch.id),
+    }));
+  });
 }

@@ -13,11 +13,8 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { FORMAT_VERSION, writeJson } from "@peaks/runtime-fs";
 import { scanArchetype } from "@peaks/scan";
 import { commandLine } from "@peaks/text";
+import { idsOf } from "../format/terms.js";
 import type { Dag } from "./dag.js";
-
-export interface BuiltDag extends Dag {
-  path: string;
-}
 
 function nodesAt({ state: { type } }: Request, step: StepId, needsUi: boolean): Dag["nodes"] {
   const written = evidenceFor(type).filter((spec) => spec.step === step);
@@ -45,38 +42,27 @@ function chooseRequest(
 export async function buildDag(
   ctx: Context,
   options: Target & { changeId?: string },
-): Promise<Report<BuiltDag>> {
+): Promise<Report<Dag & { path: string }>> {
   const { request, code } = await readSubject(ctx, chooseRequest(ctx, options));
   refuseCopy(request);
-  const {
-    id: rid,
-    state: { type },
-    dir,
-  } = request;
+  const { id: rid, state, dir } = request;
   const current = currentStep(request, code);
-  // Nothing fans out for the PRD itself, so what can be meant there is the step after it.
+  // The PRD step has no sub-agents, so a caller who is there gets the plan step's.
   const step = current === "prd" ? "plan" : current;
   const { frontendOnly } = scanArchetype(ctx).data;
   const frontendKeywordHit = speaksOfFrontend(request.prd?.lines ?? []);
   const nodes = nodesAt(request, step, frontendOnly || frontendKeywordHit);
   const [dag, path] = [{ rid, step, nodes, edges: [] }, `${dir}/sc/slice-dag.json`];
-  const choice = {
-    rid,
-    type,
-    frontendOnly,
-    frontendKeywordHit,
-    subAgents: nodes.map(({ id }) => id),
-  };
+  const subAgents = idsOf(nodes);
+  const choice = { rid, type: state.type, frontendOnly, frontendKeywordHit, subAgents };
   writeJson(ctx.root, path, { version: FORMAT_VERSION, ...dag });
   writeJson(ctx.root, `${dir}/sc/swarm-plan.json`, { version: FORMAT_VERSION, ...choice });
   const next =
     nodes.length > 0 ? ["sub-agent", "dispatch", "--from-dag", path] : ["next", "--rid", rid];
+  const early = `The PRD of ${rid} has not passed its gate. This is the plan step's DAG.`;
   return {
     data: { ...dag, path },
-    warnings:
-      step === current
-        ? []
-        : [`The PRD of ${rid} has not passed its gate. This is the plan step's DAG.`],
+    warnings: step === current ? [] : [early],
     nextActions: [commandLine("peaks", ...next)],
   };
 }

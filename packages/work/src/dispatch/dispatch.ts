@@ -1,22 +1,22 @@
 import { currentStep } from "@peaks/gates";
-import type { RequestRef, Subject } from "@peaks/requests";
+import type { Request, RequestRef } from "@peaks/requests";
 import { findRequest, readSubject, refuseCopy, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, PeaksError, parseId, refuseCaseClash, relativePath } from "@peaks/runtime-fs";
 import { currentSession, openSession } from "@peaks/session";
 import { commandLine, nameSome, redact } from "@peaks/text";
-import { startable } from "../graph/schedule.js";
-import type { Job, Roster } from "../jobs/job.js";
+import { idsOf } from "../format/terms.js";
+import { startable } from "../graph.js";
+import type { Job, Jobs } from "../jobs/job.js";
 import { answered, jobsWith, reset, sent } from "../jobs/job.js";
-import type { BatchRef } from "../jobs/store.js";
-import { changeJobs } from "../jobs/store.js";
-import { batchesIn, requireBatch } from "./batch.js";
+import type { BatchChoice, BatchRef } from "./batch.js";
+import { batchesIn, changeBatch, requireBatch } from "./batch.js";
 import type { DagNode } from "./dag.js";
 import { checkedNodes, readDag } from "./dag.js";
+import type { ToolCall } from "./prompt.js";
 import { toolCallFor } from "./prompt.js";
-import type { ToolCall } from "./tool-call.js";
 
-export interface DispatchOptions {
+export interface DispatchOptions extends BatchChoice {
   /** One sub-agent: its role and its task. */
   role?: string;
   prompt?: string;
@@ -25,8 +25,6 @@ export interface DispatchOptions {
   /** Or, with `batchId`, that batch's failed nodes again, or else its unreported ones. */
   retry?: boolean;
   requestId?: string;
-  batchId?: string;
-  sessionId?: string;
 }
 
 export interface Dispatched {
@@ -43,29 +41,30 @@ export interface Dispatched {
 async function handOut(
   ctx: Context,
   batch: BatchRef,
-  change: (roster: Roster, at: string) => void,
+  change: (jobs: Jobs, at: string) => void,
 ): Promise<Report<Dispatched>> {
-  const started = await changeJobs(batch, (roster) => {
+  const { session } = batch;
+  const started = await changeBatch(batch, (jobs) => {
     const at = ctx.now().toISOString();
-    change(roster, at);
-    const done = new Set(jobsWith(roster, "done").map(({ id }) => id));
-    const free = startable(jobsWith(roster, "waiting"), { done, running: new Set() });
-    for (const job of free) roster.jobs.set(job.id, sent(job, at));
+    change(jobs, at);
+    const done = new Set(idsOf(jobsWith(jobs, "done")));
+    const free = startable(jobsWith(jobs, "waiting"), { done, running: new Set() });
+    for (const job of free) jobs.set(job.id, sent(job, at));
     return free;
   });
-  const subjects = new Map<string | undefined, Subject>();
+  const requests = new Map<string | undefined, Request>();
   for (const id of new Set(started.map(({ requestId }) => requestId))) {
-    const ref = id && findRequest(ctx, id, batch.session.id);
-    if (ref) subjects.set(id, await readSubject(ctx, ref));
+    const ref = id && findRequest(ctx, id, session.id);
+    if (ref) requests.set(id, (await readSubject(ctx, ref)).request);
   }
-  const toolCalls = started.map((job) => toolCallFor(ctx, batch, job, subjects.get(job.requestId)));
-  const nodes = started.map(({ id }) => id);
-  return {
-    data: { batchId: batch.id, dispatchCount: nodes.length, nodes, toolCalls },
-    nextActions: nodes.map((id) =>
-      commandLine("peaks", "sub-agent", "done", id, "--batch-id", batch.id),
-    ),
-  };
+  const toolCalls = started.map((job) =>
+    toolCallFor(ctx, session, job, requests.get(job.requestId)),
+  );
+  const nodes = idsOf(started);
+  const report = (id: string) =>
+    commandLine("peaks", "sub-agent", "done", id, "--batch-id", batch.id);
+  const data = { batchId: batch.id, dispatchCount: nodes.length, nodes, toolCalls };
+  return { data, nextActions: nodes.map(report) };
 }
 
 /** The request that the sub-agents work for, if any: a dispatch can do without one. */
@@ -74,9 +73,8 @@ function chooseRequest(ctx: Context, rid?: string, sessionId?: string): RequestR
   if (!(found instanceof PeaksError)) return found;
   if (found.code === "NO_OPEN_REQUEST" || found.code === "RESUME_REQUIRED") return undefined;
   if (found.code !== "AMBIGUOUS_REQUEST") throw found;
-  throw new PeaksError(found.code, found.message.replace("--rid", "--request-id"), {
-    data: found.data,
-  });
+  const message = found.message.replace("--rid", "--request-id");
+  throw new PeaksError(found.code, message, { data: found.data });
 }
 
 /** Whether a job gives way to a new one with its id: it has not begun, has failed or is settled. */
@@ -85,7 +83,7 @@ function isReplaceable(job: Job | undefined): boolean {
 }
 
 /** `qa`, or `qa-2` and so on if the batch has a current job of that name. */
-function freeName({ jobs }: Roster, role: string): string {
+function freeName(jobs: Jobs, role: string): string {
   for (let number = 1; ; number++) {
     const name = number === 1 ? role : `${role}-${number}`;
     const job = jobs.get(name);
@@ -93,11 +91,11 @@ function freeName({ jobs }: Roster, role: string): string {
   }
 }
 
-/** Beside a failure, the running jobs are likely to be alive, and must not be handed out twice. */
-function retry(roster: Roster): void {
-  const failed = jobsWith(roster, "failed");
-  const due = failed.length > 0 ? failed : jobsWith(roster, "running");
-  for (const job of due) roster.jobs.set(job.id, reset(job));
+/** Resets the failed jobs. Running ones may well be alive, so they are reset only if none failed. */
+function retry(jobs: Jobs): void {
+  const failed = jobsWith(jobs, "failed");
+  const due = failed.length > 0 ? failed : jobsWith(jobs, "running");
+  for (const job of due) jobs.set(job.id, reset(job));
 }
 
 /** Records sub-agent work, and gives the calls for all of it that can start now. It starts no agent. */
@@ -120,26 +118,23 @@ export async function dispatch(
   const step = dag?.step ?? (subject && currentStep(subject.request, subject.code));
   const session =
     ref?.session ?? currentSession(ctx, sessionId) ?? (await openSession(ctx)).session;
-  const id = parseId(
-    options.batchId ?? `batch-${Math.random().toString(16).slice(2, 8)}`,
-    "batch id",
-  );
-  refuseCaseClash(
-    id,
-    batchesIn(ctx.root, session).map((other) => other.id),
-  );
+  const randomId = `batch-${Math.random().toString(16).slice(2, 8)}`;
+  const id = parseId(options.batchId ?? randomId, "batch id");
+  refuseCaseClash(id, idsOf(batchesIn(ctx.root, session)));
 
-  const report = await handOut(ctx, { root: ctx.root, id, session }, (roster) => {
-    const single: DagNode[] = role ? [{ id: freeName(roster, role), role, prompt, needs: [] }] : [];
+  const report = await handOut(ctx, { root: ctx.root, id, session }, (jobs) => {
+    const single: DagNode[] = role ? [{ id: freeName(jobs, role), role, prompt, needs: [] }] : [];
     for (const node of [...nodes, ...single]) {
-      const old = roster.jobs.get(node.id);
+      const old = jobs.get(node.id);
       if (!isReplaceable(old) && old?.requestId === ref?.id) continue;
-      roster.jobs.set(node.id, {
+      jobs.set(node.id, {
         ...node,
         needs: [...node.needs],
         label: node.label && redact(node.label),
         prompt: node.prompt && redact(node.prompt),
-        ...{ requestId: ref?.id, step, status: "waiting" },
+        requestId: ref?.id,
+        step,
+        status: "waiting",
       });
     }
   });
@@ -156,7 +151,7 @@ export async function reportDone(
   const batch = requireBatch(ctx, options);
   const nextActions = [commandLine("peaks", "sub-agent", "status", "--batch-id", batch.id)];
   const status = failed === undefined ? "done" : "failed";
-  const { data, nextActions: reports } = await handOut(ctx, batch, ({ jobs }, at) => {
+  const { data, nextActions: reports } = await handOut(ctx, batch, (jobs, at) => {
     const job = jobs.get(node);
     if (!job) {
       const message = `Batch ${batch.id} has no node ${node}, only ${nameSome([...jobs.keys()])}.`;

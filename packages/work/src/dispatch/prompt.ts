@@ -1,56 +1,137 @@
+import type { StepId } from "@peaks/gates";
 import { actions, prdPath, printAction } from "@peaks/gates";
-import type { Subject } from "@peaks/requests";
+import type { EvidenceId } from "@peaks/gates/documents";
+import type { Request } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { exists } from "@peaks/runtime-fs";
+import type { Session } from "@peaks/session";
 import { currentMode } from "@peaks/session";
 import type { Job } from "../jobs/job.js";
-import type { BatchRef } from "../jobs/store.js";
-import type { Brief } from "./roles.js";
-import { briefFor } from "./roles.js";
-import type { ToolCall } from "./tool-call.js";
-import { agentCall } from "./tool-call.js";
+
+/** A call for the calling agent to run. Hosts without an `Agent` tool map it to their own. */
+export interface ToolCall {
+  name: "Agent";
+  args: { description: string; prompt: string };
+}
+
+/** The call that starts a sub-agent. Lines of the prompt that are `false` or absent are left out. */
+export function agentCall(
+  description: string,
+  lines: readonly (string | false | undefined)[],
+): ToolCall {
+  const prompt = lines.filter((line) => typeof line === "string").join("\n");
+  return { name: "Agent", args: { description, prompt } };
+}
+
+interface Brief {
+  instructions: string;
+  /** The evidence that it writes, as far as the request's type has it. */
+  writes?: readonly EvidenceId[];
+  /** A file under the session folder that it writes, and that no gate reads. */
+  draft?: string;
+  changesCode?: true;
+}
+
+const REVIEW_FORM =
+  "List findings as `- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW), and end with a line `verdict: pass`, `verdict: warn` or `verdict: block`.";
+
+const briefs = {
+  prd: {
+    instructions:
+      "Fill in the PRD: its goals, and acceptance criteria that QA can try one by one. Leave its Status section alone.",
+  },
+  ui: {
+    instructions:
+      "Draft the design: layout, states (empty, loading, error) and the project's own components and tokens to use.",
+    draft: "ui/design-draft.md",
+  },
+  "rd-planning": {
+    instructions:
+      "Read the code involved and plan the change: the approach, why this one, and each file under `## Scope`. For a bug, give `## Root cause` and `## Fix approach`.",
+    writes: ["plan", "bug-analysis"],
+  },
+  "qa-test-cases": {
+    instructions:
+      "Write a test case for every acceptance id in the PRD, with its input, action and expected result. Cover the failure cases too.",
+    writes: ["test-cases"],
+  },
+  rd: {
+    instructions:
+      "Implement the plan in small steps: one failing test, then the least code that passes it. Change nothing that was not asked for.",
+    changesCode: true,
+  },
+  "code-review": {
+    instructions: `Review the diff as a stranger would: is it correct, tested, and no more than was asked? ${REVIEW_FORM}`,
+    writes: ["code-review"],
+  },
+  "security-review": {
+    instructions: `Follow outside input through the diff: injection, access control, secrets and new dependencies. ${REVIEW_FORM}`,
+    writes: ["security-review"],
+  },
+  "perf-baseline": {
+    instructions: `Measure what the change costs on large input, or say why it cannot matter. ${REVIEW_FORM}`,
+    writes: ["perf-baseline"],
+  },
+  qa: {
+    instructions: `Try each acceptance item for real. In the test report write a line such as \`- A1: pass\` (or fail, blocked, unverified) for each, then \`verdict: pass\`, \`return-to-rd\` or \`blocked\`. Only what you saw work is a pass. In the findings files: ${REVIEW_FORM}`,
+    writes: ["test-report", "security-findings", "performance-findings"],
+  },
+} satisfies Record<string, Brief>;
+
+const byName = new Map<string, Brief>(Object.entries(briefs));
+
+/** What a role stands for at a step where it has a narrower job. */
+const atStep: Partial<Record<StepId, Record<string, Brief>>> = {
+  plan: { rd: briefs["rd-planning"], qa: briefs["qa-test-cases"] },
+  review: { rd: briefs["code-review"] },
+};
+
+/** What a sub-agent is told: by its node's id if peaks knows that, else by its role. */
+function briefFor({ id, role, step }: Job): Brief {
+  const name = role.toLowerCase().replace(/^peaks-/, "");
+  const narrower = new Map(Object.entries((step && atStep[step]) ?? {})).get(name);
+  return (
+    (id.includes("-") ? byName.get(id) : undefined) ??
+    narrower ??
+    byName.get(name) ?? { instructions: "Do the task below.", changesCode: true }
+  );
+}
 
 const LIMITS =
   "You are a sub-agent. Do not set presence, start a workspace, advance or transition the request, commit, or ask the user. If you cannot go on, stop and say why. End with a few lines on what you did.";
 
-function filesFor(
-  root: string,
-  { request }: Subject,
-  task: Job,
-  brief: Brief,
-): Record<"read" | "write", string[]> {
+/** The prompt's lines on which of a request's files to read, and which to write. */
+function fileLines(root: string, request: Request, task: Job, brief: Brief): string[] {
   const { dir, evidence } = request;
+  const due = evidence.filter(({ spec, required }) => required && brief.writes?.includes(spec.id));
   const write = [
     ...(task.role === "prd" ? [prdPath(request)] : []),
-    ...evidence
-      .filter(({ spec, required }) => required && brief.writes.includes(spec.id))
-      .map(({ path }) => path),
+    ...due.map(({ path }) => path),
     ...(brief.draft ? [`${dir}/${brief.draft}`] : []),
   ];
-  const plans = evidence.filter(({ spec, missing }) => spec.step === "plan" && !missing);
-  const background = [
-    prdPath(request),
-    `${dir}/rd/project-scan.md`,
-    ...plans.map(({ path }) => path),
+  const plans = evidence.flatMap(({ spec, missing, path }) =>
+    spec.step === "plan" && !missing ? path : [],
+  );
+  const background = [prdPath(request), `${dir}/rd/project-scan.md`, ...plans];
+  const read = background.filter((path) => !write.includes(path) && exists(root, path));
+  const listed = (title: string, paths: readonly string[]): string[] =>
+    paths.length > 0 ? [title, ...paths.map((path) => `- ${path}`)] : [];
+  const hasDiff = task.step === "review" || task.step === "qa";
+  return [
+    ...listed("Read:", read),
+    ...(hasDiff ? [`The change: \`${printAction(actions.diff(request.id))}\``] : []),
+    ...listed("Write, leaving no <placeholder>:", write),
   ];
-  return { read: background.filter((path) => !write.includes(path) && exists(root, path)), write };
-}
-
-function listed(title: string, paths: readonly string[]): string[] {
-  return paths.length > 0 ? [title, ...paths.map((path) => `- ${path}`)] : [];
 }
 
 /** The call for one task. Its prompt stands alone, as a sub-agent knows nothing of its caller. */
 export function toolCallFor(
   ctx: Context,
-  { session }: BatchRef,
+  session: Session,
   task: Job,
-  subject?: Subject,
+  request?: Request,
 ): ToolCall {
-  const brief = briefFor(task, task.step);
-  const request = subject?.request;
-  const files = subject && filesFor(ctx.root, subject, task, brief);
-  const hasDiff = request && (task.step === "review" || task.step === "qa");
+  const brief = briefFor(task);
   return agentCall(`${task.label ?? task.id}${request ? ` for ${request.id}` : ""}`, [
     `Your role is ${task.role}. ${brief.instructions}`,
     task.prompt && `\nTask: ${task.prompt}`,
@@ -60,9 +141,7 @@ export function toolCallFor(
     request && `Type: ${request.state.type}`,
     `Session: ${session.id}`,
     `Mode: ${currentMode(ctx) ?? request?.state.work?.mode ?? "assisted"}`,
-    ...listed("Read:", files?.read ?? []),
-    hasDiff ? `The change: \`${printAction(actions.diff(request.id))}\`` : undefined,
-    ...listed("Write, leaving no <placeholder>:", files?.write ?? []),
+    ...(request ? fileLines(ctx.root, request, task, brief) : []),
     "",
     brief.changesCode ? LIMITS : `${LIMITS} Change no source file.`,
   ]);

@@ -3,27 +3,24 @@ import { PeaksError } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 import type { Delivery, MergeWatch } from "../delivery.js";
 import { deliveryCommands, watchMerges } from "../delivery.js";
-import type { Feature } from "../features.js";
 import { stoppedWds } from "../features.js";
-import { startable } from "../graph/schedule.js";
+import { idsOf } from "../format/terms.js";
+import { startable } from "../graph.js";
+import type { Group } from "../group.js";
+import { isFinished, readGroup } from "../group.js";
 import type { Job, Running } from "../jobs/job.js";
 import { isCompleted, jobOf, jobsIn } from "../jobs/job.js";
+import { requeueWd } from "../jobs/orchestrator.js";
+import type { RunStatus } from "../jobs/run.js";
+import { blockJob, changeRun, moveJob, requireRun, statusOf } from "../jobs/run.js";
 import { readJobs } from "../jobs/store.js";
-import { requeueWd } from "../orchestrator/operations.js";
-import { blockedSlot, changeRun, moveJob, requireRun } from "../orchestrator/run.js";
-import type { RunStatus } from "../orchestrator/status.js";
-import { statusOf } from "../orchestrator/status.js";
-import { isFinished } from "../overview.js";
-import { requireGroup } from "../place.js";
-import type { Group } from "../read.js";
-import { readGroup, workCommand } from "../read.js";
+import { requireGroup, workCommand } from "../place.js";
 import type { Wd } from "../readiness.js";
-import { summarize } from "../readiness.js";
-import type { Call, HandedOut } from "./assignment.js";
-import { chooseMode, handedOut, handOut } from "./assignment.js";
-import { awaitsUser, takeEach } from "./choose.js";
-import { readCaughtUp, takingTurns } from "./request.js";
-import { startOne } from "./start.js";
+import { having, summarize } from "../readiness.js";
+import { handOut } from "./assignment.js";
+import type { Call, Drive, HandedOut } from "./drive.js";
+import { chooseMode, driving, handOutEach, warnOfStopped } from "./drive.js";
+import { startOne } from "./take.js";
 
 export interface RunOptions {
   group: string;
@@ -43,7 +40,7 @@ export interface Turn extends HandedOut, RunStatus {
 }
 
 /** Queues again what the user asked to have tried again. */
-async function takeBack(ctx: Context, group: Group, options: RunOptions): Promise<void> {
+async function takeBack({ ctx, group }: Drive, options: RunOptions): Promise<void> {
   const roster = readJobs(group);
   for (const set of ["blocked", "in-flight"] as const) {
     if (!(set === "blocked" ? options.resume : options.requeue)) continue;
@@ -70,14 +67,12 @@ function takeResults(group: Group, roster: Running, since: string, resume = fals
     if (wd?.status === "COMPLETE") {
       moveJob(roster, id, from, { set: "completed", since, note: wd.title, outcome: wd.status });
     } else if (failure && from === "in-flight") {
-      moveJob(roster, id, from, blockedSlot(group, id, failure, since));
+      blockJob(roster, id, failure, since);
     }
   }
   const { run } = roster;
   if ((blocked.length > 0 || resume) && jobsIn(roster, "blocked").length === 0) run.paused = false;
-  const wanted = group.wds
-    .filter(({ id, status }) => status === "SPECIFIED" && !jobOf(roster, id).slot)
-    .map(({ id }) => id);
+  const wanted = idsOf(having(group.wds, "SPECIFIED")).filter((id) => !jobOf(roster, id).slot);
   // Those that are in the queue already keep their turn.
   const queue = [...new Set([...roster.queue.filter((id) => wanted.includes(id)), ...wanted])];
   if (run.last_tick_at !== undefined && queue.join() !== roster.queue.join()) run.epoch++;
@@ -93,13 +88,10 @@ function schedule(
 ): { wds: Wd[]; worktree: boolean } {
   const byId = new Map(group.wds.filter((wd) => !stopped.includes(wd)).map((wd) => [wd.id, wd]));
   const queued = roster.run.paused ? [] : roster.queue.flatMap((id) => byId.get(id) ?? []);
-  const running = new Set(jobsIn(roster, "in-flight").map(({ id }) => id));
+  const running = new Set(idsOf(jobsIn(roster, "in-flight")));
   const progress = { done: new Set<string>(), running, cap: roster.run.concurrency_cap };
   const pick = (where: "here" | "worktree"): Wd[] => {
-    const nodes = queued.map((wd) => ({
-      ...wd,
-      needs: merges.awaitedBy(wd, where).map(({ id }) => id),
-    }));
+    const nodes = queued.map((wd) => ({ ...wd, needs: idsOf(merges.awaitedBy(wd, where)) }));
     return startable(nodes, progress).flatMap(({ id }) => byId.get(id) ?? []);
   };
   const isBusy =
@@ -110,41 +102,28 @@ function schedule(
 }
 
 /** Records a WD as in flight before it is claimed, so that a crash leaves one that can be requeued. */
-async function launch(
-  ctx: Context,
-  group: Group,
-  wd: Wd,
-  feature: Feature | undefined,
-  worktree: boolean,
-): Promise<Call> {
+async function launch(drive: Drive, wd: Wd, worktree: boolean): Promise<Call> {
+  const { ctx, group } = drive;
   await changeRun(ctx, group, (roster, since) =>
     moveJob(roster, wd.id, undefined, { set: "in-flight", since }),
   );
   try {
-    const at = await startOne(ctx, group, wd, feature, { worktree });
-    return await handOut(ctx, group, wd, at, "start");
+    return await handOut(drive, wd, await startOne(drive, wd, { worktree }), "start");
   } catch (error) {
     await changeRun(ctx, group, (roster) => moveJob(roster, wd.id, "in-flight"));
     throw error;
   }
 }
 
-function turnReport(
-  group: Group,
-  calls: readonly Call[],
-  awaited: (wd: Wd) => Delivery[],
-): Report<Turn> {
+function turnReport(group: Group, calls: HandedOut, awaited: (wd: Wd) => Delivery[]): Report<Turn> {
   const { slug, wds } = group;
-  const status = statusOf(group, requireRun(group));
-  const open = wds.filter(
-    (wd) =>
-      (wd.status === "READY" || wd.status === "SPECIFIED") && !status.inFlight.includes(wd.id),
-  );
-  const needsPlanning = open.filter((wd) => wd.status === "READY").map(({ id }) => id);
-  const waitingForMerge = open.filter((wd) => awaited(wd).length > 0).map(({ id }) => id);
+  const status = statusOf(requireRun(readJobs(group)));
+  const open = having(wds, "READY", "SPECIFIED").filter(({ id }) => !status.inFlight.includes(id));
+  const needsPlanning = idsOf(having(open, "READY"));
+  const waitingForMerge = idsOf(open.filter((wd) => awaited(wd).length > 0));
   const done = isFinished(summarize(wds));
   return {
-    data: { ...handedOut(calls), ...status, needsPlanning, waitingForMerge, done },
+    data: { ...calls, ...status, needsPlanning, waitingForMerge, done },
     nextActions: [
       ...deliveryCommands(open.flatMap(awaited)),
       ...(needsPlanning.length > 0 ? [workCommand("plan", slug, "all")] : []),
@@ -157,17 +136,17 @@ function turnReport(
 export async function runWork(ctx: Context, options: RunOptions): Promise<Report<Turn>> {
   const place = requireGroup(ctx.root, options.group);
   if (options.concurrency === 0) throw new PeaksError("USAGE", "--concurrency is at least 1.");
-  return takingTurns(place, async () => {
-    const warnings = await chooseMode(ctx, options.mode);
-    const { group: before, features } = await readCaughtUp(ctx, place);
-    await takeBack(ctx, before, options);
-    const group = await readGroup(place);
+  return driving(ctx, place, async (drive) => {
+    await chooseMode(drive, options.mode);
+    await takeBack(drive, options);
+    drive.group = await readGroup(place);
+    const { group, features, warnings } = drive;
     const update = (roster: Running, at: string): void => {
       roster.run.concurrency_cap = options.concurrency ?? roster.run.concurrency_cap;
       takeResults(group, roster, at, options.resume);
     };
     const roster = await changeRun(ctx, place, update, { begin: true });
-    const inFlight = jobsIn(roster, "in-flight").map(({ id }) => id);
+    const inFlight = idsOf(jobsIn(roster, "in-flight"));
     if (options.resume && inFlight.length > 0) {
       const again = workCommand("run", place.slug, "--requeue");
       warnings.push(
@@ -176,12 +155,10 @@ export async function runWork(ctx: Context, options: RunOptions): Promise<Report
     }
     const merges = watchMerges(ctx, group, features);
     const stopped = stoppedWds(group.wds, features).filter(({ id }) => !isCompleted(roster, id));
-    warnings.push(...stopped.map((wd) => awaitsUser(group, wd)));
+    warnOfStopped(drive, stopped);
     const { wds, worktree } = schedule(group, roster, merges, stopped);
-    const calls = await takeEach(wds, warnings, (wd) =>
-      launch(ctx, group, wd, features.get(wd.id), worktree),
-    );
+    const calls = await handOutEach(drive, wds, (wd) => launch(drive, wd, worktree));
     const awaited = (wd: Wd): Delivery[] => merges.awaitedBy(wd, worktree ? "worktree" : "here");
-    return { ...turnReport(group, calls, awaited), warnings };
+    return turnReport(group, calls, awaited);
   });
 }

@@ -52,10 +52,8 @@ function copyConfig(from: string, to: string): void {
 
 export function requireCommit(ctx: Context): void {
   if (findWorkTree(ctx.root) && resolveCommit(ctx, "HEAD")) return;
-  throw new PeaksError(
-    "GIT_REQUIRED",
-    "A worktree needs a git repository with a commit. Make one first.",
-  );
+  const message = "A worktree needs a git repository with a commit. Make one first.";
+  throw new PeaksError("GIT_REQUIRED", message);
 }
 
 /**

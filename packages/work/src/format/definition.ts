@@ -2,11 +2,66 @@ import { damagedFile, PeaksError, parseData, readText } from "@peaks/runtime-fs"
 import type { Memo } from "@peaks/runtime-fs/cache";
 import { oneLine, plain, redact } from "@peaks/text";
 import * as v from "valibot";
-import { Dependency, Product } from "./dependency.js";
-import { wdIdOf } from "./ids.js";
-import type { Stage } from "./lifecycle.js";
-import { stageOf } from "./lifecycle.js";
-import { listOf, parseHeader, yamlText } from "./yaml.js";
+import type { Stage } from "./terms.js";
+import { stageOf, wdIdOf } from "./terms.js";
+import { isBlank, listOf, parseHeader, yamlText } from "./yaml.js";
+
+/** Something that a WD or a group needs, or that a WD produces. */
+export interface Dependency {
+  type: string;
+  ref: string;
+  /** The state that it must be in, if one is asked for. */
+  state?: string;
+}
+
+function dependency(typed: string, named: string, state?: string): Dependency {
+  const [type, ref] = [plain(typed).toLowerCase(), plain(named)];
+  return {
+    type,
+    ref: (type === "wd" && wdIdOf(ref)) || ref,
+    state: isBlank(state) ? undefined : state && plain(state),
+  };
+}
+
+const text = v.optional(v.string());
+
+const Reference: v.GenericSchema<unknown, Dependency> = v.pipe(
+  v.object({
+    type: v.string(),
+    ref: text,
+    path: text,
+    slug: text,
+    required_state: text,
+    required_status: text,
+  }),
+  v.transform(({ type, ref, path, slug, required_state, required_status }) =>
+    dependency(type, ref ?? path ?? slug ?? "", required_state ?? required_status),
+  ),
+);
+
+/** A dependency written as `WD-01` or `spec:a.b`. Other text is a fault, so that none is missed. */
+const Shorthand = v.pipe(
+  v.string(),
+  v.regex(
+    /^(wd-|\w+:)[^\s,]+$/i,
+    'write it as { type: wd, ref: "WD-01", required_state: COMPLETE }',
+  ),
+  v.transform((item) => {
+    const colon = item.indexOf(":");
+    return dependency(colon < 0 ? "wd" : item.slice(0, colon), item.slice(colon + 1));
+  }),
+);
+
+export const Dependency: v.GenericSchema<unknown, Dependency> = v.lazy((item) =>
+  typeof item === "string" ? Shorthand : Reference,
+);
+
+/** Real `produces` lists also hold notes, which give `undefined`. */
+const Product = v.fallback(v.optional(Reference), undefined);
+
+export function dependencyKey({ type, ref }: Dependency): string {
+  return `${type}:${ref}`;
+}
 
 /** A work definition as its file states it. */
 export interface Definition {

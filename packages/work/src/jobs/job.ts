@@ -1,11 +1,12 @@
 import { steps } from "@peaks/gates";
-import { PeaksError } from "@peaks/runtime-fs";
+import type { PeaksError } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
+import type { Place } from "../place.js";
 
 const text = v.optional(v.string());
 /** The kit writes `null` for what it does not know. */
-const kitText = v.nullish(v.string());
+export const kitText: v.NullishSchema<v.StringSchema<undefined>, undefined> = v.nullish(v.string());
 
 /** The orchestrator's sets, by the names of their folders. */
 export const runSets = ["in-flight", "blocked", "completed"] as const;
@@ -58,9 +59,14 @@ export const Run = v.looseObject({
 });
 export type Run = v.InferOutput<typeof Run>;
 
-/** The jobs of one batch or one group. Only a group can have a run, and a queue of WD ids. */
+export type Jobs = Map<string, Job>;
+
+export const jobsById = (jobs: Job[] = []): Jobs => new Map(jobs.map((job) => [job.id, job]));
+
+/** A group's jobs, with the orchestrator's run and its queue of WD ids. */
 export interface Roster {
-  jobs: Map<string, Job>;
+  place: Place;
+  jobs: Jobs;
   run?: Run;
   queue: string[];
   /** Why the run cannot be read. */
@@ -74,7 +80,7 @@ export function jobOf({ jobs }: Roster, id: string): Job {
   return jobs.get(id) ?? { id, role: "rd", needs: [], status: "waiting" };
 }
 
-export function jobsWith({ jobs }: Roster, ...statuses: Job["status"][]): Job[] {
+export function jobsWith(jobs: Jobs, ...statuses: Job["status"][]): Job[] {
   return [...jobs.values()].filter(({ status }) => statuses.includes(status));
 }
 
@@ -98,13 +104,13 @@ export function sent(job: Job, at: string): Job {
   return { ...reset(job), status: "running", dispatchedAt: at };
 }
 
-export interface Answer {
+export interface JobAnswer {
   result?: string;
   /** If there is one, the job has failed. */
   failure?: string;
 }
 
-export function answered(job: Job, { result, failure }: Answer, at: string): Job {
+export function answered(job: Job, { result, failure }: JobAnswer, at: string): Job {
   return {
     ...job,
     status: failure === undefined ? "done" : "failed",
@@ -119,8 +125,5 @@ export function settled(job: Job, at: string): Job {
   return { ...job, status: "done", settled: true, finishedAt: job.finishedAt ?? at };
 }
 
-/** The job in another of the orchestrator's sets or, with no slot, in none. */
-export function moved(job: Job, from: RunSet | undefined, slot?: Slot): Job {
-  if (job.slot?.set === from) return { ...job, slot };
-  throw new PeaksError("WRONG_SET", `${job.id} is not ${from?.replace("-", " ") ?? "queued"}.`);
-}
+/** The jobs that never reported, or that failed. */
+export const stuckJobs = ({ jobs }: Roster): Job[] => jobsWith(jobs, "running", "failed");

@@ -14,10 +14,10 @@ import {
   writeText,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { featureSlug, wdIdOf } from "../format/ids.js";
+import { featureSlug, wdIdOf } from "../format/terms.js";
 import type { Place } from "../place.js";
 import type { Job, Roster, Slot } from "./job.js";
-import { jobOf, Run, reset, runSets } from "./job.js";
+import { jobOf, kitText, Run, reset, runSets } from "./job.js";
 
 // The kit's markers and orchestrator files, as views of a group's jobs.
 
@@ -26,21 +26,20 @@ const STATE = `${RUN}/state.json`;
 const QUEUE = `${RUN}/queue.txt`;
 const JOB_FILE = /^(?:_dispatch-|\.orchestrator\/(.+)\/)(WD-\d{1,9}[a-z]?)\.json$/;
 
-const text = v.nullish(v.string());
 const MarkerFile = v.looseObject({
-  dispatched_at: text,
+  dispatched_at: kitText,
   ack: v.fallback(v.boolean(), false),
-  failure_reason: text,
-  acknowledged_at: text,
+  failure_reason: kitText,
+  acknowledged_at: kitText,
 });
 const SetFile = v.object({
-  dispatched_at: text,
-  blocked_at: text,
-  finished_at: text,
-  reason: text,
-  summary_line: text,
-  status: text,
-  escalation_path: text,
+  dispatched_at: kitText,
+  blocked_at: kitText,
+  finished_at: kitText,
+  reason: kitText,
+  summary_line: kitText,
+  status: kitText,
+  escalation_path: kitText,
 });
 
 /** The content of `_dispatch-<id>.json`. */
@@ -72,7 +71,7 @@ function entryOf({ set, since, note, outcome, escalation }: Slot, feature_slug: 
 }
 
 /** The text of each file, by its path in the group's folder, in the order of writing. */
-export function viewsOf(place: Place, { jobs, run, queue }: Roster): Map<string, string> {
+export function viewsOf({ place, jobs, run, queue }: Roster): Map<string, string> {
   const views = new Map<string, string>();
   if (run) views.set(STATE, formatJson({ schema_version: 1, group_slug: place.slug, ...run }));
   for (const job of jobs.values()) {
@@ -125,7 +124,8 @@ function fromSetFile(root: string, path: string, job: Job, set: Slot["set"]): Jo
   return job;
 }
 
-function takeInFile({ root, dir }: Place, roster: Roster, name: string): undefined {
+function takeInFile(roster: Roster, name: string): undefined {
+  const { root, dir } = roster.place;
   const path = `${dir}/${name}`;
   const [, folder, id] = JOB_FILE.exec(name) ?? [];
   if (id) {
@@ -145,15 +145,16 @@ export type Unwritten = Record<string, (string | null)[]>;
  * Takes into the roster each file that the kit or a person has written or deleted since peaks did.
  * Gives the names of the files that differ only because peaks was killed before it wrote them.
  */
-export function takeIn(place: Place, roster: Roster, unwritten: Unwritten = {}): string[] {
-  const views = viewsOf(place, roster);
+export function takeIn(roster: Roster, unwritten: Unwritten = {}): string[] {
+  const { place } = roster;
+  const views = viewsOf(roster);
   const behind: string[] = [];
   for (const name of new Set([...views.keys(), ...viewsOnDisk(place)])) {
     const [view, earlier] = [views.get(name), unwritten[name]];
     const found = view !== undefined || earlier ? textOf(place, name) : null;
     if (found === view) continue;
     if (earlier?.includes(found)) behind.push(name);
-    else roster.damage = attempt(() => takeInFile(place, roster, name)) ?? roster.damage;
+    else roster.damage = attempt(() => takeInFile(roster, name)) ?? roster.damage;
   }
   const folder = `${place.dir}/${RUN}`;
   if (!roster.run && !behind.includes(STATE) && exists(place.root, folder)) {
@@ -170,15 +171,16 @@ export function dropRun(roster: Roster): void {
 }
 
 /** A file to write or, with no text, to delete. `from` is the WD's file in the set that it leaves. */
-export interface Change {
+export interface ViewChange {
   name: string;
   text?: string;
   from?: string;
 }
 
 /** The changes that take the files from `shown` to this roster. A damaged run is left alone. */
-export function changesFor(place: Place, shown: Map<string, string>, roster: Roster): Change[] {
-  const views = viewsOf(place, roster);
+export function changesFor(shown: Map<string, string>, roster: Roster): ViewChange[] {
+  const { place } = roster;
+  const views = viewsOf(roster);
   const stale = viewsOnDisk(place).filter((name) => !views.has(name));
   if (!roster.run && exists(place.root, `${place.dir}/${RUN}`)) stale.unshift(RUN);
   const leaving = (name: string): string | undefined =>
@@ -190,12 +192,12 @@ export function changesFor(place: Place, shown: Map<string, string>, roster: Ros
   ].filter(({ name }) => !(roster.damage && name.startsWith(RUN)));
 }
 
-export function unwrittenBy(place: Place, changes: readonly Change[]): Unwritten {
-  const held = ({ name, from = name }: Change) => [textOf(place, name), textOf(place, from)];
+export function unwrittenBy(place: Place, changes: readonly ViewChange[]): Unwritten {
+  const held = ({ name, from = name }: ViewChange) => [textOf(place, name), textOf(place, from)];
   return Object.fromEntries(changes.map((change) => [change.name, held(change)]));
 }
 
-export function applyChange({ root, dir }: Place, { name, text, from }: Change): void {
+export function applyChange({ root, dir }: Place, { name, text, from }: ViewChange): void {
   const path = `${dir}/${name}`;
   // A rename keeps the WD in exactly one of the kit's sets at every moment.
   if (from) move(root, `${dir}/${from}`, path);

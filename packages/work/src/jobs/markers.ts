@@ -1,12 +1,10 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { PeaksError } from "@peaks/runtime-fs";
-import { parseWdId } from "../format/ids.js";
-import { timestamp } from "../format/lifecycle.js";
+import { parseWdId, timestamp } from "../format/terms.js";
 import type { Place } from "../place.js";
-import { requireGroup } from "../place.js";
-import { workCommand } from "../read.js";
-import type { Answer, Job } from "./job.js";
-import { answered, jobOf, jobsWith, reset, sent } from "./job.js";
+import { requireGroup, workCommand } from "../place.js";
+import type { Job, JobAnswer } from "./job.js";
+import { answered, jobOf, reset, sent, stuckJobs } from "./job.js";
 import type { Marker } from "./kit.js";
 import { markerOf } from "./kit.js";
 import { changeJobs, readJobs } from "./store.js";
@@ -26,7 +24,7 @@ export function answerMarker(
   ctx: Context,
   place: Place,
   id: string,
-  answer: Answer,
+  answer: JobAnswer,
 ): Promise<Job | undefined> {
   return changeJobs(place, (roster) => {
     const job = jobOf(roster, id);
@@ -39,10 +37,9 @@ export function answerMarker(
   });
 }
 
-/** The markers of the jobs that never reported, or that failed. */
 export function listStuck(ctx: Context, group: string): Report<{ group: string; stuck: Marker[] }> {
   const place = requireGroup(ctx.root, group);
-  const stuck = jobsWith(readJobs(place), "running", "failed").map((job) => markerOf(place, job));
+  const stuck = stuckJobs(readJobs(place)).map((job) => markerOf(place, job));
   return { data: { group, stuck }, nextActions: stuck[0] && [workCommand("resume", group)] };
 }
 
@@ -51,7 +48,7 @@ export async function reportDispatch(
   ctx: Context,
   group: string,
   id: string,
-  answer: Answer,
+  answer: JobAnswer,
 ): Promise<Report<Marker>> {
   const place = requireGroup(ctx.root, group);
   const job = await answerMarker(ctx, place, parseWdId(id), answer);

@@ -1,37 +1,44 @@
 import { atLeast, stepsFor } from "@peaks/gates";
-import type { Context } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 import type { Addition, Link } from "@peaks/workflow";
-import { moveWd } from "../claim.js";
+import { moveWd, recordEnding, recordPlanned } from "../claim.js";
 import { deliveryCommands, watchMerges } from "../delivery.js";
+import { idsOf, parseFeatureSlug } from "../format/terms.js";
+import type { Group } from "../group.js";
+import { readGroup } from "../group.js";
 import { isHandedOut } from "../jobs/markers.js";
-import type { Assigned } from "../progress.js";
-import { findAssigned, recordEnding, recordPlanned } from "../progress.js";
-import { workCommand } from "../read.js";
+import { findGroup, workCommand } from "../place.js";
 import type { Wd } from "../readiness.js";
 import { describeBlocker } from "../readiness.js";
 
 type Hook<Name extends keyof Link> = NonNullable<Link[Name]>;
 
+interface Assigned {
+  group: Group;
+  wd: Wd;
+}
+
+/** The WD that a request carries out, if its id names one. */
+async function findAssigned(root: string, requestId: string): Promise<Assigned | undefined> {
+  const named = parseFeatureSlug(requestId);
+  const place = named && findGroup(root, named.group);
+  const group = place && (await readGroup(place));
+  const wd = group?.wds.find(({ id }) => id === named?.id);
+  return group && wd && { group, wd };
+}
+
 const isUnstarted = ({ stage }: Wd): boolean => stage !== "IMPLEMENTING" && stage !== "COMPLETE";
 
-function standing({ group, wd }: Assigned): Addition {
-  return { data: { wd: { group: group.slug, id: wd.id, status: wd.status } } };
-}
-
-async function standingNow(ctx: Context, requestId: string): Promise<Addition | undefined> {
-  const assigned = await findAssigned(ctx.root, requestId);
-  return assigned && standing(assigned);
-}
+const standing = ({ group, wd }: Assigned): Addition["data"] => ({
+  wd: { group: group.slug, id: wd.id, status: wd.status },
+});
 
 /** Advancing claims a WD that nobody started, so it has to hold to what `work start` would ask. */
 export const problems: Hook<"problems"> = async (ctx, { request, gate }) => {
   const assigned = atLeast(gate, "implemented") && (await findAssigned(ctx.root, request.id));
   if (!assigned || !isUnstarted(assigned.wd)) return [];
   const { group, wd } = assigned;
-  const awaited = watchMerges(ctx, group)
-    .awaitedBy(wd, "here")
-    .map(({ id }) => id);
+  const awaited = idsOf(watchMerges(ctx, group).awaitedBy(wd, "here"));
   const causes = [
     ...wd.blockers.map((blocker) => [`is blocked by ${describeBlocker(blocker)}`, "status"]),
     ...(awaited.length > 0 ? [[`waits for the merge of ${nameSome(awaited)}`, "unmerged"]] : []),
@@ -50,9 +57,8 @@ export const guide: Hook<"guide"> = async (ctx, { request, step }) => {
   const { group, wd } = assigned;
   const awaitsTurn = wd.stage === "IMPLEMENTING" && isHandedOut(group, wd.id);
   if (!isUnstarted(wd) && !awaitsTurn) return undefined;
-  return {
-    notes: [`Before changing any code, run \`${workCommand("start", group.slug, wd.id)}\`.`],
-  };
+  const start = workCommand("start", group.slug, wd.id);
+  return { notes: [`Before changing any code, run \`${start}\`.`] };
 };
 
 export const passed: Hook<"passed"> = async (ctx, { request, gate }) => {
@@ -60,15 +66,11 @@ export const passed: Hook<"passed"> = async (ctx, { request, gate }) => {
   const assigned = isPlanned && !request.state.closed && (await findAssigned(ctx.root, request.id));
   if (!assigned || !isUnstarted(assigned.wd)) return undefined;
   const { group, wd } = assigned;
-  if (atLeast(gate, "implemented")) {
-    await moveWd(ctx, group, wd.id, (now) => (isUnstarted(now) ? "IMPLEMENTING" : undefined));
-    return standingNow(ctx, request.id);
-  }
-  await recordPlanned(ctx, group, wd.id);
-  return {
-    ...(await standingNow(ctx, request.id)),
-    nextActions: [workCommand("resume", group.slug)],
-  };
+  const hasCode = atLeast(gate, "implemented");
+  if (!hasCode) await recordPlanned(ctx, group, wd.id);
+  else await moveWd(ctx, group, wd.id, (now) => (isUnstarted(now) ? "IMPLEMENTING" : undefined));
+  const after = (await findAssigned(ctx.root, request.id)) ?? assigned;
+  return { data: standing(after), nextActions: hasCode ? [] : [workCommand("resume", group.slug)] };
 };
 
 export const ended: Hook<"ended"> = async (ctx, { request, outcome }) => {
@@ -78,15 +80,8 @@ export const ended: Hook<"ended"> = async (ctx, { request, outcome }) => {
   const after = (await findAssigned(ctx.root, request.id)) ?? before;
   const { group, wd } = after;
   const delivery = outcome === "passed" && watchMerges(ctx, group).pending(wd.id);
-  return {
-    ...standing(after),
-    nextActions: [
-      ...deliveryCommands(delivery ? [delivery] : []),
-      workCommand(
-        "resume",
-        group.slug,
-        ...(group.root === ctx.root ? [] : ["--project", group.root]),
-      ),
-    ],
-  };
+  const elsewhere = group.root === ctx.root ? [] : ["--project", group.root];
+  const resume = workCommand("resume", group.slug, ...elsewhere);
+  const nextActions = [...deliveryCommands(delivery ? [delivery] : []), resume];
+  return { data: standing(after), nextActions };
 };

@@ -1,11 +1,10 @@
 import type { Row } from "@peaks/text";
 import { count, layoutBriefing, nameSome } from "@peaks/text";
-import type { Summary } from "../readiness.js";
-import type { Decomposition } from "./decompose.js";
-import type { Orchestration } from "./orchestrator.js";
-import type { GroupResume, Listed } from "./resume.js";
+import type { WdCounts } from "../readiness.js";
+import type { Decomposition, Orchestration } from "./obstacles.js";
+import type { GroupResume, GroupRoute, Listed } from "./resume.js";
 import { currentOptions } from "./resume.js";
-import type { Route, StuckDispatch } from "./situation.js";
+import type { StuckDispatch } from "./rules.js";
 
 /** This leaves room for the warnings within 30 lines. */
 const MAX_LINES = 24;
@@ -16,7 +15,7 @@ const decomposeStates = {
   "in-flight": "in flight",
 };
 
-function summaryLines(summary: Summary): string[] {
+function summaryLines(summary: WdCounts): string[] {
   const { total, complete, ready, blocked, specifying, specified, implementing } = summary;
   return [
     `${total} total: ${complete} complete, ${ready} ready, ${blocked} blocked,`,
@@ -34,13 +33,8 @@ function decomposeRows({ class: found, path, phase, at, wdCount }: Decomposition
   return [["DECOMPOSE", [decomposeStates[found], facts, path]]];
 }
 
-function runRows({
-  state,
-  inFlight = [],
-  queued = [],
-  completed = [],
-  blocked = [],
-}: Orchestration): Row[] {
+function runRows(run: Orchestration): Row[] {
+  const { state, inFlight = [], queued = [], completed = [], blocked = [] } = run;
   const counts = `${inFlight.length} in flight, ${queued.length} queued, ${blocked.length} blocked, ${completed.length} completed`;
   return [
     ["RUN", state === "corrupt" ? state : `${state}: ${counts}`],
@@ -48,19 +42,13 @@ function runRows({
   ];
 }
 
-function markerLine({
-  id,
-  dispatchedAt,
-  reason,
-  status,
-  featurePresent,
-  cycles,
-}: StuckDispatch): string {
+function markerLine(marker: StuckDispatch): string {
+  const { id, dispatchedAt, reason, status, featurePresent, cycles } = marker;
   const work = featurePresent ? `work present, ${count(cycles, "cycle")}` : "no work present";
   return `${id} ${status}: ${reason}; ${work}; sent ${dispatchedAt ?? "at an unknown time"}`;
 }
 
-function routeRows({ reason, others = [], markers = [] }: Route): Row[] {
+function routeRows({ reason, others = [], markers = [] }: GroupRoute): Row[] {
   return [
     ["STUCK", markers.map(markerLine)],
     ["NOW", reason],

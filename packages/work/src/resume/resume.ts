@@ -1,45 +1,66 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { fileInfo } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
-import { refreshCache } from "../cache.js";
-import { readCheckpoint } from "../checkpoint.js";
+import { readDecomposition } from "../checkpoint.js";
 import { watchMerges } from "../delivery.js";
 import type { Feature } from "../features.js";
 import { findFeatures, stoppedWds } from "../features.js";
-import { featureSlug } from "../format/ids.js";
-import type { Status } from "../format/lifecycle.js";
+import { featureSlug } from "../format/terms.js";
+import type { Group, GroupOverview } from "../group.js";
+import { overviews, readGroup, readGroups, someWarnings } from "../group.js";
 import type { Roster } from "../jobs/job.js";
-import { jobOf, jobsWith } from "../jobs/job.js";
+import { jobOf, stuckJobs } from "../jobs/job.js";
 import { readJobs } from "../jobs/store.js";
 import type { Place } from "../place.js";
-import { findGroup } from "../place.js";
-import type { Group } from "../read.js";
-import { readGroup, someWarnings } from "../read.js";
-import type { Summary, Wd } from "../readiness.js";
-import { describeBlocker, summarize } from "../readiness.js";
-import type { Decomposition } from "./decompose.js";
-import { judgeCheckpoint } from "./decompose.js";
-import type { GroupList } from "./list.js";
-import { listWork } from "./list.js";
+import { findGroup, workCommand } from "../place.js";
+import type { Wd, WdCounts } from "../readiness.js";
+import { describeBlocker, having, isUnderWay, summarize } from "../readiness.js";
+import { refreshCache } from "../resolve.js";
 import type { WorkOption } from "./menu.js";
-import type { Orchestration } from "./orchestrator.js";
-import { judgeRun } from "./orchestrator.js";
-import { route } from "./route.js";
-import type { Route, Situation } from "./situation.js";
+import { choice, menu, showStatus } from "./menu.js";
+import type { Decomposition, Orchestration } from "./obstacles.js";
+import { judgeCheckpoint, judgeRun } from "./obstacles.js";
+import type { Offer, Situation } from "./rules.js";
+import { rules } from "./rules.js";
 
-export interface Listed {
-  id: string;
-  title: string;
-  status: Status;
+export interface GroupList {
+  /** Unfinished ones first. */
+  groups: GroupOverview[];
+  omitted: number;
+  /** How many stale caches were rewritten. */
+  refreshed: number;
+}
+
+const MAX_GROUPS = 20;
+
+/** Every group with its counts. */
+export async function listWork(ctx: Context, all = false): Promise<Report<GroupList>> {
+  const groups = await readGroups(ctx.root);
+  const refreshed = groups.filter((group) => refreshCache(group, ctx.now())).length;
+  const { items, omitted } = cut(overviews(groups), all ? groups.length : MAX_GROUPS);
+  return {
+    data: { groups: items, omitted, refreshed },
+    warnings: groups.flatMap(someWarnings).slice(0, 3),
+    nextActions: [items[0]?.command ?? workCommand("create", "--help")],
+  };
+}
+
+export interface Listed extends Pick<Wd, "id" | "title" | "status"> {
   featureSlug?: string;
   /** The first of its blockers. */
   blocker?: string;
 }
 
+export interface GroupRoute extends Omit<Offer, "choices" | "recommend"> {
+  /** `null` when all that is left is the orchestrator's. */
+  rule: number | null;
+  options: WorkOption[];
+}
+
 export interface GroupResume {
   group: string;
   goal: string;
-  summary: Summary;
+  summary: WdCounts;
   active: Listed[];
   /** How many active WDs are not listed. */
   omitted: number;
@@ -47,7 +68,7 @@ export interface GroupResume {
   /** An unfinished decomposition comes before everything, so there is no route beside it. */
   decompose?: Decomposition;
   orchestrator?: Orchestration;
-  route?: Route;
+  route?: GroupRoute;
 }
 
 export interface ResumeOptions {
@@ -66,6 +87,28 @@ function withRun(wds: readonly Wd[], roster: Roster): Wd[] {
   return wds.map((wd) => (isRunning(wd) ? { ...wd, status: "IMPLEMENTING", blockers: [] } : wd));
 }
 
+function display({ slug, goal }: Group, wds: readonly Wd[], limit: number): GroupResume {
+  const listed = (wd: Wd): Listed => ({
+    id: wd.id,
+    title: wd.title,
+    status: wd.status,
+    featureSlug: isUnderWay(wd) ? featureSlug(slug, wd.id) : undefined,
+    blocker: wd.blockers[0] && describeBlocker(wd.blockers[0]),
+  });
+  const { items, omitted } = cut([...wds.filter(isUnderWay), ...having(wds, "BLOCKED")], limit);
+  const nextUp = having(wds, "READY", "SPECIFIED").sort(
+    (a, b) => a.depsCount - b.depsCount || b.unblocks.length - a.unblocks.length,
+  );
+  return {
+    group: slug,
+    goal,
+    summary: summarize(wds),
+    active: items.map(listed),
+    omitted,
+    nextUp: nextUp.slice(0, 3).map(listed),
+  };
+}
+
 function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
   const features = findFeatures(group);
   const merges = watchMerges(ctx, group, features);
@@ -74,7 +117,7 @@ function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
     group: group.slug,
     wds: group.wds,
     free: group.wds.filter(({ id }) => !jobOf(roster, id).slot),
-    stuck: jobsWith(roster, "running", "failed"),
+    stuck: stuckJobs(roster),
     stopped: stoppedWds(group.wds, features),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
@@ -82,31 +125,19 @@ function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
   };
 }
 
-function display(
-  group: string,
-  wds: readonly Wd[],
-  limit: number,
-): Omit<GroupResume, "group" | "goal"> {
-  const isUnderWay = ({ status }: Wd): boolean =>
-    status === "SPECIFYING" || status === "IMPLEMENTING";
-  const listed = (wd: Wd): Listed => ({
-    id: wd.id,
-    title: wd.title,
-    status: wd.status,
-    featureSlug: isUnderWay(wd) ? featureSlug(group, wd.id) : undefined,
-    blocker: wd.blockers[0] && describeBlocker(wd.blockers[0]),
-  });
-  const blocked = wds.filter(({ status }) => status === "BLOCKED");
-  const { items, omitted } = cut([...wds.filter(isUnderWay), ...blocked], limit);
-  const nextUp = wds
-    .filter(({ status }) => status === "READY" || status === "SPECIFIED")
-    .sort((a, b) => a.depsCount - b.depsCount || b.unblocks.length - a.unblocks.length);
-  return {
-    summary: summarize(wds),
-    active: items.map(listed),
-    omitted,
-    nextUp: nextUp.slice(0, 3).map(listed),
-  };
+/** What to offer next: the first rule that matches. */
+function chooseRoute(situation: Situation, limit: number): GroupRoute {
+  for (const [rule, apply] of rules.entries()) {
+    const offer = apply(situation);
+    if (!offer) continue;
+    const [others, markers] = [offer.others?.slice(0, limit), offer.markers?.slice(0, limit)];
+    const options = menu(offer.choices, offer.recommend);
+    return { rule, reason: offer.reason, options, others, markers };
+  }
+  const { group } = situation;
+  const show = choice("orchestrator", "Show the run", workCommand("orchestrator", "status", group));
+  const options = menu([show, showStatus(group)]);
+  return { rule: null, reason: "The orchestrator has all that is left.", options };
 }
 
 /** The options to put to the user: those of whatever stands first in the way. */
@@ -122,14 +153,10 @@ export async function resumeGroup(
 ): Promise<Report<GroupResume>> {
   const limit = options.all ? Number.POSITIVE_INFINITY : MAX_LISTED;
   const group = await readGroup(place);
-  const checkpoint = await readCheckpoint(place);
+  const checkpoint = await readDecomposition(place);
   const roster = readJobs(place);
   const warnings = [...(roster.damage ? [roster.damage.message] : []), ...someWarnings(group)];
-  const data: GroupResume = {
-    group: group.slug,
-    goal: group.goal,
-    ...display(group.slug, withRun(group.wds, roster), limit),
-  };
+  const data = display(group, withRun(group.wds, roster), limit);
   if (checkpoint) {
     const judged = judgeCheckpoint(group, checkpoint, ctx.now());
     data.decompose = judged.decompose;
@@ -137,13 +164,8 @@ export async function resumeGroup(
   } else {
     refreshCache(group, ctx.now());
     const situation = situationOf(ctx, group, roster);
-    if (!options.route) data.orchestrator = judgeRun(place, roster, situation.stopped);
-    const found = route(situation);
-    data.route = {
-      ...found,
-      others: found.others?.slice(0, limit),
-      markers: found.markers?.slice(0, limit),
-    };
+    if (!options.route) data.orchestrator = judgeRun(roster, situation.stopped);
+    data.route = chooseRoute(situation, limit);
   }
   const recommended = currentOptions(data).find((option) => option.recommended);
   return { data, warnings, nextActions: recommended ? [recommended.command] : [] };

@@ -4,18 +4,22 @@ import {
   layout,
   listFiles,
   listFolders,
+  PeaksError,
   readJson,
   readText,
   writeJson,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { findFeatures } from "../features.js";
-import { wdIdOf, wdNumber } from "../format/ids.js";
-import { CACHE } from "../headers.js";
-import { manifestIds } from "../manifest.js";
+import { READINESS_FILE } from "../files.js";
+import type { NewDefinition } from "../format/definition.js";
+import { idsOf, parseWdId, wdIdOf, wdNumber } from "../format/terms.js";
+import { analyze } from "../graph.js";
+import type { Group } from "../group.js";
 import type { Place } from "../place.js";
 import { WORKTREES } from "../place.js";
-import type { Group } from "../read.js";
+import { manifestIds } from "../resolve.js";
+import type { Draft } from "./draft.js";
 
 const Issued = v.object({ ids: v.array(v.string()) });
 const issuedPath = ({ dir }: Place): string => `${dir}/_ids.json`;
@@ -45,7 +49,9 @@ export function usedIds(group: Group): Set<string> {
     ...listFolders(root, WORKTREES).filter((name) => name.startsWith(`${slug}--`)),
     ...wds.flatMap(({ id, needs }) => [id, ...needs]),
     attempt(() => readText(root, `${dir}/.orchestrator/queue.txt`)),
-    ...(String(attempt(() => readText(root, `${dir}/${CACHE}`))).match(/"id": ?"WD-\w+/g) ?? []),
+    ...(String(attempt(() => readText(root, `${dir}/${READINESS_FILE}`))).match(
+      /"id": ?"WD-\w+/g,
+    ) ?? []),
   ].join("\n");
   const mentioned = (mentions.match(/\bwd-\d+[a-z]?\b/gi) ?? []).flatMap((id) => wdIdOf(id) ?? []);
   return new Set([
@@ -57,7 +63,7 @@ export function usedIds(group: Group): Set<string> {
 }
 
 /** Gives one new id at each call: after all those `used`, and none of those `reserved`. */
-export function idSource(used: ReadonlySet<string>, reserved: readonly string[]): () => string {
+function idSource(used: ReadonlySet<string>, reserved: readonly string[]): () => string {
   let last = [...used].reduce((highest, id) => Math.max(highest, wdNumber(id)), 0);
   const skipped = new Set(reserved.map(wdNumber));
   return () => {
@@ -65,4 +71,36 @@ export function idSource(used: ReadonlySet<string>, reserved: readonly string[])
     while (skipped.has(last));
     return `WD-${String(last).padStart(2, "0")}`;
   };
+}
+
+/** Gives drafts their ids, and refuses them all, naming every cause, if the graph would be unsound. */
+export function placeDrafts(
+  group: Group,
+  used: ReadonlySet<string>,
+  drafts: readonly Draft[],
+): NewDefinition[] {
+  const chosen = drafts.flatMap(({ id }) => (id ? parseWdId(id) : []));
+  const nextId = idSource(used, chosen);
+  const named = drafts.map(({ id, ...draft }) => ({ ...draft, id: id ? parseWdId(id) : nextId() }));
+  const resolve = (need: string): string[] => {
+    const titled = [named, group.wds]
+      .map((wds) => wds.filter(({ title }) => title.toLowerCase() === need.toLowerCase()))
+      .find((matches) => matches.length > 0);
+    return titled?.map(({ id }) => id) ?? need.split(",").map((id) => wdIdOf(id) ?? id);
+  };
+  const placed = named.map((draft) => ({
+    ...draft,
+    needs: [...new Set(draft.needs.flatMap((need) => wdIdOf(need) ?? resolve(need.trim())))],
+  }));
+  const added = new Set(idsOf(placed));
+  const problems = [
+    ...chosen.filter((id) => used.has(id)).map((id) => `${id} has been used before`),
+    ...analyze([...group.wds, ...placed])
+      .faults.filter(({ ids }) => ids.some((id) => added.has(id)))
+      .map(({ message }) => message),
+  ];
+  if (problems.length === 0) return placed;
+  throw new PeaksError("INVALID_GROUP", `Nothing was added: ${problems.join("; ")}.`, {
+    data: { causes: problems },
+  });
 }

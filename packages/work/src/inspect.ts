@@ -1,23 +1,23 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { count, parseLines, section } from "@peaks/text";
-import { stageOf } from "./format/lifecycle.js";
-import type { Fault } from "./graph/analyze.js";
-import { analyze } from "./graph/analyze.js";
-import { readCharter } from "./group.js";
-import { fileTypes } from "./outside.js";
+import { readCharter } from "./files.js";
+import type { WdStatus } from "./format/terms.js";
+import { stageOf } from "./format/terms.js";
+import type { Fault } from "./graph.js";
+import { analyze } from "./graph.js";
+import type { Group } from "./group.js";
+import { readGroup, someWarnings } from "./group.js";
 import { listGroups, requireGroup } from "./place.js";
-import type { Group } from "./read.js";
-import { readGroup } from "./read.js";
 import type { Wd } from "./readiness.js";
 
-export interface Problem {
+export interface GroupFault extends Pick<Fault, "ids" | "message"> {
   kind: Fault["kind"] | "damaged";
-  ids: string[];
-  message: string;
 }
 
+const fileTypes = ["spec", "adr", "kb"];
+
 /** Unknown groups and cycles among the groups that this one waits for. */
-async function groupFaults({ root, slug, externalDeps }: Group): Promise<Problem[]> {
+async function groupFaults({ root, slug, externalDeps }: Group): Promise<GroupFault[]> {
   if (externalDeps.length === 0) return [];
   const nodes = await Promise.all(
     listGroups(root).map(async (place) => ({
@@ -30,9 +30,9 @@ async function groupFaults({ root, slug, externalDeps }: Group): Promise<Problem
     .map((fault) => ({ ...fault, message: `among groups, ${fault.message}` }));
 }
 
-function ownProblems({ id, deps, damage }: Wd): Problem[] {
+function ownProblems({ id, deps, damage }: Wd): GroupFault[] {
   if (damage) return [{ kind: "damaged", ids: [id], message: damage.message }];
-  return deps.flatMap(({ type, ref, state }): Problem | [] => {
+  return deps.flatMap(({ type, ref, state }): GroupFault | [] => {
     const isKnown = type === "wd" ? stageOf(state ?? "COMPLETE") : fileTypes.includes(type);
     const what = type === "wd" ? `state ${state}` : `type ${type}`;
     const message = `${id} depends on ${ref} with the unknown ${what}`;
@@ -51,11 +51,11 @@ function missingSections({ path, body, damage }: Wd): string[] {
 export async function validateGroup(
   ctx: Context,
   slug: string,
-): Promise<Report<{ group: string; valid: boolean; problems: Problem[] }>> {
+): Promise<Report<{ group: string; valid: boolean; problems: GroupFault[] }>> {
   const group = await readGroup(requireGroup(ctx.root, slug));
   const { wds, damage } = group;
   const files = (id?: string): string[] => wds.filter((wd) => wd.id === id).map(({ path }) => path);
-  const problems: Problem[] = [
+  const problems: GroupFault[] = [
     ...(damage ? [{ kind: "damaged" as const, ids: [], message: damage.message }] : []),
     ...group.faults.map(({ kind, ids, message }) => ({
       kind,
@@ -66,13 +66,44 @@ export async function validateGroup(
     ...(await groupFaults(group)),
   ];
   const named = new Set(problems.map(({ message }) => message));
+  const remarks = [...group.warnings, ...wds.flatMap(missingSections)];
   const valid = problems.length === 0;
   const message = `Group ${slug} has ${count(problems.length, "problem")}.`;
   return {
     data: { group: slug, valid, problems },
-    warnings: [...group.warnings, ...wds.flatMap(missingSections)].filter(
-      (each) => !named.has(each),
-    ),
+    warnings: remarks.filter((each) => !named.has(each)),
     failure: valid ? undefined : { code: "INVALID_GROUP", message },
   };
+}
+
+const fills: Record<WdStatus, string> = {
+  READY: "#ddf4ff",
+  BLOCKED: "#ffebe9",
+  SPECIFYING: "#fff8c5",
+  SPECIFIED: "#fbefff",
+  IMPLEMENTING: "#ffd8b5",
+  COMPLETE: "#dafbe1",
+};
+
+/** Each arrow runs from a WD to one that it unblocks. */
+function mermaid({ wds }: Group): string {
+  const node = (id: string): string => id.replace(/\W/g, "_");
+  const label = ({ id, title, status }: Wd): string =>
+    `${id}: ${title} (${status})`.replace(/["#&<>`%\\]/g, (mark) => `#${mark.charCodeAt(0)};`);
+  const statuses = new Set(wds.map(({ status }) => status));
+  return [
+    "graph TD",
+    ...wds.map((wd) => `${node(wd.id)}["${label(wd)}"]:::${wd.status}`),
+    ...wds.flatMap(({ id, unblocks }) => unblocks.map((next) => `${node(id)} --> ${node(next)}`)),
+    ...[...statuses].map((status) => `classDef ${status} fill:${fills[status]},color:#1f2328`),
+  ].join("\n  ");
+}
+
+/** A group's dependency graph as a Mermaid flowchart. */
+export async function drawGroup(
+  ctx: Context,
+  slug: string,
+): Promise<Report<{ group: string; mermaid: string }>> {
+  const group = await readGroup(requireGroup(ctx.root, slug));
+  return { data: { group: slug, mermaid: mermaid(group) }, warnings: someWarnings(group) };
 }

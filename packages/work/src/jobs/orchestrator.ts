@@ -2,50 +2,35 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { PeaksError } from "@peaks/runtime-fs";
 import { nameSome, redact } from "@peaks/text";
 import { moveWd } from "../claim.js";
-import { parseWdId } from "../format/ids.js";
-import type { Running, RunSet } from "../jobs/job.js";
-import { answered, jobOf, jobsIn } from "../jobs/job.js";
-import { dropRun } from "../jobs/kit.js";
-import { changeJobs, readJobs } from "../jobs/store.js";
-import type { Place } from "../place.js";
-import { requireGroup } from "../place.js";
-import { readGroup, workCommand } from "../read.js";
-import { blockedSlot, changeRun, moveJob } from "./run.js";
-import type { RunStatus } from "./status.js";
-import { statusOf } from "./status.js";
+import { findFeatures } from "../features.js";
+import { featureSlug, idsOf, parseWdId } from "../format/terms.js";
+import { readGroup } from "../group.js";
+import { requireGroup, workCommand } from "../place.js";
+import type { Running, RunSet } from "./job.js";
+import { answered, jobOf, jobsIn } from "./job.js";
+import { dropRun } from "./kit.js";
+import type { RunStatus } from "./run.js";
+import { blockJob, changeRun, moveJob, requireRun, statusOf } from "./run.js";
+import { changeJobs, readJobs } from "./store.js";
 
 export interface WdTarget {
   group: string;
   id: string;
 }
 
-async function operate(
-  ctx: Context,
-  place: Place,
-  change: (roster: Running, at: string) => void,
-): Promise<Report<RunStatus>> {
-  const { slug } = place;
-  const roster = await changeRun(ctx, place, change).catch((error: unknown) => {
-    if (error instanceof PeaksError && error.code === "WRONG_SET") {
-      error.nextActions.push(workCommand("orchestrator", "status", slug));
-    }
-    throw error;
-  });
-  const data = statusOf(place, roster);
+/** The run as an operation leaves it. */
+type Operated = Promise<Report<RunStatus>>;
+
+function runReport(roster: Running): Report<RunStatus> {
+  const [data, { slug }] = [statusOf(roster), roster.place];
   const runOn = workCommand("run", slug, data.paused && "--resume");
   return { data, nextActions: [data.blocked.length > 0 ? workCommand("resume", slug) : runOn] };
 }
 
 /** Sets a WD in flight aside for the user, and pauses the run. */
-export function blockWd(
-  ctx: Context,
-  target: WdTarget,
-  reason = "blocked by hand",
-): Promise<Report<RunStatus>> {
+export function blockWd(ctx: Context, target: WdTarget, reason = "blocked by hand"): Operated {
   const [id, place] = [parseWdId(target.id), requireGroup(ctx.root, target.group)];
-  return operate(ctx, place, (roster, at) =>
-    moveJob(roster, id, "in-flight", blockedSlot(place, id, reason, at)),
-  );
+  return changeRun(ctx, place, (roster, at) => blockJob(roster, id, reason, at)).then(runReport);
 }
 
 /**
@@ -57,7 +42,7 @@ async function release(
   target: WdTarget,
   from: RunSet,
   skip?: { reason?: string },
-): Promise<Report<RunStatus>> {
+): Operated {
   const [id, place] = [parseWdId(target.id), requireGroup(ctx.root, target.group)];
   if ((await readGroup(place)).wds.some((wd) => wd.id === id && wd.stage === "IMPLEMENTING")) {
     const isInSet = (): boolean => jobOf(readJobs(place), id).slot?.set === from;
@@ -65,38 +50,30 @@ async function release(
       stage === "IMPLEMENTING" && isInSet() ? "SPECIFIED" : undefined,
     );
   }
-  return operate(ctx, place, (roster, since) => {
+  return changeRun(ctx, place, (roster, since) => {
     const job = jobOf(roster, id);
     const result = skip ? "skipped" : "requeued";
     const note = `skipped: ${redact(skip?.reason ?? job.slot?.note ?? "by hand")}`;
     const hasMarker = job.status !== "waiting" && !job.damage;
     if (hasMarker) roster.jobs.set(id, answered(job, { result }, since));
     moveJob(roster, id, from, skip && { set: "completed", since, note, outcome: "ERROR" });
-  });
+  }).then(runReport);
 }
 
 /** Puts a WD that is blocked, or one that is in flight, at the tail of the queue. */
-export function requeueWd(
-  ctx: Context,
-  target: WdTarget,
-  from: "blocked" | "in-flight",
-): Promise<Report<RunStatus>> {
+export function requeueWd(ctx: Context, target: WdTarget, from: "blocked" | "in-flight"): Operated {
   return release(ctx, target, from);
 }
 
 /** Gives up on a blocked WD for this run. It is not COMPLETE, so its dependents keep waiting. */
-export function skipWd(
-  ctx: Context,
-  target: WdTarget,
-  reason?: string,
-): Promise<Report<RunStatus>> {
+export function skipWd(ctx: Context, target: WdTarget, reason?: string): Operated {
   return release(ctx, target, "blocked", { reason });
 }
 
 /** Lifts the pause, once nothing is blocked. */
-export function unpauseRun(ctx: Context, group: string): Promise<Report<RunStatus>> {
-  return operate(ctx, requireGroup(ctx.root, group), (roster) => {
-    const ids = jobsIn(roster, "blocked").map(({ id }) => id);
+export function unpauseRun(ctx: Context, group: string): Operated {
+  return changeRun(ctx, requireGroup(ctx.root, group), (roster) => {
+    const ids = idsOf(jobsIn(roster, "blocked"));
     if (ids.length > 0) {
       throw new PeaksError("STILL_BLOCKED", `Unblock or skip ${nameSome(ids)} first.`, {
         data: { blocked: ids },
@@ -104,7 +81,7 @@ export function unpauseRun(ctx: Context, group: string): Promise<Report<RunStatu
       });
     }
     roster.run.paused = false;
-  });
+  }).then(runReport);
 }
 
 /** Deletes the run's records. WDs, requests and worktrees stay as they are. */
@@ -115,4 +92,33 @@ export function clearRun(ctx: Context, group: string): Promise<Report<{ cleared:
     roster.damage = undefined;
     return { data: { cleared }, nextActions: [workCommand("resume", group)] };
   });
+}
+
+export function runStatus(ctx: Context, group: string): Report<RunStatus> {
+  return { data: statusOf(requireRun(readJobs(requireGroup(ctx.root, group)))) };
+}
+
+export interface Hung {
+  id: string;
+  featureSlug: string;
+  /** `null` when nothing says when it last moved. */
+  idleSeconds: number | null;
+}
+
+/** The WDs in flight that have been idle for longer than the threshold. */
+export function listHung(
+  ctx: Context,
+  group: string,
+  thresholdSeconds = 1800,
+): Report<{ hung: Hung[] }> {
+  const place = requireGroup(ctx.root, group);
+  const features = findFeatures(place);
+  const hung = jobsIn(requireRun(readJobs(place)), "in-flight").flatMap(({ id, slot }) => {
+    const since = features.get(id)?.lastActivity ?? Date.parse(slot?.since ?? "");
+    const idle = (ctx.now().getTime() - since) / 1000;
+    const idleSeconds = Number.isNaN(idle) ? null : Math.round(idle);
+    return idle <= thresholdSeconds ? [] : { id, featureSlug: featureSlug(group, id), idleSeconds };
+  });
+  const requeue = hung.map(({ id }) => workCommand("orchestrator", "requeue", group, id));
+  return { data: { hung }, nextActions: [...requeue, workCommand("run", group)] };
 }

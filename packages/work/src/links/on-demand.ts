@@ -1,4 +1,8 @@
+import type { Gate } from "@peaks/gates";
 import type { Request } from "@peaks/requests";
+import { dispatchFolder } from "@peaks/requests";
+import type { Context } from "@peaks/runtime-fs";
+import { exists } from "@peaks/runtime-fs";
 import type { Link } from "@peaks/workflow";
 
 /** The link's own code, loaded only for a request that is named after a work definition. */
@@ -12,4 +16,15 @@ export const workLink: Link = {
   guide: async (ctx, subject) => (await definition(subject.request))?.guide?.(ctx, subject),
   passed: async (ctx, subject) => (await definition(subject.request))?.passed?.(ctx, subject),
   ended: async (ctx, subject) => (await definition(subject.request))?.ended?.(ctx, subject),
+};
+
+async function settle(ctx: Context, request: Request, gate: Gate): Promise<undefined> {
+  if (!exists(ctx.root, dispatchFolder(request.session))) return;
+  await (await import("../dispatch/batch.js")).settleDispatches(ctx, request, gate);
+}
+
+/** A passed gate has seen what its step's sub-agents wrote, so they need not report. */
+export const dispatchLink: Link = {
+  passed: (ctx, { request, gate }) => settle(ctx, request, gate),
+  ended: (ctx, { request }) => settle(ctx, request, "close"),
 };

@@ -1,0 +1,179 @@
+import type { Context, Report } from "@peaks/runtime-fs";
+import {
+  exists,
+  layout,
+  listFolders,
+  mainCheckout,
+  PeaksError,
+  parseId,
+  readText,
+  refuseCaseClash,
+  relativePath,
+  remove,
+  writeText,
+} from "@peaks/runtime-fs";
+import { oneLine, redact, slugify } from "@peaks/text";
+import { checkpointPath, checkpointText, readDecomposition } from "../checkpoint.js";
+import { definitionFiles } from "../files.js";
+import type { NewDefinition } from "../format/definition.js";
+import { definitionText, prose } from "../format/definition.js";
+import { idsOf } from "../format/terms.js";
+import { yamlText } from "../format/yaml.js";
+import type { Group } from "../group.js";
+import { readGroup } from "../group.js";
+import type { Place } from "../place.js";
+import { listGroups, placeOf, requireGroup, withGroupLock, workCommand } from "../place.js";
+import { ensureManifest, resolveLocked } from "../resolve.js";
+import type { Draft } from "./draft.js";
+import { readDrafts } from "./draft.js";
+import { placeDrafts, recordIds, usedIds } from "./numbering.js";
+
+/** A WD's request is named `<group>--wd-NN`, and that has to be a valid id too. */
+const MAX_SLUG_LENGTH = 88;
+
+const machineLocal = [
+  "_readiness.json",
+  "_decompose-progress.md",
+  "_dispatch-*.json",
+  ".orchestrator/",
+  ".*.lock",
+];
+
+function chooseSlug(root: string, goal: string, given: string | undefined): string {
+  const slug = given ?? slugify(goal);
+  if (slug === "")
+    throw new PeaksError("INVALID_ID", "The goal has no words to name the group by. Give --slug.");
+  if ([...parseId(slug, "group")].length > MAX_SLUG_LENGTH) {
+    throw new PeaksError("INVALID_ID", `A group's name has at most ${MAX_SLUG_LENGTH} letters.`);
+  }
+  const groups = listGroups(root).map((place) => place.slug);
+  refuseCaseClash(slug, [...groups, ...listFolders(root, `${layout.work}/_archive`)]);
+  return slug;
+}
+
+function charterText(slug: string, goal: string, now: Date): string {
+  const created = now.toISOString().slice(0, 10);
+  const header = `group: ${yamlText(slug)}\ngoal: ${yamlText(goal)}\nstatus: active\ncreated: ${created}`;
+  return `---\n${header}\n---\n\n## Goal\n\n${prose(goal)}\n`;
+}
+
+/** Makes a group with no WDs yet. */
+export async function createGroup(
+  ctx: Context,
+  options: { goal: string; slug?: string },
+): Promise<Report<{ group: string; goal: string; path: string }>> {
+  const goal = oneLine(redact(options.goal));
+  const slug = chooseSlug(ctx.root, goal, options.slug);
+  const main = mainCheckout(ctx.root);
+  const place = placeOf(exists(main, `${layout.work}/${slug}`) ? main : ctx.root, slug);
+  const { root, dir } = place;
+  await withGroupLock(place, async () => {
+    if (exists(root, `${dir}/work.md`) || definitionFiles(place).length > 0) {
+      const message = `Group ${slug} exists. Resume it, or give another --slug.`;
+      throw new PeaksError("GROUP_EXISTS", message, { nextActions: [workCommand("resume", slug)] });
+    }
+    if (!exists(root, `${dir}/.gitignore`)) {
+      writeText(root, `${dir}/.gitignore`, `${machineLocal.join("\n")}\n`);
+    }
+    ensureManifest(place);
+    writeText(root, `${dir}/work.md`, charterText(slug, goal, ctx.now()));
+    await resolveLocked(ctx, place);
+  });
+  return {
+    data: { group: slug, goal, path: dir },
+    nextActions: [workCommand("decompose", slug, "--template")],
+  };
+}
+
+const definitionPath = ({ dir }: Place, id: string): string => `${dir}/${id}.md`;
+
+function writeDefinitions(place: Place, wds: readonly NewDefinition[]): void {
+  for (const wd of wds) {
+    writeText(place.root, definitionPath(place, wd.id), definitionText(place.slug, wd));
+  }
+  ensureManifest(place);
+}
+
+/** Adds one WD, under an id that the group has never used. */
+export function addWd(
+  ctx: Context,
+  slug: string,
+  draft: Draft,
+): Promise<Report<{ group: string; id: string; path: string }>> {
+  const place = requireGroup(ctx.root, slug);
+  return withGroupLock(place, async () => {
+    const group = await readGroup(place);
+    const wds = placeDrafts(group, usedIds(group), [draft]);
+    const id = wds[0]?.id ?? "";
+    recordIds(place, [id]);
+    writeDefinitions(place, wds);
+    await resolveLocked(ctx, place);
+    const data = { group: slug, id, path: definitionPath(place, id) };
+    return { data, nextActions: [workCommand("resume", slug)] };
+  });
+}
+
+/** The ids that an interrupted run of this same draft was writing, and that nobody has taken up. */
+async function unfinishedIds(group: Group, draft: string): Promise<Set<string>> {
+  const checkpoint = await readDecomposition(group);
+  const ids = new Set(checkpoint?.draft === draft ? checkpoint.phase_a_target_wds : []);
+  return group.wds.some(({ id, stage }) => ids.has(id) && stage !== "DRAFT") ? new Set() : ids;
+}
+
+/** Runs `write` under the checkpoint. If it fails, the files of these ids that it made go again. */
+function underCheckpoint(place: Place, text: string, ids: string[], write: () => void): void {
+  const { root } = place;
+  const path = checkpointPath(place);
+  const earlier = readText(root, path);
+  const fresh = ids.map((id) => definitionPath(place, id)).filter((file) => !exists(root, file));
+  writeText(root, path, text);
+  try {
+    write();
+  } catch (error) {
+    for (const file of fresh) remove(root, file);
+    if (earlier === undefined) remove(root, path);
+    else writeText(root, path, earlier);
+    throw error;
+  }
+}
+
+/** Writes the WDs of a YAML or JSON draft, all or none. An interrupted run is finished by another. */
+export async function decompose(
+  ctx: Context,
+  slug: string,
+  file: string,
+): Promise<Report<{ group: string; ids: string[] }>> {
+  const place = requireGroup(ctx.root, slug);
+  const draft = relativePath(place.root, file);
+  const { drafts, warnings } = await readDrafts(place.root, draft);
+  return withGroupLock(place, async () => {
+    const group = await readGroup(place);
+    const redone = await unfinishedIds(group, draft);
+    const kept = { ...group, wds: group.wds.filter(({ id }) => !redone.has(id)) };
+    const used = new Set([...usedIds(kept)].filter((id) => !redone.has(id)));
+    const wds = placeDrafts(kept, used, drafts);
+    const ids = idsOf(wds);
+    underCheckpoint(place, checkpointText(slug, ids, draft, ctx.now()), ids, () => {
+      writeDefinitions(place, wds);
+      recordIds(place, ids);
+    });
+    for (const id of redone) if (!ids.includes(id)) remove(place.root, definitionPath(place, id));
+    await resolveLocked(ctx, place);
+    remove(place.root, checkpointPath(place));
+    return { data: { group: slug, ids }, warnings, nextActions: [workCommand("resume", slug)] };
+  });
+}
+
+/** Deletes the decompose checkpoint, and the manifest's rows that have no WD. No WD is touched. */
+export function discardCheckpoint(
+  ctx: Context,
+  slug: string,
+): Promise<Report<{ group: string; discarded: boolean }>> {
+  const place = requireGroup(ctx.root, slug);
+  return withGroupLock(place, async () => {
+    const discarded = exists(place.root, checkpointPath(place));
+    await resolveLocked(ctx, place);
+    remove(place.root, checkpointPath(place));
+    return { data: { group: slug, discarded }, nextActions: [workCommand("resume", slug)] };
+  });
+}

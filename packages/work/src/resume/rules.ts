@@ -1,0 +1,230 @@
+import { commandLine, count } from "@peaks/text";
+import type { Feature } from "../features.js";
+import type { WdStatus } from "../format/terms.js";
+import { featureSlug, idsOf } from "../format/terms.js";
+import type { Job } from "../jobs/job.js";
+import type { Blocker } from "../outside.js";
+import { workCommand } from "../place.js";
+import type { Wd } from "../readiness.js";
+import { describeBlocker, having } from "../readiness.js";
+import type { Choice } from "./menu.js";
+import {
+  choice,
+  draftDefinitions,
+  kit,
+  MAX_OPTIONS,
+  remedy,
+  reopenFeature,
+  resumeFeature,
+  showStatus,
+  takeUp,
+} from "./menu.js";
+
+/** Everything that routing goes by. */
+export interface Situation {
+  group: string;
+  wds: readonly Wd[];
+  /** The WDs that the orchestrator has not taken. */
+  free: readonly Wd[];
+  /** The jobs that failed or never reported. */
+  stuck: readonly Job[];
+  /** The WDs whose requests only the user can reopen. */
+  stopped: readonly Wd[];
+  feature(wd: Wd): Feature | undefined;
+  /** When a WD's feature, or else its file, last changed. */
+  lastActivity(wd: Wd): number;
+  waitsForMerge(wd: Wd): boolean;
+}
+
+export interface StuckDispatch {
+  id: string;
+  dispatchedAt: string | null;
+  reason: string;
+  status: string;
+  featurePresent: boolean;
+  cycles: number;
+}
+
+/** What a rule offers. The first choice is recommended, unless `recommend` is false. */
+export interface Offer {
+  /** Why, in a sentence. */
+  reason: string;
+  choices: Choice[];
+  recommend?: boolean;
+  /** What else matched, and has no choice. */
+  others?: string[];
+  markers?: StuckDispatch[];
+}
+
+type RouteRule = (situation: Situation) => Offer | undefined;
+
+/** What is known of a stuck job, how to clear it, and the way on if the evidence points to one. */
+function examine(
+  { group, wds, feature: featureOf }: Situation,
+  { id, reason, dispatchedAt }: Job,
+): { evidence: StuckDispatch; clear: Choice; recovery?: Choice } {
+  const wd = wds.find((each) => each.id === id);
+  const feature = wd && featureOf(wd);
+  const neverBegan = reason === "user-stopped" && wd?.status === "SPECIFIED" && !feature;
+  const partial = wd?.status === "IMPLEMENTING" && feature && resumeFeature(group, wd, feature);
+  const label = `Clear the marker of ${id}${partial ? ", keeping its partial work" : ""}`;
+  return {
+    evidence: {
+      id,
+      dispatchedAt: dispatchedAt ?? null,
+      reason: reason ?? "no result",
+      status: wd?.status ?? "MISSING",
+      featurePresent: feature !== undefined,
+      cycles: feature?.cycles ?? 0,
+    },
+    clear: choice(`clear-${id}`, label, workCommand("dispatch", "clear", group, id)),
+    recovery: neverBegan ? takeUp("start", group, id, `Start ${id} again`) : partial || undefined,
+  };
+}
+
+/** Rule 0: a sub-agent was sent off and failed, or never reported. */
+const stuckDispatch: RouteRule = (situation) => {
+  const cases = situation.stuck.map((job) => examine(situation, job));
+  if (cases.length === 0) return undefined;
+  const recoveries = cases.flatMap(({ recovery }) => recovery ?? []);
+  const choices = [...recoveries, ...cases.map(({ clear }) => clear)].slice(0, MAX_OPTIONS - 1);
+  const command = workCommand("dispatch", "stuck", situation.group);
+  return {
+    reason: `${count(cases.length, "dispatch marker")} stuck. Clear each once it is dealt with.`,
+    markers: cases.map(({ evidence }) => evidence),
+    choices: [...choices, choice("investigate", "Investigate", command)],
+    recommend: recoveries.length > 0,
+  };
+};
+
+function newestFirst({ lastActivity }: Situation, wds: readonly Wd[]): Wd[] {
+  const times = wds.map((wd) => ({ wd, at: lastActivity(wd) }));
+  return times.sort((a, b) => b.at - a.at).map(({ wd }) => wd);
+}
+
+const noDefinitions: RouteRule = ({ group, wds }) => {
+  if (wds.length > 0) return undefined;
+  const add = choice("add", "Add them one at a time", workCommand("add", "--help"));
+  return {
+    reason: "The group has no work definitions yet.",
+    choices: [draftDefinitions(group, "Split the goal into work definitions"), add],
+  };
+};
+
+const underWay =
+  (status: WdStatus, among: "wds" | "free"): RouteRule =>
+  (situation) => {
+    const { group, feature } = situation;
+    const wds = newestFirst(situation, having(situation[among], status).filter(feature));
+    const choices = wds.slice(0, 3).flatMap((wd) => {
+      const found = feature(wd);
+      return found ? resumeFeature(group, wd, found) : [];
+    });
+    if (choices.length === 0) return undefined;
+    return {
+      reason: `${count(wds.length, "WD")} ${status}.`,
+      choices: [...choices, showStatus(group)],
+      others: idsOf(wds.slice(1)),
+    };
+  };
+
+const begunElsewhere: RouteRule = ({ group, free }) => {
+  const [wd, ...others] = having(free, "SPECIFYING", "IMPLEMENTING");
+  if (!wd) return undefined;
+  const before = wd.stage === "SPECIFYING" ? "DRAFT" : "SPECIFIED";
+  const claim = workCommand("claim", group, wd.id, wd.stage, before);
+  const replan = choice("replan", `Nobody has it: set ${wd.id} back to ${before}`, claim);
+  return {
+    reason: `${wd.id} is ${wd.status} with no request here. It was likely begun elsewhere.`,
+    choices: [showStatus(group, `Look for a pull request or branch for ${wd.id}`), replan],
+    others: idsOf(others),
+  };
+};
+
+const someSpecified: RouteRule = ({ group, free, stopped, waitsForMerge }) => {
+  const specified = having(free, "SPECIFIED");
+  const [first] = specified;
+  if (!first) return undefined;
+  const retries = stopped.filter((wd) => free.includes(wd)).map((wd) => reopenFeature(group, wd));
+  const offer = (remark: string, ...choices: Choice[]): Offer => ({
+    reason: `${count(specified.length, "WD")} SPECIFIED${remark}.`,
+    choices: [...choices, ...retries],
+  });
+  const able = specified.filter((wd) => !stopped.includes(wd));
+  if (able.length === 0) {
+    const log = commandLine("peaks", "log", "--rid", featureSlug(group, first.id));
+    const why = choice("log", `See what stopped ${first.id}`, log);
+    const plan = having(free, "READY")[0] ? [takeUp("plan", group, "next", "Plan another")] : [];
+    return offer(", stopped by a block or the repair cap", ...plan, why);
+  }
+  if (able.every(waitsForMerge)) {
+    const merge = choice("merge", "Merge the finished work first", workCommand("unmerged", group));
+    return offer(", waiting for a merge", merge, showStatus(group));
+  }
+  return offer(
+    "",
+    takeUp("start", group, "next", "Start the next one"),
+    takeUp("start", group, "all", "Start them all, one by one"),
+    choice("run", "Run them side by side", workCommand("run", group), kit("work-run", group)),
+  );
+};
+
+const someReady: RouteRule = ({ group, free }) => {
+  const ready = having(free, "READY");
+  if (ready.length === 0) return undefined;
+  const next = takeUp("plan", group, "next", "Plan the next one");
+  const all = takeUp("plan", group, "all", "Plan them all");
+  return { reason: `${count(ready.length, "WD")} READY.`, choices: [next, all] };
+};
+
+const MAX_BLOCKERS = 3;
+
+/** Rule 7: everything left is BLOCKED. A blocker that is itself a BLOCKED WD comes last. */
+const allBlocked: RouteRule = ({ group, free }) => {
+  const open = free.filter(({ status }) => status !== "COMPLETE");
+  if (open.length === 0) return undefined;
+  const distinct = new Map<string, { blocker: Blocker; wd: Wd }>();
+  for (const wd of open) {
+    for (const blocker of wd.blockers) {
+      const key = blocker.cause === "cycle" ? blocker.reason : `${blocker.type}:${blocker.ref}`;
+      if (!distinct.has(key)) distinct.set(key, { blocker, wd });
+    }
+  }
+  const isKnockOn = ({ cause }: Blocker): number => Number(cause === "blocked");
+  const ranked = [...distinct.values()].sort((a, b) => isKnockOn(a.blocker) - isKnockOn(b.blocker));
+  const choices = ranked
+    .slice(0, MAX_BLOCKERS)
+    .map(({ blocker, wd }) => remedy(group, blocker, wd));
+  return {
+    reason: "Everything that is left is blocked.",
+    choices: choices.length > 1 ? choices : [...choices, showStatus(group)],
+    others: ranked.slice(MAX_BLOCKERS).map(({ blocker }) => describeBlocker(blocker)),
+  };
+};
+
+const allComplete: RouteRule = (situation) => {
+  const { group, wds } = situation;
+  if (wds.some(({ status }) => status !== "COMPLETE")) return undefined;
+  const [last] = newestFirst(situation, wds.toReversed());
+  const slug = featureSlug(group, last?.id ?? "");
+  const hasLog = last && situation.feature(last)?.request;
+  const log = hasLog ? commandLine("peaks", "log", "--rid", slug) : workCommand("status", group);
+  const label = `Look back on ${last?.id}, the last to finish`;
+  const retro = choice("retro", label, log, kit("feature-retro", slug));
+  const help = workCommand("create", "--help");
+  const create = choice("create", "Begin another group", help, kit("work", "<goal>"));
+  return { reason: "Every WD is COMPLETE.", choices: [retro, create] };
+};
+
+/** A rule's number is its place here. */
+export const rules: readonly RouteRule[] = [
+  stuckDispatch,
+  noDefinitions,
+  underWay("SPECIFYING", "wds"),
+  underWay("IMPLEMENTING", "free"),
+  begunElsewhere,
+  someSpecified,
+  someReady,
+  allBlocked,
+  allComplete,
+];
