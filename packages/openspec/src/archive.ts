@@ -1,23 +1,95 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { layout, move, PeaksError, readText, remove, withLock } from "@peaks/runtime-fs";
-import { appendLines, commandLine, count, oneLine, redact } from "@peaks/text";
-import type { ArchivePlan } from "./archive-plan.js";
-import { JOURNAL, planArchive } from "./archive-plan.js";
-import type { Totals } from "./operations.js";
-import { noTotals } from "./operations.js";
-import { findChange, paths } from "./paths.js";
-import type { Edit } from "./transaction.js";
+import {
+  exists,
+  FORMAT_VERSION,
+  formatJson,
+  layout,
+  move,
+  PeaksError,
+  readJson,
+  readText,
+  remove,
+  withLock,
+} from "@peaks/runtime-fs";
+import { appendLines, commandLine, count, hashText, oneLine, redact } from "@peaks/text";
+import * as v from "valibot";
+import type { DeltaFile } from "./change.js";
+import { METADATA, readChange } from "./change.js";
+import type { Totals } from "./merge.js";
+import { noTotals } from "./merge.js";
+import { findChange, localDate, paths, specPath } from "./paths.js";
+import { describeIssue, isError } from "./rules.js";
+import { openTasks } from "./tasks.js";
+import type { FileEdit } from "./transaction.js";
 import { editAll } from "./transaction.js";
+import type { SpecUpdate } from "./validate.js";
+import { conflictsOf, inspect } from "./validate.js";
+
+/**
+ * Written into the change's folder before the first spec is touched. Merging a delta twice can
+ * fail or do harm, so after a crash this tells which specs are done.
+ */
+export const JOURNAL = ".peaks-archiving.json";
+
+const Journal = v.object({ merged: v.array(v.string()) });
+
+export interface ArchivePlan {
+  from: string;
+  to: string;
+  /** The specs that change. */
+  updates: SpecUpdate[];
+  journal: string;
+  /** The problems that `--allow-incomplete` does not waive. */
+  faults: string[];
+  openTasks: number;
+  warnings: string[];
+}
+
+export function planArchive({ root, now }: Context, id: string): ArchivePlan {
+  const change = readChange(root, id);
+  const { folder, documents } = change;
+  const receipt = (delta: string, spec: string | undefined): string =>
+    hashText(JSON.stringify([delta, readText(root, delta), spec]));
+  const merged = readJson(root, `${folder}/${JOURNAL}`, Journal)?.merged ?? [];
+  const isMerged = ({ path, capability }: DeltaFile): boolean =>
+    merged.includes(receipt(path, readText(root, specPath(capability))));
+  const done = change.deltas.filter(isMerged).map(({ path }) => path);
+
+  const inspection = inspect(root, change);
+  const issues = inspection.issues.filter(({ path }) => !done.includes(path));
+  const pending = inspection.updates.filter(({ from }) => !done.includes(from));
+  const updates = pending.filter(({ current, next }) => current !== next);
+  // OpenSpec archives a change that says nothing about specs, though it does not call it valid.
+  const silent =
+    ![...documents.keys()].some((name) => name.startsWith("specs/")) &&
+    !documents.get(METADATA)?.includes("skip_specs");
+  const errors = silent ? [] : issues.filter(isError);
+
+  const to = `${paths.archive}/${/^\d{4}-\d\d-\d\d-/.test(id) ? id : `${localDate(now())}-${id}`}`;
+
+  const receipts = updates.map(({ from, next }) => receipt(from, next));
+  return {
+    from: folder,
+    to,
+    updates,
+    journal: formatJson({ version: FORMAT_VERSION, merged: [...merged, ...receipts] }),
+    faults: [
+      ...[...errors, ...conflictsOf(pending)].map(describeIssue),
+      ...(exists(root, to) ? [`${to} exists. Rename the change's folder.`] : []),
+    ],
+    openTasks: openTasks(documents.get("tasks.md")),
+    warnings: [
+      ...(silent || errors.length === 0 ? issues.map(describeIssue) : []),
+      ...pending.flatMap(({ from, warnings }) => warnings.map((warning) => `${from}: ${warning}`)),
+    ],
+  };
+}
 
 /** Kept outside `openspec/`, which holds only what OpenSpec itself would leave. */
 const WAIVERS = `${layout.home}/openspec-waivers.md`;
 
-/** A request that is linked to the change and has not passed. */
-export interface Unfinished {
-  requestId: string;
-  /** Shows what it still needs. */
-  command: string;
-}
+/** A linked request that has not passed, and the command that shows what it still needs. */
+export type Unfinished = { requestId: string; command: string };
 
 export interface ArchiveOptions {
   apply?: boolean;
@@ -27,11 +99,9 @@ export interface ArchiveOptions {
   unfinished?: readonly Unfinished[];
 }
 
-export interface Archived {
+export interface Archived extends Pick<ArchivePlan, "from" | "to"> {
   changeId: string;
   applied: boolean;
-  from: string;
-  to: string;
   specsUpdated: string[];
   totals: Totals;
   /** The open work that was waived, and why. */
@@ -65,7 +135,7 @@ function requireArchivable(id: string, plan: ArchivePlan, options: ArchiveOption
 
 function carryOut({ root, now }: Context, plan: ArchivePlan, waived: string | undefined): void {
   const { from, to, updates, journal } = plan;
-  const edits = updates.map(({ path, next }): Edit => [path, next]);
+  const edits = updates.map(({ path, next }): FileEdit => [path, next]);
   if (waived) {
     const entry = `- ${now().toISOString()} ${to}: ${waived}`;
     edits.push([WAIVERS, appendLines(readText(root, WAIVERS) ?? "", [entry])]);
@@ -103,11 +173,8 @@ export async function archiveChange(
     const specsUpdated = updates.map(({ path }) => path);
     const waiver = waived ? ["--allow-incomplete", `--reason=${reason}`] : [];
     const confirm = commandLine("peaks", "openspec", "archive", changeId, "--apply", ...waiver);
-    return {
-      data: { changeId, applied: write, from, to, specsUpdated, totals, waived },
-      warnings,
-      nextActions: write ? [] : [confirm],
-    };
+    const data = { changeId, applied: write, from, to, specsUpdated, totals, waived };
+    return { data, warnings, nextActions: write ? [] : [confirm] };
   };
   if (!apply) return archive(false);
   // Taking the lock would create `openspec/`, even for an id that names nothing.

@@ -10,14 +10,13 @@ import {
 import { commandLine } from "@peaks/text";
 import type { Documents } from "./change.js";
 import { capabilityOf, parseChange, readDocuments } from "./change.js";
-import { missingScaffold } from "./init.js";
-import { conflictsOf, inspect } from "./inspect.js";
-import { describeIssue, isError } from "./issue.js";
 import { changeFolder, changeIds, localDate, paths } from "./paths.js";
-import { readRequest } from "./request.js";
-import { renderDocuments } from "./templates.js";
-import type { Edit } from "./transaction.js";
+import { describeIssue, isError } from "./rules.js";
+import { missingScaffold } from "./setup.js";
+import { readRenderRequest, renderDocuments } from "./templates.js";
+import type { FileEdit } from "./transaction.js";
 import { editAll } from "./transaction.js";
+import { conflictsOf, inspect } from "./validate.js";
 
 export interface RenderOptions {
   /** The JSON file that describes the change. */
@@ -52,7 +51,7 @@ export async function renderChange(
 ): Promise<Report<Rendered>> {
   const { root } = ctx;
   const { apply = false, overwrite = false } = options;
-  const request = readRequest(root, relativePath(root, options.request));
+  const request = readRenderRequest(root, relativePath(root, options.request));
   const { changeId } = request;
   const folder = changeFolder(changeId);
   const again = (...flags: (string | false)[]): string[] => [
@@ -83,12 +82,15 @@ export async function renderChange(
     .map((name) => `${folder}/${name}`);
   const writes = [
     ...(exists(root, paths.home) ? [] : missingScaffold(root)),
-    ...[...documents].map(([name, text]): Edit => [`${folder}/${name}`, text]),
+    ...[...documents].map(([name, text]): FileEdit => [`${folder}/${name}`, text]),
   ];
   if (apply) {
     await withLock(root, paths.changes, () => {
       refuseExisting();
-      editAll(root, paths.changes, [...writes, ...removed.map((path): Edit => [path, undefined])]);
+      editAll(root, paths.changes, [
+        ...writes,
+        ...removed.map((path): FileEdit => [path, undefined]),
+      ]);
     });
   }
   const title = changeId.replaceAll("-", " ");

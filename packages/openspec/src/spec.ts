@@ -1,8 +1,17 @@
 import type { Line } from "@peaks/text";
-import { repeats } from "./delta-rules.js";
-import { blocks, depth, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
-import type { Requirement } from "./requirement.js";
-import { parseRequirements, REQUIREMENT } from "./requirement.js";
+import type { Block, Requirement } from "./outline.js";
+import {
+  blocks,
+  depth,
+  parseRequirements,
+  REQUIREMENT,
+  repeats,
+  SECTION,
+  source,
+  specLines,
+  titleOf,
+  upTo,
+} from "./outline.js";
 
 /** A main spec: its requirements, and the text around them that a merge keeps. */
 export interface Spec {
@@ -39,12 +48,11 @@ export function printSpec({ before, header, preamble, requirements, after }: Spe
 export function layoutFaults({ before, requirements, after }: Spec): string[] {
   const misplaced =
     /^###\s+Requirement:.|^##\s+(?:ADDED|MODIFIED|REMOVED|RENAMED)\s+Requirements\s*$/i;
+  const strays = [...before, ...after].flatMap(({ text }) =>
+    misplaced.test(text) ? text.trim() : [],
+  );
   return [
-    ...[...before, ...after]
-      .filter(({ text }) => misplaced.test(text))
-      .map(
-        ({ text }) => `"${text.trim()}" is out of place: requirements go under "## Requirements"`,
-      ),
+    ...strays.map((text) => `"${text}" is out of place: requirements go under "## Requirements"`),
     ...repeats(requirements).map(({ name }) => `"${name}" is there twice`),
   ];
 }
@@ -67,19 +75,17 @@ export function hasPurpose(document: string): boolean {
 export function specFaults(document: string): string[] {
   const spec = parseSpec(document);
   const entries = subsections(bodyOf(specLines(document), "requirements"));
+  const isScenario = ({ head, body }: Block): boolean =>
+    titleOf(head) !== "" && source(body) !== "";
+  const bare = entries.filter(({ body }) => !subsections(body).some(isScenario));
   return [
     ...(hasPurpose(document) ? [] : ['there is no text under "## Purpose"']),
     ...layoutFaults(spec),
     ...(entries.length > 0 ? [] : ['there is nothing under "## Requirements"']),
-    ...entries
-      .filter(
-        ({ body }) =>
-          !subsections(body).some((scenario) => titleOf(scenario.head) && source(scenario.body)),
-      )
-      .map(({ head }) => `"${head.text.trim()}" has no scenario`),
-    ...spec.requirements.flatMap(({ name, statement }) =>
-      statement ? [] : `"${name}" has no text`,
-    ),
+    ...bare.map(({ head }) => `"${head.text.trim()}" has no scenario`),
+    ...spec.requirements
+      .filter((each) => !each.statement)
+      .map(({ name }) => `"${name}" has no text`),
   ];
 }
 

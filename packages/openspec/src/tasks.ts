@@ -1,21 +1,21 @@
 import type { Line } from "@peaks/text";
 import { headings, parseHeading, parseLines, plain } from "@peaks/text";
 
-export interface Task {
+interface Task {
   text: string;
   done: boolean;
 }
 
 /** One section of `tasks.md`: the work of one commit. */
 export interface CommitBoundary {
-  /** The number in its heading or, unless every section has its own, its place counted from 1. */
+  /** The number in its heading, if all headings have different ones. Else its place, from 1. */
   section: number;
   heading: string;
   todos: string[];
   doneItems: string[];
 }
 
-export interface Progress {
+export interface TaskProgress {
   completedTasks: number;
   totalTasks: number;
 }
@@ -42,7 +42,7 @@ function tasksIn(lines: readonly Line[]): Task[] {
   return tasks;
 }
 
-export function taskProgress(document = ""): Progress {
+export function taskProgress(document = ""): TaskProgress {
   const tasks = tasksIn(parseLines(document));
   return { completedTasks: tasks.filter(({ done }) => done).length, totalTasks: tasks.length };
 }
@@ -52,7 +52,7 @@ export function commitBoundaries(document = ""): CommitBoundary[] {
   const lines = parseLines(document);
   const levels = new Set(headings(lines).map(({ level }) => level));
   const level = [2, 3, 4].find((candidate) => levels.has(candidate)) ?? 1;
-  const groups = [{ heading: "Tasks", lines: [] as Line[] }];
+  const groups: { heading: string; lines: Line[] }[] = [{ heading: "Tasks", lines: [] }];
   for (const line of lines) {
     const heading = parseHeading(line);
     if (heading && heading.level <= level)
@@ -70,4 +70,8 @@ export function commitBoundaries(document = ""): CommitBoundary[] {
     todos: tasks.flatMap(({ text, done }) => (done ? [] : text)),
     doneItems: tasks.flatMap(({ text, done }) => (done ? text : [])),
   }));
+}
+
+export function openTasks(document?: string): number {
+  return tasksIn(parseLines(document ?? "")).filter(({ done }) => !done).length;
 }

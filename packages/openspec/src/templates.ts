@@ -1,8 +1,80 @@
-import { oneLine, parseLines } from "@peaks/text";
+import { PeaksError, parseJson, readText } from "@peaks/runtime-fs";
+import { isId, oneLine, parseLines, redact } from "@peaks/text";
+import * as v from "valibot";
 import type { Documents } from "./change.js";
 import { METADATA } from "./change.js";
 import { DEFAULT_SCHEMA } from "./paths.js";
-import type { DeltaRequest, RenderRequest, RequirementRequest } from "./request.js";
+
+const text = v.pipe(v.string(), v.trim(), v.nonEmpty("must not be empty"), v.transform(redact));
+
+/** A list, of which a single entry may be given bare. */
+const list = v.pipe(
+  v.unknown(),
+  v.transform((value) => (typeof value === "string" ? [value] : value)),
+  v.array(text),
+);
+
+const optionalList = v.nullish(list, []);
+
+const Scenario = v.strictObject({
+  name: text,
+  given: optionalList,
+  when: v.pipe(list, v.nonEmpty()),
+  // biome-ignore lint/suspicious/noThenProperty: a scenario's own word, and never a function
+  then: v.pipe(list, v.nonEmpty()),
+});
+
+const RequirementRequest = v.strictObject({ name: text, text, scenarios: v.array(Scenario) });
+
+const DeltaRequest = v.strictObject({
+  capability: v.pipe(
+    v.string(),
+    v.check((path) => path.split("/").every(isId), "must be one or more ids joined by /"),
+  ),
+  purpose: v.nullish(text),
+  added: v.nullish(v.array(RequirementRequest), []),
+  modified: v.nullish(v.array(RequirementRequest), []),
+  removed: optionalList,
+  renamed: v.nullish(v.array(v.strictObject({ from: text, to: text })), []),
+});
+
+const Deltas = v.pipe(
+  v.array(DeltaRequest),
+  v.check(
+    (deltas) => new Set(deltas.map((d) => d.capability.toLowerCase())).size === deltas.length,
+    "names a capability twice",
+  ),
+);
+
+const TaskSection = v.strictObject({ heading: text, todos: optionalList, doneItems: optionalList });
+
+const RenderRequest = v.strictObject({
+  changeId: v.string(),
+  why: text,
+  whatChanges: list,
+  acceptanceCriteria: list,
+  outOfScope: optionalList,
+  dependencies: optionalList,
+  risks: optionalList,
+  design: v.nullish(v.pipe(v.string(), v.trim(), v.transform(redact))),
+  tasks: v.nullish(v.array(TaskSection), []),
+  deltas: v.nullish(Deltas, []),
+});
+
+type RenderRequest = v.InferOutput<typeof RenderRequest>;
+export function readRenderRequest(root: string, path: string): RenderRequest {
+  const json = readText(root, path);
+  if (json === undefined) throw new PeaksError("FILE_NOT_FOUND", `There is no file ${path}.`);
+  const request = parseJson(path, RenderRequest, json);
+  const id = request.changeId;
+  if (!isId(id) || !/^[a-z\d]+(?:-[a-z\d]+)*$/.test(id) || id === "archive") {
+    throw new PeaksError(
+      "INVALID_ID",
+      `${JSON.stringify(id.slice(0, 120))} is not a valid changeId. Use lower-case words joined by "-", as in add-login; "archive" is taken.`,
+    );
+  }
+  return request;
+}
 
 /** Users' paragraphs, in which nothing can start a section or swallow the text that follows. */
 function prose(text: string): string {
@@ -44,17 +116,15 @@ function tasks(request: RenderRequest): string {
         const text = oneLine(task.startsWith(number) ? task.slice(number.length) : task);
         return `- [${index < todos.length ? " " : "x"}] ${number}${text}`;
       });
-      return section(
-        `${group + 1}. ${oneLine(heading).replace(/^\d+[.)] /, "")}`,
-        lines.join("\n"),
-      );
+      const title = oneLine(heading).replace(/^\d+[.)] /, "");
+      return section(`${group + 1}. ${title}`, lines.join("\n"));
     }),
   );
 }
 
 const header = (name: string): string => `### Requirement: ${oneLine(name)}`;
 
-function requirement({ name, text, scenarios }: RequirementRequest): string {
+function requirement({ name, text, scenarios }: v.InferOutput<typeof RequirementRequest>): string {
   const steps = (word: string, items: string[]): string[] =>
     items.map((item, index) => `- **${index === 0 ? word : "AND"}** ${oneLine(item)}`);
   return joined([
@@ -70,7 +140,13 @@ function requirement({ name, text, scenarios }: RequirementRequest): string {
   ]);
 }
 
-function delta({ purpose, added, modified, removed, renamed }: DeltaRequest): string {
+function delta({
+  purpose,
+  added,
+  modified,
+  removed,
+  renamed,
+}: v.InferOutput<typeof DeltaRequest>): string {
   const renames = renamed.map(
     ({ from, to }) => `- FROM: \`${header(from)}\`\n- TO: \`${header(to)}\``,
   );

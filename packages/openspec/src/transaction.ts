@@ -12,7 +12,7 @@ import {
 } from "@peaks/runtime-fs";
 
 /** A file's new text, or `undefined` to delete it. */
-export type Edit = [path: string, text: string | undefined];
+export type FileEdit = [path: string, text: string | undefined];
 
 /** Removes a folder and its parents for as long as they are empty, stopping short of `keep`. */
 function prune(root: string, folder: string, keep: string): void {
@@ -36,8 +36,8 @@ function sweep(root: string, folder: string): void {
  * Makes the edits and then calls `finish`. If anything fails, the files are put back. A deletion
  * takes the folders that it empties with it, up to `keep`. The caller holds the lock.
  */
-export function editAll(root: string, keep: string, edits: Edit[], finish?: () => void): void {
-  const make = ([path, text]: Edit): void => {
+export function editAll(root: string, keep: string, edits: FileEdit[], finish?: () => void): void {
+  const make = ([path, text]: FileEdit): void => {
     sweep(root, posix.dirname(path));
     if (text !== undefined) editText(root, path, () => text);
     else {
@@ -46,7 +46,7 @@ export function editAll(root: string, keep: string, edits: Edit[], finish?: () =
     }
   };
   for (const [path] of edits) resolveInside(root, path);
-  const undo: Edit[] = [];
+  const undo: FileEdit[] = [];
   try {
     for (const edit of edits) {
       const before = readText(root, edit[0]);

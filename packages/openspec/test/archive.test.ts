@@ -2,8 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { folder } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import { archiveChange } from "../src/archive.js";
-import { JOURNAL, planArchive } from "../src/archive-plan.js";
+import { archiveChange, JOURNAL, planArchive } from "../src/archive.js";
 import { AUTH, changeFiles, invalid, sound } from "./samples.js";
 
 const apply = { apply: true };

@@ -1,9 +1,7 @@
 import { folder } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { listChanges } from "../src/list.js";
-import { showChange } from "../src/show.js";
-import { changeToRd } from "../src/to-rd.js";
+import { changeToRd, listChanges, showChange } from "../src/read.js";
 import { validateChange } from "../src/validate.js";
 import { generatedSample } from "./generated.js";
 import { changeFiles, invalid, sound } from "./samples.js";

@@ -1,9 +1,8 @@
 import { folder, type Project } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { changeToRd, showChange } from "../src/read.js";
 import { renderChange } from "../src/render.js";
-import { showChange } from "../src/show.js";
-import { changeToRd } from "../src/to-rd.js";
 import { verdicts } from "./oracle.js";
 import { AUTH } from "./samples.js";
 

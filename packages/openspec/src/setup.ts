@@ -1,7 +1,32 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { exists, FORMAT_VERSION, layout, readJson, updateJson } from "@peaks/runtime-fs";
+import { exists, FORMAT_VERSION, layout, readJson, updateJson, writeText } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { paths } from "./paths.js";
+import { DEFAULT_SCHEMA, paths } from "./paths.js";
+
+/** `files` are those that were missing. */
+type Scaffold = { applied: boolean; files: string[] };
+
+/** The files that `openspec/` lacks. Git keeps no empty folder, hence the `.gitkeep`. */
+export function missingScaffold(root: string): [path: string, text: string][] {
+  const configured = exists(root, paths.config) || exists(root, `${paths.home}/config.yml`);
+  const files: [path: string, text: string][] = [];
+  if (!configured) files.push([paths.config, `schema: ${DEFAULT_SCHEMA}\n`]);
+  for (const folder of [paths.specs, paths.archive]) {
+    if (!exists(root, folder)) files.push([`${folder}/.gitkeep`, ""]);
+  }
+  return files;
+}
+
+/** Scaffolds `openspec/`. What is already there stays as it is. */
+export function initOpenSpec({ root }: Context, { apply = false } = {}): Report<Scaffold> {
+  const missing = missingScaffold(root);
+  const data = { applied: apply, files: missing.map(([path]) => path) };
+  if (missing.length === 0) return { data };
+  if (!apply) return { data, nextActions: ["peaks openspec init --apply"] };
+  for (const [path, text] of missing) writeText(root, path, text);
+  const warnings = ["Add openspec/ to git: specs are reviewed and shared like code."];
+  return { data, warnings, nextActions: ["git add openspec"] };
+}
 
 const OPT_IN = `${layout.home}/.peaks-openspec-opt-in.json`;
 

@@ -1,0 +1,147 @@
+import type { Context, Report } from "@peaks/runtime-fs";
+import { orWarn, readText } from "@peaks/runtime-fs";
+import type { Line } from "@peaks/text";
+import {
+  commandLine,
+  cut,
+  listItems,
+  oneLine,
+  parseHeading,
+  parseItem,
+  parseLines,
+  section,
+} from "@peaks/text";
+import type { ChangeFiles } from "./change.js";
+import { readChange } from "./change.js";
+import type { Named, Scenario } from "./outline.js";
+import { source } from "./outline.js";
+import { changeFolder, changeIds } from "./paths.js";
+import type { CommitBoundary, TaskProgress } from "./tasks.js";
+import { commitBoundaries, taskProgress } from "./tasks.js";
+
+export interface ChangeSummary extends TaskProgress {
+  id: string;
+  status: "no-tasks" | "in-progress" | "complete" | "damaged";
+}
+
+/** The open changes with their task progress. It reads nothing but each `tasks.md`. */
+export function listChanges(
+  { root }: Context,
+  { all }: { all?: boolean } = {},
+): Report<{ changes: ChangeSummary[]; omitted: number }> {
+  const { items, omitted } = cut(changeIds(root), all ? Infinity : 50);
+  const warnings: string[] = [];
+  const changes = items.map((id): ChangeSummary => {
+    const text = orWarn(warnings, () => readText(root, `${changeFolder(id)}/tasks.md`) ?? "");
+    const progress = taskProgress(text);
+    if (text === undefined) return { id, status: "damaged", ...progress };
+    const status = progress.completedTasks < progress.totalTasks ? "in-progress" : "complete";
+    return { id, status: progress.totalTasks === 0 ? "no-tasks" : status, ...progress };
+  });
+  return { data: { changes, omitted }, warnings };
+}
+
+export interface Proposal {
+  why: string;
+  whatChanges: string[];
+  acceptanceCriteria: string[];
+  outOfScope: string[];
+  dependencies: string[];
+  risks: string[];
+}
+
+function paragraphs(lines: readonly Line[]): string[] {
+  const text = lines.map((line) => (parseHeading(line) ? "" : line.text.trim())).join("\n");
+  return text.split(/\n{2,}/).flatMap((paragraph) => paragraph.trim().replaceAll("\n", " ") || []);
+}
+
+function parseProposal(document: string): Proposal {
+  const lines = parseLines(document);
+  /** A section's list items or, where it is prose, its paragraphs. */
+  const entries = (...titles: string[]): string[] => {
+    const body = section(lines, ...titles) ?? [];
+    const items = listItems(body).map(({ text }) => text);
+    return items.length > 0 ? items : paragraphs(body).filter((text) => /[^-*+[\]\s]/.test(text));
+  };
+  return {
+    why: paragraphs(section(lines, "Why") ?? []).join("\n\n"),
+    whatChanges: entries("What Changes"),
+    acceptanceCriteria: entries("Acceptance Criteria", "Acceptance", "Success Criteria"),
+    outOfScope: entries("Out of Scope", "Non-goals"),
+    dependencies: entries("Dependencies"),
+    risks: entries("Risks"),
+  };
+}
+
+export interface DeltaSummary {
+  spec: string;
+  operation: "ADDED" | "MODIFIED" | "REMOVED" | "RENAMED";
+  requirement: string;
+  /** The new name, for RENAMED. */
+  to?: string;
+}
+
+export interface ChangeDetail extends TaskProgress {
+  id: string;
+  path: string;
+  proposal: Proposal | null;
+  deltas: DeltaSummary[];
+}
+
+/** A change's proposal, the requirements that it touches, and its task progress. */
+export function showChange({ root }: Context, id: string): Report<ChangeDetail> {
+  const { folder: path, documents, deltas: files } = readChange(root, id);
+  const text = documents.get("proposal.md");
+  const proposal = text === undefined ? null : parseProposal(text);
+  const deltas = files.flatMap(({ capability: spec, delta }) => {
+    const entry = (operation: DeltaSummary["operation"], { name }: Named): DeltaSummary => {
+      return { spec, operation, requirement: name };
+    };
+    return [
+      ...delta.added.map((each) => entry("ADDED", each)),
+      ...delta.modified.map((each) => entry("MODIFIED", each)),
+      ...delta.removed.map((each) => entry("REMOVED", each)),
+      ...delta.renamed.map(({ from, to }) => ({ ...entry("RENAMED", from), to: to.name })),
+    ];
+  });
+  return {
+    data: { id, path, proposal, deltas, ...taskProgress(documents.get("tasks.md")) },
+    nextActions: [commandLine("peaks", "openspec", "validate", id)],
+  };
+}
+
+/** What development needs from a change. */
+export interface RdInput extends Omit<Proposal, "acceptanceCriteria"> {
+  changeId: string;
+  /** The proposal's criteria or, if it has none, the deltas' scenarios. */
+  acceptance: string[];
+  commitBoundaries: CommitBoundary[];
+}
+
+export const NO_ACCEPTANCE =
+  'The change has no acceptance items. List them under "## Acceptance Criteria" in proposal.md.';
+
+/** A scenario on one line: `Expiry: WHEN a day passes THEN the session ends`. */
+function criterion({ name, body }: Scenario): string[] {
+  const steps = parseLines(source(body)).map((line) => parseItem(line)?.text ?? line.text);
+  const text = oneLine(steps.join(" ").replace(/\*\*([A-Z]+:?)\*\*/g, "$1"));
+  return text ? [`${name}: ${text}`] : [];
+}
+
+export function rdInput({ id, documents, deltas }: ChangeFiles): RdInput {
+  const { acceptanceCriteria, ...proposal } = parseProposal(documents.get("proposal.md") ?? "");
+  const scenarios = deltas
+    .flatMap(({ delta }) => [...delta.added, ...delta.modified])
+    .flatMap((requirement) => requirement.scenarios);
+  return {
+    changeId: id,
+    ...proposal,
+    acceptance: acceptanceCriteria.length > 0 ? acceptanceCriteria : scenarios.flatMap(criterion),
+    commitBoundaries: commitBoundaries(documents.get("tasks.md")),
+  };
+}
+
+export function changeToRd({ root }: Context, id: string): Report<RdInput> {
+  const data = rdInput(readChange(root, id));
+  return { data, warnings: data.acceptance.length > 0 ? [] : [NO_ACCEPTANCE] };
+}
