@@ -1,13 +1,23 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { editText, updateText, withLock } from "@peaks/runtime-fs";
-import { brief } from "./briefing.js";
+import type { NextAction } from "./briefing.js";
+import { brief, nextAction, propose } from "./briefing.js";
 import type { Coherence } from "./checkpoints.js";
 import { chooseCheckpoint, coherenceOf } from "./checkpoints.js";
-import { sessionsWithoutProgress, staleCounterNotes, stallNotes } from "./counters.js";
 import { editYaml } from "./edit.js";
+import type { SprintStatus, Task } from "./files.js";
 import { paths, readSprint, readSprintStatus, requireSprint } from "./files.js";
-import type { NextAction } from "./next.js";
-import { nextAction, propose } from "./next.js";
+import { staleCounterNotes, stallNotes } from "./resume.js";
+
+/** The stall counter after one more resume. */
+function sessionsWithoutProgress(status: SprintStatus, tasks: readonly Task[]): number {
+  const before = new Map(Object.entries(status.task_status_snapshot));
+  const unchanged =
+    before.size > 0 &&
+    before.size === new Set(tasks.map(({ id }) => id)).size &&
+    tasks.every((task) => before.has(task.id) && before.get(task.id) === task.status);
+  return unchanged ? (status.sessions_without_progress ?? 0) + 1 : 0;
+}
 
 const unpaused = { session_paused: false, pause_checkpoint: "" };
 
@@ -48,17 +58,16 @@ export async function acceptSprint(ctx: Context, asked?: string): Promise<Report
   });
 }
 
+type Repaired = { repaired: boolean; coherence: Coherence; next?: NextAction };
+
 /** Clears a pause whose checkpoint is gone. Any other state is left as it is. */
-export async function repairSprint({
-  root,
-}: Context): Promise<Report<{ repaired: boolean; coherence: Coherence; next?: NextAction }>> {
+export async function repairSprint({ root }: Context): Promise<Report<Repaired>> {
   requireSprint(root);
+  const coherenceNow = (): Coherence => coherenceOf(root, readSprintStatus(root));
   const repaired = await updateText(root, paths.status, (text = "") =>
-    coherenceOf(root, readSprintStatus(root)) === "inconsistent"
-      ? editYaml(paths.status, text, unpaused)
-      : undefined,
+    coherenceNow() === "inconsistent" ? editYaml(paths.status, text, unpaused) : undefined,
   );
-  const coherence = coherenceOf(root, readSprintStatus(root));
+  const coherence = coherenceNow();
   return coherence === "coherent"
     ? { data: { repaired, coherence }, nextActions: ["peaks sprint resume"] }
     : { data: { repaired, coherence, next: propose("go") } };

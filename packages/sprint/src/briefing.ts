@@ -1,8 +1,7 @@
-import { age } from "@peaks/text";
-import { isFinished, sprintTasks } from "./backlog.js";
-import type { Checkpoint } from "./checkpoints.js";
+import { age, commandLine } from "@peaks/text";
+import type { SprintCheckpoint } from "./checkpoints.js";
 import type { Sprint } from "./files.js";
-import { sprintName } from "./files.js";
+import { isFinished, sprintName, sprintTasks } from "./files.js";
 
 /** Where the sprint stood. What the files do not say is left out. */
 export interface SprintBriefing {
@@ -29,7 +28,7 @@ export interface SprintBriefing {
   beginner: boolean;
 }
 
-function lastTask(sprint: Sprint, checkpoint: Checkpoint): SprintBriefing["task"] {
+function lastTask(sprint: Sprint, checkpoint: SprintCheckpoint): SprintBriefing["task"] {
   const written = checkpoint.last_task ?? "";
   const known = [...sprint.backlog, ...sprint.archive];
   const id = known.some((task) => task.id === written) ? written : /TASK-\d+/.exec(written)?.[0];
@@ -50,13 +49,14 @@ function workflow({ status, workflow, coherence }: Sprint["plan"]): SprintBriefi
   };
 }
 
-export function brief(sprint: Sprint, checkpoint: Checkpoint, now: Date): SprintBriefing {
+export function brief(sprint: Sprint, checkpoint: SprintCheckpoint, now: Date): SprintBriefing {
   const { status, plan, profile } = sprint;
   const { timestamp, status_snapshot: then } = checkpoint;
   const paused = new Date(timestamp ?? "");
   const live = sprintTasks(sprint);
   const tasks = live.length > 0 ? live : Object.values(checkpoint.backlog_sprint_snapshot.tasks);
   const { consumed = 0, total } = plan.budget;
+  const finished = tasks.filter((task) => isFinished(task.status)).length;
   return {
     lastTask: checkpoint.last_task,
     pausedAt: timestamp,
@@ -66,13 +66,71 @@ export function brief(sprint: Sprint, checkpoint: Checkpoint, now: Date): Sprint
     lastActivity: then.last_activity ?? status.last_activity,
     task: lastTask(sprint, checkpoint),
     note: checkpoint.note,
-    tasks: {
-      finished: tasks.filter((task) => isFinished(task.status)).length,
-      total: tasks.length,
-    },
+    tasks: { finished, total: tasks.length },
     budget: total === undefined ? undefined : { consumed, total },
     health: status.health.score ?? then.health_score,
     workflow: workflow(plan),
     beginner: profile.dimensions.it_expertise === "beginner",
   };
+}
+
+/** A slash command to propose. GSE-One carries it out, once the user agrees. */
+export interface NextAction {
+  label: string;
+  command: string;
+}
+
+const everydayWords = new Map([
+  ["go", "finding out what comes next"],
+  ["collect", "gathering what you already have"],
+  ["assess", "working out what is missing"],
+  ["plan", "choosing what to do"],
+  ["reqs", "writing down what it must do"],
+  ["design", "deciding how to build it"],
+  ["preview", "showing how it will look"],
+  ["tests", "deciding how to check it"],
+  ["produce", "building it"],
+  ["review", "checking the work"],
+  ["fix", "correcting what the check found"],
+  ["deliver", "adding the work to the project"],
+  ["compound", "noting what was learned"],
+  ["integrate", "putting the lessons to use"],
+  ["pause", "taking a break"],
+]);
+
+export function inEverydayWords(activity: string): string {
+  return everydayWords.get(activity) ?? activity;
+}
+
+export function propose(activity: string, task?: string): NextAction {
+  const flags = task ? ` ${commandLine("--task", task)}` : "";
+  const label = inEverydayWords(activity).replace(/^./, (first) => first.toUpperCase());
+  return { label, command: `/gse:${activity}${flags}` };
+}
+
+const successors = new Map([
+  ["fix", "deliver"],
+  ["deliver", "compound"],
+  ["compound", "integrate"],
+]);
+
+const isBreak = (activity?: string): boolean => activity === "pause" || activity === "resume";
+
+/** The active plan's activity, else what follows from the last one. */
+export function nextAction(sprint: Sprint, briefing: SprintBriefing): NextAction {
+  if (briefing.workflow?.active) return propose(briefing.workflow.active);
+  const { activity_history, review_findings_open = 0 } = sprint.status;
+  const last = isBreak(briefing.lastActivity)
+    ? activity_history.findLast(({ activity }) => activity && !isBreak(activity))?.activity
+    : briefing.lastActivity;
+  const tasks = sprintTasks(sprint);
+  const withStatus = (wanted: string) => tasks.find(({ status }) => status === wanted);
+  if (last === "produce") {
+    const task = briefing.task ?? withStatus("in-progress") ?? withStatus("review");
+    if (task?.status === "in-progress") return propose("produce", task.id);
+    if (task?.status === "review" || isFinished(task?.status)) return propose("review");
+  }
+  const fixing = briefing.task?.status === "fixing" || withStatus("fixing");
+  if (last === "review" && (fixing || review_findings_open > 0)) return propose("fix");
+  return propose(successors.get(last ?? "") ?? "go");
 }

@@ -1,9 +1,9 @@
 import { win32 } from "node:path";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, listFiles, PeaksError } from "@peaks/runtime-fs";
+import { attempt, listFiles, orWarn, PeaksError } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import type * as v from "valibot";
-import type { Status } from "./files.js";
+import type { SprintStatus } from "./files.js";
 import { paths, sprintName } from "./files.js";
 import { activity, byId, flag, list, mapping, number, readYaml, text, word } from "./yaml.js";
 
@@ -27,7 +27,7 @@ const Content = mapping({
   }),
 });
 
-export type Checkpoint = v.InferOutput<typeof Content> & { file: string };
+export type SprintCheckpoint = v.InferOutput<typeof Content> & { file: string };
 
 export type Coherence = "coherent" | "inconsistent" | "not-paused";
 
@@ -35,13 +35,11 @@ const LIST_LIMIT = 20;
 
 /** The checkpoints' file names, newest first. */
 export function checkpointFiles(root: string): string[] {
-  const stems = listFiles(root, paths.checkpoints).flatMap(
-    (name) => /^(checkpoint-.*)\.yaml$/.exec(name)?.[1] ?? [],
+  const stem = (name: string): string => name.slice(0, -".yaml".length);
+  const files = listFiles(root, paths.checkpoints).filter((name) =>
+    /^checkpoint-.*\.yaml$/.test(name),
   );
-  return stems
-    .sort()
-    .reverse()
-    .map((stem) => `${stem}.yaml`);
+  return files.sort((a, b) => (stem(a) < stem(b) ? 1 : -1));
 }
 
 /** The file in the checkpoints folder that a name or a path means, if it is there. */
@@ -50,12 +48,12 @@ export function findCheckpoint(root: string, name: string | undefined): string |
   return listFiles(root, paths.checkpoints).find((one) => one === file || one === `${file}.yaml`);
 }
 
-export function coherenceOf(root: string, status: Status): Coherence {
+export function coherenceOf(root: string, status: SprintStatus): Coherence {
   if (!status.session_paused) return "not-paused";
   return findCheckpoint(root, status.pause_checkpoint) ? "coherent" : "inconsistent";
 }
 
-export function readCheckpoint(root: string, file: string): Checkpoint {
+function readSprintCheckpoint(root: string, file: string): SprintCheckpoint {
   return { ...readYaml(root, `${paths.checkpoints}/${file}`, Content), file };
 }
 
@@ -65,12 +63,12 @@ export function readCheckpoint(root: string, file: string): Checkpoint {
  */
 export function chooseCheckpoint(
   root: string,
-  status: Status,
+  status: SprintStatus,
   asked?: string,
-): { checkpoint?: Checkpoint; warnings: string[] } {
+): { checkpoint?: SprintCheckpoint; warnings: string[] } {
   if (asked !== undefined) {
     const file = findCheckpoint(root, asked);
-    if (file) return { checkpoint: readCheckpoint(root, file), warnings: [] };
+    if (file) return { checkpoint: readSprintCheckpoint(root, file), warnings: [] };
     throw new PeaksError("CHECKPOINT_NOT_FOUND", `${paths.checkpoints} has no ${asked}.`, {
       nextActions: ["peaks sprint resume --list"],
     });
@@ -79,7 +77,7 @@ export function chooseCheckpoint(
   const files = checkpointFiles(root);
   const damaged: PeaksError[] = [];
   for (const file of named ? [named, ...files.slice(files.indexOf(named) + 1)] : files) {
-    const checkpoint = attempt(() => readCheckpoint(root, file));
+    const checkpoint = attempt(() => readSprintCheckpoint(root, file));
     if (checkpoint instanceof PeaksError) damaged.push(checkpoint);
     else return { checkpoint, warnings: damaged.map((error) => error.message) };
   }
@@ -98,14 +96,10 @@ export function freeCheckpointName(root: string, now: Date): string {
   return name;
 }
 
+type Listed = { file: string } & Partial<Record<"timestamp" | "sprint" | "phase" | "note", string>>;
+
 export interface CheckpointList {
-  checkpoints: {
-    file: string;
-    timestamp?: string;
-    sprint?: string;
-    phase?: string;
-    note?: string;
-  }[];
+  checkpoints: Listed[];
   omitted: number;
 }
 
@@ -114,11 +108,8 @@ export function listSprintCheckpoints({ root }: Context, all = false): Report<Ch
   const { items, omitted } = cut(checkpointFiles(root), all ? Infinity : LIST_LIMIT);
   const warnings: string[] = [];
   const checkpoints = items.map((file) => {
-    const found = attempt(() => readCheckpoint(root, file));
-    if (found instanceof PeaksError) {
-      warnings.push(found.message);
-      return { file };
-    }
+    const found = orWarn(warnings, () => readSprintCheckpoint(root, file));
+    if (!found) return { file };
     const { current_sprint, current_phase: phase } = found.status_snapshot;
     const { timestamp, note } = found;
     return { file, timestamp, sprint: sprintName(current_sprint), phase, note };

@@ -1,23 +1,14 @@
 import { damagedFile } from "@peaks/runtime-fs";
 import { appendLines, lineEnding } from "@peaks/text";
-import {
-  type Document,
-  isMap,
-  isScalar,
-  type Pair,
-  type ParsedNode,
-  parseDocument,
-  stringify,
-  type ToStringOptions,
-  type YAMLMap,
-} from "yaml";
+import type { Document, Pair, ParsedNode, YAMLMap } from "yaml";
+import { isMap, isScalar, isSeq, parseDocument, stringify } from "yaml";
 
 /** Values to set. A nested object is merged into its mapping, and `undefined` removes a key. */
 export interface Changes {
   [key: string]: string | number | boolean | undefined | Changes;
 }
 
-export interface Splice {
+interface Splice {
   from: number;
   to: number;
   text: string;
@@ -26,7 +17,7 @@ export interface Splice {
 type Entry = Pair<ParsedNode, ParsedNode | null>;
 
 /** The syntax tree of the YAML file `path`, which tells an edit where each value is in the text. */
-export function parseTree(path: string, source: string): Document.Parsed {
+function parseTree(path: string, source: string): Document.Parsed {
   // This parser would see one line, and after a leading comment an empty file.
   if (/^[^\n\r]*\r[^\n]/.test(source)) {
     throw damagedFile(path, "its lines end in a lone carriage return. Save it with LF or CRLF.", 1);
@@ -39,16 +30,16 @@ export function parseTree(path: string, source: string): Document.Parsed {
 }
 
 /** YAML that older parsers read alike: to them a bare date or `no` is not a string. */
-export function formatYaml(value: unknown, options: ToStringOptions = {}): string {
-  return stringify(value, { compat: "yaml-1.1", lineWidth: 0, ...options });
+export function formatYaml(value: unknown, collectionStyle?: "flow"): string {
+  return stringify(value, { compat: "yaml-1.1", lineWidth: 0, collectionStyle });
 }
 
-const inline = (value: unknown): string => formatYaml(value, { collectionStyle: "flow" }).trimEnd();
+const inline = (value: unknown): string => formatYaml(value, "flow").trimEnd();
 
 const hasValues = (value: Changes[string]): value is Changes =>
   value instanceof Object && Object.values(value).some((one) => one !== undefined);
 
-export function findEntry(map: YAMLMap.Parsed, key: string): Entry | undefined {
+function findEntry(map: YAMLMap.Parsed, key: string): Entry | undefined {
   return map.items.find((entry) => String(entry.key).toLowerCase() === key.toLowerCase());
 }
 
@@ -109,7 +100,7 @@ function merged(before: unknown, change: Changes[string]): unknown {
 }
 
 /** The edits that make `changes` in a mapping. Printing the document anew would reformat it all. */
-export function editMapping(source: string, map: YAMLMap.Parsed, changes: Changes): Splice[] {
+function editMapping(source: string, map: YAMLMap.Parsed, changes: Changes): Splice[] {
   const last = map.items.at(-1);
   if (map.flow || !last) {
     const text = inline(merged(map.toJSON(), changes)).replace(/\n\s*/g, " ");
@@ -126,7 +117,7 @@ export function editMapping(source: string, map: YAMLMap.Parsed, changes: Change
 }
 
 /** Applies edits, and makes sure that the result still parses. */
-export function splice(path: string, source: string, edits: readonly Splice[]): string {
+function splice(path: string, source: string, edits: readonly Splice[]): string {
   const ordered = edits.toSorted((a, b) => a.from - b.from || a.to - b.to);
   const result = ordered.reduceRight(
     (text, edit) => text.slice(0, edit.from) + edit.text + text.slice(edit.to),
@@ -141,4 +132,20 @@ export function editYaml(path: string, source: string, changes: Changes): string
   const { contents } = parseTree(path, source);
   if (isMap(contents)) return splice(path, source, editMapping(source, contents, changes));
   return splice(path, appendLines(source, formatYaml(changes).trimEnd().split("\n")), []);
+}
+
+/** The backlog's text with these tasks marked as committed at `time`. */
+export function markCommitted(path: string, source: string, ids: string[], time: string): string {
+  const { contents } = parseTree(path, source);
+  const lists = isMap(contents)
+    ? ["items", "tasks"].map((key) => findEntry(contents, key)?.value)
+    : [contents];
+  const edits = lists
+    .flatMap((items) => (isSeq(items) ? items.items : []))
+    .flatMap((item) =>
+      isMap(item) && ids.includes(String(findEntry(item, "id")?.value))
+        ? editMapping(source, item, { git: { uncommitted_changes: 0, last_commit: time } })
+        : [],
+    );
+  return splice(path, source, edits);
 }

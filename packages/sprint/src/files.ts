@@ -1,7 +1,5 @@
 import { exists, layout, PeaksError } from "@peaks/runtime-fs";
-import type * as v from "valibot";
-import type { Task } from "./backlog.js";
-import { readTasks } from "./backlog.js";
+import * as v from "valibot";
 import { activity, byId, flag, list, mapping, number, readYaml, text, word } from "./yaml.js";
 
 export const paths = {
@@ -16,7 +14,7 @@ export const paths = {
 
 const step = mapping({ activity, completed_at: text }, "activity");
 
-const Status = mapping({
+const SprintStatus = mapping({
   current_sprint: number,
   current_phase: text,
   session_paused: flag,
@@ -31,7 +29,7 @@ const Status = mapping({
   review_findings_open: number,
 });
 
-const Plan = mapping({
+const SprintPlan = mapping({
   status: word,
   tasks: list(mapping({ id: text }, "id")),
   budget: mapping({ total: number, consumed: number }, "total"),
@@ -49,35 +47,57 @@ const Profile = mapping({
   dimensions: mapping({ it_expertise: word }),
 });
 
-const Config = mapping({
+const SprintConfig = mapping({
   lifecycle: mapping({ stale_sprint_sessions: number }),
   git: mapping({ strategy: word, worktree_dir: text, auto_commit_on_pause: flag }),
 });
 
-export type Status = v.InferOutput<typeof Status>;
+export type SprintStatus = v.InferOutput<typeof SprintStatus>;
+
+const Item = mapping({
+  id: text,
+  title: text,
+  // `null` says "unplanned", while a missing key says nothing.
+  sprint: v.union([v.null(), number]),
+  complexity: text,
+  status: word,
+  git: mapping({ branch: text, branch_status: word, worktree: text, worktree_status: word }),
+});
+
+const Backlog = v.pipe(
+  v.unknown(),
+  v.transform((value) => (Array.isArray(value) ? { items: value } : value)),
+  mapping({ items: list(Item), tasks: list(Item) }),
+);
+
+export type Task = v.InferOutput<typeof Item> & { id: string };
+
+function readTasks(root: string, path: string): Task[] {
+  const { items, tasks } = readYaml(root, path, Backlog);
+  return [...items, ...tasks].flatMap((item) => (item.id ? { ...item, id: item.id } : []));
+}
 
 /** Everything in `.gse/` but the checkpoints. */
 export interface Sprint {
-  status: Status;
-  plan: v.InferOutput<typeof Plan>;
+  status: SprintStatus;
+  plan: v.InferOutput<typeof SprintPlan>;
   backlog: Task[];
   archive: Task[];
   profile: v.InferOutput<typeof Profile>;
-  config: v.InferOutput<typeof Config>;
+  config: v.InferOutput<typeof SprintConfig>;
 }
 
-export function readSprintStatus(root: string): Status {
-  return readYaml(root, paths.status, Status);
-}
+export const readSprintStatus = (root: string): SprintStatus =>
+  readYaml(root, paths.status, SprintStatus);
 
 export function readSprint(root: string): Sprint {
   return {
     status: readSprintStatus(root),
-    plan: readYaml(root, paths.plan, Plan),
+    plan: readYaml(root, paths.plan, SprintPlan),
     backlog: readTasks(root, paths.backlog),
     archive: readTasks(root, paths.archive),
     profile: readYaml(root, paths.profile, Profile),
-    config: readYaml(root, paths.config, Config),
+    config: readYaml(root, paths.config, SprintConfig),
   };
 }
 
@@ -90,4 +110,25 @@ export function requireSprint(root: string): void {
 /** `S04`. */
 export function sprintName(sprint: number | undefined): string | undefined {
   return sprint === undefined ? undefined : `S${String(sprint).padStart(2, "0")}`;
+}
+
+export function hasWorktree(task: Task | undefined): boolean {
+  return task?.git.worktree_status === "active";
+}
+
+export function isFinished(status: string | undefined): boolean {
+  return status === "reviewed" || status === "done" || status === "delivered";
+}
+
+/** The current sprint's tasks. One that names no sprint is in, unless the plan lists only others. */
+export function sprintTasks({ status, plan, backlog, archive }: Sprint): Task[] {
+  const current = status.current_sprint;
+  const planned = new Set(plan.tasks.map(({ id }) => id));
+  const live = backlog.filter(({ id, sprint }) => {
+    if (sprint === null) return false;
+    if (sprint !== undefined && current !== undefined) return sprint === current;
+    return planned.size === 0 || planned.has(id);
+  });
+  const moved = archive.filter(({ sprint }) => sprint !== undefined && sprint === current);
+  return [...moved.filter(({ id }) => !backlog.some((task) => task.id === id)), ...live];
 }

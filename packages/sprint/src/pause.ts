@@ -1,27 +1,71 @@
 import type { SavedWorktree } from "@peaks/git";
-import { readStatus, recordWorktrees } from "@peaks/git";
+import { commitDirty, readStatus, recordWorktrees } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { editText, withLock, writeText } from "@peaks/runtime-fs";
-import { nameSome, redact } from "@peaks/text";
-import { hasWorktree, sprintTasks } from "./backlog.js";
+import { attempt, editText, PeaksError, updateText, withLock, writeText } from "@peaks/runtime-fs";
+import { nameSome, oneLine, redact } from "@peaks/text";
 import { freeCheckpointName } from "./checkpoints.js";
-import type { Commit } from "./commit.js";
-import { commitWork, currentTask, taskOf } from "./commit.js";
-import { editYaml, formatYaml } from "./edit.js";
-import type { Sprint } from "./files.js";
-import { paths, readSprint, requireSprint } from "./files.js";
-import { usesGit } from "./worktrees.js";
+import { editYaml, formatYaml, markCommitted } from "./edit.js";
+import type { Sprint, Task } from "./files.js";
+import { hasWorktree, paths, readSprint, requireSprint, sprintName, sprintTasks } from "./files.js";
+import { taskOf, usesGit } from "./worktrees.js";
+
+export interface PauseCommit {
+  path: string;
+  task?: string;
+  commit: string;
+}
+
+/** The task being worked on: the current branch's, else one that is under way. */
+function currentTask(sprint: Sprint, branch: string | null | undefined): Task | undefined {
+  const tasks = sprintTasks(sprint);
+  const underWay = tasks.filter(({ status }) => status === "in-progress" || status === "fixing");
+  const onBranch = ({ git }: Task): boolean => Boolean(branch) && git.branch === branch;
+  const awaiting = tasks.findLast(({ status }) => status === "review");
+  return underWay.find(onBranch) ?? tasks.find(onBranch) ?? underWay[0] ?? awaiting;
+}
+
+function commitMessage(sprint: Sprint, task: Task | undefined): string {
+  const name = sprintName(sprint.status.current_sprint);
+  const body = [
+    name && `Sprint: ${name}`,
+    task && `Task: ${oneLine(task.id)}`,
+    "Reason: session pause",
+  ];
+  const title = oneLine(task?.title ?? task?.id ?? "work in progress");
+  return `gse(pause): checkpoint — ${title}\n\n${body.filter(Boolean).join("\n")}\n`;
+}
+
+/** Commits the active tasks' worktrees, or the current branch if no task has one. */
+async function commitWork(
+  ctx: Context,
+  sprint: Sprint,
+): Promise<{ commits: PauseCommit[]; refusals: string[] }> {
+  const status = readStatus(ctx);
+  const targets = sprint.backlog.some(hasWorktree)
+    ? recordWorktrees(ctx, status)
+        .map((checkout) => ({ path: checkout.path, task: taskOf(ctx.root, sprint, checkout) }))
+        .filter(({ task }) => hasWorktree(task))
+    : [{ path: ".", task: currentTask(sprint, status.branch) }];
+  const commits: PauseCommit[] = [];
+  const refusals: string[] = [];
+  for (const { path, task } of targets) {
+    const commit = attempt(() => commitDirty(ctx, path, commitMessage(sprint, task)));
+    if (commit instanceof PeaksError) refusals.push(`${path}: ${commit.message}`);
+    else if (commit) commits.push({ path, task: task?.id, commit });
+  }
+  const ids = commits.flatMap(({ task }) => task ?? []);
+  if (ids.length > 0) {
+    await updateText(ctx.root, paths.backlog, (text = "") =>
+      markCommitted(paths.backlog, text, ids, ctx.now().toISOString()),
+    );
+  }
+  return { commits, refusals };
+}
 
 export interface PauseOptions {
   note?: string;
   /** Left out, it is what config.yaml says, and `false` if that says nothing. */
   commit?: boolean;
-}
-
-export interface Paused {
-  checkpoint: string;
-  path: string;
-  commits: Commit[];
 }
 
 function checkpointOf(ctx: Context, sprint: Sprint, checkouts: SavedWorktree[], note = ""): object {
@@ -62,7 +106,7 @@ function checkpointOf(ctx: Context, sprint: Sprint, checkouts: SavedWorktree[], 
 export async function pauseSprint(
   ctx: Context,
   options: PauseOptions = {},
-): Promise<Report<Paused>> {
+): Promise<Report<{ checkpoint: string; path: string; commits: PauseCommit[] }>> {
   const { root } = ctx;
   requireSprint(root);
   const sprint = readSprint(root);

@@ -1,17 +1,88 @@
 import type { WorktreeVerdict } from "@peaks/git";
-import { verifyWorktrees } from "@peaks/git";
+import { needsRecovery, verifyWorktrees } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Option } from "@peaks/text";
-import type { SprintBriefing } from "./briefing.js";
-import { brief } from "./briefing.js";
+import { commandLine, count } from "@peaks/text";
+import type { NextAction, SprintBriefing } from "./briefing.js";
+import { brief, nextAction, propose } from "./briefing.js";
 import type { Coherence } from "./checkpoints.js";
 import { checkpointFiles, chooseCheckpoint, coherenceOf, findCheckpoint } from "./checkpoints.js";
-import { staleCounterNotes, stallNotes } from "./counters.js";
+import type { Sprint, SprintStatus } from "./files.js";
 import { readSprint, sprintName } from "./files.js";
-import type { NextAction } from "./next.js";
-import { nextAction, propose } from "./next.js";
-import { optionsToGoOn, optionsWithoutPause } from "./options.js";
 import { savedWorktrees } from "./worktrees.js";
+
+const STALL_HINT_AT = 2;
+const DEFAULT_STALE_SESSIONS = 3;
+const COUNTERS_STALE_AT = 5;
+
+export function stallNotes(sessions: number, config: Sprint["config"]): string[] {
+  if (sessions >= (config.lifecycle.stale_sprint_sessions || DEFAULT_STALE_SESSIONS)) {
+    return [`Stalled: no progress in ${count(sessions, "session")}. /gse:go offers ways out.`];
+  }
+  if (sessions < STALL_HINT_AT) return [];
+  return [`No progress in ${sessions} sessions: the sprint may stall.`];
+}
+
+/** A note, if the integrity counters have been left behind. GSE-One compares the times as text. */
+export function staleCounterNotes({
+  activity_history,
+  counters_last_write,
+}: SprintStatus): string[] {
+  const since = activity_history.filter(
+    ({ completed_at = "" }) => !counters_last_write || completed_at > counters_last_write,
+  ).length;
+  if (since < COUNTERS_STALE_AT) return [];
+  return [`The integrity counters have not moved for ${since} activities.`];
+}
+
+type Choice = Omit<Option, "recommended">;
+
+const go = { id: "go", label: "Let GSE-One find the next step", command: "/gse:go" };
+const latest = {
+  id: "latest",
+  label: "Resume from the latest checkpoint",
+  command: "peaks sprint resume --latest",
+};
+const repair = {
+  id: "repair",
+  label: "Clear the pause, then run /gse:go",
+  command: "peaks sprint repair",
+};
+const discuss = { id: "discuss", label: "Discuss it first", command: null };
+
+/** The first choice is the default. */
+function offer(...choices: (Choice | false)[]): Option[] {
+  return [...choices, discuss]
+    .filter((choice) => choice !== false)
+    .map((choice, index) => ({ ...choice, recommended: index === 0 }));
+}
+
+/** What to offer when there is no pause to resume from. */
+function optionsWithoutPause(coherence: Coherence, checkpoints: number): Option[] {
+  const useLatest = checkpoints > 0 && latest;
+  return coherence === "inconsistent" ? offer(useLatest, repair) : offer(go, useLatest);
+}
+
+/** What to offer after a briefing. `chosen` is its checkpoint, if the user picked that one. */
+function optionsToGoOn(next: NextAction, worktrees: WorktreeVerdict[], chosen?: string): Option[] {
+  const from = chosen ? ["--checkpoint", chosen] : [];
+  const bringBack = (id: string, verb: string, verdict: string): Choice | false => {
+    const found = worktrees.filter((one) => one.verdict === verdict && one.recoverable);
+    const path = found.length === 1 && found[0]?.path;
+    const label = `${verb} ${count(found.length, `${verdict.toLowerCase()} worktree`)}`;
+    const command = commandLine("peaks", "worktree", "recover", path, ...from);
+    return found.length > 0 && { id, label, command };
+  };
+  const command = commandLine("peaks", "sprint", "resume", "--accept", ...from);
+  if (!worktrees.some(needsRecovery)) {
+    return offer({ id: "resume", label: `Resume, then run ${next.command}`, command });
+  }
+  const ways = [
+    bringBack("recreate", "Recreate", "MISSING"),
+    bringBack("recover", "Recover", "LOST"),
+  ];
+  return offer(...ways, { id: "skip", label: "Skip what is gone, and resume", command });
+}
 
 export interface ResumeOptions {
   /** A checkpoint's file name or path. */
@@ -74,8 +145,9 @@ export function resumeSprint(ctx: Context, asked: ResumeOptions = {}): Report<Sp
     countersStale: counterNotes.length > 0,
   };
   const goOn = coherence === "coherent" || asked.latest || asked.checkpoint !== undefined;
-  if (!goOn) return report(stopped, counterNotes);
-  const { checkpoint, warnings } = chooseCheckpoint(ctx.root, status, asked.checkpoint);
+  const { checkpoint, warnings = [] } = goOn
+    ? chooseCheckpoint(ctx.root, status, asked.checkpoint)
+    : {};
   if (!checkpoint) return report(stopped, counterNotes);
 
   const saved = savedWorktrees(ctx, sprint, checkpoint);

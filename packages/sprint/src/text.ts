@@ -1,11 +1,14 @@
 import { describeVerdict, needsRecovery } from "@peaks/git";
-import type { Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
+import { attempt, exists, PeaksError } from "@peaks/runtime-fs";
 import type { Row } from "@peaks/text";
 import { count, layoutBriefing, wrap } from "@peaks/text";
 import type { SprintBriefing } from "./briefing.js";
-import type { CheckpointList } from "./checkpoints.js";
-import { inEverydayWords } from "./next.js";
+import { inEverydayWords } from "./briefing.js";
+import type { CheckpointList, Coherence } from "./checkpoints.js";
+import { paths } from "./files.js";
 import type { SprintResume } from "./resume.js";
+import { resumeSprint } from "./resume.js";
 
 const MAX_LINES = 28;
 
@@ -22,7 +25,7 @@ function shortTime(time: string | undefined): string | undefined {
 }
 
 /** One line on a sprint with no pause to resume from. */
-export function withoutPause({ coherence, status }: SprintResume): string {
+function withoutPause({ coherence, status }: SprintResume): string {
   const sprint = status.sprint ? `Sprint ${status.sprint}` : "The sprint";
   return coherence === "not-paused"
     ? `${sprint} is not paused`
@@ -63,6 +66,7 @@ function briefingRows(data: SprintResume, briefing: SprintBriefing): Row[] {
     workflow.active && `now ${name(workflow.active)}`,
     `${join(" of ", `${workflow.completed}`, workflow.expected?.toString())} completed`,
   ];
+  const alerts = workflow?.alerts.join(", ");
   return [
     ["Paused", join(", ", briefing.age, shortTime(briefing.pausedAt))],
     ["Sprint", join(", ", briefing.sprint, briefing.phase && `phase ${briefing.phase}`)],
@@ -72,10 +76,7 @@ function briefingRows(data: SprintResume, briefing: SprintBriefing): Row[] {
     ["Progress", join(", ", ...progress)],
     ["Plan", plan && join(", ", ...plan)],
     ["Pending", workflow?.pending.map(name).join(", ")],
-    [
-      "Alerts",
-      workflow?.alerts.map((one) => (beginner ? one.replaceAll("_", " ") : one)).join(", "),
-    ],
+    ["Alerts", beginner ? alerts?.replaceAll("_", " ") : alerts],
     ["Git", worktreeLines(data)],
     ["Next", join(": ", beginner && data.next.label, data.next.command)],
   ];
@@ -97,4 +98,41 @@ export function describeCheckpoints({ checkpoints, omitted }: CheckpointList): s
   ]);
   const total = count(checkpoints.length + omitted, "checkpoint");
   return [total, ...lines, ...(omitted > 0 ? [`and ${omitted} older`] : [])];
+}
+
+export interface SprintSummary {
+  /** `null` if a file is damaged. */
+  coherence: Coherence | null;
+  sprint?: string;
+  checkpoint?: string | null;
+  /** The slash command that the sprint proposes. */
+  next?: string;
+  text: string;
+  /** Gives the whole briefing. */
+  command: string;
+}
+
+function summaryLine(data: SprintResume): string {
+  if (!data.briefing) return withoutPause(data);
+  const { sprint, age, task } = data.briefing;
+  const gone = data.worktrees.filter(needsRecovery).length;
+  const paused = ["Sprint", sprint, "paused", age, task && `on ${task.id}`].filter(Boolean);
+  return `${paused.join(" ")}${gone > 0 ? `, ${count(gone, "worktree")} gone` : ""}`;
+}
+
+/** The sprint in a line, or `undefined` if there is none. A damaged file is a warning. */
+export function sprintSummary(ctx: Context): Report<SprintSummary> | undefined {
+  if (!exists(ctx.root, paths.status)) return undefined;
+  const command = "peaks sprint resume";
+  const report = attempt(() => resumeSprint(ctx));
+  if (report instanceof PeaksError) {
+    const text = "The sprint cannot be read";
+    return { data: { coherence: null, text, command }, warnings: [report.message] };
+  }
+  const { coherence, status, checkpoint, next } = report.data;
+  const text = summaryLine(report.data);
+  return {
+    data: { coherence, sprint: status.sprint, checkpoint, next: next.command, text, command },
+    warnings: report.warnings,
+  };
 }

@@ -3,8 +3,10 @@ import type { SavedWorktree } from "@peaks/git";
 import { readStatus } from "@peaks/git";
 import type { Context } from "@peaks/runtime-fs";
 import { exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
-import type { Checkpoint } from "./checkpoints.js";
-import type { Sprint } from "./files.js";
+import type { SprintCheckpoint } from "./checkpoints.js";
+import { chooseCheckpoint } from "./checkpoints.js";
+import type { Sprint, Task } from "./files.js";
+import { readSprint } from "./files.js";
 
 export type TaskWorktree = SavedWorktree & { task?: string };
 
@@ -13,7 +15,7 @@ export function usesGit(root: string, { config }: Sprint): boolean {
 }
 
 /** Where a worktree is on this machine, although its path may have been written on another. */
-export function localPath(root: string, sprint: Sprint, written: string, task?: string): string {
+function localPath(root: string, sprint: Sprint, written: string, task?: string): string {
   const path = written.replaceAll("\\", "/");
   if (!win32.isAbsolute(path)) return relativePath(root, path);
   if (isAbsolute(path) && resolve(path) === findWorkTree(root)) return ".";
@@ -24,11 +26,21 @@ export function localPath(root: string, sprint: Sprint, written: string, task?: 
   return relativePath(root, here ? path : `${folder}/${posix.basename(path)}`);
 }
 
+/** The task that a checkout belongs to, by its folder or else by its branch. */
+export function taskOf(root: string, sprint: Sprint, checkout: SavedWorktree): Task | undefined {
+  const byFolder = ({ id, git }: Task): boolean =>
+    git.worktree !== undefined && localPath(root, sprint, git.worktree, id) === checkout.path;
+  const { backlog } = sprint;
+  return (
+    backlog.findLast(byFolder) ?? backlog.findLast(({ git }) => git.branch === checkout.branch)
+  );
+}
+
 /** What a checkpoint says of git, for the verifier. With no worktrees, that is the branch alone. */
 export function savedWorktrees(
   ctx: Context,
   sprint: Sprint,
-  { git_state }: Checkpoint,
+  { git_state }: SprintCheckpoint,
 ): TaskWorktree[] {
   if (!usesGit(ctx.root, sprint)) return [];
   const { current_branch, head, worktrees } = git_state;
@@ -59,4 +71,11 @@ export function savedWorktrees(
     };
   });
   return saved.length > 0 ? saved : [mainCheckout()];
+}
+
+/** The worktrees of a checkpoint: the one given, else the pause's, else the newest. */
+export function sprintWorktrees(ctx: Context, file?: string): SavedWorktree[] {
+  const sprint = readSprint(ctx.root);
+  const { checkpoint } = chooseCheckpoint(ctx.root, sprint.status, file);
+  return checkpoint ? savedWorktrees(ctx, sprint, checkpoint) : [];
 }

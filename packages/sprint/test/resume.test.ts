@@ -4,8 +4,8 @@ import { describe, expect, test } from "vitest";
 import { listSprintCheckpoints } from "../src/checkpoints.js";
 import { pauseSprint } from "../src/pause.js";
 import { resumeSprint } from "../src/resume.js";
-import { sprintSummary, sprintWorktrees } from "../src/summary.js";
-import { describeSprint } from "../src/text.js";
+import { describeSprint, sprintSummary } from "../src/text.js";
+import { sprintWorktrees } from "../src/worktrees.js";
 import {
   BACKLOG,
   BRANCH,
