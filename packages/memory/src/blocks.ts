@@ -25,9 +25,8 @@ function findBlocks(document: string): Block[] {
   let open: Block | undefined;
   for (const { raw, fenced, number: line } of parseLines(document)) {
     let from = 0;
-    for (const { 0: whole, 1: edge, 2: attributes = "", index } of fenced
-      ? []
-      : raw.matchAll(MARKER)) {
+    const markers = fenced ? [] : raw.matchAll(MARKER);
+    for (const { 0: whole, 1: edge, 2: attributes = "", index } of markers) {
       if (!edge) continue;
       open?.inside.push(raw.slice(from, index));
       from = index + whole.length;
@@ -66,10 +65,7 @@ function splitFields(lines: string[]): { fields: Map<string, string>; rest: stri
     const field = parseField(asLine(line));
     if (field && ["title", "kind", "type"].includes(field.key) && !fields.has(field.key)) {
       // The value is taken as typed, as a title may well begin or end with code.
-      const typed = line
-        .slice(line.search(/[:：]/) + 1)
-        .replace(/^\*\* /, "")
-        .trim();
+      const typed = line.replace(/^[^:：]*[:：](\*\* )?/, "").trim();
       fields.set(field.key, /^(\*\*|[`"'])((?:(?!\1).)*)\1$/.exec(typed)?.[2] ?? typed);
       used = at + 1;
     } else if (line.trim() && !isRule(line) && !(field && rule > 0 && fields.size > 0)) break;
@@ -98,27 +94,21 @@ function readBlock({ attributes, inside, fault }: Block): Fact | string {
 
 /** The facts in a document's memory blocks, and each block that holds none. */
 export function readBlocks(document: string): { facts: Fact[]; skipped: Skipped[] } {
-  const results = findBlocks(document).map((block) => ({
-    line: block.line,
-    read: readBlock(block),
-  }));
-  return {
-    facts: results.flatMap(({ read }) => (typeof read === "string" ? [] : read)),
-    skipped: results.flatMap(({ line, read }) =>
-      typeof read === "string" ? { line, reason: read } : [],
-    ),
-  };
+  const facts: Fact[] = [];
+  const skipped: Skipped[] = [];
+  for (const block of findBlocks(document)) {
+    const read = readBlock(block);
+    if (typeof read === "string") skipped.push({ line: block.line, reason: read });
+    else facts.push(read);
+  }
+  return { facts, skipped };
 }
 
 /** Each closed memory block of a document with its markers, ready to be put into another. */
 export function memoryBlocks(document: string): string[] {
-  return findBlocks(document)
-    .filter(({ fault }) => !fault)
-    .map(({ attributes, inside }) =>
-      [
-        `<!-- peaks-memory:start${attributes}-->`,
-        ...dedent(inside),
-        "<!-- peaks-memory:end -->",
-      ].join("\n"),
-    );
+  const closed = findBlocks(document).filter(({ fault }) => !fault);
+  return closed.map(({ attributes, inside }) => {
+    const start = `<!-- peaks-memory:start${attributes}-->`;
+    return [start, ...dedent(inside), "<!-- peaks-memory:end -->"].join("\n");
+  });
 }

@@ -1,10 +1,59 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
-import { DEFAULT_BUDGET_TOKENS, withinBudget } from "./budget.js";
-import { groupByKind, ofKind } from "./kinds.js";
-import type { Label, Note } from "./note.js";
-import { bodyOf, labelOf, summaryOf } from "./note.js";
-import { readStore } from "./store.js";
+import type { Note } from "./note.js";
+import { groupByKind, ofKind } from "./note.js";
+import { bodyOf, readStore } from "./store.js";
+
+export const DEFAULT_BUDGET_TOKENS = 2000;
+
+const BYTES_A_TOKEN = 4;
+/** The envelope's own keys, and the digits of `omitted`. */
+const ENVELOPE_BYTES = 100;
+
+const jsonBytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+/** The leading items, as `view` shows them, that fit in `tokens` together with the `rest` of a reply. */
+export function withinBudget<T, View>(
+  items: readonly T[],
+  view: (item: T) => View,
+  tokens: number,
+  rest: object,
+): View[] {
+  const shown: View[] = [];
+  let left = tokens * BYTES_A_TOKEN - ENVELOPE_BYTES - jsonBytes(rest);
+  for (const item of items) {
+    const one = view(item);
+    left -= jsonBytes(one) + 1;
+    if (left < 0) break;
+    shown.push(one);
+  }
+  return shown;
+}
+
+const SUMMARY_LENGTH = 160;
+
+/** Text on one line of at most `length` characters. */
+export function shorten(text: string, length = SUMMARY_LENGTH): string {
+  const start = text.slice(0, length * 4);
+  const letters = [...start.replace(/\s+/g, " ").trim()];
+  if (letters.length <= length && start === text) return letters.join("");
+  const kept = letters.slice(0, length - 1).join("");
+  return `${kept.trimEnd()}…`;
+}
+
+/** How the note opens, past any headings. */
+export function summaryOf(note: Note): string {
+  if (note.description !== undefined) return shorten(note.description);
+  const opening = bodyOf(note).slice(0, 2000);
+  return shorten(opening.replace(/^#{1,6} .*/gm, "").trim());
+}
+
+/** What every list says about a note. */
+export type Label = Pick<Note, "name" | "title" | "kind">;
+
+export function labelOf({ name, title, kind }: Note): Label {
+  return { name, title: shorten(title), kind };
+}
 
 export interface ListOptions {
   kind?: string;

@@ -3,8 +3,39 @@ import { attempt } from "@peaks/runtime-fs";
 import { parseYaml, repairYaml } from "@peaks/runtime-fs/yaml";
 import { headings, parseLines, plain, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
-import { readNoteBytes } from "./files.js";
-import { DEFAULT_KIND } from "./kinds.js";
+
+/** The usual kinds, in the order that they are listed. A note may have a kind of its own. */
+export const kinds: readonly string[] = [
+  "rule",
+  "convention",
+  "decision",
+  "feedback",
+  "lesson",
+  "module",
+  "project",
+  "reference",
+];
+
+export const DEFAULT_KIND = "project";
+
+/** Background, as opposed to what an agent should always keep in mind. */
+export function isWarm(kind: string): boolean {
+  return kind === "project" || kind === "reference";
+}
+
+/** Notes by kind: the usual kinds in their order, then the others by name. Some may be empty. */
+export function groupByKind<T extends { kind: string }>(notes: readonly T[]): Map<string, T[]> {
+  const own = [...new Set(notes.map(({ kind }) => kind))].sort();
+  const groups = new Map<string, T[]>([...kinds, ...own].map((kind) => [kind, []]));
+  for (const note of notes) groups.get(note.kind)?.push(note);
+  return groups;
+}
+
+/** The notes of a kind, in any letter case. With no kind, all of them. */
+export function ofKind<T extends { kind: string }>(notes: T[], kind: string | undefined): T[] {
+  const wanted = kind?.trim().toLowerCase();
+  return wanted ? notes.filter((note) => note.kind === wanted) : notes;
+}
 
 /** What someone wants remembered. */
 export interface Fact {
@@ -14,32 +45,29 @@ export interface Fact {
   sourceArtifact?: string;
 }
 
-/** A note without its body: holding thousands of those would be most of a command's time. */
-export interface Note extends Omit<Fact, "body"> {
-  name: string;
+/** The part of a note that its file's content decides. */
+export const Header = v.object({
+  name: v.string(),
+  title: v.string(),
   /** Only when the note has a title besides it. */
-  description?: string;
+  description: v.optional(v.string()),
+  kind: v.string(),
+  sourceArtifact: v.optional(v.string()),
+  validHeader: v.boolean(),
+});
+export type Header = v.InferOutput<typeof Header>;
+
+/** A note without its body: holding thousands of those would be most of a command's time. */
+export interface Note extends Header {
   /** The checkout that holds the note, and its path there. */
   root: string;
   path: string;
   /** Changes whenever the file does. */
   stamp: string;
-  validHeader: boolean;
 }
-
-/** The part of a note that its file's content decides. */
-export type Header = Omit<Note, "root" | "path" | "stamp">;
-
-const SUMMARY_LENGTH = 160;
 
 export function bodyIn(bytes: Buffer): string {
   return splitFrontmatter(bytes.toString()).body.trim();
-}
-
-/** Reads a note's body. One that has just been removed has none. */
-export function bodyOf({ root, path }: Note): string {
-  const bytes = readNoteBytes(root, path);
-  return bytes ? bodyIn(bytes) : "";
 }
 
 const isMapping = (data: unknown): data is object =>
@@ -86,37 +114,4 @@ export function parseNote(path: string, bytes: Buffer): Header {
     sourceArtifact: field("sourceartifact"),
     validHeader: valid,
   };
-}
-
-/** Text on one line of at most `length` characters. */
-export function shorten(text: string, length = SUMMARY_LENGTH): string {
-  const start = text.slice(0, length * 4);
-  const letters = [...start.replace(/\s+/g, " ").trim()];
-  if (letters.length <= length && start === text) return letters.join("");
-  return `${letters
-    .slice(0, length - 1)
-    .join("")
-    .trimEnd()}…`;
-}
-
-/** How the note opens, past any headings. */
-export function summaryOf(note: Note): string {
-  return shorten(
-    note.description ??
-      bodyOf(note)
-        .slice(0, 2000)
-        .replace(/^#{1,6} .*/gm, "")
-        .trim(),
-  );
-}
-
-/** What every list says about a note. */
-export interface Label {
-  name: string;
-  title: string;
-  kind: string;
-}
-
-export function labelOf({ name, title, kind }: Note): Label {
-  return { name, title: shorten(title), kind };
 }

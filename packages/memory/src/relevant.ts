@@ -1,7 +1,7 @@
 import type { Context } from "@peaks/runtime-fs";
+import { shorten } from "./list.js";
 import type { Note } from "./note.js";
-import { bodyOf, shorten } from "./note.js";
-import { readStore } from "./store.js";
+import { bodyOf, readStore } from "./store.js";
 import { readTerms } from "./terms.js";
 import { isFormOf, queryWords, rootOf, tokenize } from "./words.js";
 

@@ -1,23 +1,69 @@
-import { exists, layout, writeText } from "@peaks/runtime-fs";
+import {
+  attempt,
+  editText,
+  exists,
+  FORMAT_VERSION,
+  formatJson,
+  layout,
+  makeFolder,
+  PeaksError,
+  readJson,
+  withLock,
+  writeText,
+} from "@peaks/runtime-fs";
 import { fileStem, hasSecret, normalize, oneLine, redact, slugify } from "@peaks/text";
+import * as v from "valibot";
 import { stringify } from "yaml";
-import { changeStore } from "./catalog.js";
-import { idOf } from "./files.js";
-import { kinds } from "./kinds.js";
-import type { Fact } from "./note.js";
-import { bodyOf } from "./note.js";
-import { readStore } from "./store.js";
+import type { Label } from "./list.js";
+import { shorten } from "./list.js";
+import type { Fact, Note } from "./note.js";
+import { groupByKind, isWarm, kinds } from "./note.js";
+import { bodyOf, noteId, readStore } from "./store.js";
 
-/** Where a fact goes. It is not `new` if that note already says the same. */
-export interface Placed {
-  name: string;
-  title: string;
-  kind: string;
-  path: string;
-  new: boolean;
+const INDEX: string = `${layout.memory}/index.json`;
+
+/** Sorted, and free of times and absolute paths, so that two branches' indexes merge. */
+function formatIndex(notes: readonly Note[]): string {
+  const entries = notes
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    .map(({ name, kind, title, description = title, path }) => ({
+      name,
+      kind,
+      description: shorten(description),
+      sourcePath: path,
+    }));
+  const groups = [...groupByKind(entries)];
+  return formatJson({
+    version: FORMAT_VERSION,
+    hot: Object.fromEntries(groups.filter(([kind]) => !isWarm(kind))),
+    warm: Object.fromEntries(groups.filter(([kind]) => isWarm(kind))),
+  });
 }
 
-export interface Plan {
+/** Changes one checkout's notes under the store's lock, then makes its index anew from them. */
+export function changeStore<T extends { warnings: string[] }>(
+  root: string,
+  change: () => T,
+): Promise<T> {
+  return withLock(root, INDEX, () => {
+    const index = attempt(() => readJson(root, INDEX, v.unknown()));
+    if (index instanceof PeaksError && index.code !== "DAMAGED_FILE") throw index;
+    // Reading commands may fill this folder, but may not make it.
+    attempt(() => makeFolder(root, layout.cache));
+    const result = change();
+    if (index instanceof PeaksError)
+      result.warnings.push(`${INDEX} was damaged, and is made anew.`);
+    editText(root, INDEX, () =>
+      formatIndex(readStore(root).notes.filter((note) => note.root === root)),
+    );
+    return result;
+  });
+}
+
+/** Where a fact goes. It is not `new` if that note already says the same. */
+export type Placed = Label & { path: string; new: boolean };
+
+export interface NotePlan {
   placed: Placed[];
   files: { path: string; text: string }[];
   warnings: string[];
@@ -40,13 +86,13 @@ export function formatNote(name: string, { title, kind, body, sourceArtifact }: 
 }
 
 /** Decides on a file for each fact. It writes nothing. */
-export function planNotes(root: string, facts: readonly Fact[]): Plan {
+export function planNotes(root: string, facts: readonly Fact[]): NotePlan {
   const known = readStore(root).notes.map((note) => ({ ...note, body: () => bodyOf(note) }));
   // A file system that ignores case would take memory.md for the index page MEMORY.md.
-  const names = ["memory", ...known.flatMap(({ name, path }) => [name, idOf(path)])];
+  const names = ["memory", ...known.flatMap(({ name, path }) => [name, noteId(path)])];
   const taken = new Set(names.map((name) => name.normalize().toLowerCase()));
   const pathOf = (name: string): string => `${layout.memory}/${name}.md`;
-  const plan: Plan = { placed: [], files: [], warnings: [] };
+  const plan: NotePlan = { placed: [], files: [], warnings: [] };
   for (const given of facts) {
     const fact = clean(given);
     const { title, kind, body } = fact;
@@ -74,7 +120,7 @@ export function planNotes(root: string, facts: readonly Fact[]): Plan {
   return plan;
 }
 
-export function saveNotes(root: string, facts: readonly Fact[]): Promise<Plan> {
+export function saveNotes(root: string, facts: readonly Fact[]): Promise<NotePlan> {
   return changeStore(root, () => {
     const plan = planNotes(root, facts);
     for (const { path, text } of plan.files) writeText(root, path, text);

@@ -1,26 +1,73 @@
-import { attempt, exists, mainCheckout, PeaksError } from "@peaks/runtime-fs";
+import { closeSync, constants, openSync, readdirSync, readSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import {
+  attempt,
+  exists,
+  fileInfo,
+  layout,
+  mainCheckout,
+  PeaksError,
+  readText,
+} from "@peaks/runtime-fs";
 import { Memo, readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
 import { count, nameSome } from "@peaks/text";
-import * as v from "valibot";
-import { ARCHIVE, idOf, notePaths, readNoteBytes } from "./files.js";
-import type { Header, Note } from "./note.js";
-import { parseNote } from "./note.js";
+import type { Note } from "./note.js";
+import { bodyIn, Header, parseNote } from "./note.js";
+
+export const ARCHIVE: string = `${layout.memory}/archived`;
+
+/** The paths of one checkout's notes, sorted by folder and name. */
+function notePaths(root: string, folder: string = layout.memory, seen: string[] = []): string[] {
+  if (!fileInfo(root, folder)?.isDirectory()) return [];
+  const real = realpathSync.native(join(root, folder));
+  if (seen.includes(real)) return [];
+  const names = readdirSync(real).sort();
+  const isNote = (name: string): boolean => /\.md$/i.test(name);
+  const notes = names.filter((name) => isNote(name) && name !== "MEMORY.md");
+  const others = names.filter((name) => !isNote(name) && name !== "archived");
+  return [
+    ...notes.map((name) => `${folder}/${name}`),
+    ...others.flatMap((name) => notePaths(root, `${folder}/${name}`, [...seen, real])),
+  ];
+}
+
+/** A note's path inside the memory folder, without `.md`. No two notes share one. */
+export function noteId(path: string): string {
+  return path.slice(layout.memory.length + 1, -".md".length);
+}
+
+const scratch = Buffer.allocUnsafe(64 * 1024);
+
+function readSmall(file: string): Buffer | undefined {
+  try {
+    const handle = openSync(file, constants.O_NONBLOCK);
+    try {
+      const size = readSync(handle, scratch, 0, scratch.length, 0);
+      return size < scratch.length ? scratch.subarray(0, size) : undefined;
+    } finally {
+      closeSync(handle);
+    }
+  } catch {
+    return undefined;
+  }
+}
+
+/** A note's file, or `undefined` if it is gone. The next call overwrites these bytes. */
+export function readNoteBytes(root: string, path: string): Buffer | undefined {
+  const small = readSmall(`${root}/${path}`);
+  if (small) return small;
+  // This one reads large files, and names the cause of a failure.
+  const text = readText(root, path);
+  return text === undefined ? undefined : Buffer.from(text);
+}
+
+/** Reads a note's body. One that has just been removed has none. */
+export function bodyOf({ root, path }: Note): string {
+  const bytes = readNoteBytes(root, path);
+  return bytes ? bodyIn(bytes) : "";
+}
 
 const CACHE = "memory-notes.v1";
-
-const Cached: v.GenericSchema<Header> = v.object({
-  name: v.string(),
-  title: v.string(),
-  description: v.optional(v.string()),
-  kind: v.string(),
-  sourceArtifact: v.optional(v.string()),
-  validHeader: v.boolean(),
-});
-
-export interface Store {
-  notes: Note[];
-  warnings: string[];
-}
 
 /** Where notes claim one name, each goes by its path instead. */
 function settleNames(notes: Note[]): void {
@@ -28,19 +75,19 @@ function settleNames(notes: Note[]): void {
   const claim = (name: string) => claims.set(name, (claims.get(name) ?? 0) + 1);
   for (const { name, path } of notes) {
     claim(name);
-    if (idOf(path) !== name) claim(idOf(path));
+    if (noteId(path) !== name) claim(noteId(path));
   }
-  for (const note of notes) if (claims.get(note.name) !== 1) note.name = idOf(note.path);
+  for (const note of notes) if (claims.get(note.name) !== 1) note.name = noteId(note.path);
 }
 
 /** Every note. A linked worktree adds those of the main checkout that it neither has nor forgot. */
-export function readStore(root: string): Store {
+export function readStore(root: string): { notes: Note[]; warnings: string[] } {
   const places = new Map(notePaths(root).map((path) => [path, root]));
   const main = mainCheckout(root);
   for (const path of main === root ? [] : notePaths(main)) {
-    if (!places.has(path) && !exists(root, `${ARCHIVE}/${idOf(path)}.md`)) places.set(path, main);
+    if (!places.has(path) && !exists(root, `${ARCHIVE}/${noteId(path)}.md`)) places.set(path, main);
   }
-  const known = new Memo(Cached, readCache(root, CACHE));
+  const known = new Memo(Header, readCache(root, CACHE));
   const notes: Note[] = [];
   const unreadable: string[] = [];
   for (const [path, place] of places) {
@@ -54,7 +101,7 @@ export function readStore(root: string): Store {
   }
   if (known.changed) writeCache(root, CACHE, known.toBuffer());
   settleNames(notes);
-  const invalid = notes.filter((note) => !note.validHeader).map(({ path }) => `${idOf(path)}.md`);
+  const invalid = notes.filter((note) => !note.validHeader).map(({ path }) => `${noteId(path)}.md`);
   const warnings = [
     unreadable.length > 0 && nameSome(unreadable, 3),
     invalid.length > 0 &&

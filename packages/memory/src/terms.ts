@@ -3,12 +3,13 @@
 //
 // Line 0 is a JSON list of the versions of notes that were indexed, and line 1 the vocabulary. The
 // others hold entries such as `;invoice:1a,2f`, spread over the lines by the word's first letter.
+
 import { readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
-import { readNoteBytes } from "./files.js";
 import type { Note } from "./note.js";
 import { bodyIn } from "./note.js";
+import { readNoteBytes } from "./store.js";
 import { tokenize, UNSPACED } from "./words.js";
 
 /** A word in one note. */
@@ -110,9 +111,8 @@ export function readTerms(root: string, notes: readonly Note[]): Terms {
     uses(start, wanted) {
       const uses: Use[] = [];
       // Words hold only letters and digits, so there is nothing to escape.
-      const entries = [
-        ...text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g")),
-      ];
+      const entry = new RegExp(`;(${start}[^:]*):([^;]*)`, "g");
+      const entries = [...text(lineOf(start)).matchAll(entry)];
       // Sorted by word, as the order in the cache depends on which notes came first.
       for (const [, word = "", list = ""] of entries.sort(([a], [b]) => (a < b ? -1 : 1))) {
         for (const digits of wanted(word) ? list.split(",") : []) {
