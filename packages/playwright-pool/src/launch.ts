@@ -18,19 +18,13 @@ const READY_WITHIN_MS = 180_000;
 /** Where a server is to run: its terminal, port and browser profile. */
 export type Seat = Omit<ServerRecord, "pid">;
 
-/** A server that has been spawned and recorded, and may not be listening yet. */
-export interface Launch {
-  /** Waits until it listens. Gives `undefined` if another process took the port first. */
-  ready(): Promise<ServerRecord | undefined>;
-}
+/** Waits until a spawned server listens. Gives `undefined` if another process took the port first. */
+type Ready = () => Promise<ServerRecord | undefined>;
 
 const logPath = ({ terminalId }: Seat): string => `${outputFolder(terminalId)}/server.log`;
 
-async function spawnServer(
-  { root, env }: Context,
-  launcher: Launcher,
-  seat: Seat,
-): Promise<ChildProcess> {
+async function spawnServer(ctx: Context, launcher: Launcher, seat: Seat): Promise<ChildProcess> {
+  const { root, env } = ctx;
   const { terminalId, port, userDataDir } = seat;
   for (const folder of ownFolders(seat)) chmodSync(makeFolder(root, folder), 0o700);
   const output = join(root, outputFolder(terminalId));
@@ -79,7 +73,7 @@ function startFailure(cause: string, log: string, { downloads }: Launcher): Peak
  * Spawns a server and records it at once, so that it can be stopped even if peaks is killed while
  * waiting. A start that fails leaves no process, record or new folder.
  */
-export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Promise<Launch> {
+export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Promise<Ready> {
   const { root } = ctx;
   const created = ownFolders(seat).filter((folder) => !exists(root, folder));
   let child: ChildProcess | undefined;
@@ -89,15 +83,11 @@ export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Prom
   };
   const fail = async (error: unknown): Promise<never> => {
     await abandon();
-    throw error instanceof PeaksError
-      ? error
-      : startFailure("could not be run", errorMessage(error), launcher);
+    if (error instanceof PeaksError) throw error;
+    throw startFailure("could not be run", errorMessage(error), launcher);
   };
 
-  async function listening(
-    server: ChildProcess,
-    record: ServerRecord,
-  ): Promise<ServerRecord | undefined> {
+  async function listening(server: ChildProcess, record: ServerRecord): ReturnType<Ready> {
     for (const deadline = Date.now() + READY_WITHIN_MS; ; await sleep(20)) {
       const ended = hasEnded(server);
       const log = readText(root, logPath(seat)) ?? "";
@@ -108,9 +98,8 @@ export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Prom
       if (Date.now() > deadline) throw startFailure("did not listen in time", log, launcher);
     }
     // Under `npx` the server is a grandchild, and the wrappers end when it does.
-    const own = family(listProcesses(), record.pid).findLast((each) =>
-      isServer(root, record, each),
-    );
+    const members = family(listProcesses(), record.pid);
+    const own = members.findLast((each) => isServer(root, record, each));
     const settled = { ...record, pid: own?.pid ?? record.pid };
     if (settled.pid !== record.pid) writeRecord(root, settled);
     return settled;
@@ -121,7 +110,7 @@ export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Prom
     child = server;
     const record = { ...seat, pid: Number(server.pid) };
     writeRecord(root, record);
-    return { ready: () => listening(server, record).catch(fail) };
+    return () => listening(server, record).catch(fail);
   } catch (error) {
     return fail(error);
   }

@@ -1,13 +1,5 @@
 import { join } from "node:path";
-import {
-  attempt,
-  FORMAT_VERSION,
-  layout,
-  listFiles,
-  PeaksError,
-  readJson,
-  writeJson,
-} from "@peaks/runtime-fs";
+import { FORMAT_VERSION, layout, listFiles, orWarn, readJson, writeJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { Process } from "./processes.js";
 import { listProcesses } from "./processes.js";
@@ -34,9 +26,7 @@ const ServerRecord = v.object({
 
 export type ServerRecord = v.InferOutput<typeof ServerRecord>;
 
-export interface Server extends ServerRecord {
-  url: string;
-}
+export type Server = ServerRecord & { url: string };
 
 export function withUrl(record: ServerRecord): Server {
   return { ...record, url: `http://${HOST}:${record.port}/mcp` };
@@ -46,7 +36,7 @@ export function recordIds(root: string): string[] {
   return listFiles(root, RECORDS).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
 }
 
-function readRecord(root: string, terminalId: string): ServerRecord | undefined {
+function readServerRecord(root: string, terminalId: string): ServerRecord | undefined {
   const record = readJson(root, recordPath(terminalId), ServerRecord);
   return record && { ...record, terminalId };
 }
@@ -67,23 +57,23 @@ function isRunning(root: string, record: ServerRecord, all = listProcesses()): b
 
 /** A terminal's record, if its server is still running. */
 export function runningServer(root: string, id: string): ServerRecord | undefined {
-  const record = readRecord(root, id);
+  const record = readServerRecord(root, id);
   return record && isRunning(root, record) ? record : undefined;
 }
 
 export interface Pool {
   running: ServerRecord[];
   dead: ServerRecord[];
-  damaged: PeaksError[];
+  /** Why the other records cannot be read. */
+  warnings: string[];
 }
 
 export function readPool(root: string): Pool {
-  const records = recordIds(root).flatMap((id) => attempt(() => readRecord(root, id)) ?? []);
+  const pool: Pool = { running: [], dead: [], warnings: [] };
+  const read = (id: string) => orWarn(pool.warnings, () => readServerRecord(root, id)) ?? [];
+  const records = recordIds(root).flatMap(read);
   const all = records.length > 0 ? listProcesses() : [];
-  const pool: Pool = { running: [], dead: [], damaged: [] };
-  for (const record of records) {
-    if (record instanceof PeaksError) pool.damaged.push(record);
-    else pool[isRunning(root, record, all) ? "running" : "dead"].push(record);
-  }
+  for (const record of records)
+    pool[isRunning(root, record, all) ? "running" : "dead"].push(record);
   return pool;
 }

@@ -4,13 +4,41 @@ import { PeaksError, relativePath, withLock } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 import type { Seat } from "./launch.js";
 import { launch } from "./launch.js";
-import { isFree, portRange } from "./ports.js";
+import { stopCommand, terminalId } from "./pool.js";
 import type { Browser } from "./programs.js";
 import { chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
 import type { Server, ServerRecord } from "./records.js";
-import { profileFolder, RECORDS, readPool, recordPath, runningServer, withUrl } from "./records.js";
-import { stopCommand } from "./stop.js";
-import { terminalId } from "./terminal.js";
+import {
+  HOST,
+  profileFolder,
+  RECORDS,
+  readPool,
+  recordPath,
+  runningServer,
+  withUrl,
+} from "./records.js";
+
+const FIRST_PORT = 8931;
+const LAST_PORT = 8949;
+
+/** The ports to try, in order. A first port beyond the usual range is the only one. */
+function portRange(first: number = FIRST_PORT): number[] {
+  if (!Number.isInteger(first) || first < 1 || first > 65_535) {
+    throw new PeaksError("USAGE", `--port is a number from 1 to 65535, not ${first}.`);
+  }
+  return Array.from({ length: Math.max(1, LAST_PORT - first + 1) }, (_, index) => first + index);
+}
+
+/** Whether a port is free at this moment. Only the server's own bind settles who gets it. */
+function isFree(port: number): Promise<boolean> {
+  // Loaded here, so that listing and stopping servers do without it.
+  const { createServer } = process.getBuiltinModule("node:net");
+  return new Promise((resolve) => {
+    const probe = createServer((socket) => socket.destroy());
+    probe.once("error", () => resolve(false));
+    probe.listen(port, HOST, () => probe.close(() => resolve(true)));
+  });
+}
 
 export interface StartOptions {
   /** The first port to try. */
@@ -83,10 +111,10 @@ async function startOnFreePort(
     };
     // The lock keeps this project's terminals from choosing one port. If another project takes it
     // first, the server fails to bind and the next port is tried.
-    const launched = await withLock(root, RECORDS, async () =>
+    const ready = await withLock(root, RECORDS, async () =>
       (await isVacant(root, seat)) ? launch(ctx, launcher, seat) : undefined,
     );
-    const record = await launched?.ready();
+    const record = await ready?.();
     if (record) return { data: describe(record, false), warnings };
   }
   const range =

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { folder } from "@peaks/testkit";
 import { expect, onTestFinished, test } from "vitest";
+import { stopServers } from "../src/pool.js";
 import { findChromium } from "../src/programs.js";
 import { startServer } from "../src/start.js";
-import { stopServers } from "../src/stop.js";
 import { processesOf, withRealServer } from "./support.js";
 
 const skip = !findChromium(process.env) && process.env.CI !== "true";

@@ -3,9 +3,8 @@ import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "@peaks/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { deadRecords, listServers } from "../src/list.js";
+import { deadRecords, listServers, stopServers } from "../src/pool.js";
 import { startServer } from "../src/start.js";
-import { stopServers } from "../src/stop.js";
 import { occupy, pool, processesOf, STAND_IN, withScript } from "./support.js";
 
 const RECORD = ".peaks/_runtime/playwright-sessions/a.json";

@@ -3,8 +3,8 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { folder, type Project } from "@peaks/testkit";
 import { onTestFinished } from "vitest";
+import { stopServers } from "../src/pool.js";
 import { listProcesses } from "../src/processes.js";
-import { stopServers } from "../src/stop.js";
 
 const HOME = "node_modules/@playwright/mcp";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { terminalId } from "../src/terminal.js";
+import { terminalId } from "../src/pool.js";
 
 test("each source counts when those before it are absent", () => {
   const agent = { CLAUDE_CODE_SESSION_ID: "window" };

@@ -1,9 +1,30 @@
-import type { Context, Report } from "@peaks/runtime-fs";
+import type { Context, Env, Report } from "@peaks/runtime-fs";
 import { PeaksError, remove, withLock } from "@peaks/runtime-fs";
-import { commandLine } from "@peaks/text";
+import { windowId } from "@peaks/session";
+import { commandLine, hashText } from "@peaks/text";
 import { endFamily } from "./processes.js";
-import { readPool, recordIds, recordPath, runningServer } from "./records.js";
-import { terminalId } from "./terminal.js";
+import type { Server } from "./records.js";
+import { readPool, recordIds, recordPath, runningServer, withUrl } from "./records.js";
+
+/** Text as a file name: unsafe characters become `_`, and it is cut to 64. */
+function safeName(text: string): string {
+  const name = text.slice(0, 64).replace(/[^\p{L}\p{M}\p{N}._-]/gu, "_");
+  return /^\.+$/.test(name) ? name.replaceAll(".", "_") : name;
+}
+
+/**
+ * The name of the caller's terminal. An agent starts a new shell for each command, so its window
+ * counts before the parent process does.
+ */
+export function terminalId(env: Env, given?: string, parentPid: number = process.ppid): string {
+  return safeName(
+    given ||
+      env.TERM_SESSION_ID ||
+      (env.WT_SESSION && `wt-${env.WT_SESSION}`) ||
+      windowId(env) ||
+      `tty-${hashText(`${parentPid}:${env.SSH_TTY ?? ""}`)}`,
+  );
+}
 
 export interface StopOptions {
   terminal?: string;
@@ -54,6 +75,28 @@ export async function stopServers(
   const ended = await Promise.all(ids.map((id) => stopOne(ctx.root, id)));
   return {
     data: { stopped: ids.filter((_, at) => ended[at]), cleared: ids.filter((_, at) => !ended[at]) },
-    warnings: pool?.damaged.map(({ message }) => message),
+    warnings: pool?.warnings,
   };
+}
+
+export interface DeadRecord {
+  terminalId: string;
+  path: string;
+  /** Clears the record. */
+  command: string;
+}
+
+/** This project's running servers. */
+export function listServers({ root }: Context): Report<{ sessions: Server[] }> {
+  const { running, warnings } = readPool(root);
+  return { data: { sessions: running.map(withUrl) }, warnings };
+}
+
+/** The records whose process has ended, or whose pid belongs to another program. */
+export function deadRecords({ root }: Context): DeadRecord[] {
+  return readPool(root).dead.map(({ terminalId }) => ({
+    terminalId,
+    path: recordPath(terminalId),
+    command: stopCommand(terminalId),
+  }));
 }
