@@ -24,13 +24,13 @@ const Header = v.object({
 });
 
 /** The record of a decomposition that has not finished. */
-export type DecomposeCheckpoint = Partial<v.InferOutput<typeof Header>> & { damage?: PeaksError };
+export type DecomposeRecord = Partial<v.InferOutput<typeof Header>> & { damage?: PeaksError };
 
 export function checkpointPath({ dir }: Place): string {
   return `${dir}/_decompose-progress.md`;
 }
 
-export async function readDecomposition(place: Place): Promise<DecomposeCheckpoint | undefined> {
+export async function readDecomposeRecord(place: Place): Promise<DecomposeRecord | undefined> {
   const path = checkpointPath(place);
   try {
     const content = readText(place.root, path);

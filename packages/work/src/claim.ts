@@ -1,15 +1,16 @@
 import type { Outcome } from "@peaks/gates";
-import type { Context, Report } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
 import { damagedFile, editText, PeaksError, readText } from "@peaks/runtime-fs";
 import { editLine, insertAfter, parseLines } from "@peaks/text";
 import { parseDefinition } from "./format/definition.js";
 import type { Stage } from "./format/terms.js";
 import { lifecycle, stageOf } from "./format/terms.js";
-import { readGroup, requireWd } from "./group.js";
-import { answerMarker } from "./jobs/markers.js";
-import type { Place } from "./place.js";
+import type { Wd } from "./group.js";
+import { requireWd } from "./group.js";
+import { answerMarker } from "./jobs/store.js";
+import type { GroupReport, Place } from "./place.js";
 import { requireGroup, withGroupLock, workCommand } from "./place.js";
-import type { Wd } from "./readiness.js";
+import { readGroup } from "./read.js";
 import { resolveLocked } from "./resolve.js";
 
 const STATUS = /^([*`"']*status[*`"']* *[:：](?:\*\*)?)([\s*`"']*)([^#*`"']*)/i;
@@ -66,9 +67,8 @@ function requireStage(word: string | undefined, label: string): Stage {
   const stage = stageOf(word ?? "");
   if (stage) return stage;
   const hint = /^ready$/i.test(word ?? "") ? " A READY WD is claimed from DRAFT." : "";
-  throw new PeaksError("USAGE", `${label} is one of ${lifecycle.join(", ")}.${hint}`, {
-    nextActions: ["peaks work claim --help"],
-  });
+  const message = `${label} is one of ${lifecycle.join(", ")}.${hint}`;
+  throw new PeaksError("USAGE", message, { nextActions: ["peaks work claim --help"] });
 }
 
 export interface Claim {
@@ -83,7 +83,7 @@ export interface Claim {
 export async function claimWd(
   ctx: Context,
   claim: Claim,
-): Promise<Report<{ group: string; id: string; from: string; status: Stage }>> {
+): GroupReport<{ id: string; from: string; status: Stage }> {
   const from = claim.expected === "" ? "" : requireStage(claim.expected, "<expected>");
   const status = requireStage(claim.new, "<new>");
   const { group, id } = claim;
@@ -94,6 +94,9 @@ export async function claimWd(
   return { data: { group, id, from, status } };
 }
 
+/** How a request ended. */
+export type Ending = Outcome | "abandoned";
+
 /** Makes a WD that was being planned SPECIFIED. */
 export async function recordPlanned(ctx: Context, place: Place, id: string): Promise<void> {
   const moved = await moveWd(ctx, place, id, ({ stage }) =>
@@ -102,20 +105,18 @@ export async function recordPlanned(ctx: Context, place: Place, id: string): Pro
   if (moved) await answerMarker(ctx, place, id, { result: "specified" });
 }
 
-function stageAfter(stage: Stage, ending: Outcome | "abandoned"): Stage {
-  if (ending === "passed") return "COMPLETE";
-  if (stage === "DRAFT" || stage === "SPECIFYING") return "DRAFT";
-  // Throwing away a leftover request undoes nothing that was finished in another way.
-  return stage === "COMPLETE" && ending === "abandoned" ? stage : "SPECIFIED";
-}
-
 /** Completes a WD whose request passed, gives any other back, and acknowledges its marker. */
 export async function recordEnding(
   ctx: Context,
   place: Place,
   id: string,
-  ending: Outcome | "abandoned",
+  ending: Ending,
 ): Promise<void> {
-  await moveWd(ctx, place, id, ({ stage }) => stageAfter(stage, ending));
+  await moveWd(ctx, place, id, ({ stage }) => {
+    if (ending === "passed") return "COMPLETE";
+    if (stage === "DRAFT" || stage === "SPECIFYING") return "DRAFT";
+    // Abandoning a leftover request does not undo a WD that was completed in another way.
+    return stage === "COMPLETE" && ending === "abandoned" ? stage : "SPECIFIED";
+  });
   await answerMarker(ctx, place, id, { result: ending });
 }

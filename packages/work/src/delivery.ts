@@ -7,11 +7,10 @@ import { commandLine, once } from "@peaks/text";
 import type { Feature, Features } from "./features.js";
 import { findFeatures } from "./features.js";
 import { featureSlug, parseFeatureSlug } from "./format/terms.js";
-import type { Group } from "./group.js";
-import { readGroup } from "./group.js";
+import type { Group, Wd } from "./group.js";
 import type { Place } from "./place.js";
 import { requireGroup, WORKTREES } from "./place.js";
-import type { Wd } from "./readiness.js";
+import { readGroup } from "./read.js";
 
 /** What is left to do before a finished WD's code is committed in its group's checkout. */
 export interface Delivery {

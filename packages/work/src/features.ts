@@ -9,9 +9,10 @@ import {
   PeaksError,
   readText,
 } from "@peaks/runtime-fs";
+import { once } from "@peaks/text";
 import { parseFeatureSlug } from "./format/terms.js";
+import type { Wd } from "./group.js";
 import type { Place } from "./place.js";
-import type { Wd } from "./readiness.js";
 
 /** Where a WD is being carried out: a request, or else a feature folder of the kit. */
 export interface Feature {
@@ -59,7 +60,7 @@ export function findFeatures({ root, slug }: Pick<Place, "root" | "slug">): Feat
   const readers = new Map<string, () => Feature>();
   const offer = (name: string, read: () => Feature): void => {
     const named = parseFeatureSlug(name);
-    if (named?.group === slug && !readers.has(named.id)) readers.set(named.id, read);
+    if (named?.group === slug && !readers.has(named.id)) readers.set(named.id, once(read));
   };
   const checkouts = [root, ...otherCheckouts(root)];
   for (const checkout of checkouts) {
@@ -70,11 +71,7 @@ export function findFeatures({ root, slug }: Pick<Place, "root" | "slug">): Feat
       offer(name, () => kitFeature(checkout, `.feature/${name}`));
     }
   }
-  const known = new Map<string, Feature | undefined>();
-  return {
-    ids: [...readers.keys()],
-    get: (id) => known.get(id) ?? known.set(id, readers.get(id)?.()).get(id),
-  };
+  return { ids: [...readers.keys()], get: (id) => readers.get(id)?.() };
 }
 
 /** The WDs that cannot be started again until the user reopens their requests. */

@@ -1,15 +1,51 @@
 import { PeaksError } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
-import type { Charter } from "./files.js";
-import { knownHeaders, readCharter, readDefinitions } from "./files.js";
-import { parseWdId } from "./format/terms.js";
-import type { Fault } from "./graph.js";
-import type { Blocker } from "./outside.js";
-import { checkOutside } from "./outside.js";
+import type { Definition, Dependency } from "./format/definition.js";
+import { dependencyKey } from "./format/definition.js";
+import type { WdStatus } from "./format/terms.js";
+import { hasReached, parseWdId, stageOf } from "./format/terms.js";
+import type { Fault, GraphNode } from "./graph.js";
+import { analyze } from "./graph.js";
 import type { Place } from "./place.js";
-import { listGroups, placeOf, workCommand } from "./place.js";
-import type { Wd, WdCounts } from "./readiness.js";
-import { computeReadiness, isWaiting, summarize } from "./readiness.js";
+import { workCommand } from "./place.js";
+
+/** An unmet dependency. */
+export interface Blocker extends Dependency {
+  reason: string;
+  /** For a WD or a group that exists: why waiting for it has not been enough. */
+  cause?: "unfinished" | "blocked" | "cycle" | "duplicate";
+  /** The file that has to be written or changed, where one would meet it. */
+  file?: string;
+  /** Whether the whole group waits for it. */
+  external?: boolean;
+}
+
+export type Unmet = Pick<Blocker, "reason" | "cause" | "file"> | undefined;
+
+/** A dependency with its state, as one key. */
+export function demandKey(dependency: Dependency): string {
+  return `${dependencyKey(dependency)} ${dependency.state}`;
+}
+
+export type Blockers = Map<string, Blocker>;
+
+/** A WD with its computed status. */
+export interface Wd extends Definition, GraphNode {
+  status: WdStatus;
+  depsCount: number;
+  /** Empty unless it is BLOCKED. */
+  blockers: Blocker[];
+  /** The WDs that depend on it, or on something it produces. */
+  unblocks: string[];
+}
+
+/** What `work.md` says. */
+export interface Charter {
+  goal: string;
+  externalDeps: Dependency[];
+  /** Why the file cannot be understood. What the group waits for is then unknown. */
+  damage?: PeaksError;
+}
 
 /** A group as its files stand. */
 export interface Group extends Place, Charter {
@@ -21,26 +57,107 @@ export interface Group extends Place, Charter {
   headers: Memo<unknown>;
 }
 
-const MAX_WARNINGS = 3;
+/** Whether a WD's dependencies still decide its status. */
+export function isWaiting({ stage }: Definition): boolean {
+  return stage === "DRAFT" || stage === "SPECIFIED";
+}
 
-/** Reads a group and computes its readiness. It reads every file, and writes none. */
-export async function readGroup(place: Place): Promise<Group> {
-  const headers = knownHeaders(place);
-  const charter = await readCharter(place, headers);
-  const { definitions, warnings } = await readDefinitions(place, headers);
-  const deps = definitions.filter(isWaiting).flatMap(({ deps }) => deps);
-  const files = deps.filter(({ type }) => type !== "wd");
-  const outside = await checkOutside(place, charter, files);
-  if (charter.damage) warnings.unshift(charter.damage.message);
+export function isUnderWay({ status }: Wd): boolean {
+  return status === "SPECIFYING" || status === "IMPLEMENTING";
+}
+
+export function having(wds: readonly Wd[], ...statuses: WdStatus[]): Wd[] {
+  return wds.filter(({ status }) => statuses.includes(status));
+}
+
+function push<Value>(index: Map<string, Value[]>, key: string, value: Value): void {
+  if (!index.get(key)?.push(value)) index.set(key, [value]);
+}
+
+function checkWd({ state = "COMPLETE" }: Dependency, targets: readonly Wd[]): Unmet {
+  const [target, stage] = [targets[0], stageOf(state)];
+  if (!target) return { reason: "no such WD in this group" };
+  if (targets.length > 1) return { cause: "duplicate", reason: "several files have this id" };
+  if (!stage) return { reason: `${state} is not a status that can be required` };
+  if (hasReached(target.status, stage)) return undefined;
+  const cause = target.status === "BLOCKED" ? "blocked" : "unfinished";
+  return { cause, reason: `is ${target.status}, needs ${stage}` };
+}
+
+/** Computes every WD's status, in dependency order so that one may need a later-numbered one. */
+export function computeReadiness(
+  definitions: readonly Definition[],
+  files: Blockers,
+  externalBlockers: Blocker[],
+): Pick<Group, "wds" | "faults" | "externalBlockers"> {
+  const dependents = new Map<string, string[]>();
+  for (const { id, deps } of definitions) {
+    for (const dep of deps) push(dependents, dependencyKey(dep), id);
+  }
+  const wds = definitions.map((definition): Wd => {
+    const { id, stage, deps, produces } = definition;
+    const offered = [`wd:${id}`, ...produces.map(dependencyKey)];
+    const unblocks = new Set(offered.flatMap((key) => dependents.get(key) ?? []));
+    unblocks.delete(id);
+    return {
+      ...definition,
+      needs: deps.filter(({ type }) => type === "wd").map(({ ref }) => ref),
+      status: stage === "DRAFT" ? "READY" : stage,
+      depsCount: isWaiting(definition) ? deps.length : 0,
+      blockers: [],
+      unblocks: [...unblocks],
+    };
+  });
+  const withId = new Map<string, Wd[]>();
+  for (const wd of wds) push(withId, wd.id, wd);
+  const { order, faults } = analyze(wds);
+  const flaws = new Map<string, Blocker[]>();
+  for (const { kind: cause, ids, message: reason } of faults) {
+    if (cause === "unknown") continue;
+    for (const id of ids) push(flaws, id, { type: "wd", ref: id, cause, reason });
+  }
+  // Members of a cycle have no order, so none of them may be seen as anything but BLOCKED.
+  for (const wd of wds) if (isWaiting(wd) && flaws.has(wd.id)) wd.status = "BLOCKED";
+  const unmet = (wd: Wd, dep: Dependency): Blocker | undefined => {
+    if (dep.type === "wd") {
+      const why = checkWd(dep, withId.get(dep.ref) ?? []);
+      return why && { ...dep, ...why };
+    }
+    // Specs, decisions and research feed the planning, which a SPECIFIED WD has behind it.
+    const matters = wd.stage === "DRAFT" || dep.type === "group";
+    return matters ? files.get(demandKey(dep)) : undefined;
+  };
+  for (const wd of order.flatMap((id) => withId.get(id) ?? []).filter(isWaiting)) {
+    wd.blockers = [
+      ...(wd.damage ? [{ type: "file", ref: wd.path, reason: wd.damage.message }] : []),
+      ...(flaws.get(wd.id) ?? []),
+      ...wd.deps.flatMap((dep) => unmet(wd, dep) ?? []),
+      ...externalBlockers,
+    ];
+    if (wd.blockers.length > 0) wd.status = "BLOCKED";
+  }
+  return { wds, faults, externalBlockers };
+}
+
+export function describeBlocker(blocker: Blocker): string {
+  return `${blocker.external ? "external " : ""}${dependencyKey(blocker)} — ${blocker.reason}`;
+}
+
+export type WdCounts = Record<"total" | Lowercase<WdStatus>, number>;
+
+export function summarize(wds: readonly Wd[]): WdCounts {
   return {
-    ...placeOf(place.root, place.slug),
-    ...charter,
-    ...computeReadiness(definitions, outside),
-    externalBlockers: outside.groups,
-    warnings,
-    headers,
+    total: wds.length,
+    ready: having(wds, "READY").length,
+    blocked: having(wds, "BLOCKED").length,
+    specifying: having(wds, "SPECIFYING").length,
+    specified: having(wds, "SPECIFIED").length,
+    implementing: having(wds, "IMPLEMENTING").length,
+    complete: having(wds, "COMPLETE").length,
   };
 }
+
+const MAX_WARNINGS = 3;
 
 /** A group's first few warnings, for output that has to stay short. */
 export function someWarnings({ slug, warnings }: Group): string[] {
@@ -77,11 +194,6 @@ export interface GroupOverview {
 
 export function overviewOf({ slug, goal, wds }: Group): GroupOverview {
   return { group: slug, goal, summary: summarize(wds), command: workCommand("resume", slug) };
-}
-
-/** Every group that a checkout can see. Writes nothing. */
-export function readGroups(root: string): Promise<Group[]> {
-  return Promise.all(listGroups(root).map(readGroup));
 }
 
 export function isFinished({ total, complete }: WdCounts): boolean {

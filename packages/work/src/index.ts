@@ -17,32 +17,34 @@ export { featureSlug } from "./format/terms.js";
 export { analyze } from "./graph.js";
 export type { Group, GroupOverview } from "./group.js";
 export {
+  describeBlocker,
   describeSummary,
   isFinished,
   overviewOf,
-  readGroups,
   someWarnings,
   tally,
 } from "./group.js";
 export { drawGroup, validateGroup } from "./inspect.js";
 export type { Marker } from "./jobs/kit.js";
-export { clearMarker, listStuck, reportDispatch } from "./jobs/markers.js";
-export type { WdTarget } from "./jobs/orchestrator.js";
+export type { WdTarget } from "./jobs/operations.js";
 export {
   blockWd,
+  clearMarker,
   clearRun,
   listHung,
+  listStuck,
+  reportDispatch,
   requeueWd,
   runStatus,
   skipWd,
   unpauseRun,
-} from "./jobs/orchestrator.js";
+} from "./jobs/operations.js";
 export type { RunStatus } from "./jobs/run.js";
 export { dispatchLink, workLink } from "./links/on-demand.js";
 export { workCommand } from "./place.js";
 export type { ProjectResume } from "./project.js";
 export { projectBriefing, resumeProject } from "./project.js";
-export { describeBlocker } from "./readiness.js";
+export { readGroups } from "./read.js";
 export type { Readiness } from "./resolve.js";
 export { groupStatus, resolveGroup } from "./resolve.js";
 export { groupBriefing } from "./resume/briefing.js";

@@ -1,14 +1,14 @@
-import type { Context, Report } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
 import { count, parseLines, section } from "@peaks/text";
-import { readCharter } from "./files.js";
 import type { WdStatus } from "./format/terms.js";
 import { stageOf } from "./format/terms.js";
 import type { Fault } from "./graph.js";
 import { analyze } from "./graph.js";
-import type { Group } from "./group.js";
-import { readGroup, someWarnings } from "./group.js";
+import type { Group, Wd } from "./group.js";
+import { someWarnings } from "./group.js";
+import type { GroupReport } from "./place.js";
 import { listGroups, requireGroup } from "./place.js";
-import type { Wd } from "./readiness.js";
+import { readCharter, readGroup } from "./read.js";
 
 export interface GroupFault extends Pick<Fault, "ids" | "message"> {
   kind: Fault["kind"] | "damaged";
@@ -51,7 +51,7 @@ function missingSections({ path, body, damage }: Wd): string[] {
 export async function validateGroup(
   ctx: Context,
   slug: string,
-): Promise<Report<{ group: string; valid: boolean; problems: GroupFault[] }>> {
+): GroupReport<{ valid: boolean; problems: GroupFault[] }> {
   const group = await readGroup(requireGroup(ctx.root, slug));
   const { wds, damage } = group;
   const files = (id?: string): string[] => wds.filter((wd) => wd.id === id).map(({ path }) => path);
@@ -100,10 +100,7 @@ function mermaid({ wds }: Group): string {
 }
 
 /** A group's dependency graph as a Mermaid flowchart. */
-export async function drawGroup(
-  ctx: Context,
-  slug: string,
-): Promise<Report<{ group: string; mermaid: string }>> {
+export async function drawGroup(ctx: Context, slug: string): GroupReport<{ mermaid: string }> {
   const group = await readGroup(requireGroup(ctx.root, slug));
   return { data: { group: slug, mermaid: mermaid(group) }, warnings: someWarnings(group) };
 }

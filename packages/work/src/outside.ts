@@ -1,31 +1,15 @@
 import { posix } from "node:path";
-import { exists, layout, PeaksError, parseData, readJson, readText } from "@peaks/runtime-fs";
-import { isId, once, plain } from "@peaks/text";
+import { exists, PeaksError, parseData, readJson, readText } from "@peaks/runtime-fs";
+import { once, plain } from "@peaks/text";
 import * as v from "valibot";
-import type { Charter } from "./files.js";
-import { knownHeaders, readDefinitions } from "./files.js";
 import type { Dependency } from "./format/definition.js";
-import { dependencyKey } from "./format/definition.js";
-import { stageOf } from "./format/terms.js";
 import { parseHeader } from "./format/yaml.js";
-import type { Place } from "./place.js";
-import { placeOf } from "./place.js";
-
-/** An unmet dependency. */
-export interface Blocker extends Dependency {
-  reason: string;
-  /** For a WD or a group that exists: why waiting for it has not been enough. */
-  cause?: "unfinished" | "blocked" | "cycle" | "duplicate";
-  /** The file that has to be written or changed, where one would meet it. */
-  file?: string;
-  /** Whether the whole group waits for it. */
-  external?: boolean;
-}
-
-export type Unmet = Pick<Blocker, "reason" | "cause" | "file"> | undefined;
+import type { Blockers, Unmet } from "./group.js";
+import { demandKey } from "./group.js";
 
 const text = v.optional(v.string(), "");
 const Header = v.object({ state: text, status: text });
+type Key = keyof typeof Header.entries;
 
 const REGISTRY = ".spec/registry/manifest.json";
 
@@ -66,12 +50,7 @@ function resolveSpec(root: string, registry: Registry, ref: string): string | un
 }
 
 /** Whether a file exists and, if a state is asked for, states it under `key`. */
-async function checkFile(
-  root: string,
-  file: string,
-  key: "state" | "status",
-  wanted?: string,
-): Promise<Unmet> {
+async function checkFile(root: string, file: string, key: Key, wanted?: string): Promise<Unmet> {
   if (!exists(root, file)) return { file, reason: `${file} does not exist` };
   if (!wanted) return undefined;
   const { header } = await parseHeader(file, readText(root, file) ?? "");
@@ -80,38 +59,8 @@ async function checkFile(
   return { file, reason: `is ${found || `without a ${key}`}, needs ${wanted}` };
 }
 
-/** Why a group's dependency on another group is unmet, if it is. */
-async function checkGroup(root: string, { type, ref, state }: Dependency): Promise<Unmet> {
-  if (type !== "group") return { reason: "only a group can be an external dependency" };
-  if (stageOf(state ?? "COMPLETE") !== "COMPLETE") {
-    return { reason: `a group can only be required to be COMPLETE, not ${state}` };
-  }
-  if (!isId(ref) || !exists(root, `${layout.work}/${ref}`)) return { reason: "no such group" };
-  const place = placeOf(root, ref);
-  const { definitions } = await readDefinitions(place, knownHeaders(place));
-  const done = definitions.filter(({ stage }) => stage === "COMPLETE").length;
-  if (done > 0 && done === definitions.length) return undefined;
-  return { cause: "unfinished", reason: `${done} of ${definitions.length} WDs complete` };
-}
-
-/** A dependency with its state, as one key. */
-export function demandKey(dependency: Dependency): string {
-  return `${dependencyKey(dependency)} ${dependency.state}`;
-}
-
-/** What is unmet outside a group's own WDs. */
-export interface Outside {
-  /** Specs, ADRs and research, by `demandKey`. */
-  files: Map<string, Blocker>;
-  groups: Blocker[];
-}
-
-/** Checks the files that WDs ask for, and the groups that the charter waits for. */
-export async function checkOutside(
-  { root, dir }: Place,
-  { damage, externalDeps }: Charter,
-  wanted: readonly Dependency[],
-): Promise<Outside> {
+/** The unmet ones among dependencies on specs, ADRs and research, by `demandKey`. */
+export async function checkFiles(root: string, wanted: Dependency[]): Promise<Blockers> {
   const readRegistry = once(() => readJson(root, REGISTRY, Registry));
   const check = async ({ type, ref, state }: Dependency): Promise<Unmet> => {
     if (type === "kb") return checkFile(root, `.kb/${ref.replace(/\.md$/, "")}.md`, "state");
@@ -123,18 +72,14 @@ export async function checkOutside(
     const reason = registry ? `not found in ${REGISTRY}` : `${REGISTRY} does not exist`;
     return { file: usualSpecPath(ref), reason };
   };
-  const { files, groups }: Outside = { files: new Map(), groups: [] };
+  const files: Blockers = new Map();
   for (const [key, dependency] of new Map(wanted.map((each) => [demandKey(each), each]))) {
+    if (dependency.type === "wd") continue;
     const unmet = await check(dependency).catch((error: unknown) => {
       if (error instanceof PeaksError) return { reason: error.message };
       throw error;
     });
     if (unmet) files.set(key, { ...dependency, ...unmet });
   }
-  if (damage) groups.push({ type: "file", ref: `${dir}/work.md`, reason: damage.message });
-  for (const dependency of externalDeps) {
-    const unmet = await checkGroup(root, dependency);
-    if (unmet) groups.push({ ...dependency, ...unmet, external: true });
-  }
-  return { files, groups };
+  return files;
 }

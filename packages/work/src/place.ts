@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import type { Report } from "@peaks/runtime-fs";
 import {
   exists,
   layout,
@@ -64,3 +65,6 @@ export function withGroupLock<T>({ root, dir }: Place, work: () => T | Promise<T
 export function workCommand(...words: (string | false | undefined)[]): string {
   return commandLine("peaks", "work", ...words);
 }
+
+/** The answer of a command on one group, which it names. */
+export type GroupReport<Data> = Promise<Report<{ group: string } & Data>>;

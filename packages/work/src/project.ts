@@ -31,7 +31,8 @@ export async function resumeProject(
   const { data: request, warnings = [], nextActions } = await resumeReport(ctx, query);
   const data: ProjectResume = { ...request };
   if (exists(root, layout.work) || exists(mainCheckout(root), layout.work)) {
-    const { isFinished, overviews, readGroups, someWarnings, tally } = await import("./group.js");
+    const { readGroups } = await import("./read.js");
+    const { isFinished, overviews, someWarnings, tally } = await import("./group.js");
     const groups = await readGroups(root);
     warnings.push(...groups.flatMap(someWarnings).slice(0, 2));
     const { items, omitted } = cut(overviews(groups), MAX_GROUPS);

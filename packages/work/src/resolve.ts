@@ -9,15 +9,13 @@ import {
   writeText,
 } from "@peaks/runtime-fs";
 import { appendLines, lineEnding, parseLines } from "@peaks/text";
-import { READINESS_FILE, saveHeaders } from "./files.js";
 import { dependencyKey } from "./format/definition.js";
 import { timestamp, wdIdOf } from "./format/terms.js";
-import type { Group } from "./group.js";
-import { readGroup, someWarnings } from "./group.js";
+import type { Group, Wd, WdCounts } from "./group.js";
+import { describeBlocker, someWarnings, summarize } from "./group.js";
 import type { Place } from "./place.js";
 import { requireGroup, withGroupLock } from "./place.js";
-import type { Wd, WdCounts } from "./readiness.js";
-import { describeBlocker, summarize } from "./readiness.js";
+import { READINESS_FILE, readGroup, saveHeaders } from "./read.js";
 
 function manifestPath({ dir }: Place): string {
   return `${dir}/manifest.md`;

@@ -1,7 +1,7 @@
 import { type Project, repository, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import * as work from "../src/index.js";
-import { beginMarker } from "../src/jobs/markers.js";
+import { beginMarker } from "../src/jobs/store.js";
 import { requireGroup } from "../src/place.js";
 
 const run = ".work/g/.orchestrator";

@@ -2,7 +2,7 @@ import { utimesSync } from "node:fs";
 import { folder, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import * as work from "../src/index.js";
-import { beginMarker } from "../src/jobs/markers.js";
+import { beginMarker } from "../src/jobs/store.js";
 import { requireGroup } from "../src/place.js";
 
 const dir = ".work/g/.orchestrator";

@@ -11,22 +11,19 @@ import {
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { findFeatures } from "../features.js";
-import { READINESS_FILE } from "../files.js";
 import type { NewDefinition } from "../format/definition.js";
 import { idsOf, parseWdId, wdIdOf, wdNumber } from "../format/terms.js";
 import { analyze } from "../graph.js";
 import type { Group } from "../group.js";
 import type { Place } from "../place.js";
 import { WORKTREES } from "../place.js";
+import { READINESS_FILE } from "../read.js";
 import { manifestIds } from "../resolve.js";
 import type { Draft } from "./draft.js";
 
 const Issued = v.object({ ids: v.array(v.string()) });
 const issuedPath = ({ dir }: Place): string => `${dir}/_ids.json`;
-
-function issuedIds(place: Place): string[] {
-  return readJson(place.root, issuedPath(place), Issued)?.ids ?? [];
-}
+const issuedIds = (place: Place) => readJson(place.root, issuedPath(place), Issued)?.ids ?? [];
 
 /** Notes ids for good, so that one is not given out again after its file is deleted. */
 export function recordIds(place: Place, added: readonly string[]): void {
@@ -54,23 +51,8 @@ export function usedIds(group: Group): Set<string> {
     ) ?? []),
   ].join("\n");
   const mentioned = (mentions.match(/\bwd-\d+[a-z]?\b/gi) ?? []).flatMap((id) => wdIdOf(id) ?? []);
-  return new Set([
-    ...issuedIds(group),
-    ...manifestIds(group),
-    ...findFeatures(group).ids,
-    ...mentioned,
-  ]);
-}
-
-/** Gives one new id at each call: after all those `used`, and none of those `reserved`. */
-function idSource(used: ReadonlySet<string>, reserved: readonly string[]): () => string {
-  let last = [...used].reduce((highest, id) => Math.max(highest, wdNumber(id)), 0);
-  const skipped = new Set(reserved.map(wdNumber));
-  return () => {
-    do last++;
-    while (skipped.has(last));
-    return `WD-${String(last).padStart(2, "0")}`;
-  };
+  const recorded = [...issuedIds(group), ...manifestIds(group), ...findFeatures(group).ids];
+  return new Set([...recorded, ...mentioned]);
 }
 
 /** Gives drafts their ids, and refuses them all, naming every cause, if the graph would be unsound. */
@@ -80,7 +62,14 @@ export function placeDrafts(
   drafts: readonly Draft[],
 ): NewDefinition[] {
   const chosen = drafts.flatMap(({ id }) => (id ? parseWdId(id) : []));
-  const nextId = idSource(used, chosen);
+  // A new id comes after every used one, and steps over those that the drafts chose.
+  let last = [...used].reduce((highest, id) => Math.max(highest, wdNumber(id)), 0);
+  const skipped = new Set(chosen.map(wdNumber));
+  const nextId = (): string => {
+    do last++;
+    while (skipped.has(last));
+    return `WD-${String(last).padStart(2, "0")}`;
+  };
   const named = drafts.map(({ id, ...draft }) => ({ ...draft, id: id ? parseWdId(id) : nextId() }));
   const resolve = (need: string): string[] => {
     const titled = [named, group.wds]
@@ -93,14 +82,12 @@ export function placeDrafts(
     needs: [...new Set(draft.needs.flatMap((need) => wdIdOf(need) ?? resolve(need.trim())))],
   }));
   const added = new Set(idsOf(placed));
-  const problems = [
+  const faults = analyze([...group.wds, ...placed]).faults;
+  const causes = [
     ...chosen.filter((id) => used.has(id)).map((id) => `${id} has been used before`),
-    ...analyze([...group.wds, ...placed])
-      .faults.filter(({ ids }) => ids.some((id) => added.has(id)))
-      .map(({ message }) => message),
+    ...faults.filter(({ ids }) => ids.some((id) => added.has(id))).map(({ message }) => message),
   ];
-  if (problems.length === 0) return placed;
-  throw new PeaksError("INVALID_GROUP", `Nothing was added: ${problems.join("; ")}.`, {
-    data: { causes: problems },
-  });
+  if (causes.length === 0) return placed;
+  const message = `Nothing was added: ${causes.join("; ")}.`;
+  throw new PeaksError("INVALID_GROUP", message, { data: { causes } });
 }

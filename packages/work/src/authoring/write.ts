@@ -1,4 +1,4 @@
-import type { Context, Report } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
 import {
   exists,
   layout,
@@ -13,16 +13,15 @@ import {
   writeText,
 } from "@peaks/runtime-fs";
 import { oneLine, redact, slugify } from "@peaks/text";
-import { checkpointPath, checkpointText, readDecomposition } from "../checkpoint.js";
-import { definitionFiles } from "../files.js";
+import { checkpointPath, checkpointText, readDecomposeRecord } from "../checkpoint.js";
 import type { NewDefinition } from "../format/definition.js";
 import { definitionText, prose } from "../format/definition.js";
 import { idsOf } from "../format/terms.js";
 import { yamlText } from "../format/yaml.js";
 import type { Group } from "../group.js";
-import { readGroup } from "../group.js";
-import type { Place } from "../place.js";
+import type { GroupReport, Place } from "../place.js";
 import { listGroups, placeOf, requireGroup, withGroupLock, workCommand } from "../place.js";
+import { definitionFiles, readGroup } from "../read.js";
 import { ensureManifest, resolveLocked } from "../resolve.js";
 import type { Draft } from "./draft.js";
 import { readDrafts } from "./draft.js";
@@ -61,7 +60,7 @@ function charterText(slug: string, goal: string, now: Date): string {
 export async function createGroup(
   ctx: Context,
   options: { goal: string; slug?: string },
-): Promise<Report<{ group: string; goal: string; path: string }>> {
+): GroupReport<{ goal: string; path: string }> {
   const goal = oneLine(redact(options.goal));
   const slug = chooseSlug(ctx.root, goal, options.slug);
   const main = mainCheckout(ctx.root);
@@ -87,6 +86,13 @@ export async function createGroup(
 
 const definitionPath = ({ dir }: Place, id: string): string => `${dir}/${id}.md`;
 
+/** The ids that an interrupted run of this same draft was writing, and that nobody has taken up. */
+async function unfinishedIds(group: Group, draft: string): Promise<Set<string>> {
+  const checkpoint = await readDecomposeRecord(group);
+  const ids = new Set(checkpoint?.draft === draft ? checkpoint.phase_a_target_wds : []);
+  return group.wds.some(({ id, stage }) => ids.has(id) && stage !== "DRAFT") ? new Set() : ids;
+}
+
 function writeDefinitions(place: Place, wds: readonly NewDefinition[]): void {
   for (const wd of wds) {
     writeText(place.root, definitionPath(place, wd.id), definitionText(place.slug, wd));
@@ -94,41 +100,17 @@ function writeDefinitions(place: Place, wds: readonly NewDefinition[]): void {
   ensureManifest(place);
 }
 
-/** Adds one WD, under an id that the group has never used. */
-export function addWd(
-  ctx: Context,
-  slug: string,
-  draft: Draft,
-): Promise<Report<{ group: string; id: string; path: string }>> {
-  const place = requireGroup(ctx.root, slug);
-  return withGroupLock(place, async () => {
-    const group = await readGroup(place);
-    const wds = placeDrafts(group, usedIds(group), [draft]);
-    const id = wds[0]?.id ?? "";
-    recordIds(place, [id]);
-    writeDefinitions(place, wds);
-    await resolveLocked(ctx, place);
-    const data = { group: slug, id, path: definitionPath(place, id) };
-    return { data, nextActions: [workCommand("resume", slug)] };
-  });
-}
-
-/** The ids that an interrupted run of this same draft was writing, and that nobody has taken up. */
-async function unfinishedIds(group: Group, draft: string): Promise<Set<string>> {
-  const checkpoint = await readDecomposition(group);
-  const ids = new Set(checkpoint?.draft === draft ? checkpoint.phase_a_target_wds : []);
-  return group.wds.some(({ id, stage }) => ids.has(id) && stage !== "DRAFT") ? new Set() : ids;
-}
-
-/** Runs `write` under the checkpoint. If it fails, the files of these ids that it made go again. */
-function underCheckpoint(place: Place, text: string, ids: string[], write: () => void): void {
-  const { root } = place;
-  const path = checkpointPath(place);
+/** Writes WDs under the checkpoint. If that fails, the files that it made are removed again. */
+function writeAllOrNone(place: Place, wds: readonly NewDefinition[], checkpoint: string): void {
+  const [{ root }, path] = [place, checkpointPath(place)];
   const earlier = readText(root, path);
-  const fresh = ids.map((id) => definitionPath(place, id)).filter((file) => !exists(root, file));
-  writeText(root, path, text);
+  const fresh = wds
+    .map(({ id }) => definitionPath(place, id))
+    .filter((file) => !exists(root, file));
+  writeText(root, path, checkpoint);
   try {
-    write();
+    writeDefinitions(place, wds);
+    recordIds(place, idsOf(wds));
   } catch (error) {
     for (const file of fresh) remove(root, file);
     if (earlier === undefined) remove(root, path);
@@ -137,43 +119,61 @@ function underCheckpoint(place: Place, text: string, ids: string[], write: () =>
   }
 }
 
+/** Runs an edit under the group's lock, and reports what it gives. */
+async function editGroup<Data>(
+  place: Place,
+  edit: (group: Group) => Promise<Data>,
+): GroupReport<Data> {
+  const data = await withGroupLock(place, async () => edit(await readGroup(place)));
+  return { data: { group: place.slug, ...data }, nextActions: [workCommand("resume", place.slug)] };
+}
+
+/** Adds one WD, under an id that the group has never used. */
+export function addWd(
+  ctx: Context,
+  slug: string,
+  draft: Draft,
+): GroupReport<{ id: string; path: string }> {
+  return editGroup(requireGroup(ctx.root, slug), async (group) => {
+    const wds = placeDrafts(group, usedIds(group), [draft]);
+    const id = wds[0]?.id ?? "";
+    recordIds(group, [id]);
+    writeDefinitions(group, wds);
+    await resolveLocked(ctx, group);
+    return { id, path: definitionPath(group, id) };
+  });
+}
+
 /** Writes the WDs of a YAML or JSON draft, all or none. An interrupted run is finished by another. */
 export async function decompose(
   ctx: Context,
   slug: string,
   file: string,
-): Promise<Report<{ group: string; ids: string[] }>> {
+): GroupReport<{ ids: string[] }> {
   const place = requireGroup(ctx.root, slug);
   const draft = relativePath(place.root, file);
   const { drafts, warnings } = await readDrafts(place.root, draft);
-  return withGroupLock(place, async () => {
-    const group = await readGroup(place);
+  const report = await editGroup(place, async (group) => {
     const redone = await unfinishedIds(group, draft);
     const kept = { ...group, wds: group.wds.filter(({ id }) => !redone.has(id)) };
     const used = new Set([...usedIds(kept)].filter((id) => !redone.has(id)));
     const wds = placeDrafts(kept, used, drafts);
     const ids = idsOf(wds);
-    underCheckpoint(place, checkpointText(slug, ids, draft, ctx.now()), ids, () => {
-      writeDefinitions(place, wds);
-      recordIds(place, ids);
-    });
+    writeAllOrNone(place, wds, checkpointText(slug, ids, draft, ctx.now()));
     for (const id of redone) if (!ids.includes(id)) remove(place.root, definitionPath(place, id));
     await resolveLocked(ctx, place);
     remove(place.root, checkpointPath(place));
-    return { data: { group: slug, ids }, warnings, nextActions: [workCommand("resume", slug)] };
+    return { ids };
   });
+  return { ...report, warnings };
 }
 
 /** Deletes the decompose checkpoint, and the manifest's rows that have no WD. No WD is touched. */
-export function discardCheckpoint(
-  ctx: Context,
-  slug: string,
-): Promise<Report<{ group: string; discarded: boolean }>> {
-  const place = requireGroup(ctx.root, slug);
-  return withGroupLock(place, async () => {
-    const discarded = exists(place.root, checkpointPath(place));
-    await resolveLocked(ctx, place);
-    remove(place.root, checkpointPath(place));
-    return { data: { group: slug, discarded }, nextActions: [workCommand("resume", slug)] };
+export function discardCheckpoint(ctx: Context, slug: string): GroupReport<{ discarded: boolean }> {
+  return editGroup(requireGroup(ctx.root, slug), async (group) => {
+    const discarded = exists(group.root, checkpointPath(group));
+    await resolveLocked(ctx, group);
+    remove(group.root, checkpointPath(group));
+    return { discarded };
   });
 }

@@ -16,6 +16,9 @@ import { commandLine } from "@peaks/text";
 import { idsOf } from "../format/terms.js";
 import type { Dag } from "./dag.js";
 
+/** A request by id, or by the OpenSpec change that it is linked to. */
+type DagTarget = Target & { changeId?: string };
+
 function nodesAt({ state: { type } }: Request, step: StepId, needsUi: boolean): Dag["nodes"] {
   const written = evidenceFor(type).filter((spec) => spec.step === step);
   if (step === "review") return written.map(({ id, title }) => ({ id, role: "rd", label: title }));
@@ -27,10 +30,7 @@ function nodesAt({ state: { type } }: Request, step: StepId, needsUi: boolean): 
   ];
 }
 
-function chooseRequest(
-  ctx: Context,
-  { changeId, ...target }: Target & { changeId?: string },
-): RequestRef {
+function chooseRequest(ctx: Context, { changeId, ...target }: DagTarget): RequestRef {
   const isLinked = (ref: RequestRef): boolean =>
     ref.id === changeId || readSummary(ctx.root, ref).state.link?.changeId === changeId;
   const byChange = changeId !== undefined && !target.rid && !target.sessionId;
@@ -41,7 +41,7 @@ function chooseRequest(
 /** Works out which sub-agents can share a request's current step, and records the choice. */
 export async function buildDag(
   ctx: Context,
-  options: Target & { changeId?: string },
+  options: DagTarget,
 ): Promise<Report<Dag & { path: string }>> {
   const { request, code } = await readSubject(ctx, chooseRequest(ctx, options));
   refuseCopy(request);

@@ -21,9 +21,8 @@ export type DagNode = Dag["nodes"][number] & GraphNode;
 const Envelope = v.object({ ok: v.boolean(), message: text, data: v.unknown() });
 
 function invalid(causes: readonly string[]): PeaksError {
-  return new PeaksError("INVALID_DAG", `Nothing was dispatched: ${causes.join("; ")}`, {
-    data: { causes },
-  });
+  const message = `Nothing was dispatched: ${causes.join("; ")}`;
+  return new PeaksError("INVALID_DAG", message, { data: { causes } });
 }
 
 /** The DAG in a file that holds it bare, or as `build-dag` printed it. */
@@ -46,11 +45,8 @@ export function checkedNodes({ nodes, edges }: Dag): DagNode[] {
   for (const { from, to } of edges) {
     if (!needs.get(to)?.push(from)) causes.push(`an edge leads to ${to}, which does not exist`);
   }
-  const linked = nodes.map((node) => ({
-    ...node,
-    role: parseId(node.role, "role"),
-    needs: needs.get(node.id) ?? [],
-  }));
+  for (const { role } of nodes) parseId(role, "role");
+  const linked = nodes.map((node) => ({ ...node, needs: needs.get(node.id) ?? [] }));
   causes.push(...analyze(linked).faults.map(({ message }) => message));
   if (causes.length > 0) throw invalid(causes);
   return linked;

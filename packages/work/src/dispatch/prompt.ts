@@ -1,4 +1,3 @@
-import type { StepId } from "@peaks/gates";
 import { actions, prdPath, printAction } from "@peaks/gates";
 import type { EvidenceId } from "@peaks/gates/documents";
 import type { Request } from "@peaks/requests";
@@ -35,7 +34,7 @@ interface Brief {
 const REVIEW_FORM =
   "List findings as `- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW), and end with a line `verdict: pass`, `verdict: warn` or `verdict: block`.";
 
-const briefs = {
+const briefs: Record<string, Brief> = {
   prd: {
     instructions:
       "Fill in the PRD: its goals, and acceptance criteria that QA can try one by one. Leave its Status section alone.",
@@ -76,25 +75,22 @@ const briefs = {
     instructions: `Try each acceptance item for real. In the test report write a line such as \`- A1: pass\` (or fail, blocked, unverified) for each, then \`verdict: pass\`, \`return-to-rd\` or \`blocked\`. Only what you saw work is a pass. In the findings files: ${REVIEW_FORM}`,
     writes: ["test-report", "security-findings", "performance-findings"],
   },
-} satisfies Record<string, Brief>;
+};
 
-const byName = new Map<string, Brief>(Object.entries(briefs));
+const byName = new Map(Object.entries(briefs));
 
 /** What a role stands for at a step where it has a narrower job. */
-const atStep: Partial<Record<StepId, Record<string, Brief>>> = {
-  plan: { rd: briefs["rd-planning"], qa: briefs["qa-test-cases"] },
-  review: { rd: briefs["code-review"] },
-};
+const atStep = new Map([
+  ["rd at plan", "rd-planning"],
+  ["qa at plan", "qa-test-cases"],
+  ["rd at review", "code-review"],
+]);
 
 /** What a sub-agent is told: by its node's id if peaks knows that, else by its role. */
 function briefFor({ id, role, step }: Job): Brief {
   const name = role.toLowerCase().replace(/^peaks-/, "");
-  const narrower = new Map(Object.entries((step && atStep[step]) ?? {})).get(name);
-  return (
-    (id.includes("-") ? byName.get(id) : undefined) ??
-    narrower ??
-    byName.get(name) ?? { instructions: "Do the task below.", changesCode: true }
-  );
+  const key = id.includes("-") && byName.has(id) ? id : (atStep.get(`${name} at ${step}`) ?? name);
+  return byName.get(key) ?? { instructions: "Do the task below.", changesCode: true };
 }
 
 const LIMITS =

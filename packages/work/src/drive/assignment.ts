@@ -14,9 +14,9 @@ import { handOver, next, start, takeUpAgain } from "@peaks/workflow";
 import { branchOf, isOwnWorktree } from "../delivery.js";
 import { agentCall } from "../dispatch/prompt.js";
 import { featureSlug } from "../format/terms.js";
-import { beginMarker } from "../jobs/markers.js";
+import type { Wd } from "../group.js";
+import { beginMarker } from "../jobs/store.js";
 import { WORKTREES, workCommand } from "../place.js";
-import type { Wd } from "../readiness.js";
 import type { Assignment, Call, Drive } from "./drive.js";
 import { installCommand } from "./worktree.js";
 

@@ -1,4 +1,3 @@
-import type { Outcome } from "@peaks/gates";
 import { actions, isAbandoned, printAction } from "@peaks/gates";
 import type { RequestRef } from "@peaks/requests";
 import { readSummary } from "@peaks/requests";
@@ -6,16 +5,16 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { PeaksError, withLock } from "@peaks/runtime-fs";
 import { openSession, writePresence } from "@peaks/session";
 import { next } from "@peaks/workflow";
+import type { Ending } from "../claim.js";
 import { recordEnding } from "../claim.js";
 import type { ToolCall } from "../dispatch/prompt.js";
 import type { Features } from "../features.js";
 import { findFeatures } from "../features.js";
 import { featureSlug } from "../format/terms.js";
-import type { Group } from "../group.js";
-import { readGroup } from "../group.js";
+import type { Group, Wd } from "../group.js";
+import { isUnderWay } from "../group.js";
 import type { Place } from "../place.js";
-import type { Wd } from "../readiness.js";
-import { isUnderWay } from "../readiness.js";
+import { readGroup } from "../read.js";
 
 /** One call of `work plan`, `work start` or `work run`: what it has read, and what it warns of. */
 export interface Drive {
@@ -48,7 +47,7 @@ export interface Call {
   toolCall: ToolCall;
 }
 
-async function endingOf(ctx: Context, ref: RequestRef): Promise<Outcome | "abandoned"> {
+async function endingOf(ctx: Context, ref: RequestRef): Promise<Ending> {
   if (isAbandoned(readSummary(ctx.root, ref).state)) return "abandoned";
   const { step } = (await next(ctx, { rid: ref.id, sessionId: ref.session.id })).data;
   return step.outcome ?? "unverified";

@@ -6,17 +6,16 @@ import { deliveryCommands, watchMerges } from "../delivery.js";
 import { stoppedWds } from "../features.js";
 import { idsOf } from "../format/terms.js";
 import { startable } from "../graph.js";
-import type { Group } from "../group.js";
-import { isFinished, readGroup } from "../group.js";
+import type { Group, Wd } from "../group.js";
+import { having, isFinished, summarize } from "../group.js";
 import type { Job, Running } from "../jobs/job.js";
 import { isCompleted, jobOf, jobsIn } from "../jobs/job.js";
-import { requeueWd } from "../jobs/orchestrator.js";
+import { requeueWd } from "../jobs/operations.js";
 import type { RunStatus } from "../jobs/run.js";
 import { blockJob, changeRun, moveJob, requireRun, statusOf } from "../jobs/run.js";
 import { readJobs } from "../jobs/store.js";
 import { requireGroup, workCommand } from "../place.js";
-import type { Wd } from "../readiness.js";
-import { having, summarize } from "../readiness.js";
+import { readGroup } from "../read.js";
 import { handOut } from "./assignment.js";
 import type { Call, Drive, HandedOut } from "./drive.js";
 import { chooseMode, driving, handOutEach, warnOfStopped } from "./drive.js";
@@ -80,12 +79,7 @@ function takeResults(group: Group, roster: Running, since: string, resume = fals
 }
 
 /** The queued WDs to start now, and whether they need worktrees because they will not be alone. */
-function schedule(
-  group: Group,
-  roster: Running,
-  merges: MergeWatch,
-  stopped: readonly Wd[],
-): { wds: Wd[]; worktree: boolean } {
+function schedule(group: Group, roster: Running, merges: MergeWatch, stopped: readonly Wd[]) {
   const byId = new Map(group.wds.filter((wd) => !stopped.includes(wd)).map((wd) => [wd.id, wd]));
   const queued = roster.run.paused ? [] : roster.queue.flatMap((id) => byId.get(id) ?? []);
   const running = new Set(idsOf(jobsIn(roster, "in-flight")));
@@ -94,10 +88,8 @@ function schedule(
     const nodes = queued.map((wd) => ({ ...wd, needs: idsOf(merges.awaitedBy(wd, where)) }));
     return startable(nodes, progress).flatMap(({ id }) => byId.get(id) ?? []);
   };
-  const isBusy =
-    running.size > 0 ||
-    group.wds.some(({ id, status }) => status === "IMPLEMENTING" && !isCompleted(roster, id));
-  const worktree = isBusy || pick("here").length > 1;
+  const busy = having(group.wds, "IMPLEMENTING").filter(({ id }) => !isCompleted(roster, id));
+  const worktree = running.size + busy.length > 0 || pick("here").length > 1;
   return { wds: pick(worktree ? "worktree" : "here"), worktree };
 }
 

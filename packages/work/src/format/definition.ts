@@ -1,4 +1,5 @@
-import { damagedFile, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import type { PeaksError } from "@peaks/runtime-fs";
+import { damagedFile, parseData } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
 import { oneLine, plain, redact } from "@peaks/text";
 import * as v from "valibot";
@@ -116,23 +117,6 @@ export async function parseDefinition(
     produces: fields.produces.filter((product) => product !== undefined),
     body,
   };
-}
-
-/** Reads a WD's file. A damaged one still counts, under the id in its name, so its group stays open. */
-export async function readDefinition(
-  root: string,
-  path: string,
-  known: Memo<unknown>,
-): Promise<Definition | undefined> {
-  try {
-    return await parseDefinition(path, readText(root, path) ?? "", known);
-  } catch (damage) {
-    if (!(damage instanceof PeaksError)) throw damage;
-    const name = path.slice(path.lastIndexOf("/") + 1, -".md".length);
-    const id = wdIdOf(/^wd-\d+[a-z]?\b/i.exec(name)?.[0] ?? "") ?? name;
-    const unknown = { stored: "", domains: [], deps: [], produces: [], body: "" };
-    return { ...unknown, id, path, title: "(damaged)", stage: "DRAFT", damage };
-  }
 }
 
 export interface NewDefinition {

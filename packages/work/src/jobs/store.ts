@@ -1,3 +1,4 @@
+import type { Context } from "@peaks/runtime-fs";
 import {
   attempt,
   exists,
@@ -8,11 +9,11 @@ import {
   writeText,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { byId, wdIdOf } from "../format/terms.js";
+import { byId, timestamp, wdIdOf } from "../format/terms.js";
 import type { Place } from "../place.js";
-import { withGroupLock } from "../place.js";
-import type { Roster } from "./job.js";
-import { Job, jobsById, Run } from "./job.js";
+import { withGroupLock, workCommand } from "../place.js";
+import type { JobAnswer, Roster } from "./job.js";
+import { answered, Job, jobOf, jobsById, Run, sent } from "./job.js";
 import type { Unwritten, ViewChange } from "./kit.js";
 import { applyChange, changesFor, takeIn, unwrittenBy, viewsOf } from "./kit.js";
 
@@ -69,5 +70,33 @@ export function changeJobs<T>(place: Place, change: (roster: Roster) => T): Prom
     const result = change(roster);
     saveGroup(roster, changesFor(shown, roster));
     return result;
+  });
+}
+
+/** Whether a WD was handed to a sub-agent that has not reported. */
+export function isHandedOut(place: Place, id: string): boolean {
+  return jobOf(readJobs(place), id).status === "running";
+}
+
+export async function beginMarker(ctx: Context, place: Place, id: string): Promise<void> {
+  const at = timestamp(ctx.now());
+  await changeJobs(place, (roster) => roster.jobs.set(id, sent(jobOf(roster, id), at)));
+}
+
+/** Records what came of a WD's sub-agent. A WD that was never handed out gives `undefined`. */
+export function answerMarker(
+  ctx: Context,
+  place: Place,
+  id: string,
+  answer: JobAnswer,
+): Promise<Job | undefined> {
+  return changeJobs(place, (roster) => {
+    const job = jobOf(roster, id);
+    if (job.status === "waiting") return undefined;
+    if (job.damage) {
+      const nextActions = [workCommand("dispatch", "clear", place.slug, id)];
+      throw new PeaksError("DAMAGED_FILE", job.damage, { nextActions });
+    }
+    return roster.jobs.set(id, answered(job, answer, timestamp(ctx.now()))).get(id);
   });
 }

@@ -4,12 +4,11 @@ import type { Addition, Link } from "@peaks/workflow";
 import { moveWd, recordEnding, recordPlanned } from "../claim.js";
 import { deliveryCommands, watchMerges } from "../delivery.js";
 import { idsOf, parseFeatureSlug } from "../format/terms.js";
-import type { Group } from "../group.js";
-import { readGroup } from "../group.js";
-import { isHandedOut } from "../jobs/markers.js";
+import type { Group, Wd } from "../group.js";
+import { describeBlocker } from "../group.js";
+import { isHandedOut } from "../jobs/store.js";
 import { findGroup, workCommand } from "../place.js";
-import type { Wd } from "../readiness.js";
-import { describeBlocker } from "../readiness.js";
+import { readGroup } from "../read.js";
 
 type Hook<Name extends keyof Link> = NonNullable<Link[Name]>;
 

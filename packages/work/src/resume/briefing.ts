@@ -1,6 +1,6 @@
 import type { Row } from "@peaks/text";
 import { count, layoutBriefing, nameSome } from "@peaks/text";
-import type { WdCounts } from "../readiness.js";
+import type { WdCounts } from "../group.js";
 import type { Decomposition, Orchestration } from "./obstacles.js";
 import type { GroupResume, GroupRoute, Listed } from "./resume.js";
 import { currentOptions } from "./resume.js";

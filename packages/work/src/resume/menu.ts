@@ -3,9 +3,8 @@ import type { Option } from "@peaks/text";
 import type { Feature } from "../features.js";
 import { dependencyKey } from "../format/definition.js";
 import { featureSlug } from "../format/terms.js";
-import type { Blocker } from "../outside.js";
+import type { Blocker, Wd } from "../group.js";
 import { workCommand } from "../place.js";
-import type { Wd } from "../readiness.js";
 
 export interface WorkOption extends Option {
   /** If the way on is to write a file, the label names it, and this is `work status` to check it. */
@@ -38,11 +37,11 @@ export function showStatus(group: string, label = "Show every work definition"):
 }
 
 /** Carries on with a WD that is under way. If its request is not open, `plan` or `start` sees to that. */
-export function resumeFeature(group: string, wd: Wd, feature: Feature): Choice {
+export function resumeFeature(group: string, wd: Wd, feature?: Feature): Choice {
   const slug = featureSlug(group, wd.id);
   const verb = wd.stage === "SPECIFYING" ? "plan" : "start";
   const label = `Carry on with ${wd.id}: ${wd.title}`;
-  const command = feature.open ? printAction(actions.next(slug)) : workCommand(verb, group, wd.id);
+  const command = feature?.open ? printAction(actions.next(slug)) : workCommand(verb, group, wd.id);
   return choice(`resume-${wd.id}`, label, command, kit("feature-resume", slug));
 }
 

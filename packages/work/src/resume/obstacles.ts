@@ -1,17 +1,16 @@
 import { resolve } from "node:path";
 import { exists } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
-import type { DecomposeCheckpoint } from "../checkpoint.js";
+import type { DecomposeRecord } from "../checkpoint.js";
 import { checkpointPath } from "../checkpoint.js";
-import { definitionFiles } from "../files.js";
 import { idsOf } from "../format/terms.js";
-import type { Group } from "../group.js";
+import type { Group, Wd } from "../group.js";
 import type { Roster } from "../jobs/job.js";
 import { isCompleted } from "../jobs/job.js";
 import type { RunStatus } from "../jobs/run.js";
 import { statusOf } from "../jobs/run.js";
 import { workCommand } from "../place.js";
-import type { Wd } from "../readiness.js";
+import { definitionFiles } from "../read.js";
 import { manifestIds } from "../resolve.js";
 import type { Choice, WorkOption } from "./menu.js";
 import { choice, draftDefinitions, kit, menu, reopenFeature } from "./menu.js";
@@ -36,7 +35,7 @@ function missingIds(group: Group): string[] {
   return manifestIds(group).filter((id) => !present.has(id));
 }
 
-function classify(group: Group, checkpoint: DecomposeCheckpoint, now: Date): CheckpointClass {
+function classify(group: Group, checkpoint: DecomposeRecord, now: Date): CheckpointClass {
   const { phase_a_target_wds: targets = [], phase_a_complete_at: phaseA } = checkpoint;
   const isShort = definitionFiles(group).length < manifestIds(group).length;
   if (isShort || missingIds(group).length > 0) return "corrupt";
@@ -70,20 +69,17 @@ function checkpointChoices(group: Group, draft?: string): Record<CheckpointClass
 /** What a decompose checkpoint means, and what can be done about it. */
 export function judgeCheckpoint(
   group: Group,
-  checkpoint: DecomposeCheckpoint,
+  checkpoint: DecomposeRecord,
   now: Date,
-): { decompose: Decomposition; warnings: string[] } {
-  const { phase, phase_a_complete_at: phaseA, phase_b_complete_at: phaseB, damage } = checkpoint;
+): Decomposition {
+  const { phase, phase_a_complete_at: phaseA, phase_b_complete_at: phaseB } = checkpoint;
   const path = checkpointPath(group);
   const found = classify(group, checkpoint, now);
   const times = [phaseA, phaseB].filter((time) => time !== undefined).filter(Date.parse);
-  const unreadable = `${path} has no readable phase_a_complete_at, so it counts as recent.`;
+
   const [at] = times.sort((a, b) => Date.parse(b) - Date.parse(a));
   const options = menu(checkpointChoices(group, checkpoint.draft)[found]);
-  return {
-    decompose: { class: found, path, phase, at, wdCount: group.wds.length, options },
-    warnings: Date.parse(phaseA ?? "") ? [] : [damage?.message ?? unreadable],
-  };
+  return { class: found, path, phase, at, wdCount: group.wds.length, options };
 }
 
 type RunState = "corrupt" | "paused" | "in-flight" | "finished" | "queued";

@@ -1,20 +1,26 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { fileInfo } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
-import { readDecomposition } from "../checkpoint.js";
+import { readDecomposeRecord } from "../checkpoint.js";
 import { watchMerges } from "../delivery.js";
 import type { Feature } from "../features.js";
 import { findFeatures, stoppedWds } from "../features.js";
 import { featureSlug } from "../format/terms.js";
-import type { Group, GroupOverview } from "../group.js";
-import { overviews, readGroup, readGroups, someWarnings } from "../group.js";
+import type { Group, GroupOverview, Wd, WdCounts } from "../group.js";
+import {
+  describeBlocker,
+  having,
+  isUnderWay,
+  overviews,
+  someWarnings,
+  summarize,
+} from "../group.js";
 import type { Roster } from "../jobs/job.js";
 import { jobOf, stuckJobs } from "../jobs/job.js";
 import { readJobs } from "../jobs/store.js";
 import type { Place } from "../place.js";
 import { findGroup, workCommand } from "../place.js";
-import type { Wd, WdCounts } from "../readiness.js";
-import { describeBlocker, having, isUnderWay, summarize } from "../readiness.js";
+import { readGroup, readGroups } from "../read.js";
 import { refreshCache } from "../resolve.js";
 import type { WorkOption } from "./menu.js";
 import { choice, menu, showStatus } from "./menu.js";
@@ -45,11 +51,14 @@ export async function listWork(ctx: Context, all = false): Promise<Report<GroupL
   };
 }
 
-export interface Listed extends Pick<Wd, "id" | "title" | "status"> {
-  featureSlug?: string;
-  /** The first of its blockers. */
-  blocker?: string;
+function listedWd(slug: string, wd: Wd) {
+  const { id, title, status, blockers } = wd;
+  const blocker = blockers[0] && describeBlocker(blockers[0]);
+  const feature = isUnderWay(wd) ? featureSlug(slug, id) : undefined;
+  return { id, title, status, featureSlug: feature, blocker };
 }
+
+export type Listed = ReturnType<typeof listedWd>;
 
 export interface GroupRoute extends Omit<Offer, "choices" | "recommend"> {
   /** `null` when all that is left is the orchestrator's. */
@@ -88,13 +97,7 @@ function withRun(wds: readonly Wd[], roster: Roster): Wd[] {
 }
 
 function display({ slug, goal }: Group, wds: readonly Wd[], limit: number): GroupResume {
-  const listed = (wd: Wd): Listed => ({
-    id: wd.id,
-    title: wd.title,
-    status: wd.status,
-    featureSlug: isUnderWay(wd) ? featureSlug(slug, wd.id) : undefined,
-    blocker: wd.blockers[0] && describeBlocker(wd.blockers[0]),
-  });
+  const listed = (wd: Wd): Listed => listedWd(slug, wd);
   const { items, omitted } = cut([...wds.filter(isUnderWay), ...having(wds, "BLOCKED")], limit);
   const nextUp = having(wds, "READY", "SPECIFIED").sort(
     (a, b) => a.depsCount - b.depsCount || b.unblocks.length - a.unblocks.length,
@@ -153,14 +156,15 @@ export async function resumeGroup(
 ): Promise<Report<GroupResume>> {
   const limit = options.all ? Number.POSITIVE_INFINITY : MAX_LISTED;
   const group = await readGroup(place);
-  const checkpoint = await readDecomposition(place);
+  const checkpoint = await readDecomposeRecord(place);
   const roster = readJobs(place);
   const warnings = [...(roster.damage ? [roster.damage.message] : []), ...someWarnings(group)];
   const data = display(group, withRun(group.wds, roster), limit);
   if (checkpoint) {
-    const judged = judgeCheckpoint(group, checkpoint, ctx.now());
-    data.decompose = judged.decompose;
-    warnings.push(...judged.warnings);
+    data.decompose = judgeCheckpoint(group, checkpoint, ctx.now());
+    const unreadable = `${data.decompose.path} has no readable phase_a_complete_at, so it counts as recent.`;
+    const { phase_a_complete_at: time = "", damage } = checkpoint;
+    if (!Date.parse(time)) warnings.push(damage?.message ?? unreadable);
   } else {
     refreshCache(group, ctx.now());
     const situation = situationOf(ctx, group, roster);

@@ -2,11 +2,10 @@ import { commandLine, count } from "@peaks/text";
 import type { Feature } from "../features.js";
 import type { WdStatus } from "../format/terms.js";
 import { featureSlug, idsOf } from "../format/terms.js";
+import type { Blocker, Wd } from "../group.js";
+import { describeBlocker, having } from "../group.js";
 import type { Job } from "../jobs/job.js";
-import type { Blocker } from "../outside.js";
 import { workCommand } from "../place.js";
-import type { Wd } from "../readiness.js";
-import { describeBlocker, having } from "../readiness.js";
 import type { Choice } from "./menu.js";
 import {
   choice,
@@ -36,15 +35,6 @@ export interface Situation {
   waitsForMerge(wd: Wd): boolean;
 }
 
-export interface StuckDispatch {
-  id: string;
-  dispatchedAt: string | null;
-  reason: string;
-  status: string;
-  featurePresent: boolean;
-  cycles: number;
-}
-
 /** What a rule offers. The first choice is recommended, unless `recommend` is false. */
 export interface Offer {
   /** Why, in a sentence. */
@@ -58,42 +48,44 @@ export interface Offer {
 
 type RouteRule = (situation: Situation) => Offer | undefined;
 
-/** What is known of a stuck job, how to clear it, and the way on if the evidence points to one. */
-function examine(
-  { group, wds, feature: featureOf }: Situation,
-  { id, reason, dispatchedAt }: Job,
-): { evidence: StuckDispatch; clear: Choice; recovery?: Choice } {
-  const wd = wds.find((each) => each.id === id);
-  const feature = wd && featureOf(wd);
-  const neverBegan = reason === "user-stopped" && wd?.status === "SPECIFIED" && !feature;
-  const partial = wd?.status === "IMPLEMENTING" && feature && resumeFeature(group, wd, feature);
-  const label = `Clear the marker of ${id}${partial ? ", keeping its partial work" : ""}`;
+function evidenceOf({ id, reason, dispatchedAt }: Job, wd?: Wd, feature?: Feature) {
   return {
-    evidence: {
-      id,
-      dispatchedAt: dispatchedAt ?? null,
-      reason: reason ?? "no result",
-      status: wd?.status ?? "MISSING",
-      featurePresent: feature !== undefined,
-      cycles: feature?.cycles ?? 0,
-    },
-    clear: choice(`clear-${id}`, label, workCommand("dispatch", "clear", group, id)),
-    recovery: neverBegan ? takeUp("start", group, id, `Start ${id} again`) : partial || undefined,
+    id,
+    dispatchedAt: dispatchedAt ?? null,
+    reason: reason ?? "no result",
+    status: wd?.status ?? "MISSING",
+    featurePresent: feature !== undefined,
+    cycles: feature?.cycles ?? 0,
   };
 }
 
+export type StuckDispatch = ReturnType<typeof evidenceOf>;
+
 /** Rule 0: a sub-agent was sent off and failed, or never reported. */
-const stuckDispatch: RouteRule = (situation) => {
-  const cases = situation.stuck.map((job) => examine(situation, job));
-  if (cases.length === 0) return undefined;
-  const recoveries = cases.flatMap(({ recovery }) => recovery ?? []);
-  const choices = [...recoveries, ...cases.map(({ clear }) => clear)].slice(0, MAX_OPTIONS - 1);
-  const command = workCommand("dispatch", "stuck", situation.group);
+const stuckDispatch: RouteRule = ({ group, wds, stuck, feature: featureOf }) => {
+  if (stuck.length === 0) return undefined;
+  const recoveries: Choice[] = [];
+  const clears: Choice[] = [];
+  const markers: StuckDispatch[] = [];
+  for (const job of stuck) {
+    const { id, reason } = job;
+    const wd = wds.find((each) => each.id === id);
+    const feature = wd && featureOf(wd);
+    const isPartial = wd?.status === "IMPLEMENTING" && feature;
+    if (isPartial) recoveries.push(resumeFeature(group, wd, feature));
+    if (reason === "user-stopped" && wd?.status === "SPECIFIED" && !feature) {
+      recoveries.push(takeUp("start", group, id, `Start ${id} again`));
+    }
+    const label = `Clear the marker of ${id}${isPartial ? ", keeping its partial work" : ""}`;
+    clears.push(choice(`clear-${id}`, label, workCommand("dispatch", "clear", group, id)));
+    markers.push(evidenceOf(job, wd, feature));
+  }
+  const investigate = choice("investigate", "Investigate", workCommand("dispatch", "stuck", group));
   return {
-    reason: `${count(cases.length, "dispatch marker")} stuck. Clear each once it is dealt with.`,
-    markers: cases.map(({ evidence }) => evidence),
-    choices: [...choices, choice("investigate", "Investigate", command)],
+    reason: `${count(stuck.length, "dispatch marker")} stuck. Clear each once it is dealt with.`,
+    choices: [...recoveries, ...clears].slice(0, MAX_OPTIONS - 1).concat(investigate),
     recommend: recoveries.length > 0,
+    markers,
   };
 };
 
@@ -104,29 +96,22 @@ function newestFirst({ lastActivity }: Situation, wds: readonly Wd[]): Wd[] {
 
 const noDefinitions: RouteRule = ({ group, wds }) => {
   if (wds.length > 0) return undefined;
+  const split = draftDefinitions(group, "Split the goal into work definitions");
   const add = choice("add", "Add them one at a time", workCommand("add", "--help"));
-  return {
-    reason: "The group has no work definitions yet.",
-    choices: [draftDefinitions(group, "Split the goal into work definitions"), add],
-  };
+  return { reason: "The group has no work definitions yet.", choices: [split, add] };
 };
 
-const underWay =
-  (status: WdStatus, among: "wds" | "free"): RouteRule =>
-  (situation) => {
-    const { group, feature } = situation;
-    const wds = newestFirst(situation, having(situation[among], status).filter(feature));
-    const choices = wds.slice(0, 3).flatMap((wd) => {
-      const found = feature(wd);
-      return found ? resumeFeature(group, wd, found) : [];
-    });
-    if (choices.length === 0) return undefined;
-    return {
-      reason: `${count(wds.length, "WD")} ${status}.`,
-      choices: [...choices, showStatus(group)],
-      others: idsOf(wds.slice(1)),
-    };
+function underWay(situation: Situation, among: readonly Wd[], status: WdStatus): Offer | undefined {
+  const { group, feature } = situation;
+  const wds = newestFirst(situation, having(among, status).filter(feature));
+  if (wds.length === 0) return undefined;
+  const choices = wds.slice(0, 3).map((wd) => resumeFeature(group, wd, feature(wd)));
+  return {
+    reason: `${count(wds.length, "WD")} ${status}.`,
+    choices: [...choices, showStatus(group)],
+    others: idsOf(wds.slice(1)),
   };
+}
 
 const begunElsewhere: RouteRule = ({ group, free }) => {
   const [wd, ...others] = having(free, "SPECIFYING", "IMPLEMENTING");
@@ -220,8 +205,8 @@ const allComplete: RouteRule = (situation) => {
 export const rules: readonly RouteRule[] = [
   stuckDispatch,
   noDefinitions,
-  underWay("SPECIFYING", "wds"),
-  underWay("IMPLEMENTING", "free"),
+  (situation) => underWay(situation, situation.wds, "SPECIFYING"),
+  (situation) => underWay(situation, situation.free, "IMPLEMENTING"),
   begunElsewhere,
   someSpecified,
   someReady,

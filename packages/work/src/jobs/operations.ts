@@ -4,14 +4,52 @@ import { nameSome, redact } from "@peaks/text";
 import { moveWd } from "../claim.js";
 import { findFeatures } from "../features.js";
 import { featureSlug, idsOf, parseWdId } from "../format/terms.js";
-import { readGroup } from "../group.js";
 import { requireGroup, workCommand } from "../place.js";
-import type { Running, RunSet } from "./job.js";
-import { answered, jobOf, jobsIn } from "./job.js";
-import { dropRun } from "./kit.js";
+import { readGroup } from "../read.js";
+import type { JobAnswer, Running, RunSet } from "./job.js";
+import { answered, jobOf, jobsIn, reset, stuckJobs } from "./job.js";
+import type { Marker } from "./kit.js";
+import { dropRun, markerOf } from "./kit.js";
 import type { RunStatus } from "./run.js";
 import { blockJob, changeRun, moveJob, requireRun, statusOf } from "./run.js";
-import { changeJobs, readJobs } from "./store.js";
+import { answerMarker, changeJobs, readJobs } from "./store.js";
+
+/** The markers of the jobs that never reported, or that failed. */
+export function listStuck(ctx: Context, group: string): Report<{ group: string; stuck: Marker[] }> {
+  const place = requireGroup(ctx.root, group);
+  const stuck = stuckJobs(readJobs(place)).map((job) => markerOf(place, job));
+  return { data: { group, stuck }, nextActions: stuck[0] && [workCommand("resume", group)] };
+}
+
+/** Records what came of a WD's sub-agent. The WD must have a marker. */
+export async function reportDispatch(
+  ctx: Context,
+  group: string,
+  id: string,
+  answer: JobAnswer,
+): Promise<Report<Marker>> {
+  const place = requireGroup(ctx.root, group);
+  const job = await answerMarker(ctx, place, parseWdId(id), answer);
+  if (job) return { data: markerOf(place, job) };
+  throw new PeaksError("MARKER_NOT_FOUND", `${id} of ${group} has no dispatch marker.`, {
+    nextActions: [workCommand("dispatch", "stuck", group)],
+  });
+}
+
+/** Deletes a marker. The WD, its request and its worktree stay as they are. */
+export function clearMarker(
+  ctx: Context,
+  group: string,
+  typed: string,
+): Promise<Report<{ id: string; cleared: boolean }>> {
+  const [place, id] = [requireGroup(ctx.root, group), parseWdId(typed)];
+  return changeJobs(place, (roster) => {
+    const job = jobOf(roster, id);
+    roster.jobs.set(id, reset(job));
+    const cleared = job.status !== "waiting";
+    return { data: { id, cleared }, nextActions: [workCommand("resume", group)] };
+  });
+}
 
 export interface WdTarget {
   group: string;
