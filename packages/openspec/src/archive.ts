@@ -14,10 +14,9 @@ import {
 import { appendLines, commandLine, count, hashText, oneLine, redact } from "@peaks/text";
 import * as v from "valibot";
 import type { DeltaFile } from "./change.js";
-import { METADATA, readChange } from "./change.js";
+import { findChange, localDate, METADATA, paths, readChange, specPath } from "./change.js";
 import type { Totals } from "./merge.js";
 import { noTotals } from "./merge.js";
-import { findChange, localDate, paths, specPath } from "./paths.js";
 import { describeIssue, isError } from "./rules.js";
 import { openTasks } from "./tasks.js";
 import type { FileEdit } from "./transaction.js";
@@ -88,8 +87,12 @@ export function planArchive({ root, now }: Context, id: string): ArchivePlan {
 /** Kept outside `openspec/`, which holds only what OpenSpec itself would leave. */
 const WAIVERS = `${layout.home}/openspec-waivers.md`;
 
-/** A linked request that has not passed, and the command that shows what it still needs. */
-export type Unfinished = { requestId: string; command: string };
+/** A request that is linked to the change and has not passed. */
+export interface Unfinished {
+  requestId: string;
+  /** Shows what it still needs. */
+  command: string;
+}
 
 export interface ArchiveOptions {
   apply?: boolean;
@@ -120,17 +123,13 @@ function requireArchivable(id: string, plan: ArchivePlan, options: ArchiveOption
   if (faults.length + incomplete.length === 0) return open;
   const waiver =
     incomplete.length > 0 ? ["Finish the work, or give --allow-incomplete and a --reason."] : [];
-  throw new PeaksError(
-    faults.length > 0 ? "OPENSPEC_ARCHIVE_REFUSED" : "OPENSPEC_INCOMPLETE",
-    [`${id} cannot be archived.`, ...faults.slice(0, 30), ...incomplete, ...waiver].join("\n"),
-    {
-      data: { changeId: id, openTasks, unfinished: unfinished.map(({ requestId }) => requestId) },
-      nextActions: [
-        ...unfinished.map(({ command }) => command),
-        commandLine("peaks", "openspec", faults.length > 0 ? "validate" : "to-rd", id),
-      ],
-    },
-  );
+  const message = [`${id} cannot be archived.`, ...faults.slice(0, 30), ...incomplete, ...waiver];
+  const code = faults.length > 0 ? "OPENSPEC_ARCHIVE_REFUSED" : "OPENSPEC_INCOMPLETE";
+  const look = commandLine("peaks", "openspec", faults.length > 0 ? "validate" : "to-rd", id);
+  throw new PeaksError(code, message.join("\n"), {
+    data: { changeId: id, openTasks, unfinished: unfinished.map(({ requestId }) => requestId) },
+    nextActions: [...unfinished.map(({ command }) => command), look],
+  });
 }
 
 function carryOut({ root, now }: Context, plan: ArchivePlan, waived: string | undefined): void {

@@ -1,89 +1,48 @@
-import { listFiles, listFolders, readText } from "@peaks/runtime-fs";
-import type { Line } from "@peaks/text";
-import { parseLines } from "@peaks/text";
-import type { Named, Requirement } from "./outline.js";
-import {
-  blocks,
-  cleanName,
-  parseRequirements,
-  REQUIREMENT,
-  SECTION,
-  source,
-  specLines,
-  titleOf,
-  upTo,
-} from "./outline.js";
-import { findChange } from "./paths.js";
+import { exists, listFiles, listFolders, PeaksError, parseId, readText } from "@peaks/runtime-fs";
+import type { Delta } from "./outline.js";
+import { parseDelta } from "./outline.js";
 
-/** What one `spec.md` of a change does to a capability. */
-export interface Delta {
-  purpose: string | undefined;
-  added: Requirement[];
-  modified: Requirement[];
-  removed: Named[];
-  renamed: { from: Named; to: Named }[];
-  /** Whether it has any of the four delta sections, even an empty one. */
-  hasSections: boolean;
-  /** FROM lines with no TO, and the reverse. */
-  halfRenames: Named[];
-  /** Requirements outside the delta sections. */
-  strays: Named[];
+/** Where OpenSpec keeps things, relative to the project root. */
+export const paths = {
+  home: "openspec",
+  config: "openspec/config.yaml",
+  specs: "openspec/specs",
+  changes: "openspec/changes",
+  archive: "openspec/changes/archive",
+} as const;
+
+export const DEFAULT_SCHEMA = "spec-driven";
+
+export const changeFolder = (id: string): string => `${paths.changes}/${id}`;
+export const specPath = (capability: string): string => `${paths.specs}/${capability}/spec.md`;
+
+/** The ids of the changes that are not archived. */
+export function changeIds(root: string): string[] {
+  return listFolders(root, paths.changes).filter((id) => id !== "archive" && !id.startsWith("."));
 }
 
-const DELTA_SECTION = /^(?:added|modified|removed|renamed) requirements$/;
-
-/** The requirement that a line names after `lead`, with or without backticks. */
-function mention({ text, number }: Line, lead: RegExp): Named | undefined {
-  const rest = text.trim().replace(lead, "");
-  const name = lead.test(text.trim()) && /^`?###\s*Requirement:(.+)/.exec(rest)?.[1];
-  return name ? { name: cleanName(name.replace(/`$/, "")), line: number } : undefined;
+/** The folder of the newest archived change with this id. */
+export function archivedFolder(root: string, id: string): string | undefined {
+  const name = listFolders(root, paths.archive).findLast(
+    (name) => name === id || name.replace(/^\d{4}-\d\d-\d\d-/, "") === id,
+  );
+  return name && `${paths.archive}/${name}`;
 }
 
-/** The requirement that a line of the REMOVED section names, as a header or in a list. */
-function removedOn(line: Line): Named[] | Named {
-  if (REQUIREMENT.test(line.text)) return parseRequirements([line]);
-  return mention(line, /^[-*+]\s*/) ?? [];
+/** The folder of an open change. Throws `OPENSPEC_CHANGE_NOT_FOUND` if there is none. */
+export function findChange(root: string, id: string): string {
+  if (changeIds(root).includes(parseId(id, "change id"))) return changeFolder(id);
+  const archived = archivedFolder(root, id);
+  throw new PeaksError(
+    "OPENSPEC_CHANGE_NOT_FOUND",
+    archived ? `${id} is already archived, in ${archived}.` : `There is no ${changeFolder(id)}.`,
+    { nextActions: [`peaks openspec ${exists(root, paths.home) ? "list" : "init --apply"}`] },
+  );
 }
 
-function parseRenames(sections: Line[][]): Pick<Delta, "renamed" | "halfRenames"> {
-  const renamed: Delta["renamed"] = [];
-  const halfRenames: Named[] = [];
-  for (const lines of sections) {
-    let waiting: Named | undefined;
-    for (const line of lines) {
-      const from = mention(line, /^[-*+]?\s*FROM:\s*/);
-      const to = mention(line, /^[-*+]?\s*TO:\s*/);
-      if (!from && !to) continue;
-      const half = waiting ?? to;
-      if (waiting && to) renamed.push({ from: waiting, to });
-      else if (half) halfRenames.push(half);
-      waiting = from;
-    }
-    if (waiting) halfRenames.push(waiting);
-  }
-  return { renamed, halfRenames };
-}
-
-export function parseDelta(document: string): Delta {
-  const lines = specLines(document);
-  const sections = blocks(lines, SECTION);
-  const under = (title: string): Line[][] =>
-    sections.filter(({ head }) => titleOf(head) === title).map(({ body }) => body);
-  const others = sections.filter(({ head }) => !DELTA_SECTION.test(titleOf(head)));
-  // The Purpose is the one place where OpenSpec heeds comments.
-  const visible = parseLines(document);
-  const purpose =
-    sections.find(({ head }) => titleOf(head) === "purpose" && visible[head.number - 1]?.text)
-      ?.body ?? [];
-  return {
-    purpose: purpose.some((line) => line.text.trim()) ? source(purpose).trim() : undefined,
-    added: under("added requirements").flatMap(parseRequirements),
-    modified: under("modified requirements").flatMap(parseRequirements),
-    removed: under("removed requirements").flat().flatMap(removedOn),
-    ...parseRenames(under("renamed requirements")),
-    hasSections: others.length < sections.length,
-    strays: [upTo(lines, SECTION), ...others.map(({ body }) => body)].flatMap(parseRequirements),
-  };
+/** `YYYY-MM-DD` in the local time zone, which is how OpenSpec dates things. */
+export function localDate(now: Date): string {
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
 export const METADATA = ".openspec.yaml";

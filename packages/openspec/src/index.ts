@@ -1,6 +1,6 @@
 export type { ArchiveOptions } from "./archive.js";
 export { archiveChange } from "./archive.js";
-export { changeFolder, changeIds } from "./paths.js";
+export { changeFolder, changeIds } from "./change.js";
 export type { ChangeSummary } from "./read.js";
 export { changeToRd, listChanges, showChange } from "./read.js";
 export type { RenderOptions } from "./render.js";

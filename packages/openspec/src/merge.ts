@@ -1,6 +1,6 @@
 import { nameSome } from "@peaks/text";
-import type { Delta, DeltaFile } from "./change.js";
-import type { Requirement } from "./outline.js";
+import type { DeltaFile } from "./change.js";
+import type { Delta, Requirement } from "./outline.js";
 import { droppedScenarios, foldName, specLines } from "./outline.js";
 import { hasPurpose, layoutFaults, notesIn, parseSpec, printSpec, specFaults } from "./spec.js";
 
@@ -99,21 +99,19 @@ function applyDelta(current: readonly Requirement[], delta: Delta): Merging {
 const MIN_PURPOSE_LENGTH = 50;
 
 /** The spec that a new capability starts from. */
-function newSpec(
-  changeId: string,
-  { capability, delta }: DeltaFile,
-): [text: string, warnings: string[]] {
+function newSpec(changeId: string, { capability, delta }: DeltaFile) {
   const around = (purpose: string): string =>
     `# ${capability} Specification\n\n## Purpose\n${purpose}\n\n## Requirements\n`;
   const { purpose = "" } = delta;
   const text = around(purpose);
   if (!purpose.includes("<!--") && hasPurpose(text) && !layoutFaults(parseSpec(text)).length) {
     const brief = `Its Purpose is under ${MIN_PURPOSE_LENGTH} characters, which fails OpenSpec's strict check.`;
-    return [text, purpose.length < MIN_PURPOSE_LENGTH ? [brief] : []];
+    return { text, warnings: purpose.length < MIN_PURPOSE_LENGTH ? [brief] : [] };
   }
   // OpenSpec recognises a placeholder by these exact words.
   const placeholder = `TBD - created by archiving change ${changeId}. Update Purpose after archive.`;
-  return [around(placeholder), ['With no plain "## Purpose", the new spec gets a placeholder.']];
+  const warning = 'With no plain "## Purpose", the new spec gets a placeholder.';
+  return { text: around(placeholder), warnings: [warning] };
 }
 
 /** Gives `text` the line ending that most lines of `model` have. */
@@ -140,8 +138,8 @@ export function mergeDelta(
   if (current === undefined && delta.modified.length + delta.renamed.length > 0) {
     return refuse("The capability has no spec yet, so nothing in it can be MODIFIED or RENAMED.");
   }
-  const [base, baseWarnings] = current === undefined ? newSpec(changeId, file) : [current, []];
-  const spec = parseSpec(base);
+  const base = current === undefined ? newSpec(changeId, file) : { text: current, warnings: [] };
+  const spec = parseSpec(base.text);
   const disorder = layoutFaults(spec);
   if (disorder.length > 0) return refuse(`In the main spec, ${disorder.join("; ")}.`);
 
@@ -164,6 +162,6 @@ export function mergeDelta(
   if (current !== undefined && delta.purpose && !printSpec(spec).includes(delta.purpose)) {
     warnings.push("Its Purpose is ignored, as the main spec has one.");
   }
-  const next = Object.values(totals).some(Boolean) ? endLinesLike(base, text) : current;
-  return { next, totals, conflicts, warnings: [...baseWarnings, ...warnings] };
+  const next = Object.values(totals).some(Boolean) ? endLinesLike(base.text, text) : current;
+  return { next, totals, conflicts, warnings: [...base.warnings, ...warnings] };
 }

@@ -12,10 +12,9 @@ import {
   section,
 } from "@peaks/text";
 import type { ChangeFiles } from "./change.js";
-import { readChange } from "./change.js";
+import { changeFolder, changeIds, readChange } from "./change.js";
 import type { Named, Scenario } from "./outline.js";
 import { source } from "./outline.js";
-import { changeFolder, changeIds } from "./paths.js";
 import type { CommitBoundary, TaskProgress } from "./tasks.js";
 import { commitBoundaries, taskProgress } from "./tasks.js";
 

@@ -9,8 +9,15 @@ import {
 } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 import type { Documents } from "./change.js";
-import { capabilityOf, parseChange, readDocuments } from "./change.js";
-import { changeFolder, changeIds, localDate, paths } from "./paths.js";
+import {
+  capabilityOf,
+  changeFolder,
+  changeIds,
+  localDate,
+  parseChange,
+  paths,
+  readDocuments,
+} from "./change.js";
 import { describeIssue, isError } from "./rules.js";
 import { missingScaffold } from "./setup.js";
 import { readRenderRequest, renderDocuments } from "./templates.js";

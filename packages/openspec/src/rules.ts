@@ -1,6 +1,6 @@
 import { nameSome, parseLines, splitFrontmatter } from "@peaks/text";
-import type { Delta } from "./change.js";
-import type { Named, Requirement } from "./outline.js";
+import { DEFAULT_SCHEMA } from "./change.js";
+import type { Delta, Named, Requirement } from "./outline.js";
 import { blocks, droppedScenarios, foldName, repeats, source, specLines } from "./outline.js";
 import { parseTask } from "./tasks.js";
 
@@ -112,14 +112,14 @@ export function checkDelta(delta: Delta, current: Requirement[]): Remark[] {
 // OpenSpec's task rules look inside code fences too, so these read each line as typed.
 
 /** A plain list in `tasks.md` looks like work, but counts as none. */
-export function checkCheckboxes(document: string): Remark[] {
+function checkCheckboxes(document: string): Remark[] {
   if (specLines(document).some(({ raw }) => parseTask(raw))) return [];
   const lines = parseLines(splitFrontmatter(document).body);
   if (!lines.some(({ text }) => /^ {0,3}(?:[-*+]|\d{1,9}[.)])\s+\S/.test(text))) return [];
   return [warning('No line is a checkbox. Write each task as "- [ ] 1.1 Text".')];
 }
 
-export function checkNumbering(document: string): Remark[] {
+function checkNumbering(document: string): Remark[] {
   const lines = specLines(document).map((line) => ({ ...line, text: line.raw }));
   const tasks = blocks(lines, /^ {0,3}##(?:[ \t]|$)/).flatMap(({ head, body }) => {
     const group = /^ *##[ \t]+(\d+)\.(?:[ \t]|$)/.exec(head.text)?.[1];
@@ -135,4 +135,11 @@ export function checkNumbering(document: string): Remark[] {
       .map(({ name, line, group }) => warning(`Task ${name} is under section ${group}.`, line)),
     ...repeats(tasks).map(({ name, line }) => warning(`Task number ${name} is used twice.`, line)),
   ];
+}
+
+/** What is wrong with `tasks.md`. Only OpenSpec's own schema numbers its tasks. */
+export function checkTasks(document: string, schema: string | undefined): Remark[] {
+  if (!schema) return [];
+  const numbering = schema === DEFAULT_SCHEMA ? checkNumbering(document) : [];
+  return [...checkCheckboxes(document), ...numbering];
 }

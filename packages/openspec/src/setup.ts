@@ -1,10 +1,13 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, FORMAT_VERSION, layout, readJson, updateJson, writeText } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { DEFAULT_SCHEMA, paths } from "./paths.js";
+import { DEFAULT_SCHEMA, paths } from "./change.js";
 
-/** `files` are those that were missing. */
-type Scaffold = { applied: boolean; files: string[] };
+interface Scaffold {
+  applied: boolean;
+  /** The files that were missing. */
+  files: string[];
+}
 
 /** The files that `openspec/` lacks. Git keeps no empty folder, hence the `.gitkeep`. */
 export function missingScaffold(root: string): [path: string, text: string][] {

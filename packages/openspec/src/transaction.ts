@@ -1,15 +1,6 @@
 import { rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import {
-  editText,
-  exists,
-  isDead,
-  isTempFile,
-  listFiles,
-  readText,
-  remove,
-  resolveInside,
-} from "@peaks/runtime-fs";
+import { editText, exists, readText, remove, resolveInside } from "@peaks/runtime-fs";
 
 /** A file's new text, or `undefined` to delete it. */
 export type FileEdit = [path: string, text: string | undefined];
@@ -25,20 +16,12 @@ function prune(root: string, folder: string, keep: string): void {
   prune(root, posix.dirname(folder), keep);
 }
 
-/** Removes the unfinished writes of a killed run, which git would otherwise pick up. */
-function sweep(root: string, folder: string): void {
-  for (const name of listFiles(root, folder).filter(isTempFile)) {
-    if (isDead(join(root, folder, name))) remove(root, `${folder}/${name}`);
-  }
-}
-
 /**
  * Makes the edits and then calls `finish`. If anything fails, the files are put back. A deletion
  * takes the folders that it empties with it, up to `keep`. The caller holds the lock.
  */
 export function editAll(root: string, keep: string, edits: FileEdit[], finish?: () => void): void {
   const make = ([path, text]: FileEdit): void => {
-    sweep(root, posix.dirname(path));
     if (text !== undefined) editText(root, path, () => text);
     else {
       remove(root, path);

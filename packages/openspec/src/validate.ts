@@ -4,28 +4,23 @@ import { parseYaml } from "@peaks/runtime-fs/yaml";
 import { count, cut } from "@peaks/text";
 import * as v from "valibot";
 import type { ChangeFiles } from "./change.js";
-import { capabilityOf, METADATA, parseDelta, readChange } from "./change.js";
-import type { Merge } from "./merge.js";
-import { mergeDelta } from "./merge.js";
 import {
   archivedFolder,
+  capabilityOf,
   changeFolder,
   changeIds,
   DEFAULT_SCHEMA,
+  METADATA,
   paths,
+  readChange,
   specPath,
-} from "./paths.js";
+} from "./change.js";
+import type { Merge } from "./merge.js";
+import { mergeDelta } from "./merge.js";
+import { parseDelta } from "./outline.js";
 import { NO_ACCEPTANCE, rdInput } from "./read.js";
 import type { Issue } from "./rules.js";
-import {
-  checkCheckboxes,
-  checkDelta,
-  checkNumbering,
-  describeIssue,
-  error,
-  inFile,
-  isError,
-} from "./rules.js";
+import { checkDelta, checkTasks, describeIssue, error, inFile, isError } from "./rules.js";
 import { parseSpec } from "./spec.js";
 import { openTasks } from "./tasks.js";
 
@@ -119,11 +114,7 @@ export function inspect(
     if (remarks.some(isError)) continue;
     updates.push({ ...mergeDelta(id, file, current, settings.mayRetire), path, from, current });
   }
-  const tasks = documents.get("tasks.md") ?? "";
-  const remarks = [
-    ...(settings.schema ? checkCheckboxes(tasks) : []),
-    ...(settings.schema === DEFAULT_SCHEMA ? checkNumbering(tasks) : []),
-  ];
+  const remarks = checkTasks(documents.get("tasks.md") ?? "", settings.schema);
   return { issues: [...issues, ...inFile(`${folder}/tasks.md`, remarks)], updates };
 }
 
@@ -134,18 +125,26 @@ export function conflictsOf(updates: readonly SpecUpdate[]): Issue[] {
   );
 }
 
+export interface Validation {
+  changeId: string;
+  valid: boolean;
+  /** Errors first. */
+  issues: Issue[];
+  omitted: number;
+}
+
 export interface ValidateOptions {
   /** Warnings make the change invalid too. */
   strict?: boolean;
   all?: boolean;
 }
 
-/** Gives the verdict of `openspec validate`, errors first, and warns of what an archive would refuse. */
+/** Gives the verdict of `openspec validate`, and warns of what an archive would refuse. */
 export function validateChange(
   { root }: Context,
   changeId: string,
   { strict, all }: ValidateOptions = {},
-): Report<{ changeId: string; valid: boolean; issues: Issue[]; omitted: number }> {
+): Report<Validation> {
   const change = readChange(root, changeId);
   const { issues, updates } = inspect(root, change);
   const errors = issues.filter(isError);
