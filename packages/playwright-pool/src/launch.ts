@@ -4,13 +4,31 @@ import { chmodSync, closeSync, openSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "@peaks/runtime-fs";
-import { errorMessage, exists, makeFolder, PeaksError, readText, remove } from "@peaks/runtime-fs";
+import {
+  errorMessage,
+  exists,
+  makeFolder,
+  PeaksError,
+  readText,
+  remove,
+  withLock,
+} from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
+import { stopCommand } from "./pool.js";
 import { endFamily, family, listProcesses } from "./processes.js";
 import type { Launcher } from "./programs.js";
 import { PINNED_SERVER } from "./programs.js";
 import type { ServerRecord } from "./records.js";
-import { HOST, isServer, outputFolder, profileFolder, recordPath, writeRecord } from "./records.js";
+import {
+  HOST,
+  isServer,
+  outputFolder,
+  profileFolder,
+  RECORDS,
+  readPool,
+  recordPath,
+  writeRecord,
+} from "./records.js";
 
 /** Long enough for a first download on a slow line. */
 const READY_WITHIN_MS = 180_000;
@@ -18,8 +36,7 @@ const READY_WITHIN_MS = 180_000;
 /** Where a server is to run: its terminal, port and browser profile. */
 export type Seat = Omit<ServerRecord, "pid">;
 
-/** Waits until a spawned server listens. Gives `undefined` if another process took the port first. */
-type Ready = () => Promise<ServerRecord | undefined>;
+type Launched = Promise<ServerRecord | undefined>;
 
 const logPath = ({ terminalId }: Seat): string => `${outputFolder(terminalId)}/server.log`;
 
@@ -69,11 +86,33 @@ function startFailure(cause: string, log: string, { downloads }: Launcher): Peak
   return new PeaksError("PLAYWRIGHT_START_FAILED", message);
 }
 
+/** Whether a port is free at this moment. Only the server's own bind settles who gets it. */
+function isFree(port: number): Promise<boolean> {
+  // Loaded here, so that listing and stopping servers do without it.
+  const { createServer } = process.getBuiltinModule("node:net");
+  return new Promise((resolve) => {
+    const probe = createServer((socket) => socket.destroy());
+    probe.once("error", () => resolve(false));
+    probe.listen(port, HOST, () => probe.close(() => resolve(true)));
+  });
+}
+
+/** Whether a port and terminal id are free. Throws if another server uses the browser profile. */
+async function isVacant(root: string, seat: Seat): Promise<boolean> {
+  const others = readPool(root).running;
+  if (others.some(({ port, terminalId }) => port === seat.port || terminalId === seat.terminalId))
+    return false;
+  const owner = others.find(({ userDataDir }) => userDataDir === seat.userDataDir);
+  if (!owner) return isFree(seat.port);
+  const message = `The profile ${seat.userDataDir} is in use by the server on port ${owner.port}.`;
+  throw new PeaksError("CONFLICT", message, { nextActions: [stopCommand(owner.terminalId)] });
+}
+
 /**
- * Spawns a server and records it at once, so that it can be stopped even if peaks is killed while
- * waiting. A start that fails leaves no process, record or new folder.
+ * Starts a server, and waits until it listens. Gives `undefined` if its port is taken. A start that
+ * fails leaves no process, record or new folder.
  */
-export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Promise<Ready> {
+export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Launched {
   const { root } = ctx;
   const created = ownFolders(seat).filter((folder) => !exists(root, folder));
   let child: ChildProcess | undefined;
@@ -87,7 +126,7 @@ export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Prom
     throw startFailure("could not be run", errorMessage(error), launcher);
   };
 
-  async function listening(server: ChildProcess, record: ServerRecord): ReturnType<Ready> {
+  async function listening(server: ChildProcess, record: ServerRecord): Launched {
     for (const deadline = Date.now() + READY_WITHIN_MS; ; await sleep(20)) {
       const ended = hasEnded(server);
       const log = readText(root, logPath(seat)) ?? "";
@@ -100,18 +139,20 @@ export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Prom
     // Under `npx` the server is a grandchild, and the wrappers end when it does.
     const members = family(listProcesses(), record.pid);
     const own = members.findLast((each) => isServer(root, record, each));
-    const settled = { ...record, pid: own?.pid ?? record.pid };
-    if (settled.pid !== record.pid) writeRecord(root, settled);
-    return settled;
+    return own && own.pid !== record.pid ? writeRecord(root, { ...record, pid: own.pid }) : record;
   }
 
-  try {
-    const server = await spawnServer(ctx, launcher, seat);
-    child = server;
-    const record = { ...seat, pid: Number(server.pid) };
-    writeRecord(root, record);
-    return () => listening(server, record).catch(fail);
-  } catch (error) {
-    return fail(error);
-  }
+  // The lock keeps this project's terminals from choosing one port. If another project takes it
+  // first, the server fails to bind.
+  const record = await withLock(root, RECORDS, async () => {
+    if (!(await isVacant(root, seat))) return undefined;
+    try {
+      child = await spawnServer(ctx, launcher, seat);
+      // It is recorded at once, so that it can be stopped even if peaks is killed while waiting.
+      return writeRecord(root, { ...seat, pid: Number(child.pid) });
+    } catch (error) {
+      return fail(error);
+    }
+  });
+  return child && record && listening(child, record).catch(fail);
 }

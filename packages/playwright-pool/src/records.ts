@@ -41,8 +41,9 @@ function readServerRecord(root: string, terminalId: string): ServerRecord | unde
   return record && { ...record, terminalId };
 }
 
-export function writeRecord(root: string, record: ServerRecord): void {
+export function writeRecord(root: string, record: ServerRecord): ServerRecord {
   writeJson(root, recordPath(record.terminalId), { version: FORMAT_VERSION, ...record });
+  return record;
 }
 
 /** Pids are reused, so a server is known by its arguments: its port and its own output folder. */

@@ -8,15 +8,7 @@ import { stopCommand, terminalId } from "./pool.js";
 import type { Browser } from "./programs.js";
 import { chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
 import type { Server, ServerRecord } from "./records.js";
-import {
-  HOST,
-  profileFolder,
-  RECORDS,
-  readPool,
-  recordPath,
-  runningServer,
-  withUrl,
-} from "./records.js";
+import { profileFolder, recordPath, runningServer, withUrl } from "./records.js";
 
 const FIRST_PORT = 8931;
 const LAST_PORT = 8949;
@@ -27,17 +19,6 @@ function portRange(first: number = FIRST_PORT): number[] {
     throw new PeaksError("USAGE", `--port is a number from 1 to 65535, not ${first}.`);
   }
   return Array.from({ length: Math.max(1, LAST_PORT - first + 1) }, (_, index) => first + index);
-}
-
-/** Whether a port is free at this moment. Only the server's own bind settles who gets it. */
-function isFree(port: number): Promise<boolean> {
-  // Loaded here, so that listing and stopping servers do without it.
-  const { createServer } = process.getBuiltinModule("node:net");
-  return new Promise((resolve) => {
-    const probe = createServer((socket) => socket.destroy());
-    probe.once("error", () => resolve(false));
-    probe.listen(port, HOST, () => probe.close(() => resolve(true)));
-  });
 }
 
 export interface StartOptions {
@@ -78,17 +59,6 @@ function storedPath(root: string, path: string): string {
   return inside.split("/")[0] === ".." ? resolve(root, path) : inside;
 }
 
-/** Whether a port and terminal id are free. Throws if another server uses the browser profile. */
-async function isVacant(root: string, seat: Seat): Promise<boolean> {
-  const others = readPool(root).running;
-  if (others.some(({ port, terminalId }) => port === seat.port || terminalId === seat.terminalId))
-    return false;
-  const owner = others.find(({ userDataDir }) => userDataDir === seat.userDataDir);
-  if (!owner) return isFree(seat.port);
-  const message = `The profile ${seat.userDataDir} is in use by the server on port ${owner.port}.`;
-  throw new PeaksError("CONFLICT", message, { nextActions: [stopCommand(owner.terminalId)] });
-}
-
 async function startOnFreePort(
   ctx: Context,
   ports: number[],
@@ -109,12 +79,7 @@ async function startOnFreePort(
       userDataDir: storedPath(root, userDataDir ?? profileFolder(nameFor(port))),
       startedAt: ctx.now().toISOString(),
     };
-    // The lock keeps this project's terminals from choosing one port. If another project takes it
-    // first, the server fails to bind and the next port is tried.
-    const ready = await withLock(root, RECORDS, async () =>
-      (await isVacant(root, seat)) ? launch(ctx, launcher, seat) : undefined,
-    );
-    const record = await ready?.();
+    const record = await launch(ctx, launcher, seat);
     if (record) return { data: describe(record, false), warnings };
   }
   const range =
