@@ -1,9 +1,3 @@
-// Tokenizing thousands of notes takes seconds, and so does loading a whole MiniSearch index. This
-// cache says which notes use which word, and a search decodes only the lines that it needs.
-//
-// Line 0 is a JSON list of the versions of notes that were indexed, and line 1 the vocabulary. The
-// others hold entries such as `;invoice:1a,2f`, spread over the lines by the word's first letter.
-
 import { readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
@@ -11,6 +5,12 @@ import type { Note } from "./note.js";
 import { bodyIn } from "./note.js";
 import { readNoteBytes } from "./store.js";
 import { tokenize, UNSPACED } from "./words.js";
+
+// Tokenizing thousands of notes takes seconds, and so does loading a whole MiniSearch index. This
+// cache says which notes use which word, and a search decodes only the lines that it needs.
+//
+// Line 0 is a JSON list of the versions of notes that were indexed, and line 1 the vocabulary. The
+// others hold entries such as `;invoice:1a,2f`, spread over the lines by the word's first letter.
 
 /** A word in one note. */
 export interface Use {

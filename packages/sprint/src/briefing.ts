@@ -12,23 +12,17 @@ export interface SprintBriefing {
   sprint?: string;
   phase?: string;
   lastActivity?: string;
-  task?: { id: string; title?: string; status?: string };
+  task?: ReturnType<typeof lastTask>;
   note?: string;
   tasks: { finished: number; total: number };
   budget?: { consumed: number; total: number };
   health?: number;
   /** Only while the plan is active. */
-  workflow?: {
-    active?: string;
-    pending: string[];
-    completed: number;
-    expected?: number;
-    alerts: string[];
-  };
+  workflow?: ReturnType<typeof workflow>;
   beginner: boolean;
 }
 
-function lastTask(sprint: Sprint, checkpoint: SprintCheckpoint): SprintBriefing["task"] {
+function lastTask(sprint: Sprint, checkpoint: SprintCheckpoint) {
   const written = checkpoint.last_task ?? "";
   const known = [...sprint.backlog, ...sprint.archive];
   const id = known.some((task) => task.id === written) ? written : /TASK-\d+/.exec(written)?.[0];
@@ -38,7 +32,7 @@ function lastTask(sprint: Sprint, checkpoint: SprintCheckpoint): SprintBriefing[
   return { id, title: task?.title, status };
 }
 
-function workflow({ status, workflow, coherence }: Sprint["plan"]): SprintBriefing["workflow"] {
+function workflow({ status, workflow, coherence }: Sprint["plan"]) {
   if (status !== "active") return undefined;
   return {
     active: workflow.active,

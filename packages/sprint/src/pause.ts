@@ -36,10 +36,7 @@ function commitMessage(sprint: Sprint, task: Task | undefined): string {
 }
 
 /** Commits the active tasks' worktrees, or the current branch if no task has one. */
-async function commitWork(
-  ctx: Context,
-  sprint: Sprint,
-): Promise<{ commits: PauseCommit[]; refusals: string[] }> {
+async function commitWork(ctx: Context, sprint: Sprint) {
   const status = readStatus(ctx);
   const targets = sprint.backlog.some(hasWorktree)
     ? recordWorktrees(ctx, status)
@@ -66,6 +63,12 @@ export interface PauseOptions {
   note?: string;
   /** Left out, it is what config.yaml says, and `false` if that says nothing. */
   commit?: boolean;
+}
+
+export interface Paused {
+  checkpoint: string;
+  path: string;
+  commits: PauseCommit[];
 }
 
 function checkpointOf(ctx: Context, sprint: Sprint, checkouts: SavedWorktree[], note = ""): object {
@@ -106,7 +109,7 @@ function checkpointOf(ctx: Context, sprint: Sprint, checkouts: SavedWorktree[], 
 export async function pauseSprint(
   ctx: Context,
   options: PauseOptions = {},
-): Promise<Report<{ checkpoint: string; path: string; commits: PauseCommit[] }>> {
+): Promise<Report<Paused>> {
   const { root } = ctx;
   requireSprint(root);
   const sprint = readSprint(root);

@@ -91,16 +91,19 @@ export interface ResumeOptions {
   latest?: boolean;
 }
 
+/** What status.yaml says, and how many checkpoints there are. */
+const statusFacts = (status: SprintStatus, checkpointCount: number) => ({
+  sprint: sprintName(status.current_sprint),
+  pauseCheckpoint: status.pause_checkpoint,
+  lastActivity: status.last_activity,
+  lastActivityAt: status.last_activity_timestamp,
+  checkpointCount,
+});
+
 export interface SprintResume {
   coherence: Coherence;
-  /** What status.yaml says, and how many checkpoints there are. */
-  status: {
-    sprint?: string;
-    pauseCheckpoint?: string;
-    lastActivity?: string;
-    lastActivityAt?: string;
-    checkpointCount: number;
-  };
+
+  status: ReturnType<typeof statusFacts>;
   /** The file name. Like `briefing`, it is `null` if there is none or the user must choose first. */
   checkpoint: string | null;
   worktrees: (WorktreeVerdict & { task?: string })[];
@@ -130,13 +133,7 @@ export function resumeSprint(ctx: Context, asked: ResumeOptions = {}): Report<Sp
   const counterNotes = staleCounterNotes(status);
   const stopped: SprintResume = {
     coherence,
-    status: {
-      sprint: sprintName(status.current_sprint),
-      pauseCheckpoint: status.pause_checkpoint,
-      lastActivity: status.last_activity,
-      lastActivityAt: status.last_activity_timestamp,
-      checkpointCount,
-    },
+    status: statusFacts(status, checkpointCount),
     checkpoint: null,
     worktrees: [],
     briefing: null,
