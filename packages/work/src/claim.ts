@@ -8,8 +8,8 @@ import { lifecycle, stageOf } from "./format/terms.js";
 import type { Wd } from "./group.js";
 import { requireWd } from "./group.js";
 import { answerMarker } from "./jobs/store.js";
-import type { GroupReport, Place } from "./place.js";
-import { requireGroup, withGroupLock, workCommand } from "./place.js";
+import type { GroupReport, Place, WdTarget } from "./place.js";
+import { requireGroup, withGroupLock, workCommand, workError } from "./place.js";
 import { readGroup } from "./read.js";
 import { resolveLocked } from "./resolve.js";
 
@@ -68,12 +68,10 @@ function requireStage(word: string | undefined, label: string): Stage {
   if (stage) return stage;
   const hint = /^ready$/i.test(word ?? "") ? " A READY WD is claimed from DRAFT." : "";
   const message = `${label} is one of ${lifecycle.join(", ")}.${hint}`;
-  throw new PeaksError("USAGE", message, { nextActions: ["peaks work claim --help"] });
+  throw workError("USAGE", message, "claim", "--help");
 }
 
-export interface Claim {
-  group: string;
-  id: string;
+export interface Claim extends WdTarget {
   /** Empty for a WD that has no status line. */
   expected?: string;
   new?: string;

@@ -1,18 +1,12 @@
 import { isAbandoned, isStopped } from "@peaks/gates";
 import type { RequestRef } from "@peaks/requests";
 import { allRequests, hasEnded, readRequest } from "@peaks/requests";
-import {
-  attempt,
-  fileInfo,
-  listFolders,
-  otherCheckouts,
-  PeaksError,
-  readText,
-} from "@peaks/runtime-fs";
+import { attempt, fileInfo, listFolders, otherCheckouts, PeaksError } from "@peaks/runtime-fs";
 import { once } from "@peaks/text";
 import { parseFeatureSlug } from "./format/terms.js";
 import type { Wd } from "./group.js";
 import type { Place } from "./place.js";
+import { peek } from "./place.js";
 
 /** Where a WD is being carried out: a request, or else a feature folder of the kit. */
 export interface Feature {
@@ -35,8 +29,7 @@ export interface Features {
 }
 
 function kitFeature(root: string, dir: string): Feature {
-  const log = attempt(() => readText(root, `${dir}/cycle-log.md`));
-  const cycles = new Set(typeof log === "string" ? log.match(/\*\*Cycle:\*\* *\d+/g) : []).size;
+  const cycles = new Set(peek(root, `${dir}/cycle-log.md`)?.match(/\*\*Cycle:\*\* *\d+/g)).size;
   return { root, open: false, lastActivity: fileInfo(root, `${dir}/status.md`)?.mtimeMs, cycles };
 }
 

@@ -1,11 +1,10 @@
+import { nameSome } from "@peaks/text";
+
 export interface GraphNode {
   id: string;
   /** The nodes that run before this one. */
   needs: readonly string[];
 }
-
-/** Each node's id, and the ids that it needs. Every one of those is a key too. */
-type Needs = ReadonlyMap<string, readonly string[]>;
 
 export interface Fault {
   kind: "duplicate" | "unknown" | "cycle";
@@ -15,6 +14,9 @@ export interface Fault {
   missing?: string;
   message: string;
 }
+
+/** Each node's id, and the ids that it needs. Every one of those is a key too. */
+type Needs = ReadonlyMap<string, readonly string[]>;
 
 interface Visit {
   id: string;
@@ -65,8 +67,7 @@ const MAX_NAMED = 12;
 function describeCycle(ids: readonly string[], needs: Needs): string {
   const isRing = ids.every((id, at) => needs.get(id)?.includes(ids[(at + 1) % ids.length] ?? ""));
   if (isRing && ids.length <= MAX_NAMED) return `dependency cycle ${[...ids, ids[0]].join(" → ")}`;
-  const rest = ids.length > MAX_NAMED ? ` and ${ids.length - MAX_NAMED} more` : "";
-  return `dependency cycle among ${ids.slice(0, MAX_NAMED).join(", ")}${rest}`;
+  return `dependency cycle among ${nameSome(ids, MAX_NAMED)}`;
 }
 
 /** Every fault of a graph, and its ids in an order where, cycles aside, needs come first. */

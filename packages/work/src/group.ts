@@ -1,18 +1,18 @@
-import { PeaksError } from "@peaks/runtime-fs";
+import type { PeaksError } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
 import type { Definition, Dependency } from "./format/definition.js";
 import { dependencyKey } from "./format/definition.js";
 import type { WdStatus } from "./format/terms.js";
-import { hasReached, parseWdId, stageOf } from "./format/terms.js";
+import { lifecycle, parseWdId, stageOf } from "./format/terms.js";
 import type { Fault, GraphNode } from "./graph.js";
 import { analyze } from "./graph.js";
 import type { Place } from "./place.js";
-import { workCommand } from "./place.js";
+import { workCommand, workError } from "./place.js";
 
 /** An unmet dependency. */
 export interface Blocker extends Dependency {
   reason: string;
-  /** For a WD or a group that exists: why waiting for it has not been enough. */
+  /** For a WD or a group that exists: why it does not meet the dependency yet. */
   cause?: "unfinished" | "blocked" | "cycle" | "duplicate";
   /** The file that has to be written or changed, where one would meet it. */
   file?: string;
@@ -22,11 +22,10 @@ export interface Blocker extends Dependency {
 
 export type Unmet = Pick<Blocker, "reason" | "cause" | "file"> | undefined;
 
-/** A dependency with its state, as one key. */
-export function demandKey(dependency: Dependency): string {
-  return `${dependencyKey(dependency)} ${dependency.state}`;
-}
+/** A dependency with the state that it asks for, as one key. */
+export const demandKey = (dep: Dependency): string => `${dependencyKey(dep)} ${dep.state}`;
 
+/** Unmet dependencies by `demandKey`. */
 export type Blockers = Map<string, Blocker>;
 
 /** A WD with its computed status. */
@@ -79,9 +78,11 @@ function checkWd({ state = "COMPLETE" }: Dependency, targets: readonly Wd[]): Un
   if (!target) return { reason: "no such WD in this group" };
   if (targets.length > 1) return { cause: "duplicate", reason: "several files have this id" };
   if (!stage) return { reason: `${state} is not a status that can be required` };
-  if (hasReached(target.status, stage)) return undefined;
-  const cause = target.status === "BLOCKED" ? "blocked" : "unfinished";
-  return { cause, reason: `is ${target.status}, needs ${stage}` };
+  const { status } = target;
+  const hasBegun = status !== "READY" && status !== "BLOCKED";
+  if (hasBegun && lifecycle.indexOf(status) >= lifecycle.indexOf(stage)) return undefined;
+  const cause = status === "BLOCKED" ? "blocked" : "unfinished";
+  return { cause, reason: `is ${status}, needs ${stage}` };
 }
 
 /** Computes every WD's status, in dependency order so that one may need a later-numbered one. */
@@ -170,16 +171,9 @@ export function someWarnings({ slug, warnings }: Group): string[] {
 export function requireWd({ slug, wds }: Group, typed: string): Wd {
   const id = parseWdId(typed);
   const [wd, twin] = wds.filter((each) => each.id === id);
-  if (!wd) {
-    throw new PeaksError("WD_NOT_FOUND", `Group ${slug} has no ${id}.`, {
-      nextActions: [workCommand("status", slug)],
-    });
-  }
-  if (twin) {
-    throw new PeaksError("INVALID_GROUP", `${wd.path} and ${twin.path} both have the id ${id}.`, {
-      nextActions: [workCommand("validate", slug)],
-    });
-  }
+  if (!wd) throw workError("WD_NOT_FOUND", `Group ${slug} has no ${id}.`, "status", slug);
+  const clash = twin && `${wd.path} and ${twin.path} both have the id ${id}.`;
+  if (clash) throw workError("INVALID_GROUP", clash, "validate", slug);
   if (wd.damage) throw wd.damage;
   return wd;
 }

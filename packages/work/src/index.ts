@@ -8,8 +8,7 @@ export { buildDag } from "./dispatch/build-dag.js";
 export type { Dispatched, DispatchOptions } from "./dispatch/dispatch.js";
 export { dispatch, reportDone } from "./dispatch/dispatch.js";
 export type { ToolCall } from "./dispatch/prompt.js";
-export type { Taken } from "./drive/assignment.js";
-export type { Assignment, HandedOut } from "./drive/drive.js";
+export type { Assignment, HandedOut, Taken } from "./drive/assignment.js";
 export { runWork } from "./drive/run.js";
 export { planWork, startWork } from "./drive/take.js";
 export type { WdStatus } from "./format/terms.js";
@@ -26,7 +25,6 @@ export {
 } from "./group.js";
 export { drawGroup, validateGroup } from "./inspect.js";
 export type { Marker } from "./jobs/kit.js";
-export type { WdTarget } from "./jobs/operations.js";
 export {
   blockWd,
   clearMarker,
@@ -41,6 +39,7 @@ export {
 } from "./jobs/operations.js";
 export type { RunStatus } from "./jobs/run.js";
 export { dispatchLink, workLink } from "./links/on-demand.js";
+export type { WdTarget } from "./place.js";
 export { workCommand } from "./place.js";
 export type { ProjectResume } from "./project.js";
 export { projectBriefing, resumeProject } from "./project.js";

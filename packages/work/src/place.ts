@@ -1,13 +1,17 @@
 import { sep } from "node:path";
 import type { Report } from "@peaks/runtime-fs";
 import {
+  attempt,
   exists,
   layout,
   listFolders,
   mainCheckout,
   PeaksError,
   parseId,
+  readText,
+  refuseCaseClash,
   withLock,
+  writeText,
 } from "@peaks/runtime-fs";
 import { commandLine, isId, nameSome } from "@peaks/text";
 
@@ -56,9 +60,34 @@ export function requireGroup(root: string, slug: string): Place {
   });
 }
 
+/** A WD's request is named `<group>--wd-NN`, and that has to be a valid id too. */
+const MAX_SLUG_LENGTH = 88;
+
+/** Where a group of this name is to be made. */
+export function newPlace(root: string, slug: string): Place {
+  if ([...parseId(slug, "group")].length > MAX_SLUG_LENGTH) {
+    throw new PeaksError("INVALID_ID", `A group's name has at most ${MAX_SLUG_LENGTH} letters.`);
+  }
+  const groups = listGroups(root).map((place) => place.slug);
+  refuseCaseClash(slug, [...groups, ...listFolders(root, `${layout.work}/_archive`)]);
+  const main = mainCheckout(root);
+  return placeOf(exists(main, `${layout.work}/${slug}`) ? main : root, slug);
+}
+
 /** Guards every file of a group. The kit's `.work-resolve.lock` is a file, and is left to the kit. */
 export function withGroupLock<T>({ root, dir }: Place, work: () => T | Promise<T>): Promise<T> {
   return withLock(root, `${dir}/.peaks-group`, work);
+}
+
+/** Writes a file, unless it exists. */
+export function ensureFile(root: string, path: string, text: string): void {
+  if (!exists(root, path)) writeText(root, path, text);
+}
+
+/** The text of a file that the answer can do without: `null` if it is missing or cannot be read. */
+export function peek(root: string, path: string): string | null {
+  const found = attempt(() => readText(root, path));
+  return typeof found === "string" ? found : null;
 }
 
 /** A `peaks work …` command line. */
@@ -68,3 +97,14 @@ export function workCommand(...words: (string | false | undefined)[]): string {
 
 /** The answer of a command on one group, which it names. */
 export type GroupReport<Data> = Promise<Report<{ group: string } & Data>>;
+
+/** A refusal whose way out is `peaks work <words>`. */
+export function workError(code: string, message: string, ...words: string[]): PeaksError {
+  return new PeaksError(code, message, { nextActions: [workCommand(...words)] });
+}
+
+/** A WD as a command names it. */
+export interface WdTarget {
+  group: string;
+  id: string;
+}

@@ -14,7 +14,7 @@ import * as v from "valibot";
 import type { Definition } from "./format/definition.js";
 import { Dependency, parseDefinition } from "./format/definition.js";
 import { byId, stageOf, wdIdOf } from "./format/terms.js";
-import { listOf, parseHeader } from "./format/yaml.js";
+import { isBlank, listOf, parseHeader } from "./format/yaml.js";
 import type { Blocker, Charter, Group, Unmet } from "./group.js";
 import { computeReadiness, isWaiting } from "./group.js";
 import { checkFiles } from "./outside.js";
@@ -51,13 +51,16 @@ export function saveHeaders(place: Place, headers: Memo<unknown>): string | unde
   return sealed.length <= MAX_EMBEDDED_BYTES ? sealed.toString() : undefined;
 }
 
-const Header = v.object({ goal: v.optional(v.string(), ""), external_deps: listOf(Dependency) });
+const CharterHeader = v.object({
+  goal: v.optional(v.string(), ""),
+  external_deps: listOf(Dependency),
+});
 
 export async function readCharter({ root, dir }: Place, known?: Memo<unknown>): Promise<Charter> {
   const path = `${dir}/work.md`;
   try {
     const { header, body } = await parseHeader(path, readText(root, path) ?? "", known);
-    const { goal, external_deps } = parseData(path, Header, header);
+    const { goal, external_deps } = parseData(path, CharterHeader, header);
     const lines = goal ? [{ text: goal }] : (section(parseLines(body), "goal") ?? []);
     return { goal: oneLine(lines.map(({ text }) => text).join(" ")), externalDeps: external_deps };
   } catch (damage) {
@@ -138,4 +141,44 @@ export async function readGroup({ root, slug }: Place): Promise<Group> {
 /** Every group that a checkout can see. Writes nothing. */
 export function readGroups(root: string): Promise<Group[]> {
   return Promise.all(listGroups(root).map(readGroup));
+}
+
+const text = v.pipe(
+  v.optional(v.string()),
+  v.transform((value) => (isBlank(value) ? undefined : value)),
+);
+
+const CheckpointHeader = v.object({
+  phase: text,
+  phase_a_complete_at: text,
+  phase_b_complete_at: text,
+  /** The ids being added. */
+  phase_a_target_wds: v.pipe(
+    listOf(v.string()),
+    v.transform((items) => items.flatMap((item) => item.split(/[\s,]+/))),
+    v.transform((words) => words.flatMap((word) => wdIdOf(word) ?? [])),
+  ),
+  /** The draft that peaks was writing out. The kit's checkpoints have none. */
+  draft: text,
+});
+
+/** The record of a decomposition that has not finished. */
+export type DecomposeRecord = Partial<v.InferOutput<typeof CheckpointHeader>> & {
+  damage?: PeaksError;
+};
+
+export function checkpointPath({ dir }: Place): string {
+  return `${dir}/_decompose-progress.md`;
+}
+
+export async function readDecomposeRecord(place: Place): Promise<DecomposeRecord | undefined> {
+  const path = checkpointPath(place);
+  try {
+    const content = readText(place.root, path);
+    if (content === undefined) return undefined;
+    return parseData(path, CheckpointHeader, (await parseHeader(path, content)).header);
+  } catch (damage) {
+    if (damage instanceof PeaksError) return { damage };
+    throw damage;
+  }
 }

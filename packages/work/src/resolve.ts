@@ -1,25 +1,15 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import {
-  attempt,
-  editText,
-  exists,
-  fileInfo,
-  formatJson,
-  readText,
-  writeText,
-} from "@peaks/runtime-fs";
+import { attempt, editText, fileInfo, formatJson, readText, writeText } from "@peaks/runtime-fs";
 import { appendLines, lineEnding, parseLines } from "@peaks/text";
 import { dependencyKey } from "./format/definition.js";
 import { timestamp, wdIdOf } from "./format/terms.js";
 import type { Group, Wd, WdCounts } from "./group.js";
 import { describeBlocker, someWarnings, summarize } from "./group.js";
 import type { Place } from "./place.js";
-import { requireGroup, withGroupLock } from "./place.js";
+import { ensureFile, peek, requireGroup, withGroupLock } from "./place.js";
 import { READINESS_FILE, readGroup, saveHeaders } from "./read.js";
 
-function manifestPath({ dir }: Place): string {
-  return `${dir}/manifest.md`;
-}
+const manifestPath = ({ dir }: Place): string => `${dir}/manifest.md`;
 
 function table(wds: readonly Wd[]): string[] {
   const cell = (text: string): string =>
@@ -34,6 +24,10 @@ function table(wds: readonly Wd[]): string[] {
     "|----|-------|--------|---------|------|----------|",
     ...rows,
   ];
+}
+
+export function ensureManifest(place: Place): void {
+  ensureFile(place.root, manifestPath(place), `# Work group ${place.slug}\n`);
 }
 
 /** A manifest with its table replaced, or added. The prose around it stays as it is. */
@@ -104,7 +98,7 @@ export function refreshCache(group: Group, now: Date): boolean {
   const [path, fresh] = [`${group.dir}/${READINESS_FILE}`, cacheText(group, now)];
   const content = (text: string): string => text.slice(text.indexOf('"group"'));
   const forKit = (text: string): string => content(text).replace(/,\n {2}"peaks_headers".*/, "");
-  const saved = String(attempt(() => readText(group.root, path)));
+  const saved = peek(group.root, path) ?? "";
   const isSame = content(saved) === content(fresh);
   const isStale = (!isSame && forKit(saved) !== forKit(fresh)) || looksStale(group);
   if (isSame && !isStale) return false;
@@ -122,18 +116,10 @@ export async function resolveLocked(ctx: Context, place: Place): Promise<Group> 
   return group;
 }
 
-export function ensureManifest(place: Place): void {
-  const path = manifestPath(place);
-  if (!exists(place.root, path)) writeText(place.root, path, `# Work group ${place.slug}\n`);
-}
-
-function statusReport(group: Group): Report<Readiness> {
-  return { data: readinessOf(group), warnings: someWarnings(group) };
-}
-
 /** Every WD's computed status. Writes nothing. */
 export async function groupStatus(ctx: Context, slug: string): Promise<Report<Readiness>> {
-  return statusReport(await readGroup(requireGroup(ctx.root, slug)));
+  const group = await readGroup(requireGroup(ctx.root, slug));
+  return { data: readinessOf(group), warnings: someWarnings(group) };
 }
 
 /** `groupStatus`, which also rewrites the cache and the manifest's table. */
@@ -141,6 +127,7 @@ export function resolveGroup(ctx: Context, slug: string): Promise<Report<Readine
   const place = requireGroup(ctx.root, slug);
   return withGroupLock(place, async () => {
     ensureManifest(place);
-    return statusReport(await resolveLocked(ctx, place));
+    const group = await resolveLocked(ctx, place);
+    return { data: readinessOf(group), warnings: someWarnings(group) };
   });
 }

@@ -1,8 +1,7 @@
 import { folder, type Project, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { draftTemplate } from "../src/authoring/draft.js";
-import { addWd, createGroup, decompose } from "../src/authoring/write.js";
-import { checkpointText } from "../src/checkpoint.js";
+import { addWd, checkpointText, createGroup, decompose } from "../src/authoring/write.js";
 import { groupStatus, resolveGroup } from "../src/resolve.js";
 
 const add = async (app: Project) =>

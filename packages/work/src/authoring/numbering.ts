@@ -1,12 +1,10 @@
 import {
-  attempt,
   FORMAT_VERSION,
   layout,
   listFiles,
   listFolders,
   PeaksError,
   readJson,
-  readText,
   writeJson,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
@@ -16,7 +14,7 @@ import { idsOf, parseWdId, wdIdOf, wdNumber } from "../format/terms.js";
 import { analyze } from "../graph.js";
 import type { Group } from "../group.js";
 import type { Place } from "../place.js";
-import { WORKTREES } from "../place.js";
+import { peek, WORKTREES } from "../place.js";
 import { READINESS_FILE } from "../read.js";
 import { manifestIds } from "../resolve.js";
 import type { Draft } from "./draft.js";
@@ -38,29 +36,27 @@ function namesUnder(root: string, dir: string, depth: number): string[] {
 }
 
 /** Every id that peaks gave out in a group, or that anything still refers to. */
-export function usedIds(group: Group): Set<string> {
+function usedIds(group: Group): string[] {
   const { root, dir, slug, wds } = group;
   const mentions = [
     ...namesUnder(root, dir, 2),
     ...namesUnder(root, `${layout.work}/_archive/${slug}`, 2),
     ...listFolders(root, WORKTREES).filter((name) => name.startsWith(`${slug}--`)),
     ...wds.flatMap(({ id, needs }) => [id, ...needs]),
-    attempt(() => readText(root, `${dir}/.orchestrator/queue.txt`)),
-    ...(String(attempt(() => readText(root, `${dir}/${READINESS_FILE}`))).match(
-      /"id": ?"WD-\w+/g,
-    ) ?? []),
+    peek(root, `${dir}/.orchestrator/queue.txt`),
+    ...(peek(root, `${dir}/${READINESS_FILE}`)?.match(/"id": ?"WD-\w+/g) ?? []),
   ].join("\n");
   const mentioned = (mentions.match(/\bwd-\d+[a-z]?\b/gi) ?? []).flatMap((id) => wdIdOf(id) ?? []);
-  const recorded = [...issuedIds(group), ...manifestIds(group), ...findFeatures(group).ids];
-  return new Set([...recorded, ...mentioned]);
+  return [...issuedIds(group), ...manifestIds(group), ...findFeatures(group).ids, ...mentioned];
 }
 
-/** Gives drafts their ids, and refuses them all, naming every cause, if the graph would be unsound. */
-export function placeDrafts(
-  group: Group,
-  used: ReadonlySet<string>,
-  drafts: readonly Draft[],
-): NewDefinition[] {
+/**
+ * Gives drafts their ids, and refuses them all, naming every cause, if the graph would be unsound.
+ * The WDs in `redone` are about to be replaced, so their ids are free.
+ */
+export function placeDrafts(whole: Group, drafts: Draft[], redone?: Set<string>): NewDefinition[] {
+  const group = { ...whole, wds: whole.wds.filter(({ id }) => !redone?.has(id)) };
+  const used = new Set(usedIds(group).filter((id) => !redone?.has(id)));
   const chosen = drafts.flatMap(({ id }) => (id ? parseWdId(id) : []));
   // A new id comes after every used one, and steps over those that the drafts chose.
   let last = [...used].reduce((highest, id) => Math.max(highest, wdNumber(id)), 0);

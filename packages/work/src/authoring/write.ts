@@ -1,34 +1,25 @@
 import type { Context } from "@peaks/runtime-fs";
-import {
-  exists,
-  layout,
-  listFolders,
-  mainCheckout,
-  PeaksError,
-  parseId,
-  readText,
-  refuseCaseClash,
-  relativePath,
-  remove,
-  writeText,
-} from "@peaks/runtime-fs";
+import { exists, PeaksError, readText, relativePath, remove, writeText } from "@peaks/runtime-fs";
 import { oneLine, redact, slugify } from "@peaks/text";
-import { checkpointPath, checkpointText, readDecomposeRecord } from "../checkpoint.js";
 import type { NewDefinition } from "../format/definition.js";
 import { definitionText, prose } from "../format/definition.js";
-import { idsOf } from "../format/terms.js";
+import { idsOf, timestamp } from "../format/terms.js";
 import { yamlText } from "../format/yaml.js";
 import type { Group } from "../group.js";
 import type { GroupReport, Place } from "../place.js";
-import { listGroups, placeOf, requireGroup, withGroupLock, workCommand } from "../place.js";
-import { definitionFiles, readGroup } from "../read.js";
+import {
+  ensureFile,
+  newPlace,
+  requireGroup,
+  withGroupLock,
+  workCommand,
+  workError,
+} from "../place.js";
+import { checkpointPath, definitionFiles, readDecomposeRecord, readGroup } from "../read.js";
 import { ensureManifest, resolveLocked } from "../resolve.js";
 import type { Draft } from "./draft.js";
 import { readDrafts } from "./draft.js";
-import { placeDrafts, recordIds, usedIds } from "./numbering.js";
-
-/** A WD's request is named `<group>--wd-NN`, and that has to be a valid id too. */
-const MAX_SLUG_LENGTH = 88;
+import { placeDrafts, recordIds } from "./numbering.js";
 
 const machineLocal = [
   "_readiness.json",
@@ -37,18 +28,6 @@ const machineLocal = [
   ".orchestrator/",
   ".*.lock",
 ];
-
-function chooseSlug(root: string, goal: string, given: string | undefined): string {
-  const slug = given ?? slugify(goal);
-  if (slug === "")
-    throw new PeaksError("INVALID_ID", "The goal has no words to name the group by. Give --slug.");
-  if ([...parseId(slug, "group")].length > MAX_SLUG_LENGTH) {
-    throw new PeaksError("INVALID_ID", `A group's name has at most ${MAX_SLUG_LENGTH} letters.`);
-  }
-  const groups = listGroups(root).map((place) => place.slug);
-  refuseCaseClash(slug, [...groups, ...listFolders(root, `${layout.work}/_archive`)]);
-  return slug;
-}
 
 function charterText(slug: string, goal: string, now: Date): string {
   const created = now.toISOString().slice(0, 10);
@@ -62,18 +41,17 @@ export async function createGroup(
   options: { goal: string; slug?: string },
 ): GroupReport<{ goal: string; path: string }> {
   const goal = oneLine(redact(options.goal));
-  const slug = chooseSlug(ctx.root, goal, options.slug);
-  const main = mainCheckout(ctx.root);
-  const place = placeOf(exists(main, `${layout.work}/${slug}`) ? main : ctx.root, slug);
+  const slug = options.slug ?? slugify(goal);
+  if (slug === "")
+    throw new PeaksError("INVALID_ID", "The goal has no words to name the group by. Give --slug.");
+  const place = newPlace(ctx.root, slug);
   const { root, dir } = place;
   await withGroupLock(place, async () => {
     if (exists(root, `${dir}/work.md`) || definitionFiles(place).length > 0) {
       const message = `Group ${slug} exists. Resume it, or give another --slug.`;
-      throw new PeaksError("GROUP_EXISTS", message, { nextActions: [workCommand("resume", slug)] });
+      throw workError("GROUP_EXISTS", message, "resume", slug);
     }
-    if (!exists(root, `${dir}/.gitignore`)) {
-      writeText(root, `${dir}/.gitignore`, `${machineLocal.join("\n")}\n`);
-    }
+    ensureFile(root, `${dir}/.gitignore`, `${machineLocal.join("\n")}\n`);
     ensureManifest(place);
     writeText(root, `${dir}/work.md`, charterText(slug, goal, ctx.now()));
     await resolveLocked(ctx, place);
@@ -100,19 +78,31 @@ function writeDefinitions(place: Place, wds: readonly NewDefinition[]): void {
   ensureManifest(place);
 }
 
+export function checkpointText(slug: string, ids: string[], draft: string, now: Date): string {
+  return [
+    "---",
+    `group: ${yamlText(slug)}`,
+    "phase: A",
+    `phase_a_complete_at: ${timestamp(now)}`,
+    "phase_b_complete_at: null",
+    `phase_a_target_wds: [${ids.join(", ")}]`,
+    `draft: ${yamlText(draft)}`,
+    "---",
+    "",
+  ].join("\n");
+}
+
 /** Writes WDs under the checkpoint. If that fails, the files that it made are removed again. */
 function writeAllOrNone(place: Place, wds: readonly NewDefinition[], checkpoint: string): void {
   const [{ root }, path] = [place, checkpointPath(place)];
   const earlier = readText(root, path);
-  const fresh = wds
-    .map(({ id }) => definitionPath(place, id))
-    .filter((file) => !exists(root, file));
+  const fresh = idsOf(wds).filter((id) => !exists(root, definitionPath(place, id)));
   writeText(root, path, checkpoint);
   try {
     writeDefinitions(place, wds);
     recordIds(place, idsOf(wds));
   } catch (error) {
-    for (const file of fresh) remove(root, file);
+    for (const id of fresh) remove(root, definitionPath(place, id));
     if (earlier === undefined) remove(root, path);
     else writeText(root, path, earlier);
     throw error;
@@ -135,7 +125,7 @@ export function addWd(
   draft: Draft,
 ): GroupReport<{ id: string; path: string }> {
   return editGroup(requireGroup(ctx.root, slug), async (group) => {
-    const wds = placeDrafts(group, usedIds(group), [draft]);
+    const wds = placeDrafts(group, [draft]);
     const id = wds[0]?.id ?? "";
     recordIds(group, [id]);
     writeDefinitions(group, wds);
@@ -155,9 +145,7 @@ export async function decompose(
   const { drafts, warnings } = await readDrafts(place.root, draft);
   const report = await editGroup(place, async (group) => {
     const redone = await unfinishedIds(group, draft);
-    const kept = { ...group, wds: group.wds.filter(({ id }) => !redone.has(id)) };
-    const used = new Set([...usedIds(kept)].filter((id) => !redone.has(id)));
-    const wds = placeDrafts(kept, used, drafts);
+    const wds = placeDrafts(group, drafts, redone);
     const ids = idsOf(wds);
     writeAllOrNone(place, wds, checkpointText(slug, ids, draft, ctx.now()));
     for (const id of redone) if (!ids.includes(id)) remove(place.root, definitionPath(place, id));

@@ -118,12 +118,11 @@ export async function settleDispatches(
 ): Promise<void> {
   const isDue = ({ requestId, step = "done", settled }: Job): boolean =>
     requestId === id && !settled && atLeast(gate, judgedAt[step]);
+  const at = ctx.now().toISOString();
   for (const batch of batchesIn(ctx.root, session)) {
     if (!readBatch(batch).some(isDue)) continue;
     await changeBatch(batch, (jobs) => {
-      for (const job of jobs.values()) {
-        if (isDue(job)) jobs.set(job.id, settled(job, ctx.now().toISOString()));
-      }
+      for (const job of jobs.values()) if (isDue(job)) jobs.set(job.id, settled(job, at));
     });
   }
 }

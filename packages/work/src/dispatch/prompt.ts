@@ -97,11 +97,11 @@ const LIMITS =
   "You are a sub-agent. Do not set presence, start a workspace, advance or transition the request, commit, or ask the user. If you cannot go on, stop and say why. End with a few lines on what you did.";
 
 /** The prompt's lines on which of a request's files to read, and which to write. */
-function fileLines(root: string, request: Request, task: Job, brief: Brief): string[] {
+function fileLines(root: string, request: Request, job: Job, brief: Brief): string[] {
   const { dir, evidence } = request;
   const due = evidence.filter(({ spec, required }) => required && brief.writes?.includes(spec.id));
   const write = [
-    ...(task.role === "prd" ? [prdPath(request)] : []),
+    ...(job.role === "prd" ? [prdPath(request)] : []),
     ...due.map(({ path }) => path),
     ...(brief.draft ? [`${dir}/${brief.draft}`] : []),
   ];
@@ -112,7 +112,7 @@ function fileLines(root: string, request: Request, task: Job, brief: Brief): str
   const read = background.filter((path) => !write.includes(path) && exists(root, path));
   const listed = (title: string, paths: readonly string[]): string[] =>
     paths.length > 0 ? [title, ...paths.map((path) => `- ${path}`)] : [];
-  const hasDiff = task.step === "review" || task.step === "qa";
+  const hasDiff = job.step === "review" || job.step === "qa";
   return [
     ...listed("Read:", read),
     ...(hasDiff ? [`The change: \`${printAction(actions.diff(request.id))}\``] : []),
@@ -120,24 +120,19 @@ function fileLines(root: string, request: Request, task: Job, brief: Brief): str
   ];
 }
 
-/** The call for one task. Its prompt stands alone, as a sub-agent knows nothing of its caller. */
-export function toolCallFor(
-  ctx: Context,
-  session: Session,
-  task: Job,
-  request?: Request,
-): ToolCall {
-  const brief = briefFor(task);
-  return agentCall(`${task.label ?? task.id}${request ? ` for ${request.id}` : ""}`, [
-    `Your role is ${task.role}. ${brief.instructions}`,
-    task.prompt && `\nTask: ${task.prompt}`,
+/** The call for one job. Its prompt stands alone, as a sub-agent knows nothing of its caller. */
+export function toolCallFor(ctx: Context, session: Session, job: Job, request?: Request): ToolCall {
+  const brief = briefFor(job);
+  return agentCall(`${job.label ?? job.id}${request ? ` for ${request.id}` : ""}`, [
+    `Your role is ${job.role}. ${brief.instructions}`,
+    job.prompt && `\nTask: ${job.prompt}`,
     "",
     `Project: ${ctx.root} (paths below are relative to it)`,
     request && `Request: ${request.id} (${request.title})`,
     request && `Type: ${request.state.type}`,
     `Session: ${session.id}`,
     `Mode: ${currentMode(ctx) ?? request?.state.work?.mode ?? "assisted"}`,
-    ...(request ? fileLines(ctx.root, request, task, brief) : []),
+    ...(request ? fileLines(ctx.root, request, job, brief) : []),
     "",
     brief.changesCode ? LIMITS : `${LIMITS} Change no source file.`,
   ]);

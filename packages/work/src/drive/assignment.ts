@@ -1,75 +1,43 @@
-import { join, sep } from "node:path";
 import { actions, printAction } from "@peaks/gates";
-import type { PrdContent } from "@peaks/gates/documents";
-import { requestTypes, statements } from "@peaks/gates/documents";
-import type { RequestRef } from "@peaks/requests";
-import { readRequest, requireRequest } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { relativePath, relocatePaths } from "@peaks/runtime-fs";
+import { readRequest } from "@peaks/requests";
+import { PeaksError, relativePath, relocatePaths } from "@peaks/runtime-fs";
 import { currentMode } from "@peaks/session";
-import type { Line } from "@peaks/text";
-import { commandLine, parseHeading, parseItem, parseLines, section } from "@peaks/text";
+import { commandLine } from "@peaks/text";
 import type { Step } from "@peaks/workflow";
-import { handOver, next, start, takeUpAgain } from "@peaks/workflow";
+import { handOver, next } from "@peaks/workflow";
 import { branchOf, isOwnWorktree } from "../delivery.js";
+import type { ToolCall } from "../dispatch/prompt.js";
 import { agentCall } from "../dispatch/prompt.js";
-import { featureSlug } from "../format/terms.js";
 import type { Wd } from "../group.js";
 import { beginMarker } from "../jobs/store.js";
-import { WORKTREES, workCommand } from "../place.js";
-import type { Assignment, Call, Drive } from "./drive.js";
+import { workCommand } from "../place.js";
+import type { Drive, Located } from "./drive.js";
 import { installCommand } from "./worktree.js";
 
-/** A WD's request, and the checkout that it is in. */
-export interface Located {
-  ctx: Context;
-  ref: RequestRef;
-  /** What `peaks start` answered, if the request is new. */
-  started?: object;
-}
-
-/** Each paragraph and list item as one line. */
-function blocks(lines: readonly Line[]): string[] {
-  const marked = lines.map((line) => {
-    const item = parseItem(line);
-    return item ? `\n${item.text}` : parseHeading(line) ? "" : line.text.trim();
-  });
-  return marked
-    .join("\n")
-    .split(/\n{2,}/)
-    .filter((block) => block.trim() !== "");
-}
-
-function prdOf({ title, body }: Wd): PrdContent {
-  const lines = parseLines(body);
-  const goals = blocks(section(lines, "summary") ?? []);
-  return {
-    goals: goals.length > 0 ? goals : [title],
-    acceptance: statements(lines, "acceptance criteria"),
-  };
-}
-
-/** A WD's request, open: the one that it has, or a new one with its PRD filled in. */
-export async function openRequest({ ctx, group, features }: Drive, wd: Wd): Promise<Located> {
-  const feature = features.get(wd.id);
-  if (feature?.request) {
-    const there = { ...ctx, root: feature.root };
-    if (!feature.open) await takeUpAgain(there, feature.request);
-    return { ctx: there, ref: feature.request };
-  }
-  const id = featureSlug(group.slug, wd.id);
-  const type = requestTypes.find((each) => each === wd.type);
-  // From inside another WD's worktree, the request is made in the group's own checkout.
-  const inWorktree = ctx.root.startsWith(join(group.root, WORKTREES, sep));
-  const home = inWorktree ? { ...ctx, root: group.root } : ctx;
-  const { data } = await start(home, { id, title: wd.title, type, prd: prdOf(wd) });
-  const ref = requireRequest(home, { rid: id, sessionId: data.sessionId });
-  return { ctx: home, ref, started: data };
+/** A WD that has been taken up, and where its work is done. */
+export interface Assignment {
+  id: string;
+  requestId: string;
+  /** The project's root in the WD's own worktree, with its branch and what to run there first. */
+  worktree?: string;
+  branch?: string;
+  install?: string;
 }
 
 /** A WD for the caller to carry out. */
 export interface Taken extends Assignment {
   step: Step;
+}
+
+/** WDs for sub-agents to carry out: `toolCalls[n]` is for `dispatched[n]`. */
+export interface HandedOut {
+  dispatched: Assignment[];
+  toolCalls: ToolCall[];
+}
+
+export interface Call {
+  assignment: Assignment;
+  toolCall: ToolCall;
 }
 
 function assignmentOf({ ctx, group }: Drive, { id }: Wd, at: Located): Assignment {
@@ -125,4 +93,28 @@ export async function handOut(drive: Drive, wd: Wd, at: Located, errand: Errand)
     "End with a few lines on what you did, and any commit and merge commands that peaks printed.",
   ]);
   return { assignment, toolCall };
+}
+
+/**
+ * Hands out each WD that `take` gives a call for. Only the first can fail the command: after that
+ * a WD is claimed, and the caller must get its tool call, so later failures become warnings.
+ */
+export async function handOutEach(
+  { warnings }: Drive,
+  wds: readonly Wd[],
+  take: (wd: Wd, isFirst: boolean) => Promise<Call | undefined>,
+): Promise<HandedOut> {
+  const handedOut: HandedOut = { dispatched: [], toolCalls: [] };
+  for (const wd of wds) {
+    try {
+      const call = await take(wd, wd === wds[0]);
+      if (!call) continue;
+      handedOut.dispatched.push(call.assignment);
+      handedOut.toolCalls.push(call.toolCall);
+    } catch (error) {
+      if (wd === wds[0] || !(error instanceof PeaksError)) throw error;
+      warnings.push(`${wd.id} was left out: ${error.message}`);
+    }
+  }
+  return handedOut;
 }

@@ -1,19 +1,24 @@
+import { join, sep } from "node:path";
 import { actions, isAbandoned, printAction } from "@peaks/gates";
+import type { PrdContent } from "@peaks/gates/documents";
+import { requestTypes, statements } from "@peaks/gates/documents";
 import type { RequestRef } from "@peaks/requests";
-import { readSummary } from "@peaks/requests";
+import { readSummary, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError, withLock } from "@peaks/runtime-fs";
+import { withLock } from "@peaks/runtime-fs";
 import { openSession, writePresence } from "@peaks/session";
-import { next } from "@peaks/workflow";
+import type { Line } from "@peaks/text";
+import { parseHeading, parseItem, parseLines, section } from "@peaks/text";
+import { next, start, takeUpAgain } from "@peaks/workflow";
 import type { Ending } from "../claim.js";
 import { recordEnding } from "../claim.js";
-import type { ToolCall } from "../dispatch/prompt.js";
 import type { Features } from "../features.js";
 import { findFeatures } from "../features.js";
 import { featureSlug } from "../format/terms.js";
 import type { Group, Wd } from "../group.js";
 import { isUnderWay } from "../group.js";
 import type { Place } from "../place.js";
+import { WORKTREES } from "../place.js";
 import { readGroup } from "../read.js";
 
 /** One call of `work plan`, `work start` or `work run`: what it has read, and what it warns of. */
@@ -24,27 +29,6 @@ export interface Drive {
   /** The WDs whose requests this call found to have ended. */
   ended: string[];
   warnings: string[];
-}
-
-/** A WD that has been taken up, and where its work is done. */
-export interface Assignment {
-  id: string;
-  requestId: string;
-  /** The project's root in the WD's own worktree, with its branch and what to run there first. */
-  worktree?: string;
-  branch?: string;
-  install?: string;
-}
-
-/** WDs for sub-agents to carry out: `toolCalls[n]` is for `dispatched[n]`. */
-export interface HandedOut {
-  dispatched: Assignment[];
-  toolCalls: ToolCall[];
-}
-
-export interface Call {
-  assignment: Assignment;
-  toolCall: ToolCall;
 }
 
 async function endingOf(ctx: Context, ref: RequestRef): Promise<Ending> {
@@ -93,26 +77,45 @@ export function warnOfStopped({ group, warnings }: Drive, stopped: readonly Wd[]
   }
 }
 
-/**
- * Hands out each WD that `take` gives a call for. Only the first can fail the command: after that
- * a WD is claimed, and the caller must get its tool call, so later failures become warnings.
- */
-export async function handOutEach(
-  { warnings }: Drive,
-  wds: readonly Wd[],
-  take: (wd: Wd, isFirst: boolean) => Promise<Call | undefined>,
-): Promise<HandedOut> {
-  const handedOut: HandedOut = { dispatched: [], toolCalls: [] };
-  for (const wd of wds) {
-    try {
-      const call = await take(wd, wd === wds[0]);
-      if (!call) continue;
-      handedOut.dispatched.push(call.assignment);
-      handedOut.toolCalls.push(call.toolCall);
-    } catch (error) {
-      if (wd === wds[0] || !(error instanceof PeaksError)) throw error;
-      warnings.push(`${wd.id} was left out: ${error.message}`);
-    }
+/** A WD's request, and the checkout that it is in. */
+export interface Located {
+  ctx: Context;
+  ref: RequestRef;
+  /** What `peaks start` answered, if the request is new. */
+  started?: object;
+}
+
+/** Each paragraph and list item as one line. */
+function blocks(lines: readonly Line[]): string[] {
+  const marked = lines.map((line) => {
+    const item = parseItem(line);
+    return item ? `\n${item.text}` : parseHeading(line) ? "" : line.text.trim();
+  });
+  const parts = marked.join("\n").split(/\n{2,}/);
+  return parts.filter((part) => part.trim() !== "");
+}
+
+function prdOf({ title, body }: Wd): PrdContent {
+  const lines = parseLines(body);
+  const goals = blocks(section(lines, "summary") ?? []);
+  const acceptance = statements(lines, "acceptance criteria");
+  return { goals: goals.length > 0 ? goals : [title], acceptance };
+}
+
+/** A WD's request, open: the one that it has, or a new one with its PRD filled in. */
+export async function openRequest({ ctx, group, features }: Drive, wd: Wd): Promise<Located> {
+  const feature = features.get(wd.id);
+  if (feature?.request) {
+    const there = { ...ctx, root: feature.root };
+    if (!feature.open) await takeUpAgain(there, feature.request);
+    return { ctx: there, ref: feature.request };
   }
-  return handedOut;
+  const id = featureSlug(group.slug, wd.id);
+  const type = requestTypes.find((each) => each === wd.type);
+  // From inside another WD's worktree, the request is made in the group's own checkout.
+  const inWorktree = ctx.root.startsWith(join(group.root, WORKTREES, sep));
+  const home = inWorktree ? { ...ctx, root: group.root } : ctx;
+  const { data } = await start(home, { id, title: wd.title, type, prd: prdOf(wd) });
+  const ref = requireRequest(home, { rid: id, sessionId: data.sessionId });
+  return { ctx: home, ref, started: data };
 }

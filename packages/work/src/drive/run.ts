@@ -16,9 +16,10 @@ import { blockJob, changeRun, moveJob, requireRun, statusOf } from "../jobs/run.
 import { readJobs } from "../jobs/store.js";
 import { requireGroup, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
-import { handOut } from "./assignment.js";
-import type { Call, Drive, HandedOut } from "./drive.js";
-import { chooseMode, driving, handOutEach, warnOfStopped } from "./drive.js";
+import type { Call, HandedOut } from "./assignment.js";
+import { handOut, handOutEach } from "./assignment.js";
+import type { Drive } from "./drive.js";
+import { chooseMode, driving, warnOfStopped } from "./drive.js";
 import { startOne } from "./take.js";
 
 export interface RunOptions {

@@ -9,16 +9,17 @@ import { claimConflict, moveWd, recordPlanned } from "../claim.js";
 import type { Delivery } from "../delivery.js";
 import { deliveryCommands, isOwnWorktree, watchMerges } from "../delivery.js";
 import type { Feature } from "../features.js";
+import type { WdStatus } from "../format/terms.js";
 import { featureSlug, idsOf } from "../format/terms.js";
 import type { Group, Wd } from "../group.js";
 import { describeBlocker, having, requireWd } from "../group.js";
 import { refuseDamaged } from "../jobs/run.js";
 import { isHandedOut, readJobs } from "../jobs/store.js";
-import { requireGroup, workCommand } from "../place.js";
-import type { Located, Taken } from "./assignment.js";
-import { handOut, openRequest, takenBy } from "./assignment.js";
-import type { Drive, HandedOut } from "./drive.js";
-import { chooseMode, driving, handOutEach, warnOfStopped } from "./drive.js";
+import { requireGroup, workCommand, workError } from "../place.js";
+import type { HandedOut, Taken } from "./assignment.js";
+import { handOut, handOutEach, takenBy } from "./assignment.js";
+import type { Drive, Located } from "./drive.js";
+import { chooseMode, driving, openRequest, warnOfStopped } from "./drive.js";
 import { openWorktree, requireCommit } from "./worktree.js";
 
 export interface DriveOptions {
@@ -38,11 +39,8 @@ function keyword(which: string): "next" | "all" | undefined {
   return (["next", "all"] as const).find((word) => word === which.toLowerCase());
 }
 
-function nothingTo({ slug }: Group, status: string): PeaksError {
-  return new PeaksError("NO_WORK", `No WD of ${slug} is ${status}.`, {
-    nextActions: [workCommand("resume", slug)],
-  });
-}
+const nothingTo = ({ slug }: Group, status: WdStatus): PeaksError =>
+  workError("NO_WORK", `No WD of ${slug} is ${status}.`, "resume", slug);
 
 /** Why a WD is not in the status that a command takes it from. */
 function wrongStatus({ slug }: Group, wd: Wd, wanted: "READY" | "SPECIFIED"): PeaksError {
@@ -55,9 +53,13 @@ function wrongStatus({ slug }: Group, wd: Wd, wanted: "READY" | "SPECIFIED"): Pe
     });
   }
   if (status !== "READY") return claimConflict(slug, wd, wanted);
-  return new PeaksError("OUT_OF_ORDER", `${id} is READY, and has to be planned first.`, {
-    nextActions: [workCommand("plan", slug, id)],
-  });
+  return workError(
+    "OUT_OF_ORDER",
+    `${id} is READY, and has to be planned first.`,
+    "plan",
+    slug,
+    id,
+  );
 }
 
 const needsPlan = ({ step }: Taken): boolean => step.id === "prd" || step.id === "plan";

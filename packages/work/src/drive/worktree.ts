@@ -13,7 +13,7 @@ import {
   writeText,
 } from "@peaks/runtime-fs";
 import { branchOf } from "../delivery.js";
-import { WORKTREES } from "../place.js";
+import { ensureFile, WORKTREES } from "../place.js";
 
 /** The first of these files that a project has says how its dependencies are installed. */
 const installers: Record<string, string> = {
@@ -45,8 +45,7 @@ function copyConfig(from: string, to: string): void {
   const config = readText(from, layout.config);
   if (config === undefined) return;
   const ignore = `${layout.home}/.gitignore`;
-  if (!exists(to, layout.config) && !exists(to, ignore))
-    writeText(to, ignore, "/.gitignore\n/config.json\n");
+  if (!exists(to, layout.config)) ensureFile(to, ignore, "/.gitignore\n/config.json\n");
   writeText(to, layout.config, config);
 }
 
@@ -63,8 +62,7 @@ export function requireCommit(ctx: Context): void {
 export function openWorktree(ctx: Context, slug: string): { root: string; base?: string } {
   const [path, branch] = [`${WORKTREES}/${slug}`, branchOf(slug)];
   const folder = join(makeFolder(ctx.root, WORKTREES), slug);
-  if (!exists(ctx.root, `${WORKTREES}/.gitignore`))
-    writeText(ctx.root, `${WORKTREES}/.gitignore`, "*\n");
+  ensureFile(ctx.root, `${WORKTREES}/.gitignore`, "*\n");
   const isOld = resolveCommit(ctx, `refs/heads/${branch}`) !== undefined;
   if (!exists(ctx.root, `${path}/.git`)) {
     // `--force` only overrules git's record of a folder that has been deleted.

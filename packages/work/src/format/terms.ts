@@ -51,12 +51,6 @@ export function stageOf(word: string): Stage | undefined {
     : lifecycle.find((stage) => stage === name);
 }
 
-/** Whether a computed status is at or past a stage. READY and BLOCKED never are. */
-export function hasReached(status: WdStatus, stage: Stage): boolean {
-  if (status === "READY" || status === "BLOCKED") return false;
-  return lifecycle.indexOf(status) >= lifecycle.indexOf(stage);
-}
-
 /** A time as the format writes it: UTC, in whole seconds. */
 export function timestamp(time: Date): string {
   return `${time.toISOString().slice(0, 19)}Z`;

@@ -16,6 +16,7 @@ import {
 import * as v from "valibot";
 import { featureSlug, wdIdOf } from "../format/terms.js";
 import type { Place } from "../place.js";
+import { peek } from "../place.js";
 import type { Job, Roster, Slot } from "./job.js";
 import { jobOf, kitText, Run, reset, runSets } from "./job.js";
 
@@ -43,12 +44,7 @@ const SetFile = v.object({
 });
 
 /** The content of `_dispatch-<id>.json`. */
-export interface Marker extends Record<string, unknown> {
-  wd_id: string;
-  dispatched_at: string | null;
-  ack: boolean;
-  failure_reason: string | null;
-}
+export type Marker = v.InferOutput<typeof MarkerFile> & { wd_id: string };
 
 export function markerOf({ slug }: Place, job: Job): Marker {
   return {
@@ -93,11 +89,7 @@ function viewsOnDisk({ root, dir }: Place): string[] {
     .filter((name) => name === STATE || name === QUEUE || JOB_FILE.test(name));
 }
 
-/** A file's text, or `null` if it is missing or cannot be read. */
-function textOf({ root, dir }: Place, name: string): string | null {
-  const found = attempt(() => readText(root, `${dir}/${name}`));
-  return typeof found === "string" ? found : null;
-}
+const textOf = ({ root, dir }: Place, name: string): string | null => peek(root, `${dir}/${name}`);
 
 /** A job as its marker has it. With a damaged one it has failed, since what became of it is unknown. */
 function fromMarker(root: string, path: string, job: Job): Job {

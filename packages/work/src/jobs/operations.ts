@@ -4,9 +4,10 @@ import { nameSome, redact } from "@peaks/text";
 import { moveWd } from "../claim.js";
 import { findFeatures } from "../features.js";
 import { featureSlug, idsOf, parseWdId } from "../format/terms.js";
-import { requireGroup, workCommand } from "../place.js";
+import type { WdTarget } from "../place.js";
+import { requireGroup, workCommand, workError } from "../place.js";
 import { readGroup } from "../read.js";
-import type { JobAnswer, Running, RunSet } from "./job.js";
+import type { JobAnswer, Running } from "./job.js";
 import { answered, jobOf, jobsIn, reset, stuckJobs } from "./job.js";
 import type { Marker } from "./kit.js";
 import { dropRun, markerOf } from "./kit.js";
@@ -31,9 +32,8 @@ export async function reportDispatch(
   const place = requireGroup(ctx.root, group);
   const job = await answerMarker(ctx, place, parseWdId(id), answer);
   if (job) return { data: markerOf(place, job) };
-  throw new PeaksError("MARKER_NOT_FOUND", `${id} of ${group} has no dispatch marker.`, {
-    nextActions: [workCommand("dispatch", "stuck", group)],
-  });
+  const message = `${id} of ${group} has no dispatch marker.`;
+  throw workError("MARKER_NOT_FOUND", message, "dispatch", "stuck", group);
 }
 
 /** Deletes a marker. The WD, its request and its worktree stay as they are. */
@@ -49,11 +49,6 @@ export function clearMarker(
     const cleared = job.status !== "waiting";
     return { data: { id, cleared }, nextActions: [workCommand("resume", group)] };
   });
-}
-
-export interface WdTarget {
-  group: string;
-  id: string;
 }
 
 /** The run as an operation leaves it. */
@@ -72,13 +67,13 @@ export function blockWd(ctx: Context, target: WdTarget, reason = "blocked by han
 }
 
 /**
- * Takes a WD from its sub-agent, keeping its work: to the queue or, with `skip`, out of the run.
- * The claim is given back first, so that a command that was killed can be run again.
+ * Takes a WD from its sub-agent, keeping its work: to the tail of the queue or, with `skip`, out of
+ * the run. The claim is given back first, so that a command that was killed can be run again.
  */
-async function release(
+export async function requeueWd(
   ctx: Context,
   target: WdTarget,
-  from: RunSet,
+  from: "blocked" | "in-flight",
   skip?: { reason?: string },
 ): Operated {
   const [id, place] = [parseWdId(target.id), requireGroup(ctx.root, target.group)];
@@ -98,14 +93,9 @@ async function release(
   }).then(runReport);
 }
 
-/** Puts a WD that is blocked, or one that is in flight, at the tail of the queue. */
-export function requeueWd(ctx: Context, target: WdTarget, from: "blocked" | "in-flight"): Operated {
-  return release(ctx, target, from);
-}
-
 /** Gives up on a blocked WD for this run. It is not COMPLETE, so its dependents keep waiting. */
 export function skipWd(ctx: Context, target: WdTarget, reason?: string): Operated {
-  return release(ctx, target, "blocked", { reason });
+  return requeueWd(ctx, target, "blocked", { reason });
 }
 
 /** Lifts the pause, once nothing is blocked. */

@@ -4,7 +4,7 @@ import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { featureSlug, idsOf, timestamp } from "../format/terms.js";
 import type { Place } from "../place.js";
-import { workCommand } from "../place.js";
+import { workCommand, workError } from "../place.js";
 import type { Roster, Running, RunSet, Slot } from "./job.js";
 import { jobOf, jobsIn, Run } from "./job.js";
 import { changeJobs } from "./store.js";
@@ -20,9 +20,8 @@ export function refuseDamaged(roster: Roster): Roster {
 export function requireRun(roster: Roster): Running {
   const { run, place } = refuseDamaged(roster);
   if (run) return Object.assign(roster, { run });
-  throw new PeaksError("NO_ORCHESTRATOR", `Group ${place.slug} has no orchestrator run.`, {
-    nextActions: [workCommand("run", place.slug)],
-  });
+  const message = `Group ${place.slug} has no orchestrator run.`;
+  throw workError("NO_ORCHESTRATOR", message, "run", place.slug);
 }
 
 /** `changeJobs` for a group that has a run, or that gets one with `begin`. */
@@ -46,9 +45,8 @@ export function changeRun(
 export function moveJob(roster: Running, id: string, from: RunSet | undefined, to?: Slot): void {
   const job = jobOf(roster, id);
   if (job.slot?.set !== from) {
-    throw new PeaksError("WRONG_SET", `${id} is not ${from?.replace("-", " ") ?? "queued"}.`, {
-      nextActions: [workCommand("orchestrator", "status", roster.place.slug)],
-    });
+    const message = `${id} is not ${from?.replace("-", " ") ?? "queued"}.`;
+    throw workError("WRONG_SET", message, "orchestrator", "status", roster.place.slug);
   }
   roster.jobs.set(id, { ...job, slot: to });
   roster.queue = [...roster.queue.filter((queued) => queued !== id), ...(to ? [] : [id])];
@@ -84,16 +82,14 @@ function question(root: string, slot: Slot | undefined): string {
 
 export function statusOf(roster: Running): RunStatus {
   const { paused, epoch, concurrency_cap: concurrency } = roster.run;
+  const completed = jobsIn(roster, "completed");
   return {
     paused,
     epoch,
     concurrency,
     queued: roster.queue,
     inFlight: idsOf(jobsIn(roster, "in-flight")),
-    completed: jobsIn(roster, "completed").map(({ id, slot }) => ({
-      id,
-      status: slot?.outcome ?? "COMPLETE",
-    })),
+    completed: completed.map(({ id, slot }) => ({ id, status: slot?.outcome ?? "COMPLETE" })),
     blocked: jobsIn(roster, "blocked").map(({ id, slot }) => ({
       id,
       reason: slot?.note ?? "",

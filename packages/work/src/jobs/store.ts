@@ -6,12 +6,11 @@ import {
   PeaksError,
   readJson,
   writeJson,
-  writeText,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { byId, timestamp, wdIdOf } from "../format/terms.js";
 import type { Place } from "../place.js";
-import { withGroupLock, workCommand } from "../place.js";
+import { ensureFile, withGroupLock, workError } from "../place.js";
 import type { JobAnswer, Roster } from "./job.js";
 import { answered, Job, jobOf, jobsById, Run, sent } from "./job.js";
 import type { Unwritten, ViewChange } from "./kit.js";
@@ -51,8 +50,7 @@ function saveGroup({ place, jobs, run, queue, damage }: Roster, changes: ViewCha
   const save = (unwritten?: Unwritten): void => {
     // A new record would hide the damage. Only a marker can change then, and the next read takes it in.
     if (damage) return;
-    const ignore = `${place.dir}/.jobs/.gitignore`;
-    if (!exists(place.root, ignore)) writeText(place.root, ignore, "*\n");
+    ensureFile(place.root, `${place.dir}/.jobs/.gitignore`, "*\n");
     const record = { version: FORMAT_VERSION, jobs: [...jobs.values()], run, queue, unwritten };
     writeJson(place.root, recordPath(place), record);
   };
@@ -90,13 +88,11 @@ export function answerMarker(
   id: string,
   answer: JobAnswer,
 ): Promise<Job | undefined> {
+  const { slug } = place;
   return changeJobs(place, (roster) => {
     const job = jobOf(roster, id);
     if (job.status === "waiting") return undefined;
-    if (job.damage) {
-      const nextActions = [workCommand("dispatch", "clear", place.slug, id)];
-      throw new PeaksError("DAMAGED_FILE", job.damage, { nextActions });
-    }
+    if (job.damage) throw workError("DAMAGED_FILE", job.damage, "dispatch", "clear", slug, id);
     return roster.jobs.set(id, answered(job, answer, timestamp(ctx.now()))).get(id);
   });
 }

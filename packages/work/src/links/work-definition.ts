@@ -12,13 +12,8 @@ import { readGroup } from "../read.js";
 
 type Hook<Name extends keyof Link> = NonNullable<Link[Name]>;
 
-interface Assigned {
-  group: Group;
-  wd: Wd;
-}
-
 /** The WD that a request carries out, if its id names one. */
-async function findAssigned(root: string, requestId: string): Promise<Assigned | undefined> {
+async function findAssigned(root: string, requestId: string) {
   const named = parseFeatureSlug(requestId);
   const place = named && findGroup(root, named.group);
   const group = place && (await readGroup(place));
@@ -28,7 +23,7 @@ async function findAssigned(root: string, requestId: string): Promise<Assigned |
 
 const isUnstarted = ({ stage }: Wd): boolean => stage !== "IMPLEMENTING" && stage !== "COMPLETE";
 
-const standing = ({ group, wd }: Assigned): Addition["data"] => ({
+const standing = ({ group, wd }: { group: Group; wd: Wd }): Addition["data"] => ({
   wd: { group: group.slug, id: wd.id, status: wd.status },
 });
 

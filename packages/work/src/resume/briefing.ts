@@ -1,10 +1,55 @@
 import type { Row } from "@peaks/text";
-import { count, layoutBriefing, nameSome } from "@peaks/text";
-import type { WdCounts } from "../group.js";
+import { count, cut, layoutBriefing, nameSome } from "@peaks/text";
+import { featureSlug } from "../format/terms.js";
+import type { Group, Wd, WdCounts } from "../group.js";
+import { describeBlocker, having, isUnderWay, summarize } from "../group.js";
+import type { WorkOption } from "./menu.js";
 import type { Decomposition, Orchestration } from "./obstacles.js";
-import type { GroupResume, GroupRoute, Listed } from "./resume.js";
-import { currentOptions } from "./resume.js";
-import type { StuckDispatch } from "./rules.js";
+import type { Offer, StuckDispatch } from "./rules.js";
+
+function listedWd(slug: string, wd: Wd) {
+  const { id, title, status, blockers } = wd;
+  const blocker = blockers[0] && describeBlocker(blockers[0]);
+  const feature = isUnderWay(wd) ? featureSlug(slug, id) : undefined;
+  return { id, title, status, featureSlug: feature, blocker };
+}
+
+type Listed = ReturnType<typeof listedWd>;
+
+export interface GroupRoute extends Omit<Offer, "choices" | "recommend"> {
+  /** `null` when all that is left is the orchestrator's. */
+  rule: number | null;
+  options: WorkOption[];
+}
+
+export interface GroupResume {
+  group: string;
+  goal: string;
+  summary: WdCounts;
+  active: Listed[];
+  /** How many active WDs are not listed. */
+  omitted: number;
+  nextUp: Listed[];
+  /** An unfinished decomposition comes before everything, so there is no route beside it. */
+  decompose?: Decomposition;
+  orchestrator?: Orchestration;
+  route?: GroupRoute;
+}
+
+/** The part of a resume that every group has: its counts, what is active and what is next. */
+export function display({ slug, goal }: Group, wds: readonly Wd[], limit: number): GroupResume {
+  const listed = (some: Wd[]): Listed[] => some.map((wd) => listedWd(slug, wd));
+  const { items, omitted } = cut([...wds.filter(isUnderWay), ...having(wds, "BLOCKED")], limit);
+  const open = having(wds, "READY", "SPECIFIED");
+  open.sort((a, b) => a.depsCount - b.depsCount || b.unblocks.length - a.unblocks.length);
+  const nextUp = listed(open.slice(0, 3));
+  return { group: slug, goal, summary: summarize(wds), active: listed(items), omitted, nextUp };
+}
+
+/** The options to put to the user: those of whatever stands first in the way. */
+export function currentOptions({ decompose, orchestrator, route }: GroupResume): WorkOption[] {
+  return (decompose ?? orchestrator ?? route)?.options ?? [];
+}
 
 /** This leaves room for the warnings within 30 lines. */
 const MAX_LINES = 24;
@@ -28,18 +73,14 @@ function wdLine({ id, title, status, featureSlug, blocker }: Listed): string {
   return `${id} ${status}${featureSlug ? ` (${featureSlug})` : ""} ${short}${blocker ? `: ${blocker}` : ""}`;
 }
 
-function decomposeRows({ class: found, path, phase, at, wdCount }: Decomposition): Row[] {
+function decomposeLines({ class: found, path, phase, at, wdCount }: Decomposition): string[] {
   const facts = [phase && `phase ${phase}`, count(wdCount, "WD"), at].filter(Boolean).join(", ");
-  return [["DECOMPOSE", [decomposeStates[found], facts, path]]];
+  return [decomposeStates[found], facts, path];
 }
 
-function runRows(run: Orchestration): Row[] {
-  const { state, inFlight = [], queued = [], completed = [], blocked = [] } = run;
-  const counts = `${inFlight.length} in flight, ${queued.length} queued, ${blocked.length} blocked, ${completed.length} completed`;
-  return [
-    ["RUN", state === "corrupt" ? state : `${state}: ${counts}`],
-    ["ASKS", blocked.map(({ id, question }) => `${id}: ${question}`)],
-  ];
+function runLine({ state, inFlight, queued, blocked, completed }: Orchestration): string {
+  if (state === "corrupt") return state;
+  return `${state}: ${inFlight?.length} in flight, ${queued?.length} queued, ${blocked?.length} blocked, ${completed?.length} completed`;
 }
 
 function markerLine(marker: StuckDispatch): string {
@@ -48,26 +89,22 @@ function markerLine(marker: StuckDispatch): string {
   return `${id} ${status}: ${reason}; ${work}; sent ${dispatchedAt ?? "at an unknown time"}`;
 }
 
-function routeRows({ reason, others = [], markers = [] }: GroupRoute): Row[] {
-  return [
-    ["STUCK", markers.map(markerLine)],
-    ["NOW", reason],
-    ["ALSO", others.length > 0 && nameSome(others)],
-  ];
-}
-
 /** A group's resume as text for a person. */
 export function groupBriefing(data: GroupResume): string[] {
-  const { group, goal, summary, active, omitted, nextUp, decompose, orchestrator, route } = data;
+  const { group, goal, summary, active, omitted, nextUp, decompose, orchestrator } = data;
+  const route = orchestrator ? undefined : data.route;
   // Blank lines stand for the WDs already left out, so that the layout's "and 5 more" includes them.
   const activeLines = [...active.map(wdLine), ...Array<string>(omitted).fill("")];
   const rows: Row[] = [
     ["SUMMARY", summaryLines(summary)],
     ["ACTIVE", activeLines],
     ["NEXT UP", nextUp.map(wdLine)],
-    ...(decompose ? decomposeRows(decompose) : []),
-    ...(orchestrator ? runRows(orchestrator) : []),
-    ...(route && !orchestrator ? routeRows(route) : []),
+    ["DECOMPOSE", decompose && decomposeLines(decompose)],
+    ["RUN", orchestrator && runLine(orchestrator)],
+    ["ASKS", orchestrator?.blocked?.map(({ id, question }) => `${id}: ${question}`)],
+    ["STUCK", route?.markers?.map(markerLine)],
+    ["NOW", route?.reason],
+    ["ALSO", nameSome(route?.others ?? [])],
   ];
   const title = goal ? `${group}: ${goal}` : group;
   return [

@@ -1,8 +1,6 @@
 import { resolve } from "node:path";
 import { exists } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
-import type { DecomposeRecord } from "../checkpoint.js";
-import { checkpointPath } from "../checkpoint.js";
 import { idsOf } from "../format/terms.js";
 import type { Group, Wd } from "../group.js";
 import type { Roster } from "../jobs/job.js";
@@ -10,7 +8,8 @@ import { isCompleted } from "../jobs/job.js";
 import type { RunStatus } from "../jobs/run.js";
 import { statusOf } from "../jobs/run.js";
 import { workCommand } from "../place.js";
-import { definitionFiles } from "../read.js";
+import type { DecomposeRecord } from "../read.js";
+import { checkpointPath, definitionFiles } from "../read.js";
 import { manifestIds } from "../resolve.js";
 import type { Choice, WorkOption } from "./menu.js";
 import { choice, draftDefinitions, kit, menu, reopenFeature } from "./menu.js";
@@ -35,8 +34,8 @@ function missingIds(group: Group): string[] {
   return manifestIds(group).filter((id) => !present.has(id));
 }
 
-function classify(group: Group, checkpoint: DecomposeRecord, now: Date): CheckpointClass {
-  const { phase_a_target_wds: targets = [], phase_a_complete_at: phaseA } = checkpoint;
+function classify(group: Group, record: DecomposeRecord, now: Date): CheckpointClass {
+  const { phase_a_target_wds: targets = [], phase_a_complete_at: phaseA } = record;
   const isShort = definitionFiles(group).length < manifestIds(group).length;
   if (isShort || missingIds(group).length > 0) return "corrupt";
   const covered = group.wds.filter(({ id }) => targets.length === 0 || targets.includes(id));
@@ -67,18 +66,13 @@ function checkpointChoices(group: Group, draft?: string): Record<CheckpointClass
 }
 
 /** What a decompose checkpoint means, and what can be done about it. */
-export function judgeCheckpoint(
-  group: Group,
-  checkpoint: DecomposeRecord,
-  now: Date,
-): Decomposition {
-  const { phase, phase_a_complete_at: phaseA, phase_b_complete_at: phaseB } = checkpoint;
+export function judgeCheckpoint(group: Group, record: DecomposeRecord, now: Date): Decomposition {
+  const { phase, phase_a_complete_at: phaseA, phase_b_complete_at: phaseB } = record;
   const path = checkpointPath(group);
-  const found = classify(group, checkpoint, now);
+  const found = classify(group, record, now);
   const times = [phaseA, phaseB].filter((time) => time !== undefined).filter(Date.parse);
-
   const [at] = times.sort((a, b) => Date.parse(b) - Date.parse(a));
-  const options = menu(checkpointChoices(group, checkpoint.draft)[found]);
+  const options = menu(checkpointChoices(group, record.draft)[found]);
   return { class: found, path, phase, at, wdCount: group.wds.length, options };
 }
 
@@ -123,8 +117,7 @@ export function judgeRun(roster: Roster, stopped: readonly Wd[]): Orchestration 
   if (!run) return damage && { state: "corrupt", options: menu(runChoices(place.slug).corrupt) };
   const status = statusOf({ ...roster, run });
   const state = stateOf(status);
-  const retries = stopped
-    .filter(({ id }) => !isCompleted(roster, id))
-    .map((wd) => reopenFeature(place.slug, wd));
+  const open = stopped.filter(({ id }) => !isCompleted(roster, id));
+  const retries = open.map((wd) => reopenFeature(place.slug, wd));
   return { state, ...status, options: menu([...runChoices(place.slug)[state], ...retries]) };
 }

@@ -1,32 +1,23 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { fileInfo } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
-import { readDecomposeRecord } from "../checkpoint.js";
 import { watchMerges } from "../delivery.js";
 import type { Feature } from "../features.js";
 import { findFeatures, stoppedWds } from "../features.js";
-import { featureSlug } from "../format/terms.js";
-import type { Group, GroupOverview, Wd, WdCounts } from "../group.js";
-import {
-  describeBlocker,
-  having,
-  isUnderWay,
-  overviews,
-  someWarnings,
-  summarize,
-} from "../group.js";
+import type { Group, GroupOverview, Wd } from "../group.js";
+import { overviews, someWarnings } from "../group.js";
 import type { Roster } from "../jobs/job.js";
 import { jobOf, stuckJobs } from "../jobs/job.js";
 import { readJobs } from "../jobs/store.js";
 import type { Place } from "../place.js";
 import { findGroup, workCommand } from "../place.js";
-import { readGroup, readGroups } from "../read.js";
+import { readDecomposeRecord, readGroup, readGroups } from "../read.js";
 import { refreshCache } from "../resolve.js";
-import type { WorkOption } from "./menu.js";
+import type { GroupResume, GroupRoute } from "./briefing.js";
+import { currentOptions, display } from "./briefing.js";
 import { choice, menu, showStatus } from "./menu.js";
-import type { Decomposition, Orchestration } from "./obstacles.js";
 import { judgeCheckpoint, judgeRun } from "./obstacles.js";
-import type { Offer, Situation } from "./rules.js";
+import type { Situation } from "./rules.js";
 import { rules } from "./rules.js";
 
 export interface GroupList {
@@ -51,35 +42,6 @@ export async function listWork(ctx: Context, all = false): Promise<Report<GroupL
   };
 }
 
-function listedWd(slug: string, wd: Wd) {
-  const { id, title, status, blockers } = wd;
-  const blocker = blockers[0] && describeBlocker(blockers[0]);
-  const feature = isUnderWay(wd) ? featureSlug(slug, id) : undefined;
-  return { id, title, status, featureSlug: feature, blocker };
-}
-
-export type Listed = ReturnType<typeof listedWd>;
-
-export interface GroupRoute extends Omit<Offer, "choices" | "recommend"> {
-  /** `null` when all that is left is the orchestrator's. */
-  rule: number | null;
-  options: WorkOption[];
-}
-
-export interface GroupResume {
-  group: string;
-  goal: string;
-  summary: WdCounts;
-  active: Listed[];
-  /** How many active WDs are not listed. */
-  omitted: number;
-  nextUp: Listed[];
-  /** An unfinished decomposition comes before everything, so there is no route beside it. */
-  decompose?: Decomposition;
-  orchestrator?: Orchestration;
-  route?: GroupRoute;
-}
-
 export interface ResumeOptions {
   /** Leave the orchestrator's options out. */
   route?: boolean;
@@ -94,22 +56,6 @@ function withRun(wds: readonly Wd[], roster: Roster): Wd[] {
   const isRunning = ({ id, status }: Wd): boolean =>
     jobOf(roster, id).slot?.set === "in-flight" && status !== "COMPLETE";
   return wds.map((wd) => (isRunning(wd) ? { ...wd, status: "IMPLEMENTING", blockers: [] } : wd));
-}
-
-function display({ slug, goal }: Group, wds: readonly Wd[], limit: number): GroupResume {
-  const listed = (wd: Wd): Listed => listedWd(slug, wd);
-  const { items, omitted } = cut([...wds.filter(isUnderWay), ...having(wds, "BLOCKED")], limit);
-  const nextUp = having(wds, "READY", "SPECIFIED").sort(
-    (a, b) => a.depsCount - b.depsCount || b.unblocks.length - a.unblocks.length,
-  );
-  return {
-    group: slug,
-    goal,
-    summary: summarize(wds),
-    active: items.map(listed),
-    omitted,
-    nextUp: nextUp.slice(0, 3).map(listed),
-  };
 }
 
 function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
@@ -141,11 +87,6 @@ function chooseRoute(situation: Situation, limit: number): GroupRoute {
   const show = choice("orchestrator", "Show the run", workCommand("orchestrator", "status", group));
   const options = menu([show, showStatus(group)]);
   return { rule: null, reason: "The orchestrator has all that is left.", options };
-}
-
-/** The options to put to the user: those of whatever stands first in the way. */
-export function currentOptions({ decompose, orchestrator, route }: GroupResume): WorkOption[] {
-  return (decompose ?? orchestrator ?? route)?.options ?? [];
 }
 
 /** Where a group stands and what could be run next. It runs nothing, and writes only the cache. */

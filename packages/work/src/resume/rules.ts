@@ -1,5 +1,7 @@
+import { actions, printAction } from "@peaks/gates";
 import { commandLine, count } from "@peaks/text";
 import type { Feature } from "../features.js";
+import { dependencyKey } from "../format/definition.js";
 import type { WdStatus } from "../format/terms.js";
 import { featureSlug, idsOf } from "../format/terms.js";
 import type { Blocker, Wd } from "../group.js";
@@ -7,17 +9,7 @@ import { describeBlocker, having } from "../group.js";
 import type { Job } from "../jobs/job.js";
 import { workCommand } from "../place.js";
 import type { Choice } from "./menu.js";
-import {
-  choice,
-  draftDefinitions,
-  kit,
-  MAX_OPTIONS,
-  remedy,
-  reopenFeature,
-  resumeFeature,
-  showStatus,
-  takeUp,
-} from "./menu.js";
+import { choice, draftDefinitions, kit, MAX_OPTIONS, reopenFeature, showStatus } from "./menu.js";
 
 /** Everything that routing goes by. */
 export interface Situation {
@@ -47,6 +39,21 @@ export interface Offer {
 }
 
 type RouteRule = (situation: Situation) => Offer | undefined;
+
+/** Carries on with a WD that is under way. If its request is not open, `plan` or `start` sees to that. */
+function resumeFeature(group: string, wd: Wd, feature?: Feature): Choice {
+  const slug = featureSlug(group, wd.id);
+  const verb = wd.stage === "SPECIFYING" ? "plan" : "start";
+  const label = `Carry on with ${wd.id}: ${wd.title}`;
+  const command = feature?.open ? printAction(actions.next(slug)) : workCommand(verb, group, wd.id);
+  return choice(`resume-${wd.id}`, label, command, kit("feature-resume", slug));
+}
+
+/** `work plan` or `work start`, for `next`, `all` or the id of a WD. */
+function takeUp(verb: "plan" | "start", group: string, which: string, label: string): Choice {
+  const kitCommand = `${kit(`work-${verb}`, group)} ${which}`;
+  return choice(`${verb}-${which}`, label, workCommand(verb, group, which), kitCommand);
+}
 
 function evidenceOf({ id, reason, dispatchedAt }: Job, wd?: Wd, feature?: Feature) {
   return {
@@ -161,6 +168,25 @@ const someReady: RouteRule = ({ group, free }) => {
   const all = takeUp("plan", group, "all", "Plan them all");
   return { reason: `${count(ready.length, "WD")} READY.`, choices: [next, all] };
 };
+
+/** What would meet a WD's blocker. */
+function remedy(group: string, blocker: Blocker, wd: Wd): Choice {
+  const { type, ref, file, state, reason } = blocker;
+  const [id, status] = [dependencyKey(blocker), workCommand("status", group)];
+  if (type === "group" && blocker.cause === "unfinished") {
+    return choice(id, `Finish group ${ref} first`, workCommand("resume", ref));
+  }
+  if (!file) return choice(id, `${ref}: ${reason}`, status);
+  const write = (key: string): string => `Write ${file}${state ? ` with ${key} ${state}` : ""}`;
+  if (type === "kb") return choice(id, `Write ${file}`, status, kit("research", ref));
+  if (type === "adr") return choice(id, write("status"), status, kit("architect", ref));
+  return choice(
+    id,
+    `${write("state")}, and register it`,
+    status,
+    kit("spec-author", ref, wd.title),
+  );
+}
 
 const MAX_BLOCKERS = 3;
 
