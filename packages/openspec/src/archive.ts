@@ -65,7 +65,6 @@ export function planArchive({ root, now }: Context, id: string): ArchivePlan {
   const errors = silent ? [] : issues.filter(isError);
 
   const to = `${paths.archive}/${/^\d{4}-\d\d-\d\d-/.test(id) ? id : `${localDate(now())}-${id}`}`;
-
   const receipts = updates.map(({ from, next }) => receipt(from, next));
   return {
     from: folder,

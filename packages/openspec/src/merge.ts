@@ -1,8 +1,8 @@
 import { nameSome } from "@peaks/text";
 import type { DeltaFile } from "./change.js";
 import type { Delta, Requirement } from "./outline.js";
-import { droppedScenarios, foldName, specLines } from "./outline.js";
-import { hasPurpose, layoutFaults, notesIn, parseSpec, printSpec, specFaults } from "./spec.js";
+import { droppedScenarios, foldName, parseSpec, printSpec, specLines } from "./outline.js";
+import { hasPurpose, layoutFaults, notesIn, specFaults } from "./spec.js";
 
 export type Totals = Record<"added" | "modified" | "removed" | "renamed", number>;
 
@@ -132,9 +132,8 @@ export function mergeDelta(
   mayRetire: boolean,
 ): Merge {
   const { delta } = file;
-  const refuse = (...conflicts: string[]): Merge => {
-    return { next: current, totals: noTotals(), conflicts, warnings: [] };
-  };
+  const unchanged = { next: current, totals: noTotals(), warnings: [] };
+  const refuse = (...conflicts: string[]): Merge => ({ ...unchanged, conflicts });
   if (current === undefined && delta.modified.length + delta.renamed.length > 0) {
     return refuse("The capability has no spec yet, so nothing in it can be MODIFIED or RENAMED.");
   }

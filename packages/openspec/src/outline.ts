@@ -1,5 +1,5 @@
 import type { Line } from "@peaks/text";
-import { parseLines } from "@peaks/text";
+import { oneLine, parseItem, parseLines } from "@peaks/text";
 
 /**
  * A spec's lines as OpenSpec reads them. It knows code fences but not HTML comments, so reading
@@ -55,7 +55,7 @@ export function source(lines: readonly Line[]): string {
     .trimEnd();
 }
 
-export const SECTION: RegExp = /^##\s/;
+const SECTION: RegExp = /^##\s/;
 
 /** A heading's title in lower case, which is how OpenSpec compares them. */
 export function titleOf({ text }: Line): string {
@@ -86,7 +86,7 @@ export interface Requirement extends Named {
   source: string;
 }
 
-export const REQUIREMENT: RegExp = /^###\s*Requirement:(?=.)/i;
+const REQUIREMENT: RegExp = /^###\s*Requirement:(?=.)/i;
 
 /** A name without the `###` that may close a heading. */
 function cleanName(text: string): string {
@@ -109,7 +109,7 @@ function statementOf(body: Line[]): string {
 }
 
 /** The requirements in the body of one `##` section. */
-export function parseRequirements(lines: readonly Line[]): Requirement[] {
+function parseRequirements(lines: readonly Line[]): Requirement[] {
   return blocks(lines, REQUIREMENT).map(({ head, body }) => ({
     name: cleanName(head.text.replace(REQUIREMENT, "")),
     line: head.number,
@@ -131,6 +131,13 @@ export function droppedScenarios(current: Requirement, next: Requirement): strin
     spare.set(name, left - 1);
     return left > 0 ? [] : name;
   });
+}
+
+/** A scenario on one line: `Expiry: WHEN a day passes THEN the session ends`. */
+export function criterion({ name, body }: Scenario): string[] {
+  const steps = parseLines(source(body)).map((line) => parseItem(line)?.text ?? line.text);
+  const text = oneLine(steps.join(" ").replace(/\*\*([A-Z]+:?)\*\*/g, "$1"));
+  return text ? [`${name}: ${text}`] : [];
 }
 
 /** What one `spec.md` of a change does to a capability. */
@@ -202,4 +209,35 @@ export function parseDelta(document: string): Delta {
     hasSections: others.length < sections.length,
     strays: [upTo(lines, SECTION), ...others.map(({ body }) => body)].flatMap(parseRequirements),
   };
+}
+
+/** A main spec: its requirements, and the text around them that a merge keeps. */
+export interface Spec {
+  before: Line[];
+  header: string;
+  preamble: Line[];
+  requirements: Requirement[];
+  after: Line[];
+}
+
+export function parseSpec(document: string): Spec {
+  const lines = specLines(document);
+  const before = upTo(lines, /^##\s+Requirements\s*$/i);
+  const body = upTo(lines.slice(before.length + 1), SECTION);
+  return {
+    before,
+    header: lines[before.length]?.raw ?? "## Requirements",
+    preamble: upTo(body, REQUIREMENT),
+    requirements: parseRequirements(body),
+    after: lines.slice(before.length + 1 + body.length),
+  };
+}
+
+/** The text of a spec, with one blank line between its parts and no more anywhere outside a fence. */
+export function printSpec({ before, header, preamble, requirements, after }: Spec): string {
+  const parts = [source(before), header, source(preamble)];
+  const all = [...parts, ...requirements.map((each) => each.source), source(after)];
+  const lines = specLines(all.filter(Boolean).join("\n\n"));
+  const kept = lines.filter(({ raw, fenced }, at) => raw || fenced || lines[at - 1]?.raw !== "");
+  return `${source(kept)}\n`;
 }

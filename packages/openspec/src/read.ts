@@ -1,20 +1,11 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { orWarn, readText } from "@peaks/runtime-fs";
 import type { Line } from "@peaks/text";
-import {
-  commandLine,
-  cut,
-  listItems,
-  oneLine,
-  parseHeading,
-  parseItem,
-  parseLines,
-  section,
-} from "@peaks/text";
-import type { ChangeFiles } from "./change.js";
+import { commandLine, cut, listItems, parseHeading, parseLines, section } from "@peaks/text";
+import type { ChangeFiles, DeltaFile } from "./change.js";
 import { changeFolder, changeIds, readChange } from "./change.js";
-import type { Named, Scenario } from "./outline.js";
-import { source } from "./outline.js";
+import type { Named } from "./outline.js";
+import { criterion } from "./outline.js";
 import type { CommitBoundary, TaskProgress } from "./tasks.js";
 import { commitBoundaries, taskProgress } from "./tasks.js";
 
@@ -40,21 +31,12 @@ export function listChanges(
   return { data: { changes, omitted }, warnings };
 }
 
-export interface Proposal {
-  why: string;
-  whatChanges: string[];
-  acceptanceCriteria: string[];
-  outOfScope: string[];
-  dependencies: string[];
-  risks: string[];
-}
-
 function paragraphs(lines: readonly Line[]): string[] {
   const text = lines.map((line) => (parseHeading(line) ? "" : line.text.trim())).join("\n");
   return text.split(/\n{2,}/).flatMap((paragraph) => paragraph.trim().replaceAll("\n", " ") || []);
 }
 
-function parseProposal(document: string): Proposal {
+function parseProposal(document: string) {
   const lines = parseLines(document);
   /** A section's list items or, where it is prose, its paragraphs. */
   const entries = (...titles: string[]): string[] => {
@@ -72,19 +54,31 @@ function parseProposal(document: string): Proposal {
   };
 }
 
-export interface DeltaSummary {
-  spec: string;
-  operation: "ADDED" | "MODIFIED" | "REMOVED" | "RENAMED";
-  requirement: string;
-  /** The new name, for RENAMED. */
-  to?: string;
+type Proposal = ReturnType<typeof parseProposal>;
+
+type Operation = "ADDED" | "MODIFIED" | "REMOVED" | "RENAMED";
+
+/** Each requirement that a delta touches. `to` is the new name of one that is RENAMED. */
+function summarize({ capability: spec, delta }: DeltaFile) {
+  const entry = (operation: Operation, from: Named, to?: Named) => ({
+    spec,
+    operation,
+    requirement: from.name,
+    to: to?.name,
+  });
+  return [
+    ...delta.added.map((each) => entry("ADDED", each)),
+    ...delta.modified.map((each) => entry("MODIFIED", each)),
+    ...delta.removed.map((each) => entry("REMOVED", each)),
+    ...delta.renamed.map(({ from, to }) => entry("RENAMED", from, to)),
+  ];
 }
 
 export interface ChangeDetail extends TaskProgress {
   id: string;
   path: string;
   proposal: Proposal | null;
-  deltas: DeltaSummary[];
+  deltas: ReturnType<typeof summarize>;
 }
 
 /** A change's proposal, the requirements that it touches, and its task progress. */
@@ -92,17 +86,7 @@ export function showChange({ root }: Context, id: string): Report<ChangeDetail> 
   const { folder: path, documents, deltas: files } = readChange(root, id);
   const text = documents.get("proposal.md");
   const proposal = text === undefined ? null : parseProposal(text);
-  const deltas = files.flatMap(({ capability: spec, delta }) => {
-    const entry = (operation: DeltaSummary["operation"], { name }: Named): DeltaSummary => {
-      return { spec, operation, requirement: name };
-    };
-    return [
-      ...delta.added.map((each) => entry("ADDED", each)),
-      ...delta.modified.map((each) => entry("MODIFIED", each)),
-      ...delta.removed.map((each) => entry("REMOVED", each)),
-      ...delta.renamed.map(({ from, to }) => ({ ...entry("RENAMED", from), to: to.name })),
-    ];
-  });
+  const deltas = files.flatMap(summarize);
   return {
     data: { id, path, proposal, deltas, ...taskProgress(documents.get("tasks.md")) },
     nextActions: [commandLine("peaks", "openspec", "validate", id)],
@@ -119,13 +103,6 @@ export interface RdInput extends Omit<Proposal, "acceptanceCriteria"> {
 
 export const NO_ACCEPTANCE =
   'The change has no acceptance items. List them under "## Acceptance Criteria" in proposal.md.';
-
-/** A scenario on one line: `Expiry: WHEN a day passes THEN the session ends`. */
-function criterion({ name, body }: Scenario): string[] {
-  const steps = parseLines(source(body)).map((line) => parseItem(line)?.text ?? line.text);
-  const text = oneLine(steps.join(" ").replace(/\*\*([A-Z]+:?)\*\*/g, "$1"));
-  return text ? [`${name}: ${text}`] : [];
-}
 
 export function rdInput({ id, documents, deltas }: ChangeFiles): RdInput {
   const { acceptanceCriteria, ...proposal } = parseProposal(documents.get("proposal.md") ?? "");

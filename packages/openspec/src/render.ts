@@ -1,12 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import {
-  exists,
-  PeaksError,
-  readText,
-  refuseCaseClash,
-  relativePath,
-  withLock,
-} from "@peaks/runtime-fs";
+import { exists, PeaksError, readText, refuseCaseClash, withLock } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 import type { Documents } from "./change.js";
 import {
@@ -58,7 +51,7 @@ export async function renderChange(
 ): Promise<Report<Rendered>> {
   const { root } = ctx;
   const { apply = false, overwrite = false } = options;
-  const request = readRenderRequest(root, relativePath(root, options.request));
+  const request = readRenderRequest(root, options.request);
   const { changeId } = request;
   const folder = changeFolder(changeId);
   const again = (...flags: (string | false)[]): string[] => [

@@ -1,48 +1,6 @@
 import type { Line } from "@peaks/text";
-import type { Block, Requirement } from "./outline.js";
-import {
-  blocks,
-  depth,
-  parseRequirements,
-  REQUIREMENT,
-  repeats,
-  SECTION,
-  source,
-  specLines,
-  titleOf,
-  upTo,
-} from "./outline.js";
-
-/** A main spec: its requirements, and the text around them that a merge keeps. */
-export interface Spec {
-  before: Line[];
-  header: string;
-  preamble: Line[];
-  requirements: Requirement[];
-  after: Line[];
-}
-
-export function parseSpec(document: string): Spec {
-  const lines = specLines(document);
-  const before = upTo(lines, /^##\s+Requirements\s*$/i);
-  const body = upTo(lines.slice(before.length + 1), SECTION);
-  return {
-    before,
-    header: lines[before.length]?.raw ?? "## Requirements",
-    preamble: upTo(body, REQUIREMENT),
-    requirements: parseRequirements(body),
-    after: lines.slice(before.length + 1 + body.length),
-  };
-}
-
-/** The text of a spec, with one blank line between its parts and no more anywhere outside a fence. */
-export function printSpec({ before, header, preamble, requirements, after }: Spec): string {
-  const parts = [source(before), header, source(preamble)];
-  const all = [...parts, ...requirements.map((each) => each.source), source(after)];
-  const lines = specLines(all.filter(Boolean).join("\n\n"));
-  const kept = lines.filter(({ raw, fenced }, at) => raw || fenced || lines[at - 1]?.raw !== "");
-  return `${source(kept)}\n`;
-}
+import type { Block, Spec } from "./outline.js";
+import { blocks, depth, parseSpec, repeats, source, specLines, titleOf, upTo } from "./outline.js";
 
 /** Why a merge could lose or miss part of this spec. */
 export function layoutFaults({ before, requirements, after }: Spec): string[] {

@@ -72,6 +72,6 @@ export function commitBoundaries(document = ""): CommitBoundary[] {
   }));
 }
 
-export function openTasks(document?: string): number {
-  return tasksIn(parseLines(document ?? "")).filter(({ done }) => !done).length;
+export function openTasks(document = ""): number {
+  return tasksIn(parseLines(document)).filter(({ done }) => !done).length;
 }

@@ -1,4 +1,4 @@
-import { PeaksError, parseJson, readText } from "@peaks/runtime-fs";
+import { PeaksError, parseJson, readText, relativePath } from "@peaks/runtime-fs";
 import { isId, oneLine, parseLines, redact } from "@peaks/text";
 import * as v from "valibot";
 import type { Documents } from "./change.js";
@@ -61,16 +61,15 @@ const RenderRequest = v.strictObject({
 });
 
 type RenderRequest = v.InferOutput<typeof RenderRequest>;
-export function readRenderRequest(root: string, path: string): RenderRequest {
+export function readRenderRequest(root: string, file: string): RenderRequest {
+  const path = relativePath(root, file);
   const json = readText(root, path);
   if (json === undefined) throw new PeaksError("FILE_NOT_FOUND", `There is no file ${path}.`);
   const request = parseJson(path, RenderRequest, json);
   const id = request.changeId;
   if (!isId(id) || !/^[a-z\d]+(?:-[a-z\d]+)*$/.test(id) || id === "archive") {
-    throw new PeaksError(
-      "INVALID_ID",
-      `${JSON.stringify(id.slice(0, 120))} is not a valid changeId. Use lower-case words joined by "-", as in add-login; "archive" is taken.`,
-    );
+    const message = `${JSON.stringify(id.slice(0, 120))} is not a valid changeId. Use lower-case words joined by "-", as in add-login; "archive" is taken.`;
+    throw new PeaksError("INVALID_ID", message);
   }
   return request;
 }

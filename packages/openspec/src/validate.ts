@@ -17,11 +17,10 @@ import {
 } from "./change.js";
 import type { Merge } from "./merge.js";
 import { mergeDelta } from "./merge.js";
-import { parseDelta } from "./outline.js";
+import { parseDelta, parseSpec } from "./outline.js";
 import { NO_ACCEPTANCE, rdInput } from "./read.js";
 import type { Issue } from "./rules.js";
 import { checkDelta, checkTasks, describeIssue, error, inFile, isError } from "./rules.js";
-import { parseSpec } from "./spec.js";
 import { openTasks } from "./tasks.js";
 
 /** What a change's `.openspec.yaml` and the project's config say about it. */
