@@ -1,7 +1,6 @@
 export { createContext } from "@peaks/runtime-fs";
-export type { StopOptions, Stopped } from "./pool.js";
+export type { Server, StopOptions, Stopped } from "./pool.js";
 export { deadRecords, listServers, stopServers, terminalId } from "./pool.js";
 export { findChromium } from "./programs.js";
-export type { Server } from "./records.js";
 export type { Started, StartOptions } from "./start.js";
 export { startServer } from "./start.js";

@@ -14,21 +14,11 @@ import {
   withLock,
 } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
-import { stopCommand } from "./pool.js";
+import type { ServerRecord } from "./pool.js";
+import { HOST, isServer, paths, readPool, stopCommand, writeRecord } from "./pool.js";
 import { endFamily, family, listProcesses } from "./processes.js";
 import type { Launcher } from "./programs.js";
 import { PINNED_SERVER } from "./programs.js";
-import type { ServerRecord } from "./records.js";
-import {
-  HOST,
-  isServer,
-  outputFolder,
-  profileFolder,
-  RECORDS,
-  readPool,
-  recordPath,
-  writeRecord,
-} from "./records.js";
 
 /** Long enough for a first download on a slow line. */
 const READY_WITHIN_MS = 180_000;
@@ -38,13 +28,11 @@ export type Seat = Omit<ServerRecord, "pid">;
 
 type Launched = Promise<ServerRecord | undefined>;
 
-const logPath = ({ terminalId }: Seat): string => `${outputFolder(terminalId)}/server.log`;
-
 async function spawnServer(ctx: Context, launcher: Launcher, seat: Seat): Promise<ChildProcess> {
   const { root, env } = ctx;
   const { terminalId, port, userDataDir } = seat;
   for (const folder of ownFolders(seat)) chmodSync(makeFolder(root, folder), 0o700);
-  const output = join(root, outputFolder(terminalId));
+  const output = join(root, paths.output(terminalId));
   const args = [
     ...launcher.args,
     ...["--port", `${port}`, "--host", HOST],
@@ -52,9 +40,9 @@ async function spawnServer(ctx: Context, launcher: Launcher, seat: Seat): Promis
     ...["--allowed-hosts", `${HOST}:${port},localhost:${port}`],
     ...["--user-data-dir", resolve(root, userDataDir), "--output-dir", output],
   ];
-  remove(root, logPath(seat));
+  remove(root, paths.log(terminalId));
   // A pipe would break when peaks exits, so the server writes to a file.
-  const log = openSync(join(root, logPath(seat)), "ax");
+  const log = openSync(join(root, paths.log(terminalId)), "ax");
   const child = process.getBuiltinModule("node:child_process").spawn(launcher.program, args, {
     // Screenshots given a relative name land in the working folder.
     cwd: output,
@@ -71,18 +59,16 @@ async function spawnServer(ctx: Context, launcher: Launcher, seat: Seat): Promis
 }
 
 function ownFolders({ terminalId, userDataDir }: Seat): string[] {
-  const profile = profileFolder(terminalId);
-  return [outputFolder(terminalId), ...(userDataDir === profile ? [profile] : [])];
+  const profile = paths.profile(terminalId);
+  return [paths.output(terminalId), ...(userDataDir === profile ? [profile] : [])];
 }
 
 const hasEnded = (child: ChildProcess): boolean => (child.exitCode ?? child.signalCode) !== null;
 
 function startFailure(cause: string, log: string, { downloads }: Launcher): PeaksError {
   const output = redact(log).trim().slice(-1500);
-  const hint = downloads
-    ? ` It comes through npx, whose first fetch of ${PINNED_SERVER} needs the network.`
-    : "";
-  const message = `The Playwright server ${cause}.${hint}${output && ` It said:\n${output}`}`;
+  const hint = ` It comes through npx, whose first fetch of ${PINNED_SERVER} needs the network.`;
+  const message = `The Playwright server ${cause}.${downloads ? hint : ""}${output && ` It said:\n${output}`}`;
   return new PeaksError("PLAYWRIGHT_START_FAILED", message);
 }
 
@@ -113,12 +99,12 @@ async function isVacant(root: string, seat: Seat): Promise<boolean> {
  * fails leaves no process, record or new folder.
  */
 export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Launched {
-  const { root } = ctx;
+  const [{ root }, id] = [ctx, seat.terminalId];
   const created = ownFolders(seat).filter((folder) => !exists(root, folder));
   let child: ChildProcess | undefined;
   const abandon = async (): Promise<undefined> => {
     if (child?.pid && !hasEnded(child)) await endFamily(child.pid);
-    for (const path of [recordPath(seat.terminalId), logPath(seat), ...created]) remove(root, path);
+    for (const path of [paths.record(id), paths.log(id), ...created]) remove(root, path);
   };
   const fail = async (error: unknown): Promise<never> => {
     await abandon();
@@ -129,7 +115,7 @@ export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Laun
   async function listening(server: ChildProcess, record: ServerRecord): Launched {
     for (const deadline = Date.now() + READY_WITHIN_MS; ; await sleep(20)) {
       const ended = hasEnded(server);
-      const log = readText(root, logPath(seat)) ?? "";
+      const log = readText(root, paths.log(id)) ?? "";
       if (ended && log.includes("EADDRINUSE")) return abandon();
       const status = server.signalCode ?? `status ${server.exitCode}`;
       if (ended) throw startFailure(`ended at start (${status})`, log, launcher);
@@ -144,7 +130,7 @@ export async function launch(ctx: Context, launcher: Launcher, seat: Seat): Laun
 
   // The lock keeps this project's terminals from choosing one port. If another project takes it
   // first, the server fails to bind.
-  const record = await withLock(root, RECORDS, async () => {
+  const record = await withLock(root, paths.records, async () => {
     if (!(await isVacant(root, seat))) return undefined;
     try {
       child = await spawnServer(ctx, launcher, seat);

@@ -1,10 +1,99 @@
+import { join } from "node:path";
 import type { Context, Env, Report } from "@peaks/runtime-fs";
-import { PeaksError, remove, withLock } from "@peaks/runtime-fs";
+import {
+  FORMAT_VERSION,
+  layout,
+  listFiles,
+  orWarn,
+  PeaksError,
+  readJson,
+  remove,
+  withLock,
+  writeJson,
+} from "@peaks/runtime-fs";
 import { windowId } from "@peaks/session";
 import { commandLine, hashText } from "@peaks/text";
-import { endFamily } from "./processes.js";
-import type { Server } from "./records.js";
-import { readPool, recordIds, recordPath, runningServer, withUrl } from "./records.js";
+import * as v from "valibot";
+import type { Process } from "./processes.js";
+import { endFamily, listProcesses } from "./processes.js";
+
+/** Where the pool keeps things. `id` is a terminal's. */
+export const paths = {
+  records: `${layout.runtime}/playwright-sessions`,
+  record: (id: string): string => `${paths.records}/${id}.json`,
+  profile: (id: string): string => `${layout.runtime}/playwright-userdata/${id}`,
+  output: (id: string): string => `${layout.runtime}/playwright-output/${id}`,
+  log: (id: string): string => `${paths.output(id)}/server.log`,
+};
+
+export const HOST = "127.0.0.1";
+
+const positive = v.pipe(v.number(), v.integer(), v.minValue(1));
+
+const ServerRecord = v.object({
+  terminalId: v.string(),
+  port: positive,
+  browser: v.string(),
+  /** Relative to the root, unless it lies outside the project. */
+  userDataDir: v.string(),
+  startedAt: v.string(),
+  pid: positive,
+});
+
+export type ServerRecord = v.InferOutput<typeof ServerRecord>;
+
+export type Server = ServerRecord & { url: string };
+
+export function withUrl(record: ServerRecord): Server {
+  return { ...record, url: `http://${HOST}:${record.port}/mcp` };
+}
+
+function recordIds(root: string): string[] {
+  return listFiles(root, paths.records).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? []);
+}
+
+function readServerRecord(root: string, terminalId: string): ServerRecord | undefined {
+  const record = readJson(root, paths.record(terminalId), ServerRecord);
+  return record && { ...record, terminalId };
+}
+
+export function writeRecord(root: string, record: ServerRecord): ServerRecord {
+  writeJson(root, paths.record(record.terminalId), { version: FORMAT_VERSION, ...record });
+  return record;
+}
+
+/** Pids are reused, so a server is known by its arguments: its port and its own output folder. */
+export function isServer(root: string, record: ServerRecord, { command }: Process): boolean {
+  const output = join(root, paths.output(record.terminalId));
+  return command.includes(output) && command.includes(`--port ${record.port} `);
+}
+
+function isRunning(root: string, record: ServerRecord, all = listProcesses()): boolean {
+  return all.some((each) => each.pid === record.pid && isServer(root, record, each));
+}
+
+/** A terminal's record, if its server is still running. */
+export function runningServer(root: string, id: string): ServerRecord | undefined {
+  const record = readServerRecord(root, id);
+  return record && isRunning(root, record) ? record : undefined;
+}
+
+export interface Pool {
+  running: ServerRecord[];
+  dead: ServerRecord[];
+  /** Why the other records cannot be read. */
+  warnings: string[];
+}
+
+export function readPool(root: string): Pool {
+  const pool: Pool = { running: [], dead: [], warnings: [] };
+  const read = (id: string) => orWarn(pool.warnings, () => readServerRecord(root, id)) ?? [];
+  const records = recordIds(root).flatMap(read);
+  const all = records.length > 0 ? listProcesses() : [];
+  for (const record of records)
+    pool[isRunning(root, record, all) ? "running" : "dead"].push(record);
+  return pool;
+}
 
 /** Text as a file name: unsafe characters become `_`, and it is cut to 64. */
 function safeName(text: string): string {
@@ -45,10 +134,10 @@ export function stopCommand(id: string): string {
 
 /** Tells whether there was a server to end. */
 function stopOne(root: string, id: string): Promise<boolean> {
-  return withLock(root, recordPath(id), async () => {
+  return withLock(root, paths.record(id), async () => {
     const record = runningServer(root, id);
     if (record) await endFamily(record.pid);
-    remove(root, recordPath(id));
+    remove(root, paths.record(id));
     return record !== undefined;
   });
 }
@@ -96,7 +185,7 @@ export function listServers({ root }: Context): Report<{ sessions: Server[] }> {
 export function deadRecords({ root }: Context): DeadRecord[] {
   return readPool(root).dead.map(({ terminalId }) => ({
     terminalId,
-    path: recordPath(terminalId),
+    path: paths.record(terminalId),
     command: stopCommand(terminalId),
   }));
 }

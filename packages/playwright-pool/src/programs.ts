@@ -30,10 +30,10 @@ function installedServer(folder: string): string | undefined {
 }
 
 /** How to run the server: the project's own copy, else the pinned version through `npx`. */
-export function findLauncher({ root, env }: Context): Launcher {
+export function findLauncher({ root, env }: Context, flags: string[]): Launcher {
   const script = installedServer(root);
-  if (script) return { program: process.execPath, args: [script], downloads: false };
-  const args = ["--yes", PINNED_SERVER];
+  if (script) return { program: process.execPath, args: [script, ...flags], downloads: false };
+  const args = ["--yes", PINNED_SERVER, ...flags];
   // On Windows `npx` is a batch file, which only a shell could start.
   const windows = process.platform === "win32";
   const npx = onPath(env, windows ? "node_modules/npm/bin/npx-cli.js" : "npx").find(isProgram);

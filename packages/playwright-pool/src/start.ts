@@ -4,22 +4,13 @@ import { PeaksError, relativePath, withLock } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 import type { Seat } from "./launch.js";
 import { launch } from "./launch.js";
-import { stopCommand, terminalId } from "./pool.js";
+import type { Server, ServerRecord } from "./pool.js";
+import { paths, runningServer, stopCommand, terminalId, withUrl } from "./pool.js";
 import type { Browser } from "./programs.js";
 import { chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
-import type { Server, ServerRecord } from "./records.js";
-import { profileFolder, recordPath, runningServer, withUrl } from "./records.js";
 
 const FIRST_PORT = 8931;
 const LAST_PORT = 8949;
-
-/** The ports to try, in order. A first port beyond the usual range is the only one. */
-function portRange(first: number = FIRST_PORT): number[] {
-  if (!Number.isInteger(first) || first < 1 || first > 65_535) {
-    throw new PeaksError("USAGE", `--port is a number from 1 to 65535, not ${first}.`);
-  }
-  return Array.from({ length: Math.max(1, LAST_PORT - first + 1) }, (_, index) => first + index);
-}
 
 export interface StartOptions {
   /** The first port to try. */
@@ -59,31 +50,27 @@ function storedPath(root: string, path: string): string {
   return inside.split("/")[0] === ".." ? resolve(root, path) : inside;
 }
 
-async function startOnFreePort(
-  ctx: Context,
-  ports: number[],
-  options: StartOptions,
-  nameFor: (port: number) => string,
-): Promise<Report<Started>> {
+async function startOnFreePort(ctx: Context, options: StartOptions, id: string, second: boolean) {
   const { root } = ctx;
-  const { browser = "chromium", userDataDir } = options;
+  const { browser = "chromium", userDataDir, port: first = FIRST_PORT } = options;
+  // A first port beyond the usual range is the only one tried.
+  const last = Math.max(first, LAST_PORT);
   const { args, warnings } = chooseBrowser(ctx, browser, options.executablePath);
-  const found = findLauncher(ctx);
-  const launcher = { ...found, args: [...found.args, ...args] };
+  const launcher = findLauncher(ctx, args);
   if (launcher.downloads) ctx.progress?.(`Starting ${PINNED_SERVER} through npx`);
-  for (const port of ports) {
+  for (let port = first; port <= last; port++) {
+    const name = second ? `${id}-${port}` : id;
     const seat: Seat = {
-      terminalId: nameFor(port),
+      terminalId: name,
       port,
       browser,
-      userDataDir: storedPath(root, userDataDir ?? profileFolder(nameFor(port))),
+      userDataDir: storedPath(root, userDataDir ?? paths.profile(name)),
       startedAt: ctx.now().toISOString(),
     };
     const record = await launch(ctx, launcher, seat);
     if (record) return { data: describe(record, false), warnings };
   }
-  const range =
-    ports.length > 1 ? `Ports ${ports[0]} to ${ports.at(-1)} are` : `Port ${ports[0]} is`;
+  const range = last > first ? `Ports ${first} to ${last} are` : `Port ${first} is`;
   const message = `${range} in use. Stop a server, or give another --port.`;
   throw new PeaksError("PORT_EXHAUSTED", message, { nextActions: ["peaks playwright ls"] });
 }
@@ -94,9 +81,12 @@ export async function startServer(
   options: StartOptions = {},
 ): Promise<Report<Started>> {
   const { root } = ctx;
-  const ports = portRange(options.port);
+  const { port = FIRST_PORT } = options;
+  if (!Number.isInteger(port) || port < 1 || port > 65_535) {
+    throw new PeaksError("USAGE", `--port is a number from 1 to 65535, not ${port}.`);
+  }
   const id = terminalId(ctx.env, options.terminal);
-  return withLock(root, recordPath(id), () => {
+  return withLock(root, paths.record(id), () => {
     const first = runningServer(root, id);
     // Asking for another port starts a second server, named `<terminal>-<port>`.
     const second = first !== undefined && (options.port ?? first.port) !== first.port;
@@ -107,6 +97,6 @@ export async function startServer(
       const warnings = differs ? [`It runs ${existing.browser}, not ${options.browser}.`] : [];
       return { data: describe(existing, true), warnings };
     }
-    return startOnFreePort(ctx, ports, options, (port) => (second ? `${id}-${port}` : id));
+    return startOnFreePort(ctx, options, id, second);
   });
 }
