@@ -81,9 +81,8 @@ export function listMemories({ root }: Context, options: ListOptions = {}): Repo
   const ordered = groups.flatMap(([, group]) => group);
   const byKind = Object.fromEntries(groups.map(([name, group]) => [name, group.length]));
   const counts = { total: notes.length, byKind };
-  const rest = [
-    commandLine("peaks", "project", "memories", ...(kind ? ["--kind", kind] : []), "--full"),
-  ];
+  const filter = kind ? ["--kind", kind] : [];
+  const rest = [commandLine("peaks", "project", "memories", ...filter, "--full")];
   const memories = full
     ? ordered.map((note) => ({ ...summarize(note), title: note.title, body: bodyOf(note) }))
     : withinBudget(ordered, summarize, budget, { counts, warnings, rest });

@@ -33,10 +33,8 @@ export function relevantMemories(
   const tallies = new Map<Note, { score: number; words: number; about: boolean }>();
   for (const word of words) {
     const isForm = (other: string): boolean => isFormOf(word, other);
-    const opens = (note: Note): boolean =>
-      tokenize(bodyOf(note).slice(0, OPENING)).some(
-        (one) => one.startsWith(rootOf(word)) && isForm(one),
-      );
+    const isUse = (one: string): boolean => one.startsWith(rootOf(word)) && isForm(one);
+    const opens = (note: Note): boolean => tokenize(bodyOf(note).slice(0, OPENING)).some(isUse);
     const matches = new Map<Note, boolean>();
     for (const { note, inTitle } of terms.uses(rootOf(word), isForm)) {
       matches.set(note, inTitle || !!matches.get(note));

@@ -53,9 +53,8 @@ export function changeStore<T extends { warnings: string[] }>(
     const result = change();
     if (index instanceof PeaksError)
       result.warnings.push(`${INDEX} was damaged, and is made anew.`);
-    editText(root, INDEX, () =>
-      formatIndex(readStore(root).notes.filter((note) => note.root === root)),
-    );
+    const own = readStore(root).notes.filter((note) => note.root === root);
+    editText(root, INDEX, () => formatIndex(own));
     return result;
   });
 }

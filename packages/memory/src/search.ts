@@ -20,13 +20,11 @@ const isPrefix = (word: string): boolean => word.length >= SHORTEST_PREFIX || UN
 const sorted = (word: string): string => [...word].sort().join("");
 
 /** What a word that no note has may have meant: the closest words, and those that contain it. */
-function corrections(
-  word: string,
-  vocabulary: string[],
-  isUsed: (word: string) => boolean,
-): string[] {
+function corrections(word: string, terms: Terms, isListed: (use: Use) => boolean): string[] {
   if (word.length < SHORTEST_MISSPELLING || word === word.toUpperCase()) return [];
-  // A single typo leaves either the first letter or the last two intact.
+  const vocabulary = terms.vocabulary();
+  const isUsed = (each: string): boolean => terms.uses(each, (one) => one === each).some(isListed);
+  // One typo leaves the first letter or the last two intact: "kurrency" still ends in "cy".
   const [first, last] = [word.charAt(0), word.slice(-2)];
   const similar = new SearchableMap<null>();
   for (const one of vocabulary) {
@@ -45,14 +43,10 @@ function corrections(
 }
 
 /** The uses of each word in these notes. A word that has none is joined by its corrections. */
-function findWords(
-  notes: readonly Note[],
-  terms: Terms,
-  words: readonly string[],
-): Map<string, Use[]> {
+function findWords(notes: Note[], terms: Terms, words: string[]): Map<string, Use[]> {
   const listed = new Set(notes);
   const isListed = ({ note }: Use): boolean => listed.has(note);
-  const isUsed = (word: string): boolean => terms.uses(word, (one) => one === word).some(isListed);
+
   const usesOf = (word: string): Use[] => {
     const matches = (one: string) =>
       (isPrefix(word) && one.startsWith(word)) || isFormOf(word, one);
@@ -60,8 +54,7 @@ function findWords(
   };
   const found = new Map(words.map((word) => [word, usesOf(word)]));
   for (const word of words.filter((one) => found.get(one)?.length === 0)) {
-    for (const meant of corrections(word, terms.vocabulary(), isUsed))
-      found.set(meant, usesOf(meant));
+    for (const meant of corrections(word, terms, isListed)) found.set(meant, usesOf(meant));
   }
   return found;
 }

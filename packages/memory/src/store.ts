@@ -1,14 +1,6 @@
 import { closeSync, constants, openSync, readdirSync, readSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import {
-  attempt,
-  exists,
-  fileInfo,
-  layout,
-  mainCheckout,
-  PeaksError,
-  readText,
-} from "@peaks/runtime-fs";
+import { exists, fileInfo, layout, mainCheckout, orWarn, readText } from "@peaks/runtime-fs";
 import { Memo, readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
 import { count, nameSome } from "@peaks/text";
 import type { Note } from "./note.js";
@@ -91,13 +83,11 @@ export function readStore(root: string): { notes: Note[]; warnings: string[] } {
   const notes: Note[] = [];
   const unreadable: string[] = [];
   for (const [path, place] of places) {
-    const bytes = attempt(() => readNoteBytes(place, path));
-    if (bytes instanceof PeaksError) unreadable.push(bytes.message);
-    else if (bytes) {
-      const stamp = stampOf(path, bytes);
-      const header = known.get(stamp) ?? known.set(stamp, parseNote(path, bytes));
-      notes.push({ root: place, path, stamp, ...header });
-    }
+    const bytes = orWarn(unreadable, () => readNoteBytes(place, path));
+    if (!bytes) continue;
+    const stamp = stampOf(path, bytes);
+    const header = known.get(stamp) ?? known.set(stamp, parseNote(path, bytes));
+    notes.push({ root: place, path, stamp, ...header });
   }
   if (known.changed) writeCache(root, CACHE, known.toBuffer());
   settleNames(notes);

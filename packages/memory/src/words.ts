@@ -59,7 +59,7 @@ export function isFormOf(word: string, other: string): boolean {
   return word === other || stemmer(word) === stemmer(other);
 }
 
-/** How every form of a word begins: `retr` for `retries`. A stem's last letter may be made up. */
+/** How every form of a word begins: `retr` for `retries`, as its stem `retri` would miss `retry`. */
 export function rootOf(word: string): string {
   return word.slice(0, Math.max(2, stemmer(word).length - 1));
 }

@@ -68,7 +68,6 @@ export async function repairSprint({ root }: Context): Promise<Report<Repaired>>
     coherenceNow() === "inconsistent" ? editYaml(paths.status, text, unpaused) : undefined,
   );
   const coherence = coherenceNow();
-  return coherence === "coherent"
-    ? { data: { repaired, coherence }, nextActions: ["peaks sprint resume"] }
-    : { data: { repaired, coherence, next: propose("go") } };
+  if (coherence !== "coherent") return { data: { repaired, coherence, next: propose("go") } };
+  return { data: { repaired, coherence }, nextActions: ["peaks sprint resume"] };
 }

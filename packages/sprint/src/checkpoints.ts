@@ -35,11 +35,9 @@ const LIST_LIMIT = 20;
 
 /** The checkpoints' file names, newest first. */
 export function checkpointFiles(root: string): string[] {
-  const stem = (name: string): string => name.slice(0, -".yaml".length);
-  const files = listFiles(root, paths.checkpoints).filter((name) =>
-    /^checkpoint-.*\.yaml$/.test(name),
-  );
-  return files.sort((a, b) => (stem(a) < stem(b) ? 1 : -1));
+  const files = listFiles(root, paths.checkpoints);
+  const stems = files.flatMap((name) => /^(checkpoint-.*)\.yaml$/.exec(name)?.[1] ?? []);
+  return stems.sort((a, b) => (a < b ? 1 : -1)).map((stem) => `${stem}.yaml`);
 }
 
 /** The file in the checkpoints folder that a name or a path means, if it is there. */

@@ -148,10 +148,8 @@ export function resumeSprint(ctx: Context, asked: ResumeOptions = {}): Report<Sp
   if (!checkpoint) return report(stopped, counterNotes);
 
   const saved = savedWorktrees(ctx, sprint, checkpoint);
-  const worktrees = verifyWorktrees(ctx, saved).map((one, at) => ({
-    ...one,
-    task: saved[at]?.task,
-  }));
+  const verdicts = verifyWorktrees(ctx, saved);
+  const worktrees = verdicts.map((one, at) => ({ ...one, task: saved[at]?.task }));
   const briefing = brief(sprint, checkpoint, ctx.now());
   const next = nextAction(sprint, briefing);
   const options = optionsToGoOn(next, worktrees, asked.checkpoint && checkpoint.file);

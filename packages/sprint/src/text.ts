@@ -18,10 +18,8 @@ const join = (separator: string, ...parts: Part[]): string => parts.filter(Boole
 
 /** A time as written, less its seconds. */
 function shortTime(time: string | undefined): string | undefined {
-  return time
-    ?.replace(/T(\d\d:\d\d)[\d:.]*(.*)/, " $1 $2")
-    .replace(/Z$/, "UTC")
-    .trim();
+  const minutes = time?.replace(/T(\d\d:\d\d)[\d:.]*(.*)/, " $1 $2");
+  return minutes?.replace(/Z$/, "UTC").trim();
 }
 
 /** One line on a sprint with no pause to resume from. */

@@ -30,10 +30,8 @@ function localPath(root: string, sprint: Sprint, written: string, task?: string)
 export function taskOf(root: string, sprint: Sprint, checkout: SavedWorktree): Task | undefined {
   const byFolder = ({ id, git }: Task): boolean =>
     git.worktree !== undefined && localPath(root, sprint, git.worktree, id) === checkout.path;
-  const { backlog } = sprint;
-  return (
-    backlog.findLast(byFolder) ?? backlog.findLast(({ git }) => git.branch === checkout.branch)
-  );
+  const byBranch = ({ git }: Task): boolean => git.branch === checkout.branch;
+  return sprint.backlog.findLast(byFolder) ?? sprint.backlog.findLast(byBranch);
 }
 
 /** What a checkpoint says of git, for the verifier. With no worktrees, that is the branch alone. */
