@@ -1,7 +1,7 @@
 import type { Context } from "@peaks/runtime-fs";
+import { shorten } from "./list.js";
 import type { Note } from "./note.js";
-import { bodyOf, shorten } from "./note.js";
-import { readStore } from "./store.js";
+import { bodyOf, readStore } from "./store.js";
 import { readTerms } from "./terms.js";
 import { isFormOf, queryWords, rootOf, tokenize } from "./words.js";
 
@@ -33,10 +33,8 @@ export function relevantMemories(
   const tallies = new Map<Note, { score: number; words: number; about: boolean }>();
   for (const word of words) {
     const isForm = (other: string): boolean => isFormOf(word, other);
-    const opens = (note: Note): boolean =>
-      tokenize(bodyOf(note).slice(0, OPENING)).some(
-        (one) => one.startsWith(rootOf(word)) && isForm(one),
-      );
+    const isUse = (one: string): boolean => one.startsWith(rootOf(word)) && isForm(one);
+    const opens = (note: Note): boolean => tokenize(bodyOf(note).slice(0, OPENING)).some(isUse);
     const matches = new Map<Note, boolean>();
     for (const { note, inTitle } of terms.uses(rootOf(word), isForm)) {
       matches.set(note, inTitle || !!matches.get(note));

@@ -1,13 +1,87 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { layout, move, PeaksError, readText, remove, withLock } from "@peaks/runtime-fs";
-import { appendLines, commandLine, count, oneLine, redact } from "@peaks/text";
-import type { ArchivePlan } from "./archive-plan.js";
-import { JOURNAL, planArchive } from "./archive-plan.js";
-import type { Totals } from "./operations.js";
-import { noTotals } from "./operations.js";
-import { findChange, paths } from "./paths.js";
-import type { Edit } from "./transaction.js";
+import {
+  exists,
+  FORMAT_VERSION,
+  formatJson,
+  layout,
+  move,
+  PeaksError,
+  readJson,
+  readText,
+  remove,
+  withLock,
+} from "@peaks/runtime-fs";
+import { appendLines, commandLine, count, hashText, oneLine, redact } from "@peaks/text";
+import * as v from "valibot";
+import type { DeltaFile } from "./change.js";
+import { findChange, localDate, METADATA, paths, readChange, specPath } from "./change.js";
+import type { Totals } from "./merge.js";
+import { noTotals } from "./merge.js";
+import { describeIssue, isError } from "./rules.js";
+import { openTasks } from "./tasks.js";
+import type { FileEdit } from "./transaction.js";
 import { editAll } from "./transaction.js";
+import type { SpecUpdate } from "./validate.js";
+import { conflictsOf, inspect } from "./validate.js";
+
+/**
+ * Written into the change's folder before the first spec is touched. Merging a delta twice can
+ * fail or do harm, so after a crash this tells which specs are done.
+ */
+export const JOURNAL = ".peaks-archiving.json";
+
+const Journal = v.object({ merged: v.array(v.string()) });
+
+export interface ArchivePlan {
+  from: string;
+  to: string;
+  /** The specs that change. */
+  updates: SpecUpdate[];
+  journal: string;
+  /** The problems that `--allow-incomplete` does not waive. */
+  faults: string[];
+  openTasks: number;
+  warnings: string[];
+}
+
+export function planArchive({ root, now }: Context, id: string): ArchivePlan {
+  const change = readChange(root, id);
+  const { folder, documents } = change;
+  const receipt = (delta: string, spec: string | undefined): string =>
+    hashText(JSON.stringify([delta, readText(root, delta), spec]));
+  const merged = readJson(root, `${folder}/${JOURNAL}`, Journal)?.merged ?? [];
+  const isMerged = ({ path, capability }: DeltaFile): boolean =>
+    merged.includes(receipt(path, readText(root, specPath(capability))));
+  const done = change.deltas.filter(isMerged).map(({ path }) => path);
+
+  const inspection = inspect(root, change);
+  const issues = inspection.issues.filter(({ path }) => !done.includes(path));
+  const pending = inspection.updates.filter(({ from }) => !done.includes(from));
+  const updates = pending.filter(({ current, next }) => current !== next);
+  // OpenSpec archives a change that says nothing about specs, though it does not call it valid.
+  const silent =
+    ![...documents.keys()].some((name) => name.startsWith("specs/")) &&
+    !documents.get(METADATA)?.includes("skip_specs");
+  const errors = silent ? [] : issues.filter(isError);
+
+  const to = `${paths.archive}/${/^\d{4}-\d\d-\d\d-/.test(id) ? id : `${localDate(now())}-${id}`}`;
+  const receipts = updates.map(({ from, next }) => receipt(from, next));
+  return {
+    from: folder,
+    to,
+    updates,
+    journal: formatJson({ version: FORMAT_VERSION, merged: [...merged, ...receipts] }),
+    faults: [
+      ...[...errors, ...conflictsOf(pending)].map(describeIssue),
+      ...(exists(root, to) ? [`${to} exists. Rename the change's folder.`] : []),
+    ],
+    openTasks: openTasks(documents.get("tasks.md")),
+    warnings: [
+      ...(silent || errors.length === 0 ? issues.map(describeIssue) : []),
+      ...pending.flatMap(({ from, warnings }) => warnings.map((warning) => `${from}: ${warning}`)),
+    ],
+  };
+}
 
 /** Kept outside `openspec/`, which holds only what OpenSpec itself would leave. */
 const WAIVERS = `${layout.home}/openspec-waivers.md`;
@@ -27,11 +101,9 @@ export interface ArchiveOptions {
   unfinished?: readonly Unfinished[];
 }
 
-export interface Archived {
+export interface Archived extends Pick<ArchivePlan, "from" | "to"> {
   changeId: string;
   applied: boolean;
-  from: string;
-  to: string;
   specsUpdated: string[];
   totals: Totals;
   /** The open work that was waived, and why. */
@@ -50,22 +122,18 @@ function requireArchivable(id: string, plan: ArchivePlan, options: ArchiveOption
   if (faults.length + incomplete.length === 0) return open;
   const waiver =
     incomplete.length > 0 ? ["Finish the work, or give --allow-incomplete and a --reason."] : [];
-  throw new PeaksError(
-    faults.length > 0 ? "OPENSPEC_ARCHIVE_REFUSED" : "OPENSPEC_INCOMPLETE",
-    [`${id} cannot be archived.`, ...faults.slice(0, 30), ...incomplete, ...waiver].join("\n"),
-    {
-      data: { changeId: id, openTasks, unfinished: unfinished.map(({ requestId }) => requestId) },
-      nextActions: [
-        ...unfinished.map(({ command }) => command),
-        commandLine("peaks", "openspec", faults.length > 0 ? "validate" : "to-rd", id),
-      ],
-    },
-  );
+  const message = [`${id} cannot be archived.`, ...faults.slice(0, 30), ...incomplete, ...waiver];
+  const code = faults.length > 0 ? "OPENSPEC_ARCHIVE_REFUSED" : "OPENSPEC_INCOMPLETE";
+  const look = commandLine("peaks", "openspec", faults.length > 0 ? "validate" : "to-rd", id);
+  throw new PeaksError(code, message.join("\n"), {
+    data: { changeId: id, openTasks, unfinished: unfinished.map(({ requestId }) => requestId) },
+    nextActions: [...unfinished.map(({ command }) => command), look],
+  });
 }
 
 function carryOut({ root, now }: Context, plan: ArchivePlan, waived: string | undefined): void {
   const { from, to, updates, journal } = plan;
-  const edits = updates.map(({ path, next }): Edit => [path, next]);
+  const edits = updates.map(({ path, next }): FileEdit => [path, next]);
   if (waived) {
     const entry = `- ${now().toISOString()} ${to}: ${waived}`;
     edits.push([WAIVERS, appendLines(readText(root, WAIVERS) ?? "", [entry])]);
@@ -103,11 +171,8 @@ export async function archiveChange(
     const specsUpdated = updates.map(({ path }) => path);
     const waiver = waived ? ["--allow-incomplete", `--reason=${reason}`] : [];
     const confirm = commandLine("peaks", "openspec", "archive", changeId, "--apply", ...waiver);
-    return {
-      data: { changeId, applied: write, from, to, specsUpdated, totals, waived },
-      warnings,
-      nextActions: write ? [] : [confirm],
-    };
+    const data = { changeId, applied: write, from, to, specsUpdated, totals, waived };
+    return { data, warnings, nextActions: write ? [] : [confirm] };
   };
   if (!apply) return archive(false);
   // Taking the lock would create `openspec/`, even for an id that names nothing.

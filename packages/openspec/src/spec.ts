@@ -1,50 +1,16 @@
 import type { Line } from "@peaks/text";
-import { repeats } from "./delta-rules.js";
-import { blocks, depth, SECTION, source, specLines, titleOf, upTo } from "./outline.js";
-import type { Requirement } from "./requirement.js";
-import { parseRequirements, REQUIREMENT } from "./requirement.js";
-
-/** A main spec: its requirements, and the text around them that a merge keeps. */
-export interface Spec {
-  before: Line[];
-  header: string;
-  preamble: Line[];
-  requirements: Requirement[];
-  after: Line[];
-}
-
-export function parseSpec(document: string): Spec {
-  const lines = specLines(document);
-  const before = upTo(lines, /^##\s+Requirements\s*$/i);
-  const body = upTo(lines.slice(before.length + 1), SECTION);
-  return {
-    before,
-    header: lines[before.length]?.raw ?? "## Requirements",
-    preamble: upTo(body, REQUIREMENT),
-    requirements: parseRequirements(body),
-    after: lines.slice(before.length + 1 + body.length),
-  };
-}
-
-/** The text of a spec, with one blank line between its parts and no more anywhere outside a fence. */
-export function printSpec({ before, header, preamble, requirements, after }: Spec): string {
-  const parts = [source(before), header, source(preamble)];
-  const all = [...parts, ...requirements.map((each) => each.source), source(after)];
-  const lines = specLines(all.filter(Boolean).join("\n\n"));
-  const kept = lines.filter(({ raw, fenced }, at) => raw || fenced || lines[at - 1]?.raw !== "");
-  return `${source(kept)}\n`;
-}
+import type { Block, Spec } from "./outline.js";
+import { blocks, depth, parseSpec, repeats, source, specLines, titleOf, upTo } from "./outline.js";
 
 /** Why a merge could lose or miss part of this spec. */
 export function layoutFaults({ before, requirements, after }: Spec): string[] {
   const misplaced =
     /^###\s+Requirement:.|^##\s+(?:ADDED|MODIFIED|REMOVED|RENAMED)\s+Requirements\s*$/i;
+  const strays = [...before, ...after].flatMap(({ text }) =>
+    misplaced.test(text) ? text.trim() : [],
+  );
   return [
-    ...[...before, ...after]
-      .filter(({ text }) => misplaced.test(text))
-      .map(
-        ({ text }) => `"${text.trim()}" is out of place: requirements go under "## Requirements"`,
-      ),
+    ...strays.map((text) => `"${text}" is out of place: requirements go under "## Requirements"`),
     ...repeats(requirements).map(({ name }) => `"${name}" is there twice`),
   ];
 }
@@ -67,19 +33,17 @@ export function hasPurpose(document: string): boolean {
 export function specFaults(document: string): string[] {
   const spec = parseSpec(document);
   const entries = subsections(bodyOf(specLines(document), "requirements"));
+  const isScenario = ({ head, body }: Block): boolean =>
+    titleOf(head) !== "" && source(body) !== "";
+  const bare = entries.filter(({ body }) => !subsections(body).some(isScenario));
   return [
     ...(hasPurpose(document) ? [] : ['there is no text under "## Purpose"']),
     ...layoutFaults(spec),
     ...(entries.length > 0 ? [] : ['there is nothing under "## Requirements"']),
-    ...entries
-      .filter(
-        ({ body }) =>
-          !subsections(body).some((scenario) => titleOf(scenario.head) && source(scenario.body)),
-      )
-      .map(({ head }) => `"${head.text.trim()}" has no scenario`),
-    ...spec.requirements.flatMap(({ name, statement }) =>
-      statement ? [] : `"${name}" has no text`,
-    ),
+    ...bare.map(({ head }) => `"${head.text.trim()}" has no scenario`),
+    ...spec.requirements
+      .filter((each) => !each.statement)
+      .map(({ name }) => `"${name}" has no text`),
   ];
 }
 

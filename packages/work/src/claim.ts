@@ -1,13 +1,16 @@
-import type { Context, Report } from "@peaks/runtime-fs";
+import type { Outcome } from "@peaks/gates";
+import type { Context } from "@peaks/runtime-fs";
 import { damagedFile, editText, PeaksError, readText } from "@peaks/runtime-fs";
 import { editLine, insertAfter, parseLines } from "@peaks/text";
 import { parseDefinition } from "./format/definition.js";
-import type { Stage } from "./format/lifecycle.js";
-import { lifecycle, stageOf } from "./format/lifecycle.js";
-import type { Place } from "./place.js";
-import { requireGroup, withGroupLock } from "./place.js";
-import { readGroup, requireWd, workCommand } from "./read.js";
-import type { Wd } from "./readiness.js";
+import type { Stage } from "./format/terms.js";
+import { lifecycle, stageOf } from "./format/terms.js";
+import type { Wd } from "./group.js";
+import { requireWd } from "./group.js";
+import { answerMarker } from "./jobs/store.js";
+import type { GroupReport, Place, WdTarget } from "./place.js";
+import { requireGroup, withGroupLock, workCommand, workError } from "./place.js";
+import { readGroup } from "./read.js";
 import { resolveLocked } from "./resolve.js";
 
 const STATUS = /^([*`"']*status[*`"']* *[:：](?:\*\*)?)([\s*`"']*)([^#*`"']*)/i;
@@ -27,13 +30,6 @@ function withStatus(text: string, stage: Stage): string {
   );
 }
 
-async function store(root: string, { path }: Wd, stage: Stage): Promise<void> {
-  const edited = withStatus(readText(root, path) ?? "", stage);
-  const reread = await parseDefinition(path, edited).catch(() => undefined);
-  if (reread?.stored !== stage) throw damagedFile(path, "its status is not on a line of its own.");
-  editText(root, path, () => edited);
-}
-
 /**
  * Gives a WD the stage that `decide` picks from its state under the group's lock, and resolves the
  * group. Tells whether it picked one.
@@ -48,7 +44,12 @@ export function moveWd(
     const wd = requireWd(await readGroup(place), id);
     const stage = decide(wd);
     if (!stage) return false;
-    await store(place.root, wd, stage);
+    const { path } = wd;
+    const edited = withStatus(readText(place.root, path) ?? "", stage);
+    const reread = await parseDefinition(path, edited).catch(() => undefined);
+    if (reread?.stored !== stage)
+      throw damagedFile(path, "its status is not on a line of its own.");
+    editText(place.root, path, () => edited);
     await resolveLocked(ctx, place);
     return true;
   });
@@ -66,14 +67,11 @@ function requireStage(word: string | undefined, label: string): Stage {
   const stage = stageOf(word ?? "");
   if (stage) return stage;
   const hint = /^ready$/i.test(word ?? "") ? " A READY WD is claimed from DRAFT." : "";
-  throw new PeaksError("USAGE", `${label} is one of ${lifecycle.join(", ")}.${hint}`, {
-    nextActions: ["peaks work claim --help"],
-  });
+  const message = `${label} is one of ${lifecycle.join(", ")}.${hint}`;
+  throw workError("USAGE", message, "claim", "--help");
 }
 
-export interface Claim {
-  group: string;
-  id: string;
+export interface Claim extends WdTarget {
   /** Empty for a WD that has no status line. */
   expected?: string;
   new?: string;
@@ -83,7 +81,7 @@ export interface Claim {
 export async function claimWd(
   ctx: Context,
   claim: Claim,
-): Promise<Report<{ group: string; id: string; from: string; status: Stage }>> {
+): GroupReport<{ id: string; from: string; status: Stage }> {
   const from = claim.expected === "" ? "" : requireStage(claim.expected, "<expected>");
   const status = requireStage(claim.new, "<new>");
   const { group, id } = claim;
@@ -92,4 +90,31 @@ export async function claimWd(
     throw claimConflict(group, wd, from || "without a status");
   });
   return { data: { group, id, from, status } };
+}
+
+/** How a request ended. */
+export type Ending = Outcome | "abandoned";
+
+/** Makes a WD that was being planned SPECIFIED. */
+export async function recordPlanned(ctx: Context, place: Place, id: string): Promise<void> {
+  const moved = await moveWd(ctx, place, id, ({ stage }) =>
+    stage === "SPECIFYING" || stage === "DRAFT" ? "SPECIFIED" : undefined,
+  );
+  if (moved) await answerMarker(ctx, place, id, { result: "specified" });
+}
+
+/** Completes a WD whose request passed, gives any other back, and acknowledges its marker. */
+export async function recordEnding(
+  ctx: Context,
+  place: Place,
+  id: string,
+  ending: Ending,
+): Promise<void> {
+  await moveWd(ctx, place, id, ({ stage }) => {
+    if (ending === "passed") return "COMPLETE";
+    if (stage === "DRAFT" || stage === "SPECIFYING") return "DRAFT";
+    // Abandoning a leftover request does not undo a WD that was completed in another way.
+    return stage === "COMPLETE" && ending === "abandoned" ? stage : "SPECIFIED";
+  });
+  await answerMarker(ctx, place, id, { result: ending });
 }

@@ -1,17 +1,12 @@
 import { isAbandoned, isStopped } from "@peaks/gates";
 import type { RequestRef } from "@peaks/requests";
 import { allRequests, hasEnded, readRequest } from "@peaks/requests";
-import {
-  attempt,
-  fileInfo,
-  listFolders,
-  otherCheckouts,
-  PeaksError,
-  readText,
-} from "@peaks/runtime-fs";
-import { parseFeatureSlug } from "./format/ids.js";
+import { attempt, fileInfo, listFolders, otherCheckouts, PeaksError } from "@peaks/runtime-fs";
+import { once } from "@peaks/text";
+import { parseFeatureSlug } from "./format/terms.js";
+import type { Wd } from "./group.js";
 import type { Place } from "./place.js";
-import type { Wd } from "./readiness.js";
+import { peek } from "./place.js";
 
 /** Where a WD is being carried out: a request, or else a feature folder of the kit. */
 export interface Feature {
@@ -34,8 +29,7 @@ export interface Features {
 }
 
 function kitFeature(root: string, dir: string): Feature {
-  const log = attempt(() => readText(root, `${dir}/cycle-log.md`));
-  const cycles = new Set(typeof log === "string" ? log.match(/\*\*Cycle:\*\* *\d+/g) : []).size;
+  const cycles = new Set(peek(root, `${dir}/cycle-log.md`)?.match(/\*\*Cycle:\*\* *\d+/g)).size;
   return { root, open: false, lastActivity: fileInfo(root, `${dir}/status.md`)?.mtimeMs, cycles };
 }
 
@@ -59,7 +53,7 @@ export function findFeatures({ root, slug }: Pick<Place, "root" | "slug">): Feat
   const readers = new Map<string, () => Feature>();
   const offer = (name: string, read: () => Feature): void => {
     const named = parseFeatureSlug(name);
-    if (named?.group === slug && !readers.has(named.id)) readers.set(named.id, read);
+    if (named?.group === slug && !readers.has(named.id)) readers.set(named.id, once(read));
   };
   const checkouts = [root, ...otherCheckouts(root)];
   for (const checkout of checkouts) {
@@ -70,11 +64,7 @@ export function findFeatures({ root, slug }: Pick<Place, "root" | "slug">): Feat
       offer(name, () => kitFeature(checkout, `.feature/${name}`));
     }
   }
-  const known = new Map<string, Feature | undefined>();
-  return {
-    ids: [...readers.keys()],
-    get: (id) => known.get(id) ?? known.set(id, readers.get(id)?.()).get(id),
-  };
+  return { ids: [...readers.keys()], get: (id) => readers.get(id)?.() };
 }
 
 /** The WDs that cannot be started again until the user reopens their requests. */

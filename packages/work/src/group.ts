@@ -1,14 +1,42 @@
-import { listFiles, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import type { PeaksError } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
-import { oneLine, parseLines, section } from "@peaks/text";
-import * as v from "valibot";
-import type { Definition } from "./format/definition.js";
-import { readDefinition } from "./format/definition.js";
-import { Dependency } from "./format/dependency.js";
-import { byId } from "./format/ids.js";
-import { stageOf } from "./format/lifecycle.js";
-import { listOf, parseHeader } from "./format/yaml.js";
+import type { Definition, Dependency } from "./format/definition.js";
+import { dependencyKey } from "./format/definition.js";
+import type { WdStatus } from "./format/terms.js";
+import { lifecycle, parseWdId, stageOf } from "./format/terms.js";
+import type { Fault, GraphNode } from "./graph.js";
+import { analyze } from "./graph.js";
 import type { Place } from "./place.js";
+import { workCommand, workError } from "./place.js";
+
+/** An unmet dependency. */
+export interface Blocker extends Dependency {
+  reason: string;
+  /** For a WD or a group that exists: why it does not meet the dependency yet. */
+  cause?: "unfinished" | "blocked" | "cycle" | "duplicate";
+  /** The file that has to be written or changed, where one would meet it. */
+  file?: string;
+  /** Whether the whole group waits for it. */
+  external?: boolean;
+}
+
+export type Unmet = Pick<Blocker, "reason" | "cause" | "file"> | undefined;
+
+/** A dependency with the state that it asks for, as one key. */
+export const demandKey = (dep: Dependency): string => `${dependencyKey(dep)} ${dep.state}`;
+
+/** Unmet dependencies by `demandKey`. */
+export type Blockers = Map<string, Blocker>;
+
+/** A WD with its computed status. */
+export interface Wd extends Definition, GraphNode {
+  status: WdStatus;
+  depsCount: number;
+  /** Empty unless it is BLOCKED. */
+  blockers: Blocker[];
+  /** The WDs that depend on it, or on something it produces. */
+  unblocks: string[];
+}
 
 /** What `work.md` says. */
 export interface Charter {
@@ -18,46 +46,169 @@ export interface Charter {
   damage?: PeaksError;
 }
 
-const Header = v.object({ goal: v.optional(v.string(), ""), external_deps: listOf(Dependency) });
+/** A group as its files stand. */
+export interface Group extends Place, Charter {
+  wds: Wd[];
+  faults: Fault[];
+  externalBlockers: Blocker[];
+  warnings: string[];
+  /** The parsed frontmatter of its files, which is saved whenever `_readiness.json` is. */
+  headers: Memo<unknown>;
+}
 
-export async function readCharter({ root, dir }: Place, known?: Memo<unknown>): Promise<Charter> {
-  const path = `${dir}/work.md`;
-  try {
-    const { header, body } = await parseHeader(path, readText(root, path) ?? "", known);
-    const { goal, external_deps } = parseData(path, Header, header);
-    const lines = goal ? [{ text: goal }] : (section(parseLines(body), "goal") ?? []);
-    return { goal: oneLine(lines.map(({ text }) => text).join(" ")), externalDeps: external_deps };
-  } catch (damage) {
-    if (damage instanceof PeaksError) return { goal: "", externalDeps: [], damage };
-    throw damage;
+/** Whether a WD's dependencies still decide its status. */
+export function isWaiting({ stage }: Definition): boolean {
+  return stage === "DRAFT" || stage === "SPECIFIED";
+}
+
+export function isUnderWay({ status }: Wd): boolean {
+  return status === "SPECIFYING" || status === "IMPLEMENTING";
+}
+
+export function having(wds: readonly Wd[], ...statuses: WdStatus[]): Wd[] {
+  return wds.filter(({ status }) => statuses.includes(status));
+}
+
+function push<Value>(index: Map<string, Value[]>, key: string, value: Value): void {
+  if (!index.get(key)?.push(value)) index.set(key, [value]);
+}
+
+function checkWd({ state = "COMPLETE" }: Dependency, targets: readonly Wd[]): Unmet {
+  const [target, stage] = [targets[0], stageOf(state)];
+  if (!target) return { reason: "no such WD in this group" };
+  if (targets.length > 1) return { cause: "duplicate", reason: "several files have this id" };
+  if (!stage) return { reason: `${state} is not a status that can be required` };
+  const { status } = target;
+  const hasBegun = status !== "READY" && status !== "BLOCKED";
+  if (hasBegun && lifecycle.indexOf(status) >= lifecycle.indexOf(stage)) return undefined;
+  const cause = status === "BLOCKED" ? "blocked" : "unfinished";
+  return { cause, reason: `is ${status}, needs ${stage}` };
+}
+
+/** Computes every WD's status, in dependency order so that one may need a later-numbered one. */
+export function computeReadiness(
+  definitions: readonly Definition[],
+  files: Blockers,
+  externalBlockers: Blocker[],
+): Pick<Group, "wds" | "faults" | "externalBlockers"> {
+  const dependents = new Map<string, string[]>();
+  for (const { id, deps } of definitions) {
+    for (const dep of deps) push(dependents, dependencyKey(dep), id);
   }
-}
-
-/** The paths of a group's `WD-*.md` files. */
-export function definitionFiles({ root, dir }: Place): string[] {
-  return listFiles(root, dir)
-    .filter((name) => /^WD-.*\.md$/i.test(name))
-    .map((name) => `${dir}/${name}`);
-}
-
-function oddity({ path, stored, damage }: Definition): string | undefined {
-  if (damage) return damage.message;
-  if (stageOf(stored) || /^(|READY|BLOCKED)$/.test(stored)) return undefined;
-  return `${path} has the unknown status ${stored}, which counts as DRAFT.`;
-}
-
-/** A group's WDs in order of id, and what was odd about their files. */
-export async function readDefinitions(
-  place: Place,
-  known: Memo<unknown>,
-): Promise<{ definitions: Definition[]; warnings: string[] }> {
-  const definitions: Definition[] = [];
-  const warnings: string[] = [];
-  for (const path of definitionFiles(place)) {
-    const definition = await readDefinition(place.root, path, known);
-    const warning = definition ? oddity(definition) : `${path} has no id, and is skipped.`;
-    if (definition) definitions.push(definition);
-    if (warning) warnings.push(warning);
+  const wds = definitions.map((definition): Wd => {
+    const { id, stage, deps, produces } = definition;
+    const offered = [`wd:${id}`, ...produces.map(dependencyKey)];
+    const unblocks = new Set(offered.flatMap((key) => dependents.get(key) ?? []));
+    unblocks.delete(id);
+    return {
+      ...definition,
+      needs: deps.filter(({ type }) => type === "wd").map(({ ref }) => ref),
+      status: stage === "DRAFT" ? "READY" : stage,
+      depsCount: isWaiting(definition) ? deps.length : 0,
+      blockers: [],
+      unblocks: [...unblocks],
+    };
+  });
+  const withId = new Map<string, Wd[]>();
+  for (const wd of wds) push(withId, wd.id, wd);
+  const { order, faults } = analyze(wds);
+  const flaws = new Map<string, Blocker[]>();
+  for (const { kind: cause, ids, message: reason } of faults) {
+    if (cause === "unknown") continue;
+    for (const id of ids) push(flaws, id, { type: "wd", ref: id, cause, reason });
   }
-  return { definitions: definitions.sort(byId), warnings };
+  // Members of a cycle have no order, so none of them may be seen as anything but BLOCKED.
+  for (const wd of wds) if (isWaiting(wd) && flaws.has(wd.id)) wd.status = "BLOCKED";
+  const unmet = (wd: Wd, dep: Dependency): Blocker | undefined => {
+    if (dep.type === "wd") {
+      const why = checkWd(dep, withId.get(dep.ref) ?? []);
+      return why && { ...dep, ...why };
+    }
+    // Specs, decisions and research feed the planning, which a SPECIFIED WD has behind it.
+    const matters = wd.stage === "DRAFT" || dep.type === "group";
+    return matters ? files.get(demandKey(dep)) : undefined;
+  };
+  for (const wd of order.flatMap((id) => withId.get(id) ?? []).filter(isWaiting)) {
+    wd.blockers = [
+      ...(wd.damage ? [{ type: "file", ref: wd.path, reason: wd.damage.message }] : []),
+      ...(flaws.get(wd.id) ?? []),
+      ...wd.deps.flatMap((dep) => unmet(wd, dep) ?? []),
+      ...externalBlockers,
+    ];
+    if (wd.blockers.length > 0) wd.status = "BLOCKED";
+  }
+  return { wds, faults, externalBlockers };
+}
+
+export function describeBlocker(blocker: Blocker): string {
+  return `${blocker.external ? "external " : ""}${dependencyKey(blocker)} — ${blocker.reason}`;
+}
+
+export type WdCounts = Record<"total" | Lowercase<WdStatus>, number>;
+
+export function summarize(wds: readonly Wd[]): WdCounts {
+  return {
+    total: wds.length,
+    ready: having(wds, "READY").length,
+    blocked: having(wds, "BLOCKED").length,
+    specifying: having(wds, "SPECIFYING").length,
+    specified: having(wds, "SPECIFIED").length,
+    implementing: having(wds, "IMPLEMENTING").length,
+    complete: having(wds, "COMPLETE").length,
+  };
+}
+
+const MAX_WARNINGS = 3;
+
+/** A group's first few warnings, for output that has to stay short. */
+export function someWarnings({ slug, warnings }: Group): string[] {
+  if (warnings.length <= MAX_WARNINGS) return warnings;
+  const rest = `\`${workCommand("validate", slug)}\` lists ${warnings.length - 2} more.`;
+  return [...warnings.slice(0, 2), rest];
+}
+
+/** The one sound WD with this id. */
+export function requireWd({ slug, wds }: Group, typed: string): Wd {
+  const id = parseWdId(typed);
+  const [wd, twin] = wds.filter((each) => each.id === id);
+  if (!wd) throw workError("WD_NOT_FOUND", `Group ${slug} has no ${id}.`, "status", slug);
+  const clash = twin && `${wd.path} and ${twin.path} both have the id ${id}.`;
+  if (clash) throw workError("INVALID_GROUP", clash, "validate", slug);
+  if (wd.damage) throw wd.damage;
+  return wd;
+}
+
+/** What a list of groups says about each. */
+export interface GroupOverview {
+  group: string;
+  goal: string;
+  summary: WdCounts;
+  command: string;
+}
+
+export function overviewOf({ slug, goal, wds }: Group): GroupOverview {
+  return { group: slug, goal, summary: summarize(wds), command: workCommand("resume", slug) };
+}
+
+export function isFinished({ total, complete }: WdCounts): boolean {
+  return total > 0 && complete === total;
+}
+
+/** `1R / 2B / 0S / 1I / 3C of 7`, where S is specifying. */
+export function tally(counts: WdCounts): string {
+  const { ready, blocked, specifying, implementing, complete, total } = counts;
+  return `${ready}R / ${blocked}B / ${specifying}S / ${implementing}I / ${complete}C of ${total}`;
+}
+
+/** `1 ready, 2 blocked, …`, with every count. */
+export function describeSummary(summary: WdCounts): string {
+  return Object.entries(summary)
+    .map(([name, amount]) => `${amount} ${name}`)
+    .join(", ");
+}
+
+/** The overview of each group, the unfinished ones first. */
+export function overviews(groups: readonly Group[]): GroupOverview[] {
+  const rank = ({ summary }: GroupOverview): number => Number(isFinished(summary));
+  return groups.map(overviewOf).sort((a, b) => rank(a) - rank(b));
 }

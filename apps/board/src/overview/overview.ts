@@ -10,7 +10,7 @@ import type { Checkpoint, Presence, Session } from "@peaks/session";
 import { listSessions, newestCheckpoint, readPresence } from "@peaks/session";
 import type { SprintSummary } from "@peaks/sprint";
 import { sprintSummary } from "@peaks/sprint";
-import type { Group, GroupOverview, Status } from "@peaks/work";
+import type { Group, GroupOverview, WdStatus } from "@peaks/work";
 import {
   describeBlocker,
   featureSlug,
@@ -26,7 +26,7 @@ import { pathFrom } from "./document.js";
 export interface WdView {
   id: string;
   title: string;
-  status: Status;
+  status: WdStatus;
   needs: readonly string[];
   blockers: string[];
   /** The id of the request that carries it out, once there is one. */

@@ -1,53 +1,45 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { fileInfo } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
-import { refreshCache } from "../cache.js";
-import { readCheckpoint } from "../checkpoint.js";
 import { watchMerges } from "../delivery.js";
 import type { Feature } from "../features.js";
 import { findFeatures, stoppedWds } from "../features.js";
-import { featureSlug } from "../format/ids.js";
-import type { Status } from "../format/lifecycle.js";
+import type { Group, GroupOverview, Wd } from "../group.js";
+import { overviews, someWarnings } from "../group.js";
 import type { Roster } from "../jobs/job.js";
-import { jobOf, jobsWith } from "../jobs/job.js";
+import { jobOf, stuckJobs } from "../jobs/job.js";
 import { readJobs } from "../jobs/store.js";
 import type { Place } from "../place.js";
-import { findGroup } from "../place.js";
-import type { Group } from "../read.js";
-import { readGroup, someWarnings } from "../read.js";
-import type { Summary, Wd } from "../readiness.js";
-import { describeBlocker, summarize } from "../readiness.js";
-import type { Decomposition } from "./decompose.js";
-import { judgeCheckpoint } from "./decompose.js";
-import type { GroupList } from "./list.js";
-import { listWork } from "./list.js";
-import type { WorkOption } from "./menu.js";
-import type { Orchestration } from "./orchestrator.js";
-import { judgeRun } from "./orchestrator.js";
-import { route } from "./route.js";
-import type { Route, Situation } from "./situation.js";
+import { findGroup, workCommand } from "../place.js";
+import { readDecomposeRecord, readGroup, readGroups } from "../read.js";
+import { refreshCache } from "../resolve.js";
+import type { GroupResume, GroupRoute } from "./briefing.js";
+import { currentOptions, display } from "./briefing.js";
+import { choice, menu, showStatus } from "./menu.js";
+import { judgeCheckpoint, judgeRun } from "./obstacles.js";
+import type { Situation } from "./rules.js";
+import { rules } from "./rules.js";
 
-export interface Listed {
-  id: string;
-  title: string;
-  status: Status;
-  featureSlug?: string;
-  /** The first of its blockers. */
-  blocker?: string;
+export interface GroupList {
+  /** Unfinished ones first. */
+  groups: GroupOverview[];
+  omitted: number;
+  /** How many stale caches were rewritten. */
+  refreshed: number;
 }
 
-export interface GroupResume {
-  group: string;
-  goal: string;
-  summary: Summary;
-  active: Listed[];
-  /** How many active WDs are not listed. */
-  omitted: number;
-  nextUp: Listed[];
-  /** An unfinished decomposition comes before everything, so there is no route beside it. */
-  decompose?: Decomposition;
-  orchestrator?: Orchestration;
-  route?: Route;
+const MAX_GROUPS = 20;
+
+/** Every group with its counts. */
+export async function listWork(ctx: Context, all = false): Promise<Report<GroupList>> {
+  const groups = await readGroups(ctx.root);
+  const refreshed = groups.filter((group) => refreshCache(group, ctx.now())).length;
+  const { items, omitted } = cut(overviews(groups), all ? groups.length : MAX_GROUPS);
+  return {
+    data: { groups: items, omitted, refreshed },
+    warnings: groups.flatMap(someWarnings).slice(0, 3),
+    nextActions: [items[0]?.command ?? workCommand("create", "--help")],
+  };
 }
 
 export interface ResumeOptions {
@@ -74,7 +66,7 @@ function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
     group: group.slug,
     wds: group.wds,
     free: group.wds.filter(({ id }) => !jobOf(roster, id).slot),
-    stuck: jobsWith(roster, "running", "failed"),
+    stuck: stuckJobs(roster),
     stopped: stoppedWds(group.wds, features),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
@@ -82,36 +74,19 @@ function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
   };
 }
 
-function display(
-  group: string,
-  wds: readonly Wd[],
-  limit: number,
-): Omit<GroupResume, "group" | "goal"> {
-  const isUnderWay = ({ status }: Wd): boolean =>
-    status === "SPECIFYING" || status === "IMPLEMENTING";
-  const listed = (wd: Wd): Listed => ({
-    id: wd.id,
-    title: wd.title,
-    status: wd.status,
-    featureSlug: isUnderWay(wd) ? featureSlug(group, wd.id) : undefined,
-    blocker: wd.blockers[0] && describeBlocker(wd.blockers[0]),
-  });
-  const blocked = wds.filter(({ status }) => status === "BLOCKED");
-  const { items, omitted } = cut([...wds.filter(isUnderWay), ...blocked], limit);
-  const nextUp = wds
-    .filter(({ status }) => status === "READY" || status === "SPECIFIED")
-    .sort((a, b) => a.depsCount - b.depsCount || b.unblocks.length - a.unblocks.length);
-  return {
-    summary: summarize(wds),
-    active: items.map(listed),
-    omitted,
-    nextUp: nextUp.slice(0, 3).map(listed),
-  };
-}
-
-/** The options to put to the user: those of whatever stands first in the way. */
-export function currentOptions({ decompose, orchestrator, route }: GroupResume): WorkOption[] {
-  return (decompose ?? orchestrator ?? route)?.options ?? [];
+/** What to offer next: the first rule that matches. */
+function chooseRoute(situation: Situation, limit: number): GroupRoute {
+  for (const [rule, apply] of rules.entries()) {
+    const offer = apply(situation);
+    if (!offer) continue;
+    const [others, markers] = [offer.others?.slice(0, limit), offer.markers?.slice(0, limit)];
+    const options = menu(offer.choices, offer.recommend);
+    return { rule, reason: offer.reason, options, others, markers };
+  }
+  const { group } = situation;
+  const show = choice("orchestrator", "Show the run", workCommand("orchestrator", "status", group));
+  const options = menu([show, showStatus(group)]);
+  return { rule: null, reason: "The orchestrator has all that is left.", options };
 }
 
 /** Where a group stands and what could be run next. It runs nothing, and writes only the cache. */
@@ -122,28 +97,20 @@ export async function resumeGroup(
 ): Promise<Report<GroupResume>> {
   const limit = options.all ? Number.POSITIVE_INFINITY : MAX_LISTED;
   const group = await readGroup(place);
-  const checkpoint = await readCheckpoint(place);
+  const checkpoint = await readDecomposeRecord(place);
   const roster = readJobs(place);
   const warnings = [...(roster.damage ? [roster.damage.message] : []), ...someWarnings(group)];
-  const data: GroupResume = {
-    group: group.slug,
-    goal: group.goal,
-    ...display(group.slug, withRun(group.wds, roster), limit),
-  };
+  const data = display(group, withRun(group.wds, roster), limit);
   if (checkpoint) {
-    const judged = judgeCheckpoint(group, checkpoint, ctx.now());
-    data.decompose = judged.decompose;
-    warnings.push(...judged.warnings);
+    data.decompose = judgeCheckpoint(group, checkpoint, ctx.now());
+    const unreadable = `${data.decompose.path} has no readable phase_a_complete_at, so it counts as recent.`;
+    const { phase_a_complete_at: time = "", damage } = checkpoint;
+    if (!Date.parse(time)) warnings.push(damage?.message ?? unreadable);
   } else {
     refreshCache(group, ctx.now());
     const situation = situationOf(ctx, group, roster);
-    if (!options.route) data.orchestrator = judgeRun(place, roster, situation.stopped);
-    const found = route(situation);
-    data.route = {
-      ...found,
-      others: found.others?.slice(0, limit),
-      markers: found.markers?.slice(0, limit),
-    };
+    if (!options.route) data.orchestrator = judgeRun(roster, situation.stopped);
+    data.route = chooseRoute(situation, limit);
   }
   const recommended = currentOptions(data).find((option) => option.recommended);
   return { data, warnings, nextActions: recommended ? [recommended.command] : [] };

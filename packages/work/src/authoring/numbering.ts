@@ -1,0 +1,89 @@
+import {
+  FORMAT_VERSION,
+  layout,
+  listFiles,
+  listFolders,
+  PeaksError,
+  readJson,
+  writeJson,
+} from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { findFeatures } from "../features.js";
+import type { NewDefinition } from "../format/definition.js";
+import { idsOf, parseWdId, wdIdOf, wdNumber } from "../format/terms.js";
+import { analyze } from "../graph.js";
+import type { Group } from "../group.js";
+import type { Place } from "../place.js";
+import { peek, WORKTREES } from "../place.js";
+import { READINESS_FILE } from "../read.js";
+import { manifestIds } from "../resolve.js";
+import type { Draft } from "./draft.js";
+
+const Issued = v.object({ ids: v.array(v.string()) });
+const issuedPath = ({ dir }: Place): string => `${dir}/_ids.json`;
+const issuedIds = (place: Place) => readJson(place.root, issuedPath(place), Issued)?.ids ?? [];
+
+/** Notes ids for good, so that one is not given out again after its file is deleted. */
+export function recordIds(place: Place, added: readonly string[]): void {
+  const ids = [...new Set([...issuedIds(place), ...added])];
+  writeJson(place.root, issuedPath(place), { version: FORMAT_VERSION, ids });
+}
+
+function namesUnder(root: string, dir: string, depth: number): string[] {
+  const folders = depth > 0 ? listFolders(root, dir) : [];
+  const below = folders.flatMap((name) => namesUnder(root, `${dir}/${name}`, depth - 1));
+  return [...listFiles(root, dir), ...below];
+}
+
+/** Every id that peaks gave out in a group, or that anything still refers to. */
+function usedIds(group: Group): string[] {
+  const { root, dir, slug, wds } = group;
+  const mentions = [
+    ...namesUnder(root, dir, 2),
+    ...namesUnder(root, `${layout.work}/_archive/${slug}`, 2),
+    ...listFolders(root, WORKTREES).filter((name) => name.startsWith(`${slug}--`)),
+    ...wds.flatMap(({ id, needs }) => [id, ...needs]),
+    peek(root, `${dir}/.orchestrator/queue.txt`),
+    ...(peek(root, `${dir}/${READINESS_FILE}`)?.match(/"id": ?"WD-\w+/g) ?? []),
+  ].join("\n");
+  const mentioned = (mentions.match(/\bwd-\d+[a-z]?\b/gi) ?? []).flatMap((id) => wdIdOf(id) ?? []);
+  return [...issuedIds(group), ...manifestIds(group), ...findFeatures(group).ids, ...mentioned];
+}
+
+/**
+ * Gives drafts their ids, and refuses them all, naming every cause, if the graph would be unsound.
+ * The WDs in `redone` are about to be replaced, so their ids are free.
+ */
+export function placeDrafts(whole: Group, drafts: Draft[], redone?: Set<string>): NewDefinition[] {
+  const group = { ...whole, wds: whole.wds.filter(({ id }) => !redone?.has(id)) };
+  const used = new Set(usedIds(group).filter((id) => !redone?.has(id)));
+  const chosen = drafts.flatMap(({ id }) => (id ? parseWdId(id) : []));
+  // A new id comes after every used one, and steps over those that the drafts chose.
+  let last = [...used].reduce((highest, id) => Math.max(highest, wdNumber(id)), 0);
+  const skipped = new Set(chosen.map(wdNumber));
+  const nextId = (): string => {
+    do last++;
+    while (skipped.has(last));
+    return `WD-${String(last).padStart(2, "0")}`;
+  };
+  const named = drafts.map(({ id, ...draft }) => ({ ...draft, id: id ? parseWdId(id) : nextId() }));
+  const resolve = (need: string): string[] => {
+    const titled = [named, group.wds]
+      .map((wds) => wds.filter(({ title }) => title.toLowerCase() === need.toLowerCase()))
+      .find((matches) => matches.length > 0);
+    return titled?.map(({ id }) => id) ?? need.split(",").map((id) => wdIdOf(id) ?? id);
+  };
+  const placed = named.map((draft) => ({
+    ...draft,
+    needs: [...new Set(draft.needs.flatMap((need) => wdIdOf(need) ?? resolve(need.trim())))],
+  }));
+  const added = new Set(idsOf(placed));
+  const faults = analyze([...group.wds, ...placed]).faults;
+  const causes = [
+    ...chosen.filter((id) => used.has(id)).map((id) => `${id} has been used before`),
+    ...faults.filter(({ ids }) => ids.some((id) => added.has(id))).map(({ message }) => message),
+  ];
+  if (causes.length === 0) return placed;
+  const message = `Nothing was added: ${causes.join("; ")}.`;
+  throw new PeaksError("INVALID_GROUP", message, { data: { causes } });
+}

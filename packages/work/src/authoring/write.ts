@@ -1,0 +1,167 @@
+import type { Context } from "@peaks/runtime-fs";
+import { exists, PeaksError, readText, relativePath, remove, writeText } from "@peaks/runtime-fs";
+import { oneLine, redact, slugify } from "@peaks/text";
+import type { NewDefinition } from "../format/definition.js";
+import { definitionText, prose } from "../format/definition.js";
+import { idsOf, timestamp } from "../format/terms.js";
+import { yamlText } from "../format/yaml.js";
+import type { Group } from "../group.js";
+import type { GroupReport, Place } from "../place.js";
+import {
+  ensureFile,
+  newPlace,
+  requireGroup,
+  withGroupLock,
+  workCommand,
+  workError,
+} from "../place.js";
+import { checkpointPath, definitionFiles, readDecomposeRecord, readGroup } from "../read.js";
+import { ensureManifest, resolveLocked } from "../resolve.js";
+import type { Draft } from "./draft.js";
+import { readDrafts } from "./draft.js";
+import { placeDrafts, recordIds } from "./numbering.js";
+
+const machineLocal = [
+  "_readiness.json",
+  "_decompose-progress.md",
+  "_dispatch-*.json",
+  ".orchestrator/",
+  ".*.lock",
+];
+
+function charterText(slug: string, goal: string, now: Date): string {
+  const created = now.toISOString().slice(0, 10);
+  const header = `group: ${yamlText(slug)}\ngoal: ${yamlText(goal)}\nstatus: active\ncreated: ${created}`;
+  return `---\n${header}\n---\n\n## Goal\n\n${prose(goal)}\n`;
+}
+
+/** Makes a group with no WDs yet. */
+export async function createGroup(
+  ctx: Context,
+  options: { goal: string; slug?: string },
+): GroupReport<{ goal: string; path: string }> {
+  const goal = oneLine(redact(options.goal));
+  const slug = options.slug ?? slugify(goal);
+  if (slug === "")
+    throw new PeaksError("INVALID_ID", "The goal has no words to name the group by. Give --slug.");
+  const place = newPlace(ctx.root, slug);
+  const { root, dir } = place;
+  await withGroupLock(place, async () => {
+    if (exists(root, `${dir}/work.md`) || definitionFiles(place).length > 0) {
+      const message = `Group ${slug} exists. Resume it, or give another --slug.`;
+      throw workError("GROUP_EXISTS", message, "resume", slug);
+    }
+    ensureFile(root, `${dir}/.gitignore`, `${machineLocal.join("\n")}\n`);
+    ensureManifest(place);
+    writeText(root, `${dir}/work.md`, charterText(slug, goal, ctx.now()));
+    await resolveLocked(ctx, place);
+  });
+  return {
+    data: { group: slug, goal, path: dir },
+    nextActions: [workCommand("decompose", slug, "--template")],
+  };
+}
+
+const definitionPath = ({ dir }: Place, id: string): string => `${dir}/${id}.md`;
+
+/** The ids that an interrupted run of this same draft was writing, and that nobody has taken up. */
+async function unfinishedIds(group: Group, draft: string): Promise<Set<string>> {
+  const checkpoint = await readDecomposeRecord(group);
+  const ids = new Set(checkpoint?.draft === draft ? checkpoint.phase_a_target_wds : []);
+  return group.wds.some(({ id, stage }) => ids.has(id) && stage !== "DRAFT") ? new Set() : ids;
+}
+
+function writeDefinitions(place: Place, wds: readonly NewDefinition[]): void {
+  for (const wd of wds) {
+    writeText(place.root, definitionPath(place, wd.id), definitionText(place.slug, wd));
+  }
+  ensureManifest(place);
+}
+
+export function checkpointText(slug: string, ids: string[], draft: string, now: Date): string {
+  return [
+    "---",
+    `group: ${yamlText(slug)}`,
+    "phase: A",
+    `phase_a_complete_at: ${timestamp(now)}`,
+    "phase_b_complete_at: null",
+    `phase_a_target_wds: [${ids.join(", ")}]`,
+    `draft: ${yamlText(draft)}`,
+    "---",
+    "",
+  ].join("\n");
+}
+
+/** Writes WDs under the checkpoint. If that fails, the files that it made are removed again. */
+function writeAllOrNone(place: Place, wds: readonly NewDefinition[], checkpoint: string): void {
+  const [{ root }, path] = [place, checkpointPath(place)];
+  const earlier = readText(root, path);
+  const fresh = idsOf(wds).filter((id) => !exists(root, definitionPath(place, id)));
+  writeText(root, path, checkpoint);
+  try {
+    writeDefinitions(place, wds);
+    recordIds(place, idsOf(wds));
+  } catch (error) {
+    for (const id of fresh) remove(root, definitionPath(place, id));
+    if (earlier === undefined) remove(root, path);
+    else writeText(root, path, earlier);
+    throw error;
+  }
+}
+
+/** Runs an edit under the group's lock, and reports what it gives. */
+async function editGroup<Data>(
+  place: Place,
+  edit: (group: Group) => Promise<Data>,
+): GroupReport<Data> {
+  const data = await withGroupLock(place, async () => edit(await readGroup(place)));
+  return { data: { group: place.slug, ...data }, nextActions: [workCommand("resume", place.slug)] };
+}
+
+/** Adds one WD, under an id that the group has never used. */
+export function addWd(
+  ctx: Context,
+  slug: string,
+  draft: Draft,
+): GroupReport<{ id: string; path: string }> {
+  return editGroup(requireGroup(ctx.root, slug), async (group) => {
+    const wds = placeDrafts(group, [draft]);
+    const id = wds[0]?.id ?? "";
+    recordIds(group, [id]);
+    writeDefinitions(group, wds);
+    await resolveLocked(ctx, group);
+    return { id, path: definitionPath(group, id) };
+  });
+}
+
+/** Writes the WDs of a YAML or JSON draft, all or none. An interrupted run is finished by another. */
+export async function decompose(
+  ctx: Context,
+  slug: string,
+  file: string,
+): GroupReport<{ ids: string[] }> {
+  const place = requireGroup(ctx.root, slug);
+  const draft = relativePath(place.root, file);
+  const { drafts, warnings } = await readDrafts(place.root, draft);
+  const report = await editGroup(place, async (group) => {
+    const redone = await unfinishedIds(group, draft);
+    const wds = placeDrafts(group, drafts, redone);
+    const ids = idsOf(wds);
+    writeAllOrNone(place, wds, checkpointText(slug, ids, draft, ctx.now()));
+    for (const id of redone) if (!ids.includes(id)) remove(place.root, definitionPath(place, id));
+    await resolveLocked(ctx, place);
+    remove(place.root, checkpointPath(place));
+    return { ids };
+  });
+  return { ...report, warnings };
+}
+
+/** Deletes the decompose checkpoint, and the manifest's rows that have no WD. No WD is touched. */
+export function discardCheckpoint(ctx: Context, slug: string): GroupReport<{ discarded: boolean }> {
+  return editGroup(requireGroup(ctx.root, slug), async (group) => {
+    const discarded = exists(group.root, checkpointPath(group));
+    await resolveLocked(ctx, group);
+    remove(group.root, checkpointPath(group));
+    return { discarded };
+  });
+}
