@@ -1,5 +1,4 @@
-import type { JSX } from "preact";
-import { render } from "preact";
+import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Overview } from "../src/overview/overview.js";
 import { Columns, isStuck } from "./columns.js";

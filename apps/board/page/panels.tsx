@@ -3,8 +3,7 @@ import MarkdownIt from "markdown-it";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { LastSaved, Overview } from "../src/overview/overview.js";
-import type { Answer } from "./live.js";
-import { link, useApi } from "./live.js";
+import { type Answer, link, useApi } from "./live.js";
 import { Age, Badge, Command, Meter, Panel, Rows } from "./parts.js";
 
 // HTML in a document is shown as it was typed, and an image as a link, so nothing is fetched.

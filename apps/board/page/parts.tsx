@@ -1,6 +1,5 @@
 import { age } from "@peaks/text";
-import type { ComponentChildren, JSX } from "preact";
-import { toChildArray } from "preact";
+import { type ComponentChildren, type JSX, toChildArray } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 const tones = {

@@ -1,5 +1,4 @@
 export type { Card } from "./overview/card.js";
-export type { Dashboard } from "./overview/dashboard.js";
-export { dashboard } from "./overview/dashboard.js";
+export { type Dashboard, dashboard } from "./overview/dashboard.js";
 export { watchProject } from "./overview/watch.js";
 export { startBoard } from "./server.js";

@@ -1,15 +1,12 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import type { IncomingMessage, Server, ServerResponse } from "node:http";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { join } from "node:path";
-import type { Context } from "@peaks/runtime-fs";
-import { errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
+import { type Context, errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
 import { readDocument, readNote, searchNotes } from "./overview/document.js";
 import { readOverview } from "./overview/overview.js";
 import { readRequestDetail } from "./overview/request-detail.js";
-import type { Watcher } from "./overview/watch.js";
-import { watchProject } from "./overview/watch.js";
+import { type Watcher, watchProject } from "./overview/watch.js";
 
 function required(query: URLSearchParams, name: string): string {
   const value = query.get(name);

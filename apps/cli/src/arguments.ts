@@ -1,5 +1,4 @@
-import type { Command, Option } from "@peaks/commands";
-import { flagName, globalOptions, usageError } from "@peaks/commands";
+import { type Command, flagName, globalOptions, type Option, usageError } from "@peaks/commands";
 import { parseId } from "@peaks/runtime-fs";
 
 /** A command line as either parser understood it: unchecked values by option key. */

@@ -1,5 +1,4 @@
-import type { Option } from "@peaks/commands";
-import { flagName, table } from "@peaks/commands";
+import { flagName, type Option, table } from "@peaks/commands";
 import { optionsOf } from "./arguments.js";
 import { findCommand } from "./parse.js";
 

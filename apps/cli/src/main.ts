@@ -1,7 +1,6 @@
 import { fstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Reply } from "@peaks/commands";
-import { failed, runCommand, table } from "@peaks/commands";
+import { failed, type Reply, runCommand, table } from "@peaks/commands";
 import manifest from "../package.json" with { type: "json" };
 import { checkArguments } from "./arguments.js";
 import { print, show } from "./output.js";

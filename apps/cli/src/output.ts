@@ -1,6 +1,5 @@
 import { fstatSync, writeSync } from "node:fs";
-import type { Reply } from "@peaks/commands";
-import { warningLines } from "@peaks/commands";
+import { type Reply, warningLines } from "@peaks/commands";
 import { errorCode, errorMessage } from "@peaks/runtime-fs";
 
 /** Writes to stdout (1) or stderr (2). A closed pipe, as after `| head`, and a failed stderr are ignored. */

@@ -1,8 +1,6 @@
 import { parseArgs } from "node:util";
-import type { Command } from "@peaks/commands";
-import { flagName, table } from "@peaks/commands";
-import type { Parsed } from "./arguments.js";
-import { checkArguments, flagsOf, optionsOf } from "./arguments.js";
+import { type Command, flagName, table } from "@peaks/commands";
+import { checkArguments, flagsOf, optionsOf, type Parsed } from "./arguments.js";
 
 const isFlag = (word: string): boolean => word.startsWith("-");
 

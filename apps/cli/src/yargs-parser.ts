@@ -1,9 +1,7 @@
-import type { Command, Option } from "@peaks/commands";
-import { flagName, globalOptions, usageError } from "@peaks/commands";
+import { type Command, flagName, globalOptions, type Option, usageError } from "@peaks/commands";
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
-import type { Parsed } from "./arguments.js";
-import { flagsOf, optionsOf } from "./arguments.js";
+import { flagsOf, optionsOf, type Parsed } from "./arguments.js";
 
 function describe({ describe, choices, required, type }: Option): string {
   const notes = [choices?.join(", "), type === "list" && "repeatable", required && "required"];

@@ -1,10 +1,8 @@
 export type { Diagnosis } from "./doctor/diagnose.js";
 export { doctor } from "./doctor/doctor.js";
 export { skillDoctor } from "./doctor/installation.js";
-export type { HookOptions } from "./hooks/hook.js";
-export { runHook } from "./hooks/hook.js";
+export { type HookOptions, runHook } from "./hooks/hook.js";
 export { statusline } from "./hooks/statusline.js";
 export { hookEvents, hostIds, hosts } from "./hosts.js";
-export type { Installed, InstallOptions } from "./install.js";
-export { install, uninstall } from "./install.js";
+export { type Installed, type InstallOptions, install, uninstall } from "./install.js";
 export { runbook } from "./skills/runbook.js";

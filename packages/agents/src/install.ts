@@ -1,17 +1,17 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { Context, Report } from "@peaks/runtime-fs";
 import {
+  type Context,
   editText,
   exists,
   findProgram,
+  type Report,
   readText,
   remove,
   resolveInside,
   withLock,
 } from "@peaks/runtime-fs";
-import type { HostId } from "./hosts.js";
-import { hostIds, hosts, SHARED_SKILLS } from "./hosts.js";
+import { type HostId, hostIds, hosts, SHARED_SKILLS } from "./hosts.js";
 import type { FileState, HostRoot, InstallPlan } from "./places.js";
 import { mentionsHooks, placeFor, shown } from "./places.js";
 import { settingsWithHooks, settingsWithoutHooks } from "./settings/entries.js";

@@ -1,7 +1,5 @@
-import type { Context } from "@peaks/runtime-fs";
-import { exists, PeaksError, readText } from "@peaks/runtime-fs";
-import type { HostId } from "./hosts.js";
-import { hosts } from "./hosts.js";
+import { type Context, exists, PeaksError, readText } from "@peaks/runtime-fs";
+import { type HostId, hosts } from "./hosts.js";
 
 /** A folder that hosts read skills and settings from. */
 export interface HostRoot {

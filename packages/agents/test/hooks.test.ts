@@ -6,8 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runHook } from "../src/hooks/hook.js";
 import { statusline } from "../src/hooks/statusline.js";
-import type { HookEvent, HostId } from "../src/hosts.js";
-import { hookEvents, hostIds } from "../src/hosts.js";
+import { type HookEvent, type HostId, hookEvents, hostIds } from "../src/hosts.js";
 
 /** Hooks run with the project's environment, which has no window id unless the test gives one. */
 function hooks(project: Project, id: string, agent: HostId = "claude") {

@@ -2,8 +2,7 @@ import { attempt } from "@peaks/runtime-fs";
 import fc from "fast-check";
 import { type ParseError, parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import type { HostId } from "../src/hosts.js";
-import { hookEvents, hostIds, hosts } from "../src/hosts.js";
+import { type HostId, hookEvents, hostIds, hosts } from "../src/hosts.js";
 import {
   addEntries,
   hookedEvents,

@@ -1,5 +1,4 @@
-import type { Checks } from "@peaks/runtime-fs";
-import { attempt, PeaksError, parseJson } from "@peaks/runtime-fs";
+import { attempt, type Checks, PeaksError, parseJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { ProjectFiles } from "./files.js";
 

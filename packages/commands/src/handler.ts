@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import type { Report } from "@peaks/runtime-fs";
-import { exists, PeaksError } from "@peaks/runtime-fs";
+import { exists, PeaksError, type Report } from "@peaks/runtime-fs";
 import type { LinkedContext } from "@peaks/workflow";
 
 export interface CliContext extends LinkedContext {

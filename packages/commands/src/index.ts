@@ -1,8 +1,6 @@
 export type { Command } from "./command.js";
-export type { Reply } from "./handler.js";
-export { usageError } from "./handler.js";
-export type { Option, Options } from "./option.js";
-export { flagName } from "./option.js";
+export { type Reply, usageError } from "./handler.js";
+export { flagName, type Option, type Options } from "./option.js";
 export { failed, loadLinks, runCommand } from "./run.js";
 export { table } from "./table/all.js";
 export { globalOptions } from "./table/shared.js";

@@ -1,5 +1,4 @@
-import type { Reason } from "@peaks/gates";
-import { describeReason } from "@peaks/gates";
+import { describeReason, type Reason } from "@peaks/gates";
 import { wrap } from "@peaks/text";
 import type { PrintedProblem, Started, StepData } from "@peaks/workflow";
 import { problemLines } from "./text.js";

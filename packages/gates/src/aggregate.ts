@@ -1,8 +1,6 @@
 import { redact } from "@peaks/text";
-import type { Severity } from "./documents/finding.js";
-import { severities } from "./documents/finding.js";
-import type { Verdict } from "./documents/review.js";
-import { verdicts } from "./documents/review.js";
+import { type Severity, severities } from "./documents/finding.js";
+import { type Verdict, verdicts } from "./documents/review.js";
 import type { Reason } from "./ledger/events.js";
 
 /** One reviewer's result. Its `violations` are the findings that are still open. */

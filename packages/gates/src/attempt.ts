@@ -1,12 +1,10 @@
 import { isLight } from "./documents/vocabulary.js";
 import type { Code, RequestFacts, Rules } from "./facts.js";
-import type { Gate } from "./gates.js";
-import { atLeast } from "./gates.js";
+import { atLeast, type Gate } from "./gates.js";
 import type { EventOf } from "./ledger/events.js";
 import { hasReached } from "./ledger/state.js";
 import type { Problem } from "./problems.js";
-import type { WeighedVerdict } from "./verdict.js";
-import { documentedVerdict, weigh } from "./verdict.js";
+import { documentedVerdict, type WeighedVerdict, weigh } from "./verdict.js";
 
 /** A check's result for the code as it stands, from a fresh run or an earlier one. */
 export interface CheckResult extends Pick<EventOf<"checked">, "name" | "command" | "status"> {

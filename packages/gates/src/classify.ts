@@ -1,6 +1,5 @@
 import type { EvidenceId } from "./documents/evidence-table.js";
-import type { RequestType, Role, State } from "./documents/vocabulary.js";
-import { isLight, roles } from "./documents/vocabulary.js";
+import { isLight, type RequestType, type Role, roles, type State } from "./documents/vocabulary.js";
 
 export type Kind = "fresh" | "resume" | "in-flight" | "damaged" | "complete";
 

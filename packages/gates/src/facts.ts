@@ -1,11 +1,9 @@
-import type { Line } from "@peaks/text";
-import { fileStem, hashText } from "@peaks/text";
+import { fileStem, hashText, type Line } from "@peaks/text";
 import type { MutationReport } from "./aggregate.js";
 import type { EvidenceSpec } from "./documents/evidence-table.js";
 import type { AcceptanceItem } from "./documents/prd.js";
 import type { Policy } from "./ledger/events.js";
-import type { Files, RequestState } from "./ledger/state.js";
-import { NO_FILES } from "./ledger/state.js";
+import { type Files, NO_FILES, type RequestState } from "./ledger/state.js";
 
 /** A document that the agent wrote. */
 export interface Written {

@@ -1,6 +1,5 @@
 import { evidenceFor } from "./documents/evidence-table.js";
-import type { RequestType, Role, State } from "./documents/vocabulary.js";
-import { isLight } from "./documents/vocabulary.js";
+import { isLight, type RequestType, type Role, type State } from "./documents/vocabulary.js";
 
 /** In order. Each gate checks all those before it again. */
 export const gates = [

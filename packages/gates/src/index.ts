@@ -1,5 +1,4 @@
-export type { Action } from "./actions.js";
-export { actions, printAction, withArgs } from "./actions.js";
+export { type Action, actions, printAction, withArgs } from "./actions.js";
 export {
   type Aggregate,
   aggregateVerdict,
@@ -15,12 +14,10 @@ export { type Classification, classify, type ResumeFacts } from "./classify.js";
 export { advanceGate } from "./decide/advance.js";
 export type { Amendment } from "./decide/amend.js";
 export { decide, gateFor } from "./decide/decide.js";
-export type { Decision, GateFlags, Intent } from "./decide/decision.js";
-export { remark } from "./decide/decision.js";
+export { type Decision, type GateFlags, type Intent, remark } from "./decide/decision.js";
 export type { Change, Code, Edit, Evidence, Obstacle, RequestFacts, Rules } from "./facts.js";
 export { changeId, noCode, prdPath } from "./facts.js";
-export type { Gate, StepId } from "./gates.js";
-export { atLeast, gates, stepGates, steps, stepsFor } from "./gates.js";
+export { atLeast, type Gate, gates, type StepId, stepGates, steps, stepsFor } from "./gates.js";
 export { checksOwed, judge, obstacleAt } from "./judge.js";
 export type { EventOf, NewEvent, Reason } from "./ledger/events.js";
 export { ChangeLink, checkStatuses, LedgerEvent, Policy, Reasons } from "./ledger/events.js";
@@ -29,23 +26,19 @@ export { describeRun, describeWaiver, historyOf, latestRuns } from "./ledger/his
 export { mergeLedgers, stampEvents } from "./ledger/merge.js";
 export type { RequestState } from "./ledger/state.js";
 export { hasBegun, hasReached, isAbandoned, NO_FILES, stateOf } from "./ledger/state.js";
-export type { Problem } from "./problems.js";
-export { abandonedProblem, isWaived } from "./problems.js";
+export { abandonedProblem, isWaived, type Problem } from "./problems.js";
 export { route } from "./route.js";
 export { unapproved } from "./rules/confirmation.js";
 export { contentProblems, missingProblem, unreadableKarpathy } from "./rules/evidence.js";
 export { causesOf, changesAskedAbout, itemHashes, outdating, sealEvent } from "./seals.js";
-export type { RequestStatus, Standing } from "./standing.js";
-export { closedStanding, standingOf } from "./standing.js";
-export type { OpenStep, Outcome } from "./step.js";
-export { currentStep, gapsIn, outcomeOf } from "./step.js";
-export type { TypeFit } from "./type-fit.js";
-export { strictestType, typeFit } from "./type-fit.js";
-export type { RepairStatus } from "./verdict.js";
+export { closedStanding, type RequestStatus, type Standing, standingOf } from "./standing.js";
+export { currentStep, gapsIn, type OpenStep, type Outcome, outcomeOf } from "./step.js";
+export { strictestType, type TypeFit, typeFit } from "./type-fit.js";
 export {
   cycleLimit,
   documentedVerdict,
   isStopped,
   issuedVerdict,
+  type RepairStatus,
   repairStatus,
 } from "./verdict.js";

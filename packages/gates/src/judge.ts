@@ -1,8 +1,6 @@
-import type { Attempt, Rule } from "./attempt.js";
-import { checksNeeded } from "./attempt.js";
+import { type Attempt, checksNeeded, type Rule } from "./attempt.js";
 import { atLeast } from "./gates.js";
-import type { Problem } from "./problems.js";
-import { isWaived, obstacleProblem, sortProblems } from "./problems.js";
+import { isWaived, obstacleProblem, type Problem, sortProblems } from "./problems.js";
 import { rootIsClean, somethingChanged, sourceIsVisible, typeFits } from "./rules/change.js";
 import { checkKey, checksPass, coverageSuffices } from "./rules/checks.js";
 import { userConfirmed } from "./rules/confirmation.js";

@@ -1,9 +1,6 @@
-import type { Action } from "./actions.js";
-import { actions } from "./actions.js";
-import type { Code, RequestFacts } from "./facts.js";
-import { codeChangedSince } from "./facts.js";
-import type { Question } from "./ledger/state.js";
-import { isAbandoned } from "./ledger/state.js";
+import { type Action, actions } from "./actions.js";
+import { type Code, codeChangedSince, type RequestFacts } from "./facts.js";
+import { isAbandoned, type Question } from "./ledger/state.js";
 
 /** A refusal takes the first of these that applies. */
 const problemCodes = [

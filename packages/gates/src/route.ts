@@ -1,7 +1,6 @@
 import { evidenceFor } from "./documents/evidence-table.js";
 import type { RequestType } from "./documents/vocabulary.js";
-import type { StepId } from "./gates.js";
-import { stepsFor } from "./gates.js";
+import { type StepId, stepsFor } from "./gates.js";
 
 const owners: Partial<Record<StepId, string>> = {
   prd: "prd",

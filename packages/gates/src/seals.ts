@@ -6,8 +6,7 @@ import { wording } from "./documents/text.js";
 import type { Code, Edit, Evidence, FileClass, RequestFacts } from "./facts.js";
 import { changeId, editsSince } from "./facts.js";
 import type { EventOf, NewEvent } from "./ledger/events.js";
-import type { Files, RequestState } from "./ledger/state.js";
-import { NO_FILES } from "./ledger/state.js";
+import { type Files, NO_FILES, type RequestState } from "./ledger/state.js";
 
 // A seal ties a review or QA document, by its wording, to the change that stood when it was written.
 

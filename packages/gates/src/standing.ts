@@ -1,6 +1,5 @@
 import { nameSome } from "@peaks/text";
-import type { Action } from "./actions.js";
-import { actions, withArgs } from "./actions.js";
+import { type Action, actions, withArgs } from "./actions.js";
 import { describeReason } from "./aggregate.js";
 import type { Attempt, Consent } from "./attempt.js";
 import type { Code, RequestFacts } from "./facts.js";
@@ -8,14 +7,12 @@ import type { StepId } from "./gates.js";
 import { obstacleAt } from "./judge.js";
 import type { Reason } from "./ledger/events.js";
 import { describeRun } from "./ledger/history.js";
-import type { RequestState } from "./ledger/state.js";
-import { isAbandoned } from "./ledger/state.js";
+import { isAbandoned, type RequestState } from "./ledger/state.js";
 import type { Problem } from "./problems.js";
 import { subjectToConfirm } from "./rules/confirmation.js";
 import { blockingProblems } from "./rules/evidence.js";
 import { causesOf } from "./seals.js";
-import type { Gap, Outcome } from "./step.js";
-import { currentStep, gapsIn, gateAt, outcomeOf } from "./step.js";
+import { currentStep, type Gap, gapsIn, gateAt, type Outcome, outcomeOf } from "./step.js";
 import { adverseVerdict } from "./verdict.js";
 import { lapsed } from "./weakenings.js";
 

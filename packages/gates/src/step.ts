@@ -1,17 +1,14 @@
 import { awaitsApproval } from "./attempt.js";
-import type { Role, State } from "./documents/vocabulary.js";
-import { isLight } from "./documents/vocabulary.js";
+import { isLight, type Role, type State } from "./documents/vocabulary.js";
 import type { Code, Evidence, RequestFacts } from "./facts.js";
 import { codeChangedSince, editsSince } from "./facts.js";
-import type { Gate, StepId } from "./gates.js";
-import { atLeast, stepGates, steps, stepsFor } from "./gates.js";
+import { atLeast, type Gate, type StepId, stepGates, steps, stepsFor } from "./gates.js";
 import { judge } from "./judge.js";
 import { hasReached } from "./ledger/state.js";
 import { isWaived } from "./problems.js";
 import { strayProblems } from "./rules/change.js";
 import { missingProblem, prdProblems, staleProblem } from "./rules/evidence.js";
-import type { Outdating } from "./seals.js";
-import { outdating, reviewedOtherCode } from "./seals.js";
+import { type Outdating, outdating, reviewedOtherCode } from "./seals.js";
 import { adverseVerdict, issuedVerdict } from "./verdict.js";
 
 export type OpenStep = Exclude<StepId, "done">;

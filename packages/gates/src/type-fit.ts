@@ -1,6 +1,5 @@
 import { nameSome } from "@peaks/text";
-import type { RequestType } from "./documents/vocabulary.js";
-import { requestTypes } from "./documents/vocabulary.js";
+import { type RequestType, requestTypes } from "./documents/vocabulary.js";
 import type { Change, FileClass } from "./facts.js";
 
 /** The weightiest class in a change decides which types it fits. */

@@ -1,5 +1,4 @@
-import type { Aggregate, SourceReport } from "./aggregate.js";
-import { aggregateVerdict } from "./aggregate.js";
+import { type Aggregate, aggregateVerdict, type SourceReport } from "./aggregate.js";
 import type { EvidenceId } from "./documents/evidence-table.js";
 import { acceptanceResults, openFindings, statedVerdict } from "./documents/review.js";
 import { isLight } from "./documents/vocabulary.js";

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import type { VerdictInput } from "../src/aggregate.js";
-import { aggregateVerdict } from "../src/aggregate.js";
+import { aggregateVerdict, type VerdictInput } from "../src/aggregate.js";
 import { severities } from "../src/documents/finding.js";
 import { verdicts } from "../src/documents/review.js";
 import { requestTypes } from "../src/documents/vocabulary.js";

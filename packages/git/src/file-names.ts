@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { Stats } from "node:fs";
-import { lstatSync } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 
 // A file name is bytes, and need not be UTF-8. In such a name, each byte above 127 is held as the
 // lone surrogate U+DC00 plus that byte, so that it can be stored in JSON and turned back.

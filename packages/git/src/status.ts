@@ -1,5 +1,4 @@
-import type { Repo } from "./run.js";
-import { git } from "./run.js";
+import { git, type Repo } from "./run.js";
 
 export interface StatusEntry {
   /** Relative to the top of the work tree. */

@@ -1,5 +1,4 @@
-import type { Line } from "@peaks/text";
-import { parseField, parseLines, plain } from "@peaks/text";
+import { type Line, parseField, parseLines, plain } from "@peaks/text";
 import type { Fact } from "./note.js";
 
 /** A marked stretch of a document, or a marker that lacks its partner. */

@@ -1,7 +1,6 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
-import type { Note } from "./note.js";
-import { groupByKind, ofKind } from "./note.js";
+import { groupByKind, type Note, ofKind } from "./note.js";
 import { bodyOf, readStore } from "./store.js";
 
 export const DEFAULT_BUDGET_TOKENS = 2000;

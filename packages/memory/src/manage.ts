@@ -2,12 +2,9 @@ import { join, posix } from "node:path";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, move, PeaksError, readText, relativePath } from "@peaks/runtime-fs";
 import { commandLine, count, isId, nameSome } from "@peaks/text";
-import type { Skipped } from "./blocks.js";
-import { readBlocks } from "./blocks.js";
-import type { Fact, Note } from "./note.js";
-import { DEFAULT_KIND } from "./note.js";
-import type { Placed } from "./save.js";
-import { changeStore, planNotes, saveNotes } from "./save.js";
+import { readBlocks, type Skipped } from "./blocks.js";
+import { DEFAULT_KIND, type Fact, type Note } from "./note.js";
+import { changeStore, type Placed, planNotes, saveNotes } from "./save.js";
 import { ARCHIVE, bodyOf, noteId, readStore } from "./store.js";
 
 /** The note with this name, else the one with this file name. */

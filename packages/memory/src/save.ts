@@ -14,10 +14,8 @@ import {
 import { fileStem, hasSecret, normalize, oneLine, redact, slugify } from "@peaks/text";
 import * as v from "valibot";
 import { stringify } from "yaml";
-import type { Label } from "./list.js";
-import { shorten } from "./list.js";
-import type { Fact, Note } from "./note.js";
-import { groupByKind, isWarm, kinds } from "./note.js";
+import { type Label, shorten } from "./list.js";
+import { type Fact, groupByKind, isWarm, kinds, type Note } from "./note.js";
 import { bodyOf, noteId, readStore } from "./store.js";
 
 const INDEX: string = `${layout.memory}/index.json`;

@@ -3,11 +3,9 @@ import MiniSearch from "minisearch";
 import SearchableMap from "minisearch/SearchableMap";
 import type { Label } from "./list.js";
 import { DEFAULT_BUDGET_TOKENS, labelOf, shorten, summaryOf, withinBudget } from "./list.js";
-import type { Note } from "./note.js";
-import { ofKind } from "./note.js";
+import { type Note, ofKind } from "./note.js";
 import { bodyOf, readStore } from "./store.js";
-import type { Terms, Use } from "./terms.js";
-import { readTerms } from "./terms.js";
+import { readTerms, type Terms, type Use } from "./terms.js";
 import { isFormOf, queryWords, rootOf, UNSPACED } from "./words.js";
 
 const SHORTEST_PREFIX = 3;

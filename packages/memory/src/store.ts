@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { exists, fileInfo, layout, mainCheckout, orWarn, readText } from "@peaks/runtime-fs";
 import { Memo, readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
 import { count, nameSome } from "@peaks/text";
-import type { Note } from "./note.js";
-import { bodyIn, Header, parseNote } from "./note.js";
+import { bodyIn, Header, type Note, parseNote } from "./note.js";
 
 export const ARCHIVE: string = `${layout.memory}/archived`;
 

@@ -1,8 +1,7 @@
 import { readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
-import type { Note } from "./note.js";
-import { bodyIn } from "./note.js";
+import { bodyIn, type Note } from "./note.js";
 import { readNoteBytes } from "./store.js";
 import { tokenize, UNSPACED } from "./words.js";
 

@@ -1,11 +1,12 @@
-import type { Context, Report } from "@peaks/runtime-fs";
 import {
+  type Context,
   exists,
   FORMAT_VERSION,
   formatJson,
   layout,
   move,
   PeaksError,
+  type Report,
   readJson,
   readText,
   remove,
@@ -15,14 +16,11 @@ import { appendLines, commandLine, count, hashText, oneLine, redact } from "@pea
 import * as v from "valibot";
 import type { DeltaFile } from "./change.js";
 import { findChange, localDate, METADATA, paths, readChange, specPath } from "./change.js";
-import type { Totals } from "./merge.js";
-import { noTotals } from "./merge.js";
+import { noTotals, type Totals } from "./merge.js";
 import { describeIssue, isError } from "./rules.js";
 import { openTasks } from "./tasks.js";
-import type { FileEdit } from "./transaction.js";
-import { editAll } from "./transaction.js";
-import type { SpecUpdate } from "./validate.js";
-import { conflictsOf, inspect } from "./validate.js";
+import { editAll, type FileEdit } from "./transaction.js";
+import { conflictsOf, inspect, type SpecUpdate } from "./validate.js";
 
 /**
  * Written into the change's folder before the first spec is touched. Merging a delta twice can

@@ -1,6 +1,5 @@
 import { exists, listFiles, listFolders, PeaksError, parseId, readText } from "@peaks/runtime-fs";
-import type { Delta } from "./outline.js";
-import { parseDelta } from "./outline.js";
+import { type Delta, parseDelta } from "./outline.js";
 
 /** Where OpenSpec keeps things, relative to the project root. */
 export const paths = {

@@ -1,12 +1,7 @@
-export type { ArchiveOptions } from "./archive.js";
-export { archiveChange } from "./archive.js";
+export { type ArchiveOptions, archiveChange } from "./archive.js";
 export { changeFolder, changeIds } from "./change.js";
-export type { ChangeSummary } from "./read.js";
-export { changeToRd, listChanges, showChange } from "./read.js";
-export type { RenderOptions } from "./render.js";
-export { renderChange } from "./render.js";
+export { type ChangeSummary, changeToRd, listChanges, showChange } from "./read.js";
+export { type RenderOptions, renderChange } from "./render.js";
 export { describeIssue } from "./rules.js";
-export type { OptInChoice } from "./setup.js";
-export { initOpenSpec, optIn, shouldAskOptIn } from "./setup.js";
-export type { ValidateOptions } from "./validate.js";
-export { readinessIssues, validateChange } from "./validate.js";
+export { initOpenSpec, type OptInChoice, optIn, shouldAskOptIn } from "./setup.js";
+export { readinessIssues, type ValidateOptions, validateChange } from "./validate.js";

@@ -1,5 +1,4 @@
-import type { Line } from "@peaks/text";
-import { oneLine, parseItem, parseLines } from "@peaks/text";
+import { type Line, oneLine, parseItem, parseLines } from "@peaks/text";
 
 /**
  * A spec's lines as OpenSpec reads them. It knows code fences but not HTML comments, so reading

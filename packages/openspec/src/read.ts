@@ -1,13 +1,9 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { orWarn, readText } from "@peaks/runtime-fs";
+import { type Context, orWarn, type Report, readText } from "@peaks/runtime-fs";
 import type { Line } from "@peaks/text";
 import { commandLine, cut, listItems, parseHeading, parseLines, section } from "@peaks/text";
-import type { ChangeFiles, DeltaFile } from "./change.js";
-import { changeFolder, changeIds, readChange } from "./change.js";
-import type { Named } from "./outline.js";
-import { criterion } from "./outline.js";
-import type { CommitBoundary, TaskProgress } from "./tasks.js";
-import { commitBoundaries, taskProgress } from "./tasks.js";
+import { type ChangeFiles, changeFolder, changeIds, type DeltaFile, readChange } from "./change.js";
+import { criterion, type Named } from "./outline.js";
+import { type CommitBoundary, commitBoundaries, type TaskProgress, taskProgress } from "./tasks.js";
 
 export interface ChangeSummary extends TaskProgress {
   id: string;

@@ -1,11 +1,11 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, PeaksError, readText, refuseCaseClash, withLock } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
-import type { Documents } from "./change.js";
 import {
   capabilityOf,
   changeFolder,
   changeIds,
+  type Documents,
   localDate,
   parseChange,
   paths,
@@ -14,8 +14,7 @@ import {
 import { describeIssue, isError } from "./rules.js";
 import { missingScaffold } from "./setup.js";
 import { readRenderRequest, renderDocuments } from "./templates.js";
-import type { FileEdit } from "./transaction.js";
-import { editAll } from "./transaction.js";
+import { editAll, type FileEdit } from "./transaction.js";
 import { conflictsOf, inspect } from "./validate.js";
 
 export interface RenderOptions {

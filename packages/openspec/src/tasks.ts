@@ -1,5 +1,4 @@
-import type { Line } from "@peaks/text";
-import { headings, parseHeading, parseLines, plain } from "@peaks/text";
+import { headings, type Line, parseHeading, parseLines, plain } from "@peaks/text";
 
 interface Task {
   text: string;

@@ -3,9 +3,9 @@ import { attempt, exists, PeaksError, readText } from "@peaks/runtime-fs";
 import { parseYaml } from "@peaks/runtime-fs/yaml";
 import { count, cut } from "@peaks/text";
 import * as v from "valibot";
-import type { ChangeFiles } from "./change.js";
 import {
   archivedFolder,
+  type ChangeFiles,
   capabilityOf,
   changeFolder,
   changeIds,
@@ -15,8 +15,7 @@ import {
   readChange,
   specPath,
 } from "./change.js";
-import type { Merge } from "./merge.js";
-import { mergeDelta } from "./merge.js";
+import { type Merge, mergeDelta } from "./merge.js";
 import { parseDelta, parseSpec } from "./outline.js";
 import { NO_ACCEPTANCE, rdInput } from "./read.js";
 import type { Issue } from "./rules.js";

@@ -1,6 +1,5 @@
 import fc from "fast-check";
-import type { Sample } from "./samples.js";
-import { PURPOSE, rename, requirement, section, spec } from "./samples.js";
+import { PURPOSE, rename, requirement, type Sample, section, spec } from "./samples.js";
 
 const mostly = <T>(usual: fc.Arbitrary<T>, ...odd: T[]) =>
   fc.oneof({ arbitrary: usual, weight: 5 }, fc.constantFrom(...odd));

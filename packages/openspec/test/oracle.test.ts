@@ -5,8 +5,7 @@ import { archiveChange } from "../src/archive.js";
 import { validateChange } from "../src/validate.js";
 import { generatedSample } from "./generated.js";
 import { openspec, verdicts } from "./oracle.js";
-import type { Sample } from "./samples.js";
-import { changeFiles, doubtful, invalid, sound, unmergeable } from "./samples.js";
+import { changeFiles, doubtful, invalid, type Sample, sound, unmergeable } from "./samples.js";
 
 const generated = Object.fromEntries(
   fc.sample(generatedSample, 150).map((sample, index) => [`seeded-${index}`, sample]),

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { chmodSync, closeSync, openSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Context } from "@peaks/runtime-fs";
 import {
+  type Context,
   errorMessage,
   exists,
   makeFolder,
@@ -17,8 +17,7 @@ import { redact } from "@peaks/text";
 import type { ServerRecord } from "./pool.js";
 import { HOST, isServer, paths, readPool, stopCommand, writeRecord } from "./pool.js";
 import { endFamily, family, listProcesses } from "./processes.js";
-import type { Launcher } from "./programs.js";
-import { PINNED_SERVER } from "./programs.js";
+import { type Launcher, PINNED_SERVER } from "./programs.js";
 
 /** Long enough for a first download on a slow line. */
 const READY_WITHIN_MS = 180_000;

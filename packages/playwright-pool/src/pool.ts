@@ -1,11 +1,13 @@
 import { join } from "node:path";
-import type { Context, Env, Report } from "@peaks/runtime-fs";
 import {
+  type Context,
+  type Env,
   FORMAT_VERSION,
   layout,
   listFiles,
   orWarn,
   PeaksError,
+  type Report,
   readJson,
   remove,
   withLock,
@@ -14,8 +16,7 @@ import {
 import { windowId } from "@peaks/session";
 import { commandLine, hashText } from "@peaks/text";
 import * as v from "valibot";
-import type { Process } from "./processes.js";
-import { endFamily, listProcesses } from "./processes.js";
+import { endFamily, listProcesses, type Process } from "./processes.js";
 
 /** Where the pool keeps things. `id` is a terminal's. */
 export const paths = {

@@ -1,6 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import type { Context, Env } from "@peaks/runtime-fs";
-import { isProgram, onPath, PeaksError, readJson } from "@peaks/runtime-fs";
+import { type Context, type Env, isProgram, onPath, PeaksError, readJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 
 /** Always scoped: `playwright-mcp` on npm is someone else's program. */

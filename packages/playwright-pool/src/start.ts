@@ -1,13 +1,10 @@
 import { resolve } from "node:path";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError, relativePath, withLock } from "@peaks/runtime-fs";
+import { type Context, PeaksError, type Report, relativePath, withLock } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
-import type { Seat } from "./launch.js";
-import { launch } from "./launch.js";
+import { launch, type Seat } from "./launch.js";
 import type { Server, ServerRecord } from "./pool.js";
 import { paths, runningServer, stopCommand, terminalId, withUrl } from "./pool.js";
-import type { Browser } from "./programs.js";
-import { chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
+import { type Browser, chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
 
 const FIRST_PORT = 8931;
 const LAST_PORT = 8949;

@@ -1,12 +1,9 @@
 import type { Evidence } from "@peaks/gates";
-import type { EvidenceSpec } from "@peaks/gates/documents";
-import { evidencePath, handoffSpec, whyMissing } from "@peaks/gates/documents";
+import { type EvidenceSpec, evidencePath, handoffSpec, whyMissing } from "@peaks/gates/documents";
 import { fileInfo, readText } from "@peaks/runtime-fs";
-import type { Line } from "@peaks/text";
-import { headings, parseLines } from "@peaks/text";
+import { headings, type Line, parseLines } from "@peaks/text";
 import { outlineOf, readDocuments } from "./documents.js";
-import type { RequestRef } from "./list.js";
-import { requestIds, requestsIn } from "./list.js";
+import { type RequestRef, requestIds, requestsIn } from "./list.js";
 
 /** Marks a generated handoff, which counts whatever users' text it quotes. */
 export const GENERATED_MARK = "<!-- Written by peaks when the request closed. -->";

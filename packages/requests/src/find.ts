@@ -1,15 +1,12 @@
 import { actions, isAbandoned, printAction } from "@peaks/gates";
-import type { Context } from "@peaks/runtime-fs";
-import { attempt, otherCheckouts, PeaksError, parseId } from "@peaks/runtime-fs";
+import { attempt, type Context, otherCheckouts, PeaksError, parseId } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { currentSession, listSessions, namedSession, ownSession } from "@peaks/session";
 import { nameSome } from "@peaks/text";
 import { lostRequests } from "./copies/restore.js";
 import { findHandoff } from "./evidence-files.js";
-import type { RequestRef } from "./list.js";
-import { allRequests, requestsIn } from "./list.js";
-import type { Summary } from "./summary.js";
-import { readSummary } from "./summary.js";
+import { allRequests, type RequestRef, requestsIn } from "./list.js";
+import { readSummary, type Summary } from "./summary.js";
 
 /** Which request a command means. */
 export interface Target {

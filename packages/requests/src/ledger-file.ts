@@ -1,7 +1,5 @@
-import type { NewEvent } from "@peaks/gates";
-import { LedgerEvent, mergeLedgers, stampEvents } from "@peaks/gates";
-import type { Context } from "@peaks/runtime-fs";
-import { FORMAT_VERSION, readJson, writeText } from "@peaks/runtime-fs";
+import { LedgerEvent, mergeLedgers, type NewEvent, stampEvents } from "@peaks/gates";
+import { type Context, FORMAT_VERSION, readJson, writeText } from "@peaks/runtime-fs";
 import { fileStem } from "@peaks/text";
 import * as v from "valibot";
 import type { RequestRef } from "./list.js";

@@ -1,8 +1,6 @@
-import type { Role } from "@peaks/gates/documents";
-import { parseDocument, roles } from "@peaks/gates/documents";
+import { parseDocument, type Role, roles } from "@peaks/gates/documents";
 import { attempt, listFiles, readText } from "@peaks/runtime-fs";
-import type { Session } from "@peaks/session";
-import { listSessions } from "@peaks/session";
+import { listSessions, type Session } from "@peaks/session";
 import { fileStem, isId } from "@peaks/text";
 
 /** Where a request's documents are. */

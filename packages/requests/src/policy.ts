@@ -1,8 +1,7 @@
 import type { ProjectFiles } from "@peaks/checks";
 import { alteredScripts, defineChecks, findChecks, workingFiles } from "@peaks/checks";
 import type { Policy, Rules } from "@peaks/gates";
-import type { Repo, Tree } from "@peaks/git";
-import { committedText, type FileChange, textsOf } from "@peaks/git";
+import { committedText, type FileChange, type Repo, type Tree, textsOf } from "@peaks/git";
 import { attempt, type Config, layout, PeaksError, parseConfig } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import type { Request } from "./request.js";

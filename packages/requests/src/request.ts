@@ -1,15 +1,12 @@
 import type { RequestFacts } from "@peaks/gates";
 import { acceptanceItems, evidenceFor, isLight, whyMissing } from "@peaks/gates/documents";
 import type { Repo } from "@peaks/git";
-import type { Env } from "@peaks/runtime-fs";
-import { type Config, readConfig, readJson, readText } from "@peaks/runtime-fs";
+import { type Config, type Env, readConfig, readJson, readText } from "@peaks/runtime-fs";
 import { parseLines } from "@peaks/text";
 import * as v from "valibot";
 import { findEvidence, findHandoff, namedRequest, writtenAt } from "./evidence-files.js";
-import type { RequestRef } from "./list.js";
-import { requestsIn } from "./list.js";
-import type { Summary } from "./summary.js";
-import { readSummary } from "./summary.js";
+import { type RequestRef, requestsIn } from "./list.js";
+import { readSummary, type Summary } from "./summary.js";
 
 /** A request with everything that is written down about it. */
 export interface Request extends Summary, RequestFacts {

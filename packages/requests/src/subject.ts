@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import type { Change, Code, Edit, RequestState } from "@peaks/gates";
 import { changesAskedAbout, NO_FILES, noCode } from "@peaks/gates";
 import { strayHome } from "@peaks/gates/documents";
-import type { OwnChange, Repo, Tree } from "@peaks/git";
 import {
   type Base,
   byPath,
@@ -10,20 +9,21 @@ import {
   classifier,
   type FileChange,
   idOf,
+  type OwnChange,
+  type Repo,
   readOwnChange,
   readTree,
   settleBase,
   statOf,
+  type Tree,
 } from "@peaks/git";
 import { type FileClasses, findWorkTree } from "@peaks/runtime-fs";
 import { once } from "@peaks/text";
 import { inheritFromClosed } from "./closed-work.js";
 import { ledgerPath } from "./ledger-file.js";
 import type { RequestRef } from "./list.js";
-import type { Request } from "./request.js";
-import { readRequest } from "./request.js";
-import type { Summary } from "./summary.js";
-import { baseOf } from "./summary.js";
+import { type Request, readRequest } from "./request.js";
+import { baseOf, type Summary } from "./summary.js";
 
 /** A request with its code: what the rules are asked about. */
 export interface Subject {

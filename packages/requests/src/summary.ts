@@ -1,12 +1,9 @@
-import type { RequestState } from "@peaks/gates";
-import { type LedgerEvent, stateOf } from "@peaks/gates";
+import { type LedgerEvent, type RequestState, stateOf } from "@peaks/gates";
 import { statements } from "@peaks/gates/documents";
 import { Base, baseAt } from "@peaks/git";
-import type { Env } from "@peaks/runtime-fs";
-import { attempt, damagedFile, PeaksError, parseData } from "@peaks/runtime-fs";
+import { attempt, damagedFile, type Env, PeaksError, parseData } from "@peaks/runtime-fs";
 import { copiedLedger } from "./copies/place.js";
-import type { RoleDocuments } from "./documents.js";
-import { readDocuments } from "./documents.js";
+import { type RoleDocuments, readDocuments } from "./documents.js";
 import { importDocuments, importRequest } from "./import/import.js";
 import { ledgerPath, readLedger } from "./ledger-file.js";
 import type { RequestRef } from "./list.js";

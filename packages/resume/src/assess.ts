@@ -1,19 +1,21 @@
-import type { Classification, Kind, Obstacle, Outcome, Standing } from "@peaks/gates";
 import {
+  type Classification,
   classify,
   currentStep,
   describeWaiver,
   gapsIn,
   hasReached,
+  type Kind,
+  type Obstacle,
+  type Outcome,
   printAction,
+  type Standing,
   standingOf,
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
 import type { GitStatus } from "@peaks/git";
-import type { Subject, Summary } from "@peaks/requests";
-import { hasEnded, readSubject, restoredPath } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { hasEnded, readSubject, restoredPath, type Subject, type Summary } from "@peaks/requests";
+import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 
 /** What resume finds out about one request. */

@@ -1,9 +1,7 @@
 import { posix } from "node:path";
-import type { Obstacle, Point, StepId } from "@peaks/gates";
-import { steps, stepsFor } from "@peaks/gates";
+import { type Obstacle, type Point, type StepId, steps, stepsFor } from "@peaks/gates";
 import { describeVerdict } from "@peaks/git";
-import type { Row } from "@peaks/text";
-import { age, count, layoutBriefing } from "@peaks/text";
+import { age, count, layoutBriefing, type Row } from "@peaks/text";
 import type { Resume } from "./detect.js";
 
 function title({ kind, requestId, title, type, outcome }: Resume): string {

@@ -1,5 +1,4 @@
-import type { Classification } from "@peaks/gates";
-import { classify } from "@peaks/gates";
+import { type Classification, classify } from "@peaks/gates";
 import { roles } from "@peaks/gates/documents";
 import type { Summary } from "@peaks/requests";
 import type { Session } from "@peaks/session";

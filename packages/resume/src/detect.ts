@@ -1,22 +1,16 @@
 import type { Kind } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
-import type { WorktreeVerdict } from "@peaks/git";
-import { needsRecovery } from "@peaks/git";
-import type { Summary, Target } from "@peaks/requests";
-import { openRequests } from "@peaks/requests";
+import { needsRecovery, type WorktreeVerdict } from "@peaks/git";
+import { openRequests, type Summary, type Target } from "@peaks/requests";
 import type { Context, ContextOptions, Report } from "@peaks/runtime-fs";
 import { createContext, otherCheckouts, relativePath } from "@peaks/runtime-fs";
 import { namedCheckpoint } from "@peaks/session";
-import type { Option } from "@peaks/text";
-import { cut } from "@peaks/text";
-import type { Assessment } from "./assess.js";
-import { assess, blank } from "./assess.js";
+import { cut, type Option } from "@peaks/text";
+import { type Assessment, assess, blank } from "./assess.js";
 import { glance, progressMark } from "./choose.js";
 import { optionsFor } from "./options.js";
-import type { CheckpointSummary, Saved } from "./saved.js";
-import { readSaved } from "./saved.js";
-import type { Selection } from "./select.js";
-import { selectRequest } from "./select.js";
+import { type CheckpointSummary, readSaved, type Saved } from "./saved.js";
+import { type Selection, selectRequest } from "./select.js";
 
 export interface ResumeQuery extends Target {
   /** A checkpoint's file, to use instead of the newest. */

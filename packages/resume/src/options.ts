@@ -1,5 +1,4 @@
-import type { Option } from "@peaks/text";
-import { commandLine } from "@peaks/text";
+import { commandLine, type Option } from "@peaks/text";
 import type { Assessment } from "./assess.js";
 
 /** The user's choices. `target` holds the flags that name the request's session, where it takes any. */

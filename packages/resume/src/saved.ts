@@ -1,12 +1,9 @@
 import { posix } from "node:path";
-import type { GitStatus, WorktreeVerdict } from "@peaks/git";
-import { verifyWorktrees } from "@peaks/git";
-import type { Context } from "@peaks/runtime-fs";
-import { exists, orWarn } from "@peaks/runtime-fs";
+import { type GitStatus, verifyWorktrees, type WorktreeVerdict } from "@peaks/git";
+import { type Context, exists, orWarn } from "@peaks/runtime-fs";
 import type { Checkpoint, Session, SessionRecord } from "@peaks/session";
 import { checkpointFolder, newestCheckpoint, readRecord } from "@peaks/session";
-import type { Option } from "@peaks/text";
-import { commandLine } from "@peaks/text";
+import { commandLine, type Option } from "@peaks/text";
 
 /** What the briefing shows of a checkpoint. `session resume` prints the rest. */
 export type CheckpointSummary = Pick<Checkpoint, "path" | "createdAt" | "reason"> &

@@ -1,17 +1,17 @@
-import type { RequestRef, Summary, Target } from "@peaks/requests";
 import {
   allRequests,
   findRequest,
   hasEnded,
   lostRequests,
   openAmong,
+  type RequestRef,
   readSummary,
   requestNotFound,
+  type Summary,
+  type Target,
 } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { attempt, PeaksError } from "@peaks/runtime-fs";
-import type { Session } from "@peaks/session";
-import { currentSession, listSessions, namedSession } from "@peaks/session";
+import { attempt, type Context, PeaksError } from "@peaks/runtime-fs";
+import { currentSession, listSessions, namedSession, type Session } from "@peaks/session";
 import { byPriority } from "./choose.js";
 
 export interface Selection {

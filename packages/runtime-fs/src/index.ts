@@ -1,11 +1,9 @@
 export { redact } from "@peaks/text";
 export { commonGitFolder, gitFolder, mainCheckout, otherCheckouts } from "./checkouts.js";
 export { parseConfig, readConfig } from "./config/read.js";
-export type { Checks, Config } from "./config/schema.js";
-export { FileClasses } from "./config/schema.js";
+export { type Checks, type Config, FileClasses } from "./config/schema.js";
 export { resolveInside } from "./contain.js";
-export type { Context, ContextOptions, Env } from "./context.js";
-export { createContext } from "./context.js";
+export { type Context, type ContextOptions, createContext, type Env } from "./context.js";
 export {
   attempt,
   damagedFile,
@@ -18,7 +16,7 @@ export {
 export { parseId, refuseCaseClash } from "./ids.js";
 export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";
 export { layout, rootMarkers, standardsLayout } from "./layout.js";
-export { findLeftovers, isDead } from "./leftovers.js";
+export { findLeftovers } from "./leftovers.js";
 export { clearLeftovers, withLock } from "./lock.js";
 export { findProgram, isProgram, onPath } from "./programs.js";
 export { exists, fileInfo, listFiles, listFolders, MAX_DOCUMENT_BYTES, readText } from "./read.js";

@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { expect, test } from "vitest";
-import type { YamlOptions } from "../src/yaml.js";
-import { parseYaml, repairYaml } from "../src/yaml.js";
+import { parseYaml, repairYaml, type YamlOptions } from "../src/yaml.js";
 
 const parse = (text: string, options?: YamlOptions) => parseYaml("f", v.unknown(), text, options);
 

@@ -1,22 +1,15 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { readText, updateText } from "@peaks/runtime-fs";
-import type { Session } from "@peaks/session";
-import { currentSession, openSession } from "@peaks/session";
+import { type Context, type Report, readText, updateText } from "@peaks/runtime-fs";
+import { currentSession, openSession, type Session } from "@peaks/session";
 import { commandLine, nameSome, oneLine, parseLines, redact, section } from "@peaks/text";
 import { isServerFramework, isUiFramework } from "./archetype/frameworks.js";
 import { breakingNotes } from "./libraries/majors.js";
 import type { Library } from "./libraries/scan.js";
-import type { ListOptions } from "./lists.js";
-import { shortener, unique, uniqueBy } from "./lists.js";
+import { type ListOptions, shortener, unique, uniqueBy } from "./lists.js";
 import type { StackItem } from "./stack/detect.js";
-import type { Legacy } from "./stack/legacy.js";
-import { legacySignals } from "./stack/legacy.js";
-import type { Profile, ProjectScan } from "./stack/profile.js";
-import { profileOf } from "./stack/profile.js";
-import type { Survey } from "./survey.js";
-import { surveyProject } from "./survey.js";
-import type { ExistingSystem } from "./system/scan.js";
-import { existingSystemOf } from "./system/scan.js";
+import { type Legacy, legacySignals } from "./stack/legacy.js";
+import { type Profile, type ProjectScan, profileOf } from "./stack/profile.js";
+import { type Survey, surveyProject } from "./survey.js";
+import { type ExistingSystem, existingSystemOf } from "./system/scan.js";
 import { tokenKinds } from "./system/tokens.js";
 
 /** `antd 5`, `Vite 6 (vite.config.ts)`, `in-house @acme/ui 2 (packages/ui/src/index.ts)`. */

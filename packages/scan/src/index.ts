@@ -1,6 +1,5 @@
 export { createContext } from "@peaks/runtime-fs";
-export type { ArchetypeScan } from "./archetype/scan.js";
-export { scanArchetype } from "./archetype/scan.js";
+export { type ArchetypeScan, scanArchetype } from "./archetype/scan.js";
 export { addedConflicts } from "./change/added-conflicts.js";
 export { notesForFiles } from "./change/review-notes.js";
 export { describeItems, ensureScanDocuments, scanProject, systemSections } from "./documents.js";

@@ -1,8 +1,7 @@
 import type { Context } from "@peaks/runtime-fs";
 import { count, cut } from "@peaks/text";
 import { isServerFramework } from "./archetype/frameworks.js";
-import type { File } from "./files/file.js";
-import { countFiles, projectFiles } from "./files/file.js";
+import { countFiles, type File, projectFiles } from "./files/file.js";
 import { isStylesheet, languageOf, nameOf, parentOf } from "./files/paths.js";
 import { isProductFolder, templateFolder } from "./files/roles.js";
 import type { Dependency, Manifest } from "./manifests/manifest.js";

@@ -1,5 +1,5 @@
-import type { Context } from "@peaks/runtime-fs";
 import {
+  type Context,
   exists,
   FORMAT_VERSION,
   layout,
@@ -10,8 +10,7 @@ import {
   writeJson,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import type { Session } from "./sessions.js";
-import { findSession, newSession, REPAIR } from "./sessions.js";
+import { findSession, newSession, REPAIR, type Session } from "./sessions.js";
 
 export const OLDER_BINDING: string = `${layout.home}/.session.json`;
 

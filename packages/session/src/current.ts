@@ -1,10 +1,8 @@
 import type { Context, Env } from "@peaks/runtime-fs";
 import { layout, orWarn, PeaksError, parseId, withLock } from "@peaks/runtime-fs";
 import { boundSession, readPresenceFile, writePresenceFile } from "./binding.js";
-import type { SessionRecord } from "./record.js";
-import { readRecord, updateRecord } from "./record.js";
-import type { Session } from "./sessions.js";
-import { findSession, listSessions } from "./sessions.js";
+import { readRecord, type SessionRecord, updateRecord } from "./record.js";
+import { findSession, listSessions, type Session } from "./sessions.js";
 
 const variables = [
   "PEAKS_OUTER_SESSION_ID",

@@ -1,11 +1,8 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { orWarn } from "@peaks/runtime-fs";
+import { type Context, orWarn, type Report } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import { currentSession, ownedBy, requireSession } from "./current.js";
-import type { SessionRecord } from "./record.js";
-import { readRecord } from "./record.js";
-import type { Session } from "./sessions.js";
-import { listSessions } from "./sessions.js";
+import { readRecord, type SessionRecord } from "./record.js";
+import { listSessions, type Session } from "./sessions.js";
 
 type SessionSummary = ReturnType<typeof summarize>;
 

@@ -1,7 +1,7 @@
-export type { Presence } from "./binding.js";
-export { boundSession, readPresenceFile } from "./binding.js";
-export type { Checkpoint, CheckpointInput } from "./checkpoints/read.js";
+export { boundSession, type Presence, readPresenceFile } from "./binding.js";
 export {
+  type Checkpoint,
+  type CheckpointInput,
   checkpointFolder,
   checkpointsOf,
   listCheckpoints,
@@ -21,8 +21,7 @@ export {
   windowId,
 } from "./current.js";
 export { describeSession, describeSessions } from "./describe.js";
-export type { Opened, OpenOptions } from "./open.js";
-export { initWorkspace, openSession, takeSession } from "./open.js";
+export { initWorkspace, type Opened, type OpenOptions, openSession, takeSession } from "./open.js";
 export {
   checkPresence,
   clearPresence,
@@ -31,9 +30,7 @@ export {
   shouldPause,
   writePresence,
 } from "./presence.js";
-export type { Reconciliation } from "./reconcile.js";
-export { olderLayout, reconcile } from "./reconcile.js";
+export { olderLayout, type Reconciliation, reconcile } from "./reconcile.js";
 export type { Mode, SessionRecord } from "./record.js";
 export { actingMode, isLive, isUnattended, readRecord, updateRecord } from "./record.js";
-export type { Session } from "./sessions.js";
-export { filesUnder, findSession, listSessions, newSession } from "./sessions.js";
+export { filesUnder, findSession, listSessions, newSession, type Session } from "./sessions.js";

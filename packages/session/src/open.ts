@@ -2,8 +2,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { layout, PeaksError, parseId, refuseCaseClash, withLock } from "@peaks/runtime-fs";
 import { bind, boundSession, readPresenceFile, removePresenceFile } from "./binding.js";
 import { ownedBy, ownSession, sessionsOwned, windowId } from "./current.js";
-import type { SessionRecord } from "./record.js";
-import { isLive, readRecord, updateRecord } from "./record.js";
+import { isLive, readRecord, type SessionRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
 import { findSession, isReserved, listSessions, makeCacheFolder, newSession } from "./sessions.js";
 

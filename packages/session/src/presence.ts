@@ -1,5 +1,4 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { exists, layout, PeaksError, withLock } from "@peaks/runtime-fs";
+import { type Context, exists, layout, PeaksError, type Report, withLock } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import type { Presence } from "./binding.js";
 import { readPresenceFile, removePresenceFile, writePresenceFile } from "./binding.js";
@@ -7,8 +6,7 @@ import { choiceOf, currentMode, namedSession, ownSession, windowId } from "./cur
 import { openSession } from "./open.js";
 import type { Mode } from "./record.js";
 import { actingMode, isUnattended, knownMode, modes, readRecord, updateRecord } from "./record.js";
-import type { Session } from "./sessions.js";
-import { makeCacheFolder } from "./sessions.js";
+import { makeCacheFolder, type Session } from "./sessions.js";
 
 /** There is one presence file for all windows, so each one's choice is also kept on its session. */
 function presenceOn(root: string, session: Session): Presence | undefined {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import type { Context, Report } from "@peaks/runtime-fs";
 import {
   attempt,
+  type Context,
   clearLeftovers,
   errorCode,
   exists,
@@ -10,6 +10,7 @@ import {
   move,
   orWarn,
   PeaksError,
+  type Report,
   remove,
   withLock,
 } from "@peaks/runtime-fs";
@@ -24,8 +25,7 @@ import {
 } from "./binding.js";
 import { freshSession } from "./open.js";
 import { isLive, readRecord, recordPath, updateRecord } from "./record.js";
-import type { Session } from "./sessions.js";
-import { filesUnder, listSessions, newSession } from "./sessions.js";
+import { filesUnder, listSessions, newSession, type Session } from "./sessions.js";
 
 export interface Move {
   from: string;

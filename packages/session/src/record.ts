@@ -1,8 +1,7 @@
 import type { Context } from "@peaks/runtime-fs";
 import { exists, FORMAT_VERSION, readJson, repairable, updateJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import type { Session } from "./sessions.js";
-import { REPAIR } from "./sessions.js";
+import { REPAIR, type Session } from "./sessions.js";
 
 const text = v.optional(v.string());
 

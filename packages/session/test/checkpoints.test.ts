@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import { folder } from "@peaks/testkit";
 import { expect, test } from "vitest";
-import type { CheckpointInput } from "../src/checkpoints/read.js";
-import { checkpointsOf } from "../src/checkpoints/read.js";
+import { type CheckpointInput, checkpointsOf } from "../src/checkpoints/read.js";
 import { saveCheckpoint } from "../src/checkpoints/save.js";
 import { openSession } from "../src/open.js";
 import { updateRecord } from "../src/record.js";

@@ -1,9 +1,6 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { editText, updateText, withLock } from "@peaks/runtime-fs";
-import type { NextAction } from "./briefing.js";
-import { brief, nextAction, propose } from "./briefing.js";
-import type { Coherence } from "./checkpoints.js";
-import { chooseCheckpoint, coherenceOf } from "./checkpoints.js";
+import { type Context, editText, type Report, updateText, withLock } from "@peaks/runtime-fs";
+import { brief, type NextAction, nextAction, propose } from "./briefing.js";
+import { type Coherence, chooseCheckpoint, coherenceOf } from "./checkpoints.js";
 import { editYaml } from "./edit.js";
 import type { SprintStatus, Task } from "./files.js";
 import { paths, readSprint, readSprintStatus, requireSprint } from "./files.js";

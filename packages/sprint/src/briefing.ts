@@ -1,7 +1,6 @@
 import { age, commandLine } from "@peaks/text";
 import type { SprintCheckpoint } from "./checkpoints.js";
-import type { Sprint } from "./files.js";
-import { isFinished, sprintName, sprintTasks } from "./files.js";
+import { isFinished, type Sprint, sprintName, sprintTasks } from "./files.js";
 
 /** Where the sprint stood. What the files do not say is left out. */
 export interface SprintBriefing {

@@ -3,8 +3,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, listFiles, orWarn, PeaksError } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import type * as v from "valibot";
-import type { SprintStatus } from "./files.js";
-import { paths, sprintName } from "./files.js";
+import { paths, type SprintStatus, sprintName } from "./files.js";
 import { activity, byId, flag, list, mapping, number, readYaml, text, word } from "./yaml.js";
 
 const Content = mapping({

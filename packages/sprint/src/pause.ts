@@ -1,5 +1,4 @@
-import type { SavedWorktree } from "@peaks/git";
-import { commitDirty, readStatus, recordWorktrees } from "@peaks/git";
+import { commitDirty, readStatus, recordWorktrees, type SavedWorktree } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, editText, PeaksError, updateText, withLock, writeText } from "@peaks/runtime-fs";
 import { nameSome, oneLine, redact } from "@peaks/text";

@@ -1,14 +1,10 @@
-import type { WorktreeVerdict } from "@peaks/git";
-import { needsRecovery, verifyWorktrees } from "@peaks/git";
+import { needsRecovery, verifyWorktrees, type WorktreeVerdict } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
-import type { Option } from "@peaks/text";
-import { commandLine, count } from "@peaks/text";
-import type { NextAction, SprintBriefing } from "./briefing.js";
-import { brief, nextAction, propose } from "./briefing.js";
+import { commandLine, count, type Option } from "@peaks/text";
+import { brief, type NextAction, nextAction, propose, type SprintBriefing } from "./briefing.js";
 import type { Coherence } from "./checkpoints.js";
 import { checkpointFiles, chooseCheckpoint, coherenceOf, findCheckpoint } from "./checkpoints.js";
-import type { Sprint, SprintStatus } from "./files.js";
-import { readSprint, sprintName } from "./files.js";
+import { readSprint, type Sprint, type SprintStatus, sprintName } from "./files.js";
 import { savedWorktrees } from "./worktrees.js";
 
 const STALL_HINT_AT = 2;

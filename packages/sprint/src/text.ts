@@ -1,14 +1,10 @@
 import { describeVerdict, needsRecovery } from "@peaks/git";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, exists, PeaksError } from "@peaks/runtime-fs";
-import type { Row } from "@peaks/text";
-import { count, layoutBriefing, wrap } from "@peaks/text";
-import type { SprintBriefing } from "./briefing.js";
-import { inEverydayWords } from "./briefing.js";
+import { attempt, type Context, exists, PeaksError, type Report } from "@peaks/runtime-fs";
+import { count, layoutBriefing, type Row, wrap } from "@peaks/text";
+import { inEverydayWords, type SprintBriefing } from "./briefing.js";
 import type { CheckpointList, Coherence } from "./checkpoints.js";
 import { paths } from "./files.js";
-import type { SprintResume } from "./resume.js";
-import { resumeSprint } from "./resume.js";
+import { resumeSprint, type SprintResume } from "./resume.js";
 
 const MAX_LINES = 28;
 

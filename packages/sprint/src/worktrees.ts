@@ -1,12 +1,8 @@
 import { isAbsolute, posix, resolve, win32 } from "node:path";
-import type { SavedWorktree } from "@peaks/git";
-import { readStatus } from "@peaks/git";
-import type { Context } from "@peaks/runtime-fs";
-import { exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
-import type { SprintCheckpoint } from "./checkpoints.js";
-import { chooseCheckpoint } from "./checkpoints.js";
-import type { Sprint, Task } from "./files.js";
-import { readSprint } from "./files.js";
+import { readStatus, type SavedWorktree } from "@peaks/git";
+import { type Context, exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
+import { chooseCheckpoint, type SprintCheckpoint } from "./checkpoints.js";
+import { readSprint, type Sprint, type Task } from "./files.js";
 
 export type TaskWorktree = SavedWorktree & { task?: string };
 

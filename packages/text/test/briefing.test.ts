@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { age } from "../src/briefing/age.js";
-import type { Row } from "../src/briefing/layout.js";
-import { layoutBriefing } from "../src/briefing/layout.js";
+import { layoutBriefing, type Row } from "../src/briefing/layout.js";
 import { columns } from "../src/briefing/width.js";
 
 test("rows line up, empty ones are left out, and a command stays whole", () => {

@@ -1,12 +1,9 @@
 import type { Outcome } from "@peaks/gates";
-import type { Context } from "@peaks/runtime-fs";
-import { damagedFile, editText, PeaksError, readText } from "@peaks/runtime-fs";
+import { type Context, damagedFile, editText, PeaksError, readText } from "@peaks/runtime-fs";
 import { editLine, insertAfter, parseLines } from "@peaks/text";
 import { parseDefinition } from "./format/definition.js";
-import type { Stage } from "./format/terms.js";
-import { lifecycle, stageOf } from "./format/terms.js";
-import type { Wd } from "./group.js";
-import { requireWd } from "./group.js";
+import { lifecycle, type Stage, stageOf } from "./format/terms.js";
+import { requireWd, type Wd } from "./group.js";
 import { answerMarker } from "./jobs/store.js";
 import type { GroupReport, Place, WdTarget } from "./place.js";
 import { requireGroup, withGroupLock, workCommand, workError } from "./place.js";

@@ -4,12 +4,10 @@ import { readSummary, recordedFiles } from "@peaks/requests";
 import type { Context, Env, Report } from "@peaks/runtime-fs";
 import { exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
 import { commandLine, once } from "@peaks/text";
-import type { Feature, Features } from "./features.js";
-import { findFeatures } from "./features.js";
+import { type Feature, type Features, findFeatures } from "./features.js";
 import { featureSlug, parseFeatureSlug } from "./format/terms.js";
 import type { Group, Wd } from "./group.js";
-import type { Place } from "./place.js";
-import { requireGroup, WORKTREES } from "./place.js";
+import { type Place, requireGroup, WORKTREES } from "./place.js";
 import { readGroup } from "./read.js";
 
 /** What is left to do before a finished WD's code is committed in its group's checkout. */

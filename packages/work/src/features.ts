@@ -1,12 +1,10 @@
 import { isAbandoned, isStopped } from "@peaks/gates";
-import type { RequestRef } from "@peaks/requests";
-import { allRequests, hasEnded, readRequest } from "@peaks/requests";
+import { allRequests, hasEnded, type RequestRef, readRequest } from "@peaks/requests";
 import { attempt, fileInfo, listFolders, otherCheckouts, PeaksError } from "@peaks/runtime-fs";
 import { once } from "@peaks/text";
 import { parseFeatureSlug } from "./format/terms.js";
 import type { Wd } from "./group.js";
-import type { Place } from "./place.js";
-import { peek } from "./place.js";
+import { type Place, peek } from "./place.js";
 
 /** Where a WD is being carried out: a request, or else a feature folder of the kit. */
 export interface Feature {

@@ -1,13 +1,9 @@
 import type { PeaksError } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
-import type { Definition, Dependency } from "./format/definition.js";
-import { dependencyKey } from "./format/definition.js";
-import type { WdStatus } from "./format/terms.js";
-import { lifecycle, parseWdId, stageOf } from "./format/terms.js";
-import type { Fault, GraphNode } from "./graph.js";
-import { analyze } from "./graph.js";
-import type { Place } from "./place.js";
-import { workCommand, workError } from "./place.js";
+import { type Definition, type Dependency, dependencyKey } from "./format/definition.js";
+import { lifecycle, parseWdId, stageOf, type WdStatus } from "./format/terms.js";
+import { analyze, type Fault, type GraphNode } from "./graph.js";
+import { type Place, workCommand, workError } from "./place.js";
 
 /** An unmet dependency. */
 export interface Blocker extends Dependency {

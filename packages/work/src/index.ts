@@ -1,5 +1,4 @@
-export type { Draft } from "./authoring/draft.js";
-export { draftTemplate } from "./authoring/draft.js";
+export { type Draft, draftTemplate } from "./authoring/draft.js";
 export { addWd, createGroup, decompose, discardCheckpoint } from "./authoring/write.js";
 export { claimWd } from "./claim.js";
 export { listUnmerged } from "./delivery.js";
@@ -11,13 +10,13 @@ export type { ToolCall } from "./dispatch/prompt.js";
 export type { Assignment, HandedOut, Taken } from "./drive/assignment.js";
 export { runWork } from "./drive/run.js";
 export { planWork, startWork } from "./drive/take.js";
-export type { WdStatus } from "./format/terms.js";
-export { featureSlug } from "./format/terms.js";
+export { featureSlug, type WdStatus } from "./format/terms.js";
 export { analyze } from "./graph.js";
-export type { Group, GroupOverview } from "./group.js";
 export {
   describeBlocker,
   describeSummary,
+  type Group,
+  type GroupOverview,
   isFinished,
   overviewOf,
   someWarnings,
@@ -39,13 +38,9 @@ export {
 } from "./jobs/operations.js";
 export type { RunStatus } from "./jobs/run.js";
 export { dispatchLink, workLink } from "./links/on-demand.js";
-export type { WdTarget } from "./place.js";
-export { workCommand } from "./place.js";
-export type { ProjectResume } from "./project.js";
-export { projectBriefing, resumeProject } from "./project.js";
+export { type WdTarget, workCommand } from "./place.js";
+export { type ProjectResume, projectBriefing, resumeProject } from "./project.js";
 export { readGroups } from "./read.js";
-export type { Readiness } from "./resolve.js";
-export { groupStatus, resolveGroup } from "./resolve.js";
+export { groupStatus, type Readiness, resolveGroup } from "./resolve.js";
 export { groupBriefing } from "./resume/briefing.js";
-export type { GroupList } from "./resume/resume.js";
-export { resumeWork } from "./resume/resume.js";
+export { type GroupList, resumeWork } from "./resume/resume.js";

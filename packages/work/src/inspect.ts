@@ -1,13 +1,9 @@
 import type { Context } from "@peaks/runtime-fs";
 import { count, parseLines, section } from "@peaks/text";
-import type { WdStatus } from "./format/terms.js";
-import { stageOf } from "./format/terms.js";
-import type { Fault } from "./graph.js";
-import { analyze } from "./graph.js";
-import type { Group, Wd } from "./group.js";
-import { someWarnings } from "./group.js";
-import type { GroupReport } from "./place.js";
-import { listGroups, requireGroup } from "./place.js";
+import { stageOf, type WdStatus } from "./format/terms.js";
+import { analyze, type Fault } from "./graph.js";
+import { type Group, someWarnings, type Wd } from "./group.js";
+import { type GroupReport, listGroups, requireGroup } from "./place.js";
 import { readCharter, readGroup } from "./read.js";
 
 export interface GroupFault extends Pick<Fault, "ids" | "message"> {

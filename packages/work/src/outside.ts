@@ -4,8 +4,7 @@ import { once, plain } from "@peaks/text";
 import * as v from "valibot";
 import type { Dependency } from "./format/definition.js";
 import { parseHeader } from "./format/yaml.js";
-import type { Blockers, Unmet } from "./group.js";
-import { demandKey } from "./group.js";
+import { type Blockers, demandKey, type Unmet } from "./group.js";
 
 const text = v.optional(v.string(), "");
 const Header = v.object({ state: text, status: text });

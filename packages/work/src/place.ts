@@ -1,5 +1,4 @@
 import { sep } from "node:path";
-import type { Report } from "@peaks/runtime-fs";
 import {
   attempt,
   exists,
@@ -8,6 +7,7 @@ import {
   mainCheckout,
   PeaksError,
   parseId,
+  type Report,
   readText,
   refuseCaseClash,
   withLock,

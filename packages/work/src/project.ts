@@ -1,6 +1,5 @@
 import { dispatchFolder } from "@peaks/requests";
-import type { Resume, ResumeQuery } from "@peaks/resume";
-import { briefing, resumeReport } from "@peaks/resume";
+import { briefing, type Resume, type ResumeQuery, resumeReport } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, exists, layout, mainCheckout, PeaksError } from "@peaks/runtime-fs";
 import { currentSession } from "@peaks/session";

@@ -11,15 +11,13 @@ import {
 import { Memo, readCache, seal, unseal, writeCache } from "@peaks/runtime-fs/cache";
 import { isId, oneLine, parseLines, section } from "@peaks/text";
 import * as v from "valibot";
-import type { Definition } from "./format/definition.js";
-import { Dependency, parseDefinition } from "./format/definition.js";
+import { type Definition, Dependency, parseDefinition } from "./format/definition.js";
 import { byId, stageOf, wdIdOf } from "./format/terms.js";
 import { isBlank, listOf, parseHeader } from "./format/yaml.js";
 import type { Blocker, Charter, Group, Unmet } from "./group.js";
 import { computeReadiness, isWaiting } from "./group.js";
 import { checkFiles } from "./outside.js";
-import type { Place } from "./place.js";
-import { listGroups, placeOf } from "./place.js";
+import { listGroups, type Place, placeOf } from "./place.js";
 
 export const READINESS_FILE = "_readiness.json";
 

@@ -5,8 +5,7 @@ import { dependencyKey } from "./format/definition.js";
 import { timestamp, wdIdOf } from "./format/terms.js";
 import type { Group, Wd, WdCounts } from "./group.js";
 import { describeBlocker, someWarnings, summarize } from "./group.js";
-import type { Place } from "./place.js";
-import { ensureFile, peek, requireGroup, withGroupLock } from "./place.js";
+import { ensureFile, type Place, peek, requireGroup, withGroupLock } from "./place.js";
 import { READINESS_FILE, readGroup, saveHeaders } from "./read.js";
 
 const manifestPath = ({ dir }: Place): string => `${dir}/manifest.md`;

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { GraphNode } from "../src/graph.js";
-import { analyze, startable } from "../src/graph.js";
+import { analyze, type GraphNode, startable } from "../src/graph.js";
 
 const graph = (needs: Record<string, string>): GraphNode[] =>
   Object.entries(needs).map(([id, letters]) => ({ id, needs: [...letters] }));

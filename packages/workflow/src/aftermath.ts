@@ -1,8 +1,6 @@
-import type { Gate, RequestState, StepId } from "@peaks/gates";
-import { cycleLimit } from "@peaks/gates";
+import { cycleLimit, type Gate, type RequestState, type StepId } from "@peaks/gates";
 import { isRootImage } from "@peaks/gates/documents";
-import type { Request, Subject } from "@peaks/requests";
-import { keepCopy } from "@peaks/requests";
+import { keepCopy, type Request, type Subject } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import {
   ownSession,
@@ -12,8 +10,7 @@ import {
   writePresence,
 } from "@peaks/session";
 import { nameSome } from "@peaks/text";
-import type { Addition } from "./links.js";
-import { followUp, tellLinks } from "./links.js";
+import { type Addition, followUp, tellLinks } from "./links.js";
 
 /** The name that presence gives to where the work is. */
 function presenceGate({ cycles }: RequestState, step: StepId): string {

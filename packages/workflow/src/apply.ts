@@ -1,18 +1,18 @@
 import type { Amendment, Decision, Intent } from "@peaks/gates";
 import { decide, type LedgerEvent, stateOf } from "@peaks/gates";
-import type { Request, Subject } from "@peaks/requests";
 import {
   findHandoff,
   keepCopy,
   ledgerPath,
+  type Request,
   readRequest,
   reread,
+  type Subject,
   stamp,
   withCode,
   writeLedger,
 } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { move, withLock } from "@peaks/runtime-fs";
+import { type Context, move, withLock } from "@peaks/runtime-fs";
 import type { Gathered } from "./gate/observe.js";
 import { refusal } from "./refusal.js";
 import { updateDocuments, writeSkeletons } from "./views/documents.js";

@@ -3,19 +3,20 @@ import { type ChangeLink, NO_FILES, remark } from "@peaks/gates";
 import type { PrdContent, RequestType, Role, State } from "@peaks/gates/documents";
 import { documentSkeleton, editDocument } from "@peaks/gates/documents";
 import { baseAt, takeBase } from "@peaks/git";
-import type { RequestRef, Subject } from "@peaks/requests";
 import {
   allRequests,
   documentPath,
   ledgerPath,
   lookAt,
   policyOf,
+  type RequestRef,
   readSubject,
+  type Subject,
   stamp,
   writeLedger,
 } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
 import {
+  type Context,
   layout,
   PeaksError,
   parseId,

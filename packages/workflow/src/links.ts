@@ -1,8 +1,7 @@
 import type { ChangeLink, Gate, Outcome, Problem, StepId } from "@peaks/gates";
 import type { PrdContent } from "@peaks/gates/documents";
 import type { Subject } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { errorMessage } from "@peaks/runtime-fs";
+import { type Context, errorMessage, type Report } from "@peaks/runtime-fs";
 import type { StartOptions } from "./commands/start.js";
 import type { Step } from "./step.js";
 

@@ -1,18 +1,19 @@
-import type { Request, RequestRef, Subject } from "@peaks/requests";
 import {
   baseOf,
   ledgerPath,
   policyAt,
+  type Request,
+  type RequestRef,
   readRequest,
   readSummary,
   refuseCopy,
   reread,
+  type Subject,
   stamp,
   withCode,
   writeLedger,
 } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { withLock } from "@peaks/runtime-fs";
+import { type Context, withLock } from "@peaks/runtime-fs";
 
 /** The first write to a request with no ledger gives it one. The records that it is made from stay. */
 async function migrate(ctx: Context, ref: RequestRef): Promise<Request> {

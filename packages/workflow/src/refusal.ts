@@ -1,5 +1,4 @@
-import type { Action, Problem } from "@peaks/gates";
-import { printAction, withArgs } from "@peaks/gates";
+import { type Action, type Problem, printAction, withArgs } from "@peaks/gates";
 import { PeaksError } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
 

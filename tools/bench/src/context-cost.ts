@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Agent, type Envelope, type Project, workspaceRoot } from "@peaks/testkit/drive";
-import type { Cell } from "./report.js";
-import { judged, tableHead } from "./report.js";
+import { type Cell, judged, tableHead } from "./report.js";
 import { sealed, seasoned } from "./scenes.js";
 import type { Stage } from "./stage.js";
 

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { type Project, peaksBin } from "@peaks/testkit/drive";
-import type { Case } from "./case.js";
-import { caseName, isShown, words } from "./case.js";
+import { type Case, caseName, isShown, words } from "./case.js";
 import type { Stage } from "./stage.js";
-import type { Stopwatch, Timed } from "./stopwatch.js";
-import { program } from "./stopwatch.js";
+import { program, type Stopwatch, type Timed } from "./stopwatch.js";
 
 export interface Figures {
   /** The median time, and that of the empty script run between the same calls. */

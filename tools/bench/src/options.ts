@@ -1,7 +1,6 @@
 import { parseArgs } from "node:util";
 import { newSeed } from "@peaks/testkit/drive";
-import type { Case } from "./case.js";
-import { caseName } from "./case.js";
+import { type Case, caseName } from "./case.js";
 import { cases } from "./cases/index.js";
 
 export interface Options {

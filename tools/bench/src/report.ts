@@ -1,5 +1,4 @@
-import type { Case } from "./case.js";
-import { caseName } from "./case.js";
+import { type Case, caseName } from "./case.js";
 import type { Figures } from "./measure.js";
 import type { Size } from "./stage.js";
 

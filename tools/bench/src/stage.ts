@@ -1,8 +1,7 @@
 import { mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEnv, type Files, Project, Random } from "@peaks/testkit/drive";
-import type { Snapshot } from "./snapshot.js";
-import { restore, takeSnapshot, written } from "./snapshot.js";
+import { restore, type Snapshot, takeSnapshot, written } from "./snapshot.js";
 
 /** How many times the small project each size is. */
 const scales = { small: 1, medium: 10, large: 100 } as const;

@@ -1,8 +1,6 @@
 import { type Envelope, type Project, Random } from "@peaks/testkit/drive";
-import type { Ending, Fate } from "./launch.js";
-import { launch } from "./launch.js";
-import type { Operation } from "./operations.js";
-import { kinds } from "./operations.js";
+import { type Ending, type Fate, launch } from "./launch.js";
+import { kinds, type Operation } from "./operations.js";
 import type { World } from "./world.js";
 
 const PROCESSES = 12;

@@ -1,6 +1,5 @@
 import type { Project } from "@peaks/testkit/drive";
-import type { Attempt } from "./storm.js";
-import { attempt, storm } from "./storm.js";
+import { type Attempt, attempt, storm } from "./storm.js";
 import * as verify from "./verify.js";
 import { prepare } from "./world.js";
 

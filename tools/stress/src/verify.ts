@@ -4,8 +4,7 @@ import { join, relative } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { errorMessage, isTempFile } from "@peaks/runtime-fs";
 import type { Project } from "@peaks/testkit/drive";
-import type { Attempt } from "./storm.js";
-import { inParallel } from "./storm.js";
+import { type Attempt, inParallel } from "./storm.js";
 import type { World } from "./world.js";
 
 /** A lock counts as dead some seconds after its process. */

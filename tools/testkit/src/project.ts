@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join, relative } from "node:path";
-import type { Env, Run } from "./run.js";
-import { cleanEnv, peaksBin, run } from "./run.js";
+import { cleanEnv, type Env, peaksBin, type Run, run } from "./run.js";
 
 export type Files = Record<string, string | Uint8Array>;
 

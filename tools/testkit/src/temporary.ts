@@ -4,8 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Agent, shopFiles } from "./agent.js";
-import type { Files } from "./project.js";
-import { Project } from "./project.js";
+import { type Files, Project } from "./project.js";
 import { peaksBin } from "./run.js";
 
 /** A temporary folder with these files, deleted when the test ends. */

@@ -5,13 +5,10 @@ import type { GitStatus } from "@peaks/git";
 import type { Summary } from "@peaks/requests";
 import { allRequests, lookAt, openAmong, readSubject, readSummary } from "@peaks/requests";
 import { byPriority } from "@peaks/resume";
-import type { Context } from "@peaks/runtime-fs";
-import { orWarn, PeaksError } from "@peaks/runtime-fs";
-import type { Session } from "@peaks/session";
-import { currentSession, isLive, listSessions, readRecord } from "@peaks/session";
+import { type Context, orWarn, PeaksError } from "@peaks/runtime-fs";
+import { currentSession, isLive, listSessions, readRecord, type Session } from "@peaks/session";
 import { commandLine, once } from "@peaks/text";
-import type { PrintedProblem } from "@peaks/workflow";
-import { next } from "@peaks/workflow";
+import { next, type PrintedProblem } from "@peaks/workflow";
 
 export type CardStatus = RequestStatus | "paused" | "damaged";
 

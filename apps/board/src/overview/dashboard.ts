@@ -2,8 +2,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import type { Presence } from "@peaks/session";
 import type { GroupOverview } from "@peaks/work";
 import type { Card, CardStatus } from "./card.js";
-import type { Overview } from "./overview.js";
-import { readOverview } from "./overview.js";
+import { type Overview, readOverview } from "./overview.js";
 
 /** The overview cut down for a terminal or an agent. */
 export interface Dashboard extends Pick<Overview, "changes" | "memory"> {

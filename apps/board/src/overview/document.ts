@@ -1,9 +1,8 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Found } from "@peaks/memory";
-import { searchMemories, showMemory } from "@peaks/memory";
-import type { Context } from "@peaks/runtime-fs";
+import { type Found, searchMemories, showMemory } from "@peaks/memory";
 import {
+  type Context,
   exists,
   layout,
   orWarn,

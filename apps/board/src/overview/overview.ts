@@ -2,25 +2,24 @@ import { basename, resolve } from "node:path";
 import type { GitStatus, WorktreeVerdict } from "@peaks/git";
 import { describeVerdict, needsRecovery, verifyWorktrees } from "@peaks/git";
 import { listMemories } from "@peaks/memory";
-import type { ChangeSummary } from "@peaks/openspec";
-import { listChanges } from "@peaks/openspec";
+import { type ChangeSummary, listChanges } from "@peaks/openspec";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { findWorkTree, orWarn, otherCheckouts, readConfig, relativePath } from "@peaks/runtime-fs";
 import type { Checkpoint, Presence, Session } from "@peaks/session";
 import { listSessions, newestCheckpoint, readPresence } from "@peaks/session";
-import type { SprintSummary } from "@peaks/sprint";
-import { sprintSummary } from "@peaks/sprint";
-import type { Group, GroupOverview, WdStatus } from "@peaks/work";
+import { type SprintSummary, sprintSummary } from "@peaks/sprint";
 import {
   describeBlocker,
   featureSlug,
+  type Group,
+  type GroupOverview,
   isFinished,
   overviewOf,
   readGroups,
   someWarnings,
+  type WdStatus,
 } from "@peaks/work";
-import type { Card } from "./card.js";
-import { nextStep, readCards } from "./card.js";
+import { type Card, nextStep, readCards } from "./card.js";
 import { pathFrom } from "./document.js";
 
 export interface WdView {

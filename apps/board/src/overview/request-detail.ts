@@ -1,13 +1,15 @@
-import type { Code, Evidence, RequestFacts } from "@peaks/gates";
 import {
+  type Code,
   causesOf,
   currentStep,
   describeReason,
   describeRun,
   describeWaiver,
+  type Evidence,
   issuedVerdict,
   latestRuns,
   outdating,
+  type RequestFacts,
   repairStatus,
   stepGates,
   steps,
@@ -16,16 +18,12 @@ import {
 import { acceptanceResults, statedVerdict } from "@peaks/gates/documents";
 import type { RequestRef, Subject } from "@peaks/requests";
 import { findHandoff, readRequest, requireRequest, withCode } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { attempt, exists, orWarn, PeaksError } from "@peaks/runtime-fs";
+import { attempt, type Context, exists, orWarn, PeaksError } from "@peaks/runtime-fs";
 import { cut, nameSome } from "@peaks/text";
-import type { LogEntry } from "@peaks/workflow";
-import { log, logPath } from "@peaks/workflow";
-import type { Card, NextStep } from "./card.js";
-import { nextStep, readCards } from "./card.js";
+import { type LogEntry, log, logPath } from "@peaks/workflow";
+import { type Card, type NextStep, nextStep, readCards } from "./card.js";
 import { checkouts, pathFrom } from "./document.js";
-import type { LastSaved } from "./overview.js";
-import { readSaved } from "./overview.js";
+import { type LastSaved, readSaved } from "./overview.js";
 
 export type CardTarget = Pick<Card, "requestId" | "sessionId" | "worktree">;
 

@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import type { Repo } from "@peaks/git";
-import { askGit } from "@peaks/git";
-import type { Context } from "@peaks/runtime-fs";
+import { askGit, type Repo } from "@peaks/git";
 import {
   attempt,
+  type Context,
   commonGitFolder,
   errorMessage,
   findWorkTree,
@@ -12,8 +11,7 @@ import {
   PeaksError,
   relativePath,
 } from "@peaks/runtime-fs";
-import type { FSWatcher } from "chokidar";
-import { watch } from "chokidar";
+import { type FSWatcher, watch } from "chokidar";
 import { checkouts, isPrivate, workflowFolders } from "./document.js";
 
 /** Tells whether a path, relative to the folder that is watched, has no bearing on the overview. */

@@ -1,13 +1,11 @@
 import { listMemories } from "@peaks/memory";
 import { listServers } from "@peaks/playwright-pool";
 import { allRequests, readSummary } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { attempt, type Context, PeaksError } from "@peaks/runtime-fs";
 import { checkpointsOf, listSessions, readPresenceFile, readRecord } from "@peaks/session";
 import { sprintSummary } from "@peaks/sprint";
 import { readGroups } from "@peaks/work";
-import type { Examined, Symptom } from "./diagnose.js";
-import { symptomOf } from "./diagnose.js";
+import { type Examined, type Symptom, symptomOf } from "./diagnose.js";
 
 function sessionFaults(root: string): (PeaksError | string)[] {
   const named: string[] = [];

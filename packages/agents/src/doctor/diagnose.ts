@@ -1,5 +1,4 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { errorMessage, PeaksError } from "@peaks/runtime-fs";
+import { type Context, errorMessage, PeaksError, type Report } from "@peaks/runtime-fs";
 
 /** Something that is wrong or, as a warning, harmless or merely not set up yet. */
 export interface Symptom {

@@ -3,8 +3,7 @@ import { askGit } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, findProgram, findWorkTree, layout, readConfig } from "@peaks/runtime-fs";
 import { checkFiles } from "./damage.js";
-import type { Diagnosis, Examined, Probe, Symptom } from "./diagnose.js";
-import { diagnose } from "./diagnose.js";
+import { type Diagnosis, diagnose, type Examined, type Probe, type Symptom } from "./diagnose.js";
 import { checkHooks, checkSkills } from "./installation.js";
 import { checkBinding, checkLayout, checkLocks, checkPlaywright } from "./workspace.js";
 

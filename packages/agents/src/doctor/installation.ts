@@ -1,16 +1,12 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, findProgram, PeaksError, readText } from "@peaks/runtime-fs";
 import { commandLine, nameSome } from "@peaks/text";
-import type { HostId } from "../hosts.js";
-import { hookEvents, hostIds, hosts } from "../hosts.js";
+import { type HostId, hookEvents, hostIds, hosts } from "../hosts.js";
 import { NOT_ON_PATH } from "../install.js";
-import type { HostRoot } from "../places.js";
-import { allPlaces, mentionsHooks, shown } from "../places.js";
+import { allPlaces, type HostRoot, mentionsHooks, shown } from "../places.js";
 import { hookedEvents, requireSettings } from "../settings/entries.js";
-import type { Skill } from "../skills/files.js";
-import { readCopy, readSkill, shippedSkills, skillNames } from "../skills/files.js";
-import type { ParseCommand } from "../skills/lint.js";
-import { lintSkill } from "../skills/lint.js";
+import { readCopy, readSkill, type Skill, shippedSkills, skillNames } from "../skills/files.js";
+import { lintSkill, type ParseCommand } from "../skills/lint.js";
 import type { Diagnosis, Examined, Probe, Symptom } from "./diagnose.js";
 import { diagnose, symptomOf } from "./diagnose.js";
 

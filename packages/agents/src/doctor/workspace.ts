@@ -1,8 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { dirname, join } from "node:path";
 import { deadRecords } from "@peaks/playwright-pool";
-import type { Context } from "@peaks/runtime-fs";
-import { fileInfo, findLeftovers } from "@peaks/runtime-fs";
+import { type Context, fileInfo, findLeftovers } from "@peaks/runtime-fs";
 import { boundSession, listSessions, olderLayout } from "@peaks/session";
 import { nameSome } from "@peaks/text";
 import type { Examined, Symptom } from "./diagnose.js";

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Context } from "@peaks/runtime-fs";
 import {
   attempt,
+  type Context,
   exists,
   FORMAT_VERSION,
   fileInfo,

@@ -1,7 +1,6 @@
 import { standingRules } from "@peaks/memory";
 import type { Context } from "@peaks/runtime-fs";
-import type { ProjectResume } from "@peaks/work";
-import { projectBriefing, resumeProject } from "@peaks/work";
+import { type ProjectResume, projectBriefing, resumeProject } from "@peaks/work";
 import { next } from "@peaks/workflow";
 import { stepLines } from "./unfinished.js";
 import type { Window } from "./window.js";

@@ -1,8 +1,6 @@
-import type { Context } from "@peaks/runtime-fs";
-import { fileInfo, listFiles } from "@peaks/runtime-fs";
+import { type Context, fileInfo, listFiles } from "@peaks/runtime-fs";
 import { actingMode, asWindow, isUnattended } from "@peaks/session";
-import type { HookEvent, HostId } from "../hosts.js";
-import { hosts } from "../hosts.js";
+import { type HookEvent, type HostId, hosts } from "../hosts.js";
 import { allPlaces, mentionsHooks } from "../places.js";
 import { cachedStanding } from "./cached-standing.js";
 import {

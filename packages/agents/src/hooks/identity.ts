@@ -1,5 +1,4 @@
-import type { SessionRecord } from "@peaks/session";
-import { updateWindow } from "@peaks/session";
+import { type SessionRecord, updateWindow } from "@peaks/session";
 import type { Call, Window } from "./window.js";
 import { boundWindow, findWindow, idOf, searchWindows, shellSharesId } from "./window.js";
 

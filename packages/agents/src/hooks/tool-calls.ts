@@ -1,6 +1,5 @@
 import { appendLine, fileInfo, layout, listFiles, readText, remove } from "@peaks/runtime-fs";
-import type { Call, Window } from "./window.js";
-import { hookIdOf } from "./window.js";
+import { type Call, hookIdOf, type Window } from "./window.js";
 
 export const CALLS_A_CHECKPOINT = 20;
 

@@ -1,8 +1,7 @@
 import { steps } from "@peaks/gates";
 import { openRequests } from "@peaks/requests";
 import { byPriority } from "@peaks/resume";
-import type { StepData } from "@peaks/workflow";
-import { next } from "@peaks/workflow";
+import { next, type StepData } from "@peaks/workflow";
 import type { Window } from "./window.js";
 
 /** A step as statements of fact, since hosts may take commands from a hook for prompt injection. */

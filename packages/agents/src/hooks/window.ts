@@ -1,5 +1,4 @@
-import type { Context } from "@peaks/runtime-fs";
-import { exists, findRoot, hasWorkflowFolder, orWarn } from "@peaks/runtime-fs";
+import { type Context, exists, findRoot, hasWorkflowFolder, orWarn } from "@peaks/runtime-fs";
 import type { Session, SessionRecord } from "@peaks/session";
 import { asWindow, boundSession, listSessions, ownSession, readRecord } from "@peaks/session";
 import * as v from "valibot";

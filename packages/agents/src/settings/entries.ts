@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import type { Context } from "@peaks/runtime-fs";
 import {
   attempt,
+  type Context,
   damagedFile,
   FORMAT_VERSION,
   formatJson,
@@ -11,10 +11,8 @@ import {
 import { lineEnding } from "@peaks/text";
 import type { JSONPath, Node } from "jsonc-parser";
 import * as v from "valibot";
-import type { HookEvent, HostId } from "../hosts.js";
-import { hookCommand, hookEvents, hosts } from "../hosts.js";
-import type { InstallPlan } from "../places.js";
-import { allPlaces } from "../places.js";
+import { type HookEvent, type HostId, hookCommand, hookEvents, hosts } from "../hosts.js";
+import { allPlaces, type InstallPlan } from "../places.js";
 import { append, cut, isBare, nodeAt, replace, requireJsonc, textOf } from "./jsonc.js";
 
 /**

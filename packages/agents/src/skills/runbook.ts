@@ -1,5 +1,4 @@
-import type { Report } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { PeaksError, type Report } from "@peaks/runtime-fs";
 import { parseHeading, parseLines } from "@peaks/text";
 import { parse } from "shell-quote";
 import { shippedSkills } from "./files.js";

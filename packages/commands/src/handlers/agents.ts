@@ -1,8 +1,7 @@
 import type { Diagnosis, Installed, InstallOptions } from "@peaks/agents";
 import { doctor, hosts, install, runbook, skillDoctor, uninstall } from "@peaks/agents";
 import { count } from "@peaks/text";
-import type { Handler } from "../handler.js";
-import { handler } from "../handler.js";
+import { type Handler, handler } from "../handler.js";
 import { aligned } from "../text.js";
 
 type Args = Omit<InstallOptions, "source">;

@@ -1,7 +1,5 @@
-import type { ArchetypeScan } from "@peaks/scan";
-import { scanArchetype } from "@peaks/scan";
-import type { HandlerOf } from "../handler.js";
-import { handler } from "../handler.js";
+import { type ArchetypeScan, scanArchetype } from "@peaks/scan";
+import { type HandlerOf, handler } from "../handler.js";
 
 /** A labelled line, or none when there is nothing to say. */
 export function row(label: string, text: string): string | false {

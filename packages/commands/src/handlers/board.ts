@@ -1,9 +1,7 @@
-import type { Card, Dashboard } from "@peaks/board";
-import { dashboard, startBoard, watchProject } from "@peaks/board";
+import { type Card, type Dashboard, dashboard, startBoard, watchProject } from "@peaks/board";
 import { errorMessage } from "@peaks/runtime-fs";
 import { age, count, wrap } from "@peaks/text";
-import type { CliContext, Handler, Lines, Reply } from "../handler.js";
-import { reply } from "../handler.js";
+import { type CliContext, type Handler, type Lines, type Reply, reply } from "../handler.js";
 import { aligned, more } from "../text.js";
 
 function requestLines(requests: Card[], now: Date): string[] {

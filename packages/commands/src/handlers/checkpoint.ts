@@ -1,7 +1,6 @@
 import { showCheckpoint } from "@peaks/session";
 import { checkpoint } from "@peaks/workflow";
-import type { HandlerOf } from "../handler.js";
-import { handler } from "../handler.js";
+import { type HandlerOf, handler } from "../handler.js";
 
 export const save: HandlerOf<typeof checkpoint> = handler(checkpoint, ({ path }) => [
   `Saved ${path}`,

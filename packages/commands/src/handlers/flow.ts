@@ -1,7 +1,6 @@
 import { sprintWorktrees } from "@peaks/sprint";
 import { abandon, log, pause, recover } from "@peaks/workflow";
-import type { Handler, HandlerOf } from "../handler.js";
-import { handler } from "../handler.js";
+import { type Handler, type HandlerOf, handler } from "../handler.js";
 import { stepText } from "../step-text.js";
 import { aligned } from "../text.js";
 

@@ -1,5 +1,4 @@
-import type { HookOptions } from "@peaks/agents";
-import { runHook } from "@peaks/agents";
+import { type HookOptions, runHook } from "@peaks/agents";
 import type { Handler } from "../handler.js";
 
 export const hook: Handler<Pick<HookOptions, "event" | "agent">> = async (ctx, args) => {

@@ -1,8 +1,6 @@
-import type { SearchOptions } from "@peaks/memory";
-import { searchMemories } from "@peaks/memory";
+import { type SearchOptions, searchMemories } from "@peaks/memory";
 import { count } from "@peaks/text";
-import type { CliContext, Reply } from "../handler.js";
-import { reply } from "../handler.js";
+import { type CliContext, type Reply, reply } from "../handler.js";
 
 export function search(ctx: CliContext, args: SearchOptions & { query: string }): Reply {
   return reply(searchMemories(ctx, args.query, args), ({ total, results, omitted }) => [

@@ -10,8 +10,7 @@ import {
   validate,
   verifyPipeline,
 } from "@peaks/workflow";
-import type { Handler, HandlerOf } from "../handler.js";
-import { handler } from "../handler.js";
+import { type Handler, type HandlerOf, handler } from "../handler.js";
 import { aligned, more, problemLines } from "../text.js";
 
 export const slice: HandlerOf<typeof checkSlice> = handler(checkSlice, (data) => [

@@ -9,8 +9,7 @@ import {
   retype as setType,
   showRequest,
 } from "@peaks/workflow";
-import type { HandlerOf } from "../handler.js";
-import { handler } from "../handler.js";
+import { type HandlerOf, handler } from "../handler.js";
 import { aligned, more } from "../text.js";
 
 export const init: HandlerOf<typeof initRequest> = handler(initRequest, (data) => [

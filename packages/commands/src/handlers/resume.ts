@@ -1,8 +1,7 @@
 import type { ResumeQuery } from "@peaks/resume";
 import { listCheckpoints } from "@peaks/session";
 import { projectBriefing, resumeProject } from "@peaks/work";
-import type { CliContext, Reply } from "../handler.js";
-import { handler, reply } from "../handler.js";
+import { type CliContext, handler, type Reply, reply } from "../handler.js";
 import { aligned, more, warningLines } from "../text.js";
 
 type Args = ResumeQuery & { accept: boolean; list: boolean; mode?: string };

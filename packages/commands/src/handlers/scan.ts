@@ -1,6 +1,5 @@
 import * as scan from "@peaks/scan";
-import type { Handler, HandlerOf } from "../handler.js";
-import { handler, reply } from "../handler.js";
+import { type Handler, type HandlerOf, handler, reply } from "../handler.js";
 import { archetypeLines, row } from "./archetype.js";
 
 export const project: HandlerOf<typeof scan.scanProject> = handler(scan.scanProject, (found) => [

@@ -1,6 +1,5 @@
 import { describeSession, describeSessions } from "@peaks/session";
-import type { HandlerOf } from "../handler.js";
-import { handler } from "../handler.js";
+import { type HandlerOf, handler } from "../handler.js";
 import { aligned, more } from "../text.js";
 
 export const info: HandlerOf<typeof describeSession> = handler(describeSession, (data) => [

@@ -1,7 +1,6 @@
 import * as session from "@peaks/session";
 import { tidy } from "@peaks/workflow";
-import type { CliContext, HandlerOf, Reply } from "../handler.js";
-import { handler, reply } from "../handler.js";
+import { type CliContext, type HandlerOf, handler, type Reply, reply } from "../handler.js";
 
 export const init: HandlerOf<typeof session.initWorkspace> = handler(
   session.initWorkspace,

@@ -1,6 +1,5 @@
 import { start as run } from "@peaks/workflow";
-import type { HandlerOf } from "../handler.js";
-import { handler } from "../handler.js";
+import { type HandlerOf, handler } from "../handler.js";
 import { stepText } from "../step-text.js";
 
 export const start: HandlerOf<typeof run> = handler(run, stepText);

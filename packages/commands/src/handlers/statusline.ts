@@ -1,6 +1,5 @@
 import { statusline } from "@peaks/agents";
-import type { Handler } from "../handler.js";
-import { handler } from "../handler.js";
+import { type Handler, handler } from "../handler.js";
 
 export const show: Handler<object> = handler(
   (ctx) => statusline(ctx, ctx.fromHost()),

@@ -1,8 +1,7 @@
 import { count } from "@peaks/text";
 import type { Dispatched, DispatchOptions } from "@peaks/work";
 import { batchStatus, buildDag, dispatch, reportDone } from "@peaks/work";
-import type { Handler, HandlerOf } from "../handler.js";
-import { handler, typedPath } from "../handler.js";
+import { type Handler, type HandlerOf, handler, typedPath } from "../handler.js";
 import { callLines } from "../text.js";
 
 export const build: HandlerOf<typeof buildDag> = handler(buildDag, ({ rid, step, nodes, path }) => [

@@ -1,6 +1,5 @@
 import { transition as run } from "@peaks/workflow";
-import type { HandlerOf } from "../handler.js";
-import { handler } from "../handler.js";
+import { type HandlerOf, handler } from "../handler.js";
 import { rerunLines } from "../step-text.js";
 
 export const transition: HandlerOf<typeof run> = handler(run, (data) => [

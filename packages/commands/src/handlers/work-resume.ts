@@ -1,8 +1,6 @@
 import { count, wrap } from "@peaks/text";
-import type { GroupList } from "@peaks/work";
-import { groupBriefing, resumeWork, tally } from "@peaks/work";
-import type { HandlerOf, Lines } from "../handler.js";
-import { handler } from "../handler.js";
+import { type GroupList, groupBriefing, resumeWork, tally } from "@peaks/work";
+import { type HandlerOf, handler, type Lines } from "../handler.js";
 
 function listLines({ groups, omitted, refreshed }: GroupList): Lines {
   if (groups.length === 0) return ['No work groups. Begin one with `peaks work create "<goal>"`.'];

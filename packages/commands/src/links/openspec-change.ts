@@ -2,8 +2,7 @@ import type { ChangeLink, Problem, StepId } from "@peaks/gates";
 import type { PrdContent } from "@peaks/gates/documents";
 import * as openspec from "@peaks/openspec";
 import type { Request } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { commandLine, count } from "@peaks/text";
 import type { Addition } from "@peaks/workflow";
 

@@ -1,6 +1,5 @@
 import type { Problem } from "@peaks/gates";
-import type { FileChange, Tree } from "@peaks/git";
-import { textsOf } from "@peaks/git";
+import { type FileChange, type Tree, textsOf } from "@peaks/git";
 import { addedConflicts } from "@peaks/scan";
 
 /** The conflicts that these changed manifests have brought in since the request began. */

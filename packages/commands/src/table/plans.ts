@@ -1,5 +1,4 @@
-import type { Command } from "../command.js";
-import { command } from "../command.js";
+import { type Command, command } from "../command.js";
 import { argument, flag, id, required, text } from "../option.js";
 import { all, preview } from "./shared.js";
 

@@ -1,5 +1,4 @@
-import type { Command } from "../command.js";
-import { command } from "../command.js";
+import { type Command, command } from "../command.js";
 import { argument, count, flag, list, required, text } from "../option.js";
 import { all, preview, sessionId } from "./shared.js";
 

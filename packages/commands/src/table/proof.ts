@@ -1,6 +1,5 @@
 import { requestTypes } from "@peaks/gates/documents";
-import type { Command } from "../command.js";
-import { command } from "../command.js";
+import { type Command, command } from "../command.js";
 import { flag, id, list, oneOf, required, text } from "../option.js";
 import { all, rid, sessionId } from "./shared.js";
 

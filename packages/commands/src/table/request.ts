@@ -1,6 +1,5 @@
 import { requestTypes, roles } from "@peaks/gates/documents";
-import type { Command } from "../command.js";
-import { command } from "../command.js";
+import { type Command, command } from "../command.js";
 import { argument, flag, id, oneOf, required, text } from "../option.js";
 import { all, confirm, gate, preview, reason, sessionId } from "./shared.js";
 

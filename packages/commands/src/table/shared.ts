@@ -1,5 +1,4 @@
-import type { Option, Typed } from "../option.js";
-import { flag, id, required, text } from "../option.js";
+import { flag, id, type Option, required, type Typed, text } from "../option.js";
 
 /** Every command takes these. */
 export const globalOptions = {

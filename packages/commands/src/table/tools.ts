@@ -1,6 +1,5 @@
 import { hookEvents, hostIds } from "@peaks/agents";
-import type { Command } from "../command.js";
-import { command } from "../command.js";
+import { type Command, command } from "../command.js";
 import { argument, count, flag, id, list, oneOf, positional, required, text } from "../option.js";
 import { sessionId } from "./shared.js";
 

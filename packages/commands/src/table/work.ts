@@ -1,6 +1,5 @@
 import { requestTypes } from "@peaks/gates/documents";
-import type { Command } from "../command.js";
-import { command } from "../command.js";
+import { type Command, command } from "../command.js";
 import { argument, count, flag, id, list, oneOf, positional, text } from "../option.js";
 import { all, mode } from "./shared.js";
 

@@ -1,19 +1,14 @@
-import type { Attempt, Observations } from "../attempt.js";
-import { verdictAt } from "../attempt.js";
+import { type Attempt, type Observations, verdictAt } from "../attempt.js";
 import { isLight, isParked, roles } from "../documents/vocabulary.js";
 import type { Code, RequestFacts } from "../facts.js";
-import type { Gate, Moves } from "../gates.js";
-import { stepGates } from "../gates.js";
+import { type Gate, type Moves, stepGates } from "../gates.js";
 import { hasReached, isAbandoned } from "../ledger/state.js";
 import { abandonedProblem, obstacleProblem } from "../problems.js";
 import { strayProblems } from "../rules/change.js";
 import { pauseProblem } from "../rules/confirmation.js";
-import type { OpenStep } from "../step.js";
-import { currentStep, gateAt } from "../step.js";
-import type { WeighedVerdict } from "../verdict.js";
-import { adverseVerdict } from "../verdict.js";
-import type { Decision, GateFlags } from "./decision.js";
-import { accept, moveEvents, refuse } from "./decision.js";
+import { currentStep, gateAt, type OpenStep } from "../step.js";
+import { adverseVerdict, type WeighedVerdict } from "../verdict.js";
+import { accept, type Decision, type GateFlags, moveEvents, refuse } from "./decision.js";
 import { closingEvents, repairEvents, verdictEvents } from "./endings.js";
 import { decideGate } from "./gate.js";
 

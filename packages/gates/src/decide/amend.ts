@@ -10,8 +10,7 @@ import { abandonedProblem, closedProblem } from "../problems.js";
 import { blockingProblems } from "../rules/evidence.js";
 import { outdating, sealEvent } from "../seals.js";
 import { issuedVerdict, repairStatus } from "../verdict.js";
-import type { Decision } from "./decision.js";
-import { accept, moveEvents, refuse, remark } from "./decision.js";
+import { accept, type Decision, moveEvents, refuse, remark } from "./decision.js";
 import { verdictEvents } from "./endings.js";
 
 /** What can be done to a request without trying a gate. `look` only records what is there. */

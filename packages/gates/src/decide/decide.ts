@@ -7,8 +7,7 @@ import { witness } from "../seals.js";
 import { lapsed } from "../weakenings.js";
 import { advanceGate, decideAdvance } from "./advance.js";
 import { decideAmendment } from "./amend.js";
-import type { Decision, Intent } from "./decision.js";
-import { refuse } from "./decision.js";
+import { type Decision, type Intent, refuse } from "./decision.js";
 import { decideTransition, wayOf } from "./transition.js";
 
 /** The gate that an intent has to pass, which is the one to gather observations for. */

@@ -1,7 +1,6 @@
 import { oneLine, redact } from "@peaks/text";
 import type { Consent } from "../attempt.js";
-import type { Role, State } from "../documents/vocabulary.js";
-import { roles } from "../documents/vocabulary.js";
+import { type Role, roles, type State } from "../documents/vocabulary.js";
 import type { Moves } from "../gates.js";
 import type { NewEvent } from "../ledger/events.js";
 import type { Problem } from "../problems.js";

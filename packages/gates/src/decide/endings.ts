@@ -1,8 +1,6 @@
-import type { Aggregate } from "../aggregate.js";
-import { describeReason } from "../aggregate.js";
+import { type Aggregate, describeReason } from "../aggregate.js";
 import { isLight } from "../documents/vocabulary.js";
-import type { Code, RequestFacts } from "../facts.js";
-import { changeId } from "../facts.js";
+import { type Code, changeId, type RequestFacts } from "../facts.js";
 import type { Moves } from "../gates.js";
 import type { EventOf, NewEvent } from "../ledger/events.js";
 import { hasReached } from "../ledger/state.js";

@@ -1,6 +1,5 @@
 import { redact } from "@peaks/text";
-import type { Attempt } from "../attempt.js";
-import { verdictAt } from "../attempt.js";
+import { type Attempt, verdictAt } from "../attempt.js";
 import type { AcceptanceItem } from "../documents/prd.js";
 import { changeId } from "../facts.js";
 import { judge } from "../judge.js";
@@ -9,8 +8,7 @@ import type { Problem } from "../problems.js";
 import { evidenceAt, staleProblem } from "../rules/evidence.js";
 import { itemHashes, sealEvent } from "../seals.js";
 import { weakenings } from "../weakenings.js";
-import type { Decision, GateFlags } from "./decision.js";
-import { accept, remark } from "./decision.js";
+import { accept, type Decision, type GateFlags, remark } from "./decision.js";
 
 const strictRefusal: Problem = {
   code: "CONFIRMATION_REQUIRED",

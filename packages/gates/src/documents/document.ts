@@ -1,7 +1,6 @@
 import type { Field, Heading, Line } from "@peaks/text";
 import { fields, hasTitle, headings, normalize, parseItem, parseLines, plain } from "@peaks/text";
-import type { RequestType, Role, State } from "./vocabulary.js";
-import { requestTypes, statesOf } from "./vocabulary.js";
+import { type RequestType, type Role, requestTypes, type State, statesOf } from "./vocabulary.js";
 
 export interface Note {
   at: string;

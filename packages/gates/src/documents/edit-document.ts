@@ -1,6 +1,5 @@
 import { editLine, insertAfter, oneLine, parseHeading, redact } from "@peaks/text";
-import type { RequestDocument } from "./document.js";
-import { parseDocument } from "./document.js";
+import { parseDocument, type RequestDocument } from "./document.js";
 import type { RequestType, Role, State } from "./vocabulary.js";
 
 export interface DocumentEdit {

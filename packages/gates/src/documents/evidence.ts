@@ -1,5 +1,4 @@
-import type { Line } from "@peaks/text";
-import { nameSome, section } from "@peaks/text";
+import { type Line, nameSome, section } from "@peaks/text";
 import type { EvidenceSpec } from "./evidence-table.js";
 import { lint } from "./lint.js";
 import { acceptanceResults, statedVerdict, verdictLines } from "./review.js";

@@ -1,5 +1,4 @@
-import type { Line } from "@peaks/text";
-import { parseItem } from "@peaks/text";
+import { type Line, parseItem } from "@peaks/text";
 import { oncePerDocument } from "./once.js";
 
 export interface LintFinding {

@@ -1,5 +1,4 @@
-import type { Line } from "@peaks/text";
-import { listItems, parseItem, plain, section } from "@peaks/text";
+import { type Line, listItems, parseItem, plain, section } from "@peaks/text";
 import { lint } from "./lint.js";
 import { hasText, saying } from "./text.js";
 import type { RequestType } from "./vocabulary.js";

@@ -1,7 +1,5 @@
-import type { Line } from "@peaks/text";
-import { listItems, parseField, parseHeading, parseItem, plain } from "@peaks/text";
-import type { Finding } from "./finding.js";
-import { parseFinding } from "./finding.js";
+import { type Line, listItems, parseField, parseHeading, parseItem, plain } from "@peaks/text";
+import { type Finding, parseFinding } from "./finding.js";
 import { oncePerDocument } from "./once.js";
 import { splitLabel } from "./prd.js";
 

@@ -10,10 +10,8 @@ import {
 } from "@peaks/text";
 import type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
 import { escapePlaceholders } from "./lint.js";
-import type { AcceptanceItem } from "./prd.js";
-import { splitLabel } from "./prd.js";
-import type { RequestType, Role } from "./vocabulary.js";
-import { isLight } from "./vocabulary.js";
+import { type AcceptanceItem, splitLabel } from "./prd.js";
+import { isLight, type RequestType, type Role } from "./vocabulary.js";
 
 /** A PRD's parts, where they are known beforehand. */
 export interface PrdContent {

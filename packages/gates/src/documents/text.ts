@@ -1,5 +1,4 @@
-import type { Line } from "@peaks/text";
-import { parseHeading, parseItem, plain } from "@peaks/text";
+import { type Line, parseHeading, parseItem, plain } from "@peaks/text";
 
 const isUnderline = (line: Line | undefined): boolean =>
   /^ {0,3}(={3,}|-{3,})$/.test(line?.text ?? "");

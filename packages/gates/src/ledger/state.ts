@@ -1,8 +1,7 @@
 import type { AcceptanceItem } from "../documents/prd.js";
 import type { RequestType, Role, State } from "../documents/vocabulary.js";
 import { isLight, isParked, statesOf } from "../documents/vocabulary.js";
-import type { Gate, Moves } from "../gates.js";
-import { atLeast } from "../gates.js";
+import { atLeast, type Gate, type Moves } from "../gates.js";
 import type { ChangeLink, EventOf, LedgerEvent, Policy } from "./events.js";
 import { mergeLedgers } from "./merge.js";
 

@@ -1,10 +1,8 @@
 import { actions } from "../actions.js";
-import type { Rule } from "../attempt.js";
-import { verdictAt } from "../attempt.js";
+import { type Rule, verdictAt } from "../attempt.js";
 import { strayHome } from "../documents/strays.js";
 import { isLight } from "../documents/vocabulary.js";
-import type { Code, RequestFacts } from "../facts.js";
-import { editsSince } from "../facts.js";
+import { type Code, editsSince, type RequestFacts } from "../facts.js";
 import { atLeast } from "../gates.js";
 import type { Problem } from "../problems.js";
 import { typeFit } from "../type-fit.js";

@@ -1,5 +1,4 @@
-import type { CheckResult, Rule } from "../attempt.js";
-import { approvesRefactor, checksNeeded } from "../attempt.js";
+import { approvesRefactor, type CheckResult, checksNeeded, type Rule } from "../attempt.js";
 import { isLight } from "../documents/vocabulary.js";
 import { atLeast } from "../gates.js";
 import type { Problem } from "../problems.js";

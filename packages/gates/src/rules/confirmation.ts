@@ -1,10 +1,7 @@
-import type { Attempt, Rule } from "../attempt.js";
-import { awaitsApproval } from "../attempt.js";
+import { type Attempt, awaitsApproval, type Rule } from "../attempt.js";
 import type { RequestFacts } from "../facts.js";
-import type { Gate } from "../gates.js";
-import { atLeast, stepGates, stepsFor } from "../gates.js";
-import type { Question } from "../ledger/state.js";
-import { hasReached } from "../ledger/state.js";
+import { atLeast, type Gate, stepGates, stepsFor } from "../gates.js";
+import { hasReached, type Question } from "../ledger/state.js";
 import type { Problem } from "../problems.js";
 import { weakenings } from "../weakenings.js";
 

@@ -6,10 +6,8 @@ import type { EvidenceSpec } from "../documents/evidence-table.js";
 import { prdFaults } from "../documents/prd.js";
 import { openFindings, statedVerdict } from "../documents/review.js";
 import { isLight } from "../documents/vocabulary.js";
-import type { Code, Evidence, RequestFacts } from "../facts.js";
-import { prdPath } from "../facts.js";
-import type { Gate } from "../gates.js";
-import { atLeast } from "../gates.js";
+import { type Code, type Evidence, prdPath, type RequestFacts } from "../facts.js";
+import { atLeast, type Gate } from "../gates.js";
 import type { Problem } from "../problems.js";
 import { causesOf, outdating } from "../seals.js";
 

@@ -1,10 +1,7 @@
 import { actions, withArgs } from "../actions.js";
-import type { Rule } from "../attempt.js";
-import { awaitsApproval, verdictAt } from "../attempt.js";
-import type { Role, State } from "../documents/vocabulary.js";
-import { isLight } from "../documents/vocabulary.js";
-import type { Gate } from "../gates.js";
-import { atLeast } from "../gates.js";
+import { awaitsApproval, type Rule, verdictAt } from "../attempt.js";
+import { isLight, type Role, type State } from "../documents/vocabulary.js";
+import { atLeast, type Gate } from "../gates.js";
 import { hasReached } from "../ledger/state.js";
 import type { Problem } from "../problems.js";
 

@@ -2,8 +2,7 @@ import { isOutput, recordByproducts } from "./byproducts.js";
 import { diffCommits, insideSubmodules } from "./commits.js";
 import { isExcluded } from "./exclusions.js";
 import { byPath, compose, type FileChange, invert } from "./file-change.js";
-import type { Tree } from "./tree.js";
-import { readTree } from "./tree.js";
+import { readTree, type Tree } from "./tree.js";
 
 /**
  * Looks at the tree again after a check has run. The untracked files that the run `made` stay out of

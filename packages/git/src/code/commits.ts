@@ -2,11 +2,9 @@ import { join } from "node:path";
 import { attempt, exists, relativePath } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 import { decodeNames } from "../file-names.js";
-import type { Repo } from "../run.js";
-import { askGit, git, gitBytes, requireWorkTree } from "../run.js";
+import { askGit, git, gitBytes, type Repo, requireWorkTree } from "../run.js";
 import { isOwnable } from "./exclusions.js";
-import type { Version } from "./file-change.js";
-import { type FileChange, idOf, invert, SUBMODULE } from "./file-change.js";
+import { type FileChange, idOf, invert, SUBMODULE, type Version } from "./file-change.js";
 
 export interface Commit {
   id: string;

@@ -13,11 +13,9 @@ import {
   writeText,
 } from "@peaks/runtime-fs";
 import { statOf } from "../file-names.js";
-import type { Repo } from "../run.js";
-import { git, gitBytes } from "../run.js";
+import { git, gitBytes, type Repo } from "../run.js";
 import { listingOf, parseListing } from "./commits.js";
-import type { Version } from "./file-change.js";
-import { type FileChange, idOf, modeOf } from "./file-change.js";
+import { type FileChange, idOf, modeOf, type Version } from "./file-change.js";
 import { hashFiles, objectId } from "./versions.js";
 
 /** Holds what git may prune or never had: the versions of uncommitted files, and commits' listings. */

@@ -1,19 +1,14 @@
 import { join } from "node:path";
 import { exists, gitFolder } from "@peaks/runtime-fs";
 import { statOf } from "../file-names.js";
-import type { Repo } from "../run.js";
-import { git, requireWorkTree } from "../run.js";
-import type { GitStatus } from "../status.js";
-import { readStatus } from "../status.js";
+import { git, type Repo, requireWorkTree } from "../run.js";
+import { type GitStatus, readStatus } from "../status.js";
 import { isByproduct, readByproducts } from "./byproducts.js";
 import { fromTop, insideSubmodules } from "./commits.js";
 import { isExcluded } from "./exclusions.js";
-import type { Version } from "./file-change.js";
-import { byPath, compose, type FileChange, SUBMODULE } from "./file-change.js";
-import type { Store } from "./store.js";
-import { openStore } from "./store.js";
-import type { TreeCache } from "./tree-cache.js";
-import { openTreeCache } from "./tree-cache.js";
+import { byPath, compose, type FileChange, SUBMODULE, type Version } from "./file-change.js";
+import { openStore, type Store } from "./store.js";
+import { openTreeCache, type TreeCache } from "./tree-cache.js";
 import { versionReader } from "./versions.js";
 
 /** The working tree at one moment. Each file is read at most once, and only if it is asked about. */

@@ -1,9 +1,7 @@
-import type { Stats } from "node:fs";
-import { closeSync, openSync, readlinkSync } from "node:fs";
+import { closeSync, openSync, readlinkSync, type Stats } from "node:fs";
 import { once } from "@peaks/text";
 import { fileAt, quotedLine, statOf } from "../file-names.js";
-import type { Repo } from "../run.js";
-import { askGit, git } from "../run.js";
+import { askGit, git, type Repo } from "../run.js";
 import type { Version } from "./file-change.js";
 import type { TreeCache } from "./tree-cache.js";
 

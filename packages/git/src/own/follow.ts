@@ -1,14 +1,11 @@
-import type { Commit } from "../code/commits.js";
-import { diffCommits, insideSubmodules, readCommits } from "../code/commits.js";
+import { type Commit, diffCommits, insideSubmodules, readCommits } from "../code/commits.js";
 import { isOwnable } from "../code/exclusions.js";
 import { byPath, compose, type FileChange, invert } from "../code/file-change.js";
-import type { Store } from "../code/store.js";
-import { keptListing } from "../code/store.js";
+import { keptListing, type Store } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
 import type { Repo } from "../run.js";
 import type { Base } from "./base.js";
-import type { Clues } from "./own-commits.js";
-import { ownCommits, presumedOwn } from "./own-commits.js";
+import { type Clues, ownCommits, presumedOwn } from "./own-commits.js";
 import type { Trail } from "./trail.js";
 
 /** Stands for whatever differs from a commit of which neither git nor peaks has any record left. */

@@ -5,8 +5,7 @@ import { byPath, compose, type FileChange } from "../code/file-change.js";
 import type { Store } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
 import type { Base } from "./base.js";
-import type { Elsewhere } from "./elsewhere.js";
-import { findElsewhere } from "./elsewhere.js";
+import { type Elsewhere, findElsewhere } from "./elsewhere.js";
 import { followBase, without } from "./follow.js";
 import { readTrail } from "./trail.js";
 

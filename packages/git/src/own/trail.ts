@@ -1,8 +1,7 @@
 import { hashText } from "@peaks/text";
 import { PRINT } from "../code/commits.js";
 import type { Tree } from "../code/tree.js";
-import type { Repo } from "../run.js";
-import { askGit } from "../run.js";
+import { askGit, type Repo } from "../run.js";
 import type { Base } from "./base.js";
 
 /** One entry of HEAD's reflog. */

@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
 import { exists, PeaksError } from "@peaks/runtime-fs";
 import { nameSome, redact } from "@peaks/text";
-import type { Repo } from "../run.js";
-import { git } from "../run.js";
+import { git, type Repo } from "../run.js";
 import { readStatus } from "../status.js";
 import { isDirty, nestedWorktrees } from "./list.js";
 

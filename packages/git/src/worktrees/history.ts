@@ -1,5 +1,4 @@
-import type { Repo } from "../run.js";
-import { askGit, git } from "../run.js";
+import { askGit, git, type Repo } from "../run.js";
 import type { Worktree } from "./list.js";
 
 const usualNames = ["main", "master", "trunk", "develop"];

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { exists, findWorkTree, otherCheckouts, relativePath } from "@peaks/runtime-fs";
-import type { Repo } from "../run.js";
-import { git } from "../run.js";
+import { git, type Repo } from "../run.js";
 import type { GitStatus } from "../status.js";
 
 /** A checkout that git has on its books. */

@@ -1,9 +1,7 @@
 import { otherCheckouts } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import type { Repo } from "../run.js";
-import { askGit } from "../run.js";
-import type { GitStatus } from "../status.js";
-import { readStatus } from "../status.js";
+import { askGit, type Repo } from "../run.js";
+import { type GitStatus, readStatus } from "../status.js";
 import { defaultBranchRefs, isAncestor } from "./history.js";
 import { isDirty, listWorktrees } from "./list.js";
 

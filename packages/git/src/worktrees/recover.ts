@@ -1,17 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Report } from "@peaks/runtime-fs";
 import {
   attempt,
   fileInfo,
   listFiles,
   listFolders,
   PeaksError,
+  type Report,
   relativePath,
 } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
-import type { Repo } from "../run.js";
-import { git, resolveCommit } from "../run.js";
+import { git, type Repo, resolveCommit } from "../run.js";
 import { listWorktrees } from "./list.js";
 import type { SavedWorktree } from "./record.js";
 import { lastTrace, needsRecovery, verifyWorktrees } from "./verify.js";

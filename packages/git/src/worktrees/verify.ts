@@ -1,13 +1,10 @@
 import { posix } from "node:path";
 import { findWorkTree } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
-import type { Repo } from "../run.js";
-import { git, resolveCommit } from "../run.js";
-import type { GitStatus } from "../status.js";
-import { readStatus } from "../status.js";
+import { git, type Repo, resolveCommit } from "../run.js";
+import { type GitStatus, readStatus } from "../status.js";
 import { defaultBranchRefs, isAncestor, isContained, isOnLine } from "./history.js";
-import type { Worktree } from "./list.js";
-import { isDirty, listWorktrees } from "./list.js";
+import { isDirty, listWorktrees, type Worktree } from "./list.js";
 import type { SavedWorktree } from "./record.js";
 
 export type Verdict = "OK" | "CHANGED" | "MISSING" | "DELIVERED" | "LOST";

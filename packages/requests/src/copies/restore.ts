@@ -14,11 +14,9 @@ import { filesUnder, findSession, newSession } from "@peaks/session";
 import { fileStem, isId } from "@peaks/text";
 import * as v from "valibot";
 import { ledgerPath } from "../ledger-file.js";
-import type { RequestRef } from "../list.js";
-import { requestsIn } from "../list.js";
+import { type RequestRef, requestsIn } from "../list.js";
 import { copyFile } from "./keep.js";
-import type { Shelf } from "./place.js";
-import { copiesOf, shelves } from "./place.js";
+import { copiesOf, type Shelf, shelves } from "./place.js";
 
 const Label = v.object({
   id: v.string(),

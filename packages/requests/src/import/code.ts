@@ -1,7 +1,5 @@
-import type { NewEvent } from "@peaks/gates";
-import { changeId, itemHashes, sealEvent } from "@peaks/gates";
+import { changeId, itemHashes, type NewEvent, sealEvent } from "@peaks/gates";
 import { acceptanceItems, evidenceTable } from "@peaks/gates/documents";
-import type { Repo } from "@peaks/git";
 import {
   askGit,
   type Base,
@@ -13,6 +11,7 @@ import {
   isExecutable,
   isOwnable,
   openStore,
+  type Repo,
   readByproducts,
   resolveCommit,
   statOf,

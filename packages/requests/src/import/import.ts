@@ -2,16 +2,12 @@ import type { Gate, NewEvent } from "@peaks/gates";
 import { checkStatuses, type LedgerEvent, stampEvents } from "@peaks/gates";
 import { acceptanceItems, isParked } from "@peaks/gates/documents";
 import { baseAt } from "@peaks/git";
-import type { Env } from "@peaks/runtime-fs";
-import { findWorkTree } from "@peaks/runtime-fs";
+import { type Env, findWorkTree } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
-import type { RoleDocuments } from "../documents.js";
-import { outlineOf } from "../documents.js";
-import type { RequestRef } from "../list.js";
-import { requestsIn } from "../list.js";
+import { outlineOf, type RoleDocuments } from "../documents.js";
+import { type RequestRef, requestsIn } from "../list.js";
 import { importCode } from "./code.js";
-import type { ProofFile } from "./proof-file.js";
-import { noProof, readProofFile } from "./proof-file.js";
+import { noProof, type ProofFile, readProofFile } from "./proof-file.js";
 
 // The one importer. It turns a request that has no ledger into events, and no other code knows the
 // shapes that it reads: the documents of peaks-loop or of a person, and `proof/<id>.json`.

@@ -1,13 +1,10 @@
-import type { Context } from "@peaks/runtime-fs";
-import { exists, fileInfo, findWorkTree } from "@peaks/runtime-fs";
-import type { File } from "../files/file.js";
-import { countFiles } from "../files/file.js";
+import { type Context, exists, fileInfo, findWorkTree } from "@peaks/runtime-fs";
+import { countFiles, type File } from "../files/file.js";
 import { askRepository } from "../files/list.js";
 import { languageOf, parentOf, pathIn } from "../files/paths.js";
 import { tally, unique } from "../lists.js";
 import type { Manifest } from "../manifests/manifest.js";
-import type { Clue, Survey } from "../survey.js";
-import { codeOf, packageJsonOf, productManifests } from "../survey.js";
+import { type Clue, codeOf, packageJsonOf, productManifests, type Survey } from "../survey.js";
 import { findServers } from "./server.js";
 import { findFrameworkUis, findPages } from "./ui.js";
 

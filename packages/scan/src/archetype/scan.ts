@@ -1,12 +1,8 @@
-import type { Config, Context, Report } from "@peaks/runtime-fs";
-import { readConfig } from "@peaks/runtime-fs";
+import { type Config, type Context, type Report, readConfig } from "@peaks/runtime-fs";
 import { count, cut, nameSome } from "@peaks/text";
-import type { ListOptions } from "../lists.js";
-import { unique, uniqueBy } from "../lists.js";
-import type { Clue, Survey } from "../survey.js";
-import { fewWarnings, surveyProject } from "../survey.js";
-import type { Facts } from "./facts.js";
-import { GREENFIELD_FILES, gatherFacts } from "./facts.js";
+import { type ListOptions, unique, uniqueBy } from "../lists.js";
+import { type Clue, fewWarnings, type Survey, surveyProject } from "../survey.js";
+import { type Facts, GREENFIELD_FILES, gatherFacts } from "./facts.js";
 
 type Archetype = NonNullable<Config["archetype"]>;
 export type Confidence = "high" | "medium" | "low";

@@ -1,6 +1,5 @@
 import { exists } from "@peaks/runtime-fs";
-import type { File } from "../files/file.js";
-import { pathsOf } from "../files/file.js";
+import { type File, pathsOf } from "../files/file.js";
 import { below, isWebCode, languageOf, pathIn } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
 import type { Ecosystem } from "../manifests/manifest.js";

@@ -1,5 +1,4 @@
-import type { File } from "../files/file.js";
-import { countFiles } from "../files/file.js";
+import { countFiles, type File } from "../files/file.js";
 import { below, isComponent, isWebCode, upFrom } from "../files/paths.js";
 import { readSource } from "../files/source.js";
 import type { Clue, Survey, Unit } from "../survey.js";

@@ -1,8 +1,7 @@
 import { orWarn } from "@peaks/runtime-fs";
 import { nameOf, parentOf } from "../files/paths.js";
 import { isProductFolder } from "../files/roles.js";
-import type { Declared, Dependency } from "../manifests/manifest.js";
-import { parsePackageJson } from "../manifests/manifest.js";
+import { type Declared, type Dependency, parsePackageJson } from "../manifests/manifest.js";
 import { componentLibraries, dependencyOn, familiesOf, tailwind } from "../stack/tools.js";
 
 /** A file's text before and after a change. A side on which it does not exist is absent. */

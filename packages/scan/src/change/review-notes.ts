@@ -1,17 +1,16 @@
 import { orWarn, readText } from "@peaks/runtime-fs";
 import { extensionOf, isStylesheet, isWebCode, parentOf, pathIn, upFrom } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
-import type { Flagged } from "../libraries/majors.js";
 import {
   breakingChanges,
   breakingNotes,
+  type Flagged,
   hasBreakingMajors,
   majorOf,
   pinsMajor,
 } from "../libraries/majors.js";
 import { unique, uniqueBy } from "../lists.js";
-import type { Manifest } from "../manifests/manifest.js";
-import { parsePackageJson } from "../manifests/manifest.js";
+import { type Manifest, parsePackageJson } from "../manifests/manifest.js";
 
 function packageJsonIn(root: string, folder: string): Manifest[] {
   const path = pathIn(folder, "package.json");

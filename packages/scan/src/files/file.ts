@@ -1,8 +1,7 @@
 import type { Repo } from "@peaks/git";
 import { listProject } from "./list.js";
 import { extensionOf, languageOf, pathIn } from "./paths.js";
-import type { FileRole } from "./roles.js";
-import { entryFolder, entryName, fileRole, folderRoles } from "./roles.js";
+import { entryFolder, entryName, type FileRole, fileRole, folderRoles } from "./roles.js";
 
 export interface File {
   path: string;

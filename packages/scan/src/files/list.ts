@@ -1,6 +1,5 @@
 import { readdirSync } from "node:fs";
-import type { Repo } from "@peaks/git";
-import { askGit } from "@peaks/git";
+import { askGit, type Repo } from "@peaks/git";
 import { attempt, exists, findWorkTree } from "@peaks/runtime-fs";
 import ignore, { type Ignore } from "ignore";
 import { parentOf, pathIn } from "./paths.js";

@@ -2,16 +2,12 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import picomatch from "picomatch";
 import { below, parentOf, upFrom } from "../files/paths.js";
-import type { ListOptions } from "../lists.js";
-import { compareText, uniqueBy } from "../lists.js";
-import type { Ecosystem, Manifest, Scope } from "../manifests/manifest.js";
-import { scopes } from "../manifests/manifest.js";
+import { compareText, type ListOptions, uniqueBy } from "../lists.js";
+import { type Ecosystem, type Manifest, type Scope, scopes } from "../manifests/manifest.js";
 import { readManifest } from "../manifests/read.js";
-import type { Survey } from "../survey.js";
-import { fewWarnings, productManifests, surveyProject } from "../survey.js";
+import { fewWarnings, productManifests, type Survey, surveyProject } from "../survey.js";
 import { breakingChanges } from "./majors.js";
-import type { ResolvedVersion } from "./versions.js";
-import { Versions } from "./versions.js";
+import { type ResolvedVersion, Versions } from "./versions.js";
 
 export interface Library extends ResolvedVersion {
   name: string;

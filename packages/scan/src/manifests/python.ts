@@ -1,6 +1,5 @@
 import * as v from "valibot";
-import type { Declared, Dependency, Scope } from "./manifest.js";
-import { declare, lenient } from "./manifest.js";
+import { type Declared, type Dependency, declare, lenient, type Scope } from "./manifest.js";
 import { parseToml, versionTable } from "./toml.js";
 
 const devName = /(?:^|[-_./])(?:dev(?:elop(?:ment)?)?|test(?:s|ing)?|lint|docs?|ci|local)\b/i;

@@ -1,8 +1,7 @@
 import { damagedFile, errorMessage, parseData } from "@peaks/runtime-fs";
 import { parse, TomlError } from "smol-toml";
 import * as v from "valibot";
-import type { Declared } from "./manifest.js";
-import { declare, lenient } from "./manifest.js";
+import { type Declared, declare, lenient } from "./manifest.js";
 
 export function parseToml<S extends v.GenericSchema>(
   path: string,

@@ -4,8 +4,7 @@ import { readSource } from "../files/source.js";
 import type { Versions } from "../libraries/versions.js";
 import { uniqueBy } from "../lists.js";
 import type { Manifest } from "../manifests/manifest.js";
-import type { Survey, Unit } from "../survey.js";
-import { npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
+import { npmDependencies, packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
 import type { Area, Match, Tool } from "./tools.js";
 import { componentLibraries, dependencyOn, tailwind, tools } from "./tools.js";
 

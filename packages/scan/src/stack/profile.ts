@@ -1,20 +1,14 @@
 import { count, nameSome } from "@peaks/text";
-import type { ArchetypeScan } from "../archetype/scan.js";
-import { archetypeOf, doubts } from "../archetype/scan.js";
+import { type ArchetypeScan, archetypeOf, doubts } from "../archetype/scan.js";
 import { findFrameworkUis } from "../archetype/ui.js";
 import { isStylesheet } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
-import type { Library } from "../libraries/scan.js";
-import { librariesOf } from "../libraries/scan.js";
+import { type Library, librariesOf } from "../libraries/scan.js";
 import { Versions } from "../libraries/versions.js";
-import type { ListOptions } from "../lists.js";
-import { unique } from "../lists.js";
-import type { Survey } from "../survey.js";
-import { fewWarnings, productManifests, sourceOf } from "../survey.js";
-import type { Stack, UnitStack } from "./detect.js";
-import { mergeStacks, unitStacks } from "./detect.js";
-import type { Legacy } from "./legacy.js";
-import { findLegacy } from "./legacy.js";
+import { type ListOptions, unique } from "../lists.js";
+import { fewWarnings, productManifests, type Survey, sourceOf } from "../survey.js";
+import { mergeStacks, type Stack, type UnitStack, unitStacks } from "./detect.js";
+import { findLegacy, type Legacy } from "./legacy.js";
 import { familiesOf, tailwind } from "./tools.js";
 
 export interface Conflict {

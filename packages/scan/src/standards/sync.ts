@@ -1,16 +1,16 @@
 import { findChecks, workingFiles } from "@peaks/checks";
-import type { Context, Report } from "@peaks/runtime-fs";
 import {
+  type Context,
   damagedFile,
   exists,
+  type Report,
   readConfig,
   readText,
   resolveInside,
   standardsLayout,
   updateText,
 } from "@peaks/runtime-fs";
-import type { BlockParts } from "@peaks/text";
-import { appendLines, lineEnding, splitBlock, withoutBlock } from "@peaks/text";
+import { appendLines, type BlockParts, lineEnding, splitBlock, withoutBlock } from "@peaks/text";
 import { profileOf } from "../stack/profile.js";
 import { surveyProject } from "../survey.js";
 import { existingSystemOf } from "../system/scan.js";

@@ -2,12 +2,9 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 import type { File } from "../files/file.js";
 import { isComponent, languageOf, nameOf } from "../files/paths.js";
-import type { ListOptions } from "../lists.js";
-import { shortener, tally, unique, uniqueBy } from "../lists.js";
-import type { Survey } from "../survey.js";
-import { fewWarnings, surveyProject } from "../survey.js";
-import type { FoundToken, Token, TokenKind } from "./tokens.js";
-import { findTokens } from "./tokens.js";
+import { type ListOptions, shortener, tally, unique, uniqueBy } from "../lists.js";
+import { fewWarnings, type Survey, surveyProject } from "../survey.js";
+import { type FoundToken, findTokens, type Token, type TokenKind } from "./tokens.js";
 
 const styles = {
   PascalCase: /^[A-Z][A-Z\d]*[a-z][A-Za-z\d]*$/,

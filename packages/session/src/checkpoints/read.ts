@@ -5,8 +5,7 @@ import { listFiles, orWarn, PeaksError, readJson, relativePath } from "@peaks/ru
 import { cut, oneLine } from "@peaks/text";
 import * as v from "valibot";
 import { namedSession, requireSession } from "../current.js";
-import type { Session } from "../sessions.js";
-import { listSessions } from "../sessions.js";
+import { listSessions, type Session } from "../sessions.js";
 
 const text = v.nullish(v.string(), "");
 const list = v.nullish(v.array(v.string()), () => []);

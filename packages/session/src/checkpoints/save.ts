@@ -1,19 +1,18 @@
 import { posix } from "node:path";
-import type { GitStatus, SavedWorktree } from "@peaks/git";
-import { readStatus, recordWorktrees } from "@peaks/git";
-import type { Context, Report } from "@peaks/runtime-fs";
+import { type GitStatus, readStatus, recordWorktrees, type SavedWorktree } from "@peaks/git";
 import {
+  type Context,
   exists,
   FORMAT_VERSION,
   findWorkTree,
   PeaksError,
+  type Report,
   remove,
   withLock,
   writeJson,
 } from "@peaks/runtime-fs";
 import { cut, redact } from "@peaks/text";
-import type { SessionRecord } from "../record.js";
-import { readRecord } from "../record.js";
+import { readRecord, type SessionRecord } from "../record.js";
 import type { Session } from "../sessions.js";
 import type { Checkpoint, CheckpointInput } from "./read.js";
 import { checkpointFolder, checkpointPaths, checkpointsOf, newestCheckpoint } from "./read.js";

@@ -1,15 +1,15 @@
 import type { Context } from "@peaks/runtime-fs";
 import { exists, PeaksError, readText, relativePath, remove, writeText } from "@peaks/runtime-fs";
 import { oneLine, redact, slugify } from "@peaks/text";
-import type { NewDefinition } from "../format/definition.js";
-import { definitionText, prose } from "../format/definition.js";
+import { definitionText, type NewDefinition, prose } from "../format/definition.js";
 import { idsOf, timestamp } from "../format/terms.js";
 import { yamlText } from "../format/yaml.js";
 import type { Group } from "../group.js";
-import type { GroupReport, Place } from "../place.js";
 import {
   ensureFile,
+  type GroupReport,
   newPlace,
+  type Place,
   requireGroup,
   withGroupLock,
   workCommand,
@@ -17,8 +17,7 @@ import {
 } from "../place.js";
 import { checkpointPath, definitionFiles, readDecomposeRecord, readGroup } from "../read.js";
 import { ensureManifest, resolveLocked } from "../resolve.js";
-import type { Draft } from "./draft.js";
-import { readDrafts } from "./draft.js";
+import { type Draft, readDrafts } from "./draft.js";
 import { placeDrafts, recordIds } from "./numbering.js";
 
 const machineLocal = [

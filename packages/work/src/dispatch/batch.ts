@@ -1,25 +1,22 @@
-import type { Gate, StepId } from "@peaks/gates";
-import { atLeast } from "@peaks/gates";
-import type { RequestRef } from "@peaks/requests";
-import { dispatchFolder } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
+import { atLeast, type Gate, type StepId } from "@peaks/gates";
+import { dispatchFolder, type RequestRef } from "@peaks/requests";
 import {
+  type Context,
   exists,
   FORMAT_VERSION,
   fileInfo,
   listFiles,
   orWarn,
   PeaksError,
+  type Report,
   readJson,
   withLock,
   writeJson,
 } from "@peaks/runtime-fs";
-import type { Session } from "@peaks/session";
-import { currentSession, listSessions } from "@peaks/session";
+import { currentSession, listSessions, type Session } from "@peaks/session";
 import { commandLine, fileStem } from "@peaks/text";
 import * as v from "valibot";
-import type { Jobs } from "../jobs/job.js";
-import { Job, jobsById, settled } from "../jobs/job.js";
+import { Job, type Jobs, jobsById, settled } from "../jobs/job.js";
 
 /** The jobs of one dispatch, or of several that were given the same batch id. */
 export interface BatchRef {

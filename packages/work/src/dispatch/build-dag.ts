@@ -1,16 +1,16 @@
-import type { StepId } from "@peaks/gates";
-import { currentStep } from "@peaks/gates";
+import { currentStep, type StepId } from "@peaks/gates";
 import { evidenceFor, speaksOfFrontend } from "@peaks/gates/documents";
-import type { Request, RequestRef, Target } from "@peaks/requests";
 import {
   openRequests,
+  type Request,
+  type RequestRef,
   readSubject,
   readSummary,
   refuseCopy,
   requireRequest,
+  type Target,
 } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { FORMAT_VERSION, writeJson } from "@peaks/runtime-fs";
+import { type Context, FORMAT_VERSION, type Report, writeJson } from "@peaks/runtime-fs";
 import { scanArchetype } from "@peaks/scan";
 import { commandLine } from "@peaks/text";
 import { idsOf } from "../format/terms.js";

@@ -1,8 +1,7 @@
 import { steps } from "@peaks/gates";
 import { attempt, PeaksError, parseData, parseId, readJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import type { GraphNode } from "../graph.js";
-import { analyze } from "../graph.js";
+import { analyze, type GraphNode } from "../graph.js";
 
 const text = v.optional(v.string());
 

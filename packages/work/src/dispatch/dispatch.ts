@@ -7,14 +7,10 @@ import { currentSession, openSession } from "@peaks/session";
 import { commandLine, nameSome, redact } from "@peaks/text";
 import { idsOf } from "../format/terms.js";
 import { startable } from "../graph.js";
-import type { Job, Jobs } from "../jobs/job.js";
-import { answered, jobsWith, reset, sent } from "../jobs/job.js";
-import type { BatchChoice, BatchRef } from "./batch.js";
-import { batchesIn, changeBatch, requireBatch } from "./batch.js";
-import type { DagNode } from "./dag.js";
-import { checkedNodes, readDag } from "./dag.js";
-import type { ToolCall } from "./prompt.js";
-import { toolCallFor } from "./prompt.js";
+import { answered, type Job, type Jobs, jobsWith, reset, sent } from "../jobs/job.js";
+import { type BatchChoice, type BatchRef, batchesIn, changeBatch, requireBatch } from "./batch.js";
+import { checkedNodes, type DagNode, readDag } from "./dag.js";
+import { type ToolCall, toolCallFor } from "./prompt.js";
 
 export interface DispatchOptions extends BatchChoice {
   /** One sub-agent: its role and its task. */

@@ -1,10 +1,8 @@
 import { actions, prdPath, printAction } from "@peaks/gates";
 import type { EvidenceId } from "@peaks/gates/documents";
 import type { Request } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { exists } from "@peaks/runtime-fs";
-import type { Session } from "@peaks/session";
-import { currentMode } from "@peaks/session";
+import { type Context, exists } from "@peaks/runtime-fs";
+import { currentMode, type Session } from "@peaks/session";
 import type { Job } from "../jobs/job.js";
 
 /** A call for the calling agent to run. Hosts without an `Agent` tool map it to their own. */

@@ -1,24 +1,16 @@
 import { join, sep } from "node:path";
 import { actions, isAbandoned, printAction } from "@peaks/gates";
-import type { PrdContent } from "@peaks/gates/documents";
-import { requestTypes, statements } from "@peaks/gates/documents";
-import type { RequestRef } from "@peaks/requests";
-import { readSummary, requireRequest } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { withLock } from "@peaks/runtime-fs";
+import { type PrdContent, requestTypes, statements } from "@peaks/gates/documents";
+import { type RequestRef, readSummary, requireRequest } from "@peaks/requests";
+import { type Context, type Report, withLock } from "@peaks/runtime-fs";
 import { openSession, writePresence } from "@peaks/session";
-import type { Line } from "@peaks/text";
-import { parseHeading, parseItem, parseLines, section } from "@peaks/text";
+import { type Line, parseHeading, parseItem, parseLines, section } from "@peaks/text";
 import { next, start, takeUpAgain } from "@peaks/workflow";
-import type { Ending } from "../claim.js";
-import { recordEnding } from "../claim.js";
-import type { Features } from "../features.js";
-import { findFeatures } from "../features.js";
+import { type Ending, recordEnding } from "../claim.js";
+import { type Features, findFeatures } from "../features.js";
 import { featureSlug } from "../format/terms.js";
-import type { Group, Wd } from "../group.js";
-import { isUnderWay } from "../group.js";
-import type { Place } from "../place.js";
-import { WORKTREES } from "../place.js";
+import { type Group, isUnderWay, type Wd } from "../group.js";
+import { type Place, WORKTREES } from "../place.js";
 import { readGroup } from "../read.js";
 
 /** One call of `work plan`, `work start` or `work run`: what it has read, and what it warns of. */

@@ -1,25 +1,18 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
-import type { Delivery, MergeWatch } from "../delivery.js";
-import { deliveryCommands, watchMerges } from "../delivery.js";
+import { type Delivery, deliveryCommands, type MergeWatch, watchMerges } from "../delivery.js";
 import { stoppedWds } from "../features.js";
 import { idsOf } from "../format/terms.js";
 import { startable } from "../graph.js";
-import type { Group, Wd } from "../group.js";
-import { having, isFinished, summarize } from "../group.js";
-import type { Job, Running } from "../jobs/job.js";
-import { isCompleted, jobOf, jobsIn } from "../jobs/job.js";
+import { type Group, having, isFinished, summarize, type Wd } from "../group.js";
+import { isCompleted, type Job, jobOf, jobsIn, type Running } from "../jobs/job.js";
 import { requeueWd } from "../jobs/operations.js";
-import type { RunStatus } from "../jobs/run.js";
-import { blockJob, changeRun, moveJob, requireRun, statusOf } from "../jobs/run.js";
+import { blockJob, changeRun, moveJob, type RunStatus, requireRun, statusOf } from "../jobs/run.js";
 import { readJobs } from "../jobs/store.js";
 import { requireGroup, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
-import type { Call, HandedOut } from "./assignment.js";
-import { handOut, handOutEach } from "./assignment.js";
-import type { Drive } from "./drive.js";
-import { chooseMode, driving, warnOfStopped } from "./drive.js";
+import { type Call, type HandedOut, handOut, handOutEach } from "./assignment.js";
+import { chooseMode, type Drive, driving, warnOfStopped } from "./drive.js";
 import { startOne } from "./take.js";
 
 export interface RunOptions {

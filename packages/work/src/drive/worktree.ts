@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { packageManager, workingFiles } from "@peaks/checks";
 import { askGit, git, resolveCommit } from "@peaks/git";
-import type { Context } from "@peaks/runtime-fs";
 import {
+  type Context,
   exists,
   findWorkTree,
   layout,

@@ -1,10 +1,8 @@
-import type { PeaksError } from "@peaks/runtime-fs";
-import { damagedFile, parseData } from "@peaks/runtime-fs";
+import { damagedFile, type PeaksError, parseData } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
 import { oneLine, plain, redact } from "@peaks/text";
 import * as v from "valibot";
-import type { Stage } from "./terms.js";
-import { stageOf, wdIdOf } from "./terms.js";
+import { type Stage, stageOf, wdIdOf } from "./terms.js";
 import { isBlank, listOf, parseHeader, yamlText } from "./yaml.js";
 
 /** Something that a WD or a group needs, or that a WD produces. */

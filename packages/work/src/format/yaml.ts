@@ -1,6 +1,5 @@
 import { attempt, damagedFile } from "@peaks/runtime-fs";
-import type { Memo } from "@peaks/runtime-fs/cache";
-import { stampOf } from "@peaks/runtime-fs/cache";
+import { type Memo, stampOf } from "@peaks/runtime-fs/cache";
 import { splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
 

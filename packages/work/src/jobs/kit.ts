@@ -15,10 +15,8 @@ import {
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { featureSlug, wdIdOf } from "../format/terms.js";
-import type { Place } from "../place.js";
-import { peek } from "../place.js";
-import type { Job, Roster, Slot } from "./job.js";
-import { jobOf, kitText, Run, reset, runSets } from "./job.js";
+import { type Place, peek } from "../place.js";
+import { type Job, jobOf, kitText, type Roster, Run, reset, runSets, type Slot } from "./job.js";
 
 // The kit's markers and orchestrator files, as views of a group's jobs.
 

@@ -1,18 +1,13 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { nameSome, redact } from "@peaks/text";
 import { moveWd } from "../claim.js";
 import { findFeatures } from "../features.js";
 import { featureSlug, idsOf, parseWdId } from "../format/terms.js";
-import type { WdTarget } from "../place.js";
-import { requireGroup, workCommand, workError } from "../place.js";
+import { requireGroup, type WdTarget, workCommand, workError } from "../place.js";
 import { readGroup } from "../read.js";
-import type { JobAnswer, Running } from "./job.js";
-import { answered, jobOf, jobsIn, reset, stuckJobs } from "./job.js";
-import type { Marker } from "./kit.js";
-import { dropRun, markerOf } from "./kit.js";
-import type { RunStatus } from "./run.js";
-import { blockJob, changeRun, moveJob, requireRun, statusOf } from "./run.js";
+import { answered, type JobAnswer, jobOf, jobsIn, type Running, reset, stuckJobs } from "./job.js";
+import { dropRun, type Marker, markerOf } from "./kit.js";
+import { blockJob, changeRun, moveJob, type RunStatus, requireRun, statusOf } from "./run.js";
 import { answerMarker, changeJobs, readJobs } from "./store.js";
 
 /** The markers of the jobs that never reported, or that failed. */

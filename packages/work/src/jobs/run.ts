@@ -1,12 +1,9 @@
-import type { Context } from "@peaks/runtime-fs";
-import { attempt, exists, PeaksError, readJson } from "@peaks/runtime-fs";
+import { attempt, type Context, exists, PeaksError, readJson } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { featureSlug, idsOf, timestamp } from "../format/terms.js";
-import type { Place } from "../place.js";
-import { workCommand, workError } from "../place.js";
-import type { Roster, Running, RunSet, Slot } from "./job.js";
-import { jobOf, jobsIn, Run } from "./job.js";
+import { type Place, workCommand, workError } from "../place.js";
+import { jobOf, jobsIn, type Roster, Run, type Running, type RunSet, type Slot } from "./job.js";
 import { changeJobs } from "./store.js";
 
 /** Gives the roster back, unless its run is damaged. That error says how to start afresh. */

@@ -1,6 +1,6 @@
-import type { Context } from "@peaks/runtime-fs";
 import {
   attempt,
+  type Context,
   exists,
   FORMAT_VERSION,
   PeaksError,
@@ -9,10 +9,8 @@ import {
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { byId, timestamp, wdIdOf } from "../format/terms.js";
-import type { Place } from "../place.js";
-import { ensureFile, withGroupLock, workError } from "../place.js";
-import type { JobAnswer, Roster } from "./job.js";
-import { answered, Job, jobOf, jobsById, Run, sent } from "./job.js";
+import { ensureFile, type Place, withGroupLock, workError } from "../place.js";
+import { answered, Job, type JobAnswer, jobOf, jobsById, type Roster, Run, sent } from "./job.js";
 import type { Unwritten, ViewChange } from "./kit.js";
 import { applyChange, changesFor, takeIn, unwrittenBy, viewsOf } from "./kit.js";
 

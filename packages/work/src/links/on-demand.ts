@@ -1,8 +1,6 @@
 import type { Gate } from "@peaks/gates";
-import type { Request } from "@peaks/requests";
-import { dispatchFolder } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { exists } from "@peaks/runtime-fs";
+import { dispatchFolder, type Request } from "@peaks/requests";
+import { type Context, exists } from "@peaks/runtime-fs";
 import type { Link } from "@peaks/workflow";
 
 /** The link's own code, loaded only for a request that is named after a work definition. */

@@ -1,5 +1,4 @@
-import type { Row } from "@peaks/text";
-import { count, cut, layoutBriefing, nameSome } from "@peaks/text";
+import { count, cut, layoutBriefing, nameSome, type Row } from "@peaks/text";
 import { featureSlug } from "../format/terms.js";
 import type { Group, Wd, WdCounts } from "../group.js";
 import { describeBlocker, having, isUnderWay, summarize } from "../group.js";

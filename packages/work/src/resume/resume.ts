@@ -1,24 +1,17 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { fileInfo } from "@peaks/runtime-fs";
+import { type Context, fileInfo, type Report } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import { watchMerges } from "../delivery.js";
-import type { Feature } from "../features.js";
-import { findFeatures, stoppedWds } from "../features.js";
-import type { Group, GroupOverview, Wd } from "../group.js";
-import { overviews, someWarnings } from "../group.js";
-import type { Roster } from "../jobs/job.js";
-import { jobOf, stuckJobs } from "../jobs/job.js";
+import { type Feature, findFeatures, stoppedWds } from "../features.js";
+import { type Group, type GroupOverview, overviews, someWarnings, type Wd } from "../group.js";
+import { jobOf, type Roster, stuckJobs } from "../jobs/job.js";
 import { readJobs } from "../jobs/store.js";
-import type { Place } from "../place.js";
-import { findGroup, workCommand } from "../place.js";
+import { findGroup, type Place, workCommand } from "../place.js";
 import { readDecomposeRecord, readGroup, readGroups } from "../read.js";
 import { refreshCache } from "../resolve.js";
-import type { GroupResume, GroupRoute } from "./briefing.js";
-import { currentOptions, display } from "./briefing.js";
+import { currentOptions, display, type GroupResume, type GroupRoute } from "./briefing.js";
 import { choice, menu, showStatus } from "./menu.js";
 import { judgeCheckpoint, judgeRun } from "./obstacles.js";
-import type { Situation } from "./rules.js";
-import { rules } from "./rules.js";
+import { rules, type Situation } from "./rules.js";
 
 export interface GroupList {
   /** Unfinished ones first. */

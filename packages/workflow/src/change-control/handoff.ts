@@ -1,15 +1,15 @@
-import type { Change, Outcome } from "@peaks/gates";
 import {
+  type Change,
   describeReason,
   describeRun,
   describeWaiver,
   historyOf,
   latestRuns,
+  type Outcome,
   repairStatus,
 } from "@peaks/gates";
 import { acceptanceResults, statements } from "@peaks/gates/documents";
-import type { Request } from "@peaks/requests";
-import { GENERATED_MARK } from "@peaks/requests";
+import { GENERATED_MARK, type Request } from "@peaks/requests";
 import { bullet, cut, oneLine, redact } from "@peaks/text";
 import type { Boundary } from "./boundary.js";
 import type { Impact } from "./impact.js";

@@ -4,10 +4,8 @@ import { FORMAT_VERSION, readJson, writeJson } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { fileStem } from "@peaks/text";
 import * as v from "valibot";
-import type { Boundary } from "./boundary.js";
-import { boundaryOf } from "./boundary.js";
-import type { Impact } from "./impact.js";
-import { impactOf } from "./impact.js";
+import { type Boundary, boundaryOf } from "./boundary.js";
+import { type Impact, impactOf } from "./impact.js";
 
 const names = v.optional(v.array(v.string()), () => []);
 const Additions = v.object({ modules: names, files: names, artifacts: names, code: names });

@@ -1,14 +1,11 @@
-import type { Target } from "@peaks/requests";
-import { hasEnded, openRequests, readSubject, restore } from "@peaks/requests";
+import { hasEnded, openRequests, readSubject, restore, type Target } from "@peaks/requests";
 import { progressMark, selectRequest } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
-import type { Session } from "@peaks/session";
-import { takeSession, updateRecord, writePresence } from "@peaks/session";
+import { type Session, takeSession, updateRecord, writePresence } from "@peaks/session";
 import { amend } from "../apply.js";
 import { withAdditions } from "../links.js";
 import { load } from "../load.js";
-import type { Next } from "./next.js";
-import { nextOf } from "./next.js";
+import { type Next, nextOf } from "./next.js";
 
 export type Accepted = (Next | { requestId: null; step: null }) & {
   sessionId: string | null;

@@ -1,21 +1,15 @@
 import { join, sep } from "node:path";
-import type { Gate } from "@peaks/gates";
-import { actions } from "@peaks/gates";
-import type { Request } from "@peaks/requests";
-import { requireRequest } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { mainCheckout } from "@peaks/runtime-fs";
+import { actions, type Gate } from "@peaks/gates";
+import { type Request, requireRequest } from "@peaks/requests";
+import { type Context, mainCheckout, type Report } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 import { afterClose, afterMove } from "../aftermath.js";
-import type { Applied } from "../apply.js";
-import { apply } from "../apply.js";
-import type { GateOptions } from "../gate/flags.js";
-import { gateFlags, retryOf } from "../gate/flags.js";
+import { type Applied, apply } from "../apply.js";
+import { type GateOptions, gateFlags, retryOf } from "../gate/flags.js";
 import { tryIntent } from "../gate/try.js";
 import { withAdditions } from "../links.js";
 import { load } from "../load.js";
-import type { StepData } from "../step.js";
-import { stepOf } from "../step.js";
+import { type StepData, stepOf } from "../step.js";
 import { wasCutShort } from "../views/documents.js";
 
 /** The command that turns a handoff's memory blocks into notes. A work definition's go to the main checkout. */

@@ -1,16 +1,12 @@
-import type { RepairStatus } from "@peaks/gates";
-import { actions, printAction, repairStatus } from "@peaks/gates";
+import { actions, printAction, type RepairStatus, repairStatus } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import { baseSince, readTree, resolveCommit } from "@peaks/git";
-import type { Subject, Target } from "@peaks/requests";
-import { requireRequest, restore } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { requireRequest, restore, type Subject, type Target } from "@peaks/requests";
+import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { amend } from "../apply.js";
 import { tellLinks, withAdditions } from "../links.js";
 import { load } from "../load.js";
-import type { StepData } from "../step.js";
-import { stepOf } from "../step.js";
+import { type StepData, stepOf } from "../step.js";
 
 interface Reasoned {
   rid: string;

@@ -1,11 +1,11 @@
 import { isWaived, missingProblem } from "@peaks/gates";
 import { isLight } from "@peaks/gates/documents";
-import type { RequestRef } from "@peaks/requests";
 import {
   allRequests,
   documentPath,
   findRequest,
   ledgerPath,
+  type RequestRef,
   readSubject,
   readSummary,
   refuseCopy,

@@ -1,7 +1,6 @@
 import { NO_FILES, outdating } from "@peaks/gates";
 import { changedSince, diffText, readTree } from "@peaks/git";
-import type { Target } from "@peaks/requests";
-import { readSubject, requireRequest } from "@peaks/requests";
+import { readSubject, requireRequest, type Target } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 
 export interface Diff {

@@ -1,8 +1,6 @@
 import type { RequestType, Role } from "@peaks/gates/documents";
-import type { RequestRef } from "@peaks/requests";
-import { documentPath, findRequest, keepCopy, readSummary } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { errorCode, findWorkTree, layout } from "@peaks/runtime-fs";
+import { documentPath, findRequest, keepCopy, type RequestRef, readSummary } from "@peaks/requests";
+import { type Context, errorCode, findWorkTree, layout, type Report } from "@peaks/runtime-fs";
 import { currentSession, listSessions, openSession } from "@peaks/session";
 import { commandLine } from "@peaks/text";
 import { amend } from "../apply.js";

@@ -1,8 +1,7 @@
 import { isAbandoned, outcomeOf } from "@peaks/gates";
 import type { RequestRef } from "@peaks/requests";
 import { allRequests, hasEnded, ledgerPath, readSubject, readSummary } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { otherCheckouts } from "@peaks/runtime-fs";
+import { type Context, otherCheckouts } from "@peaks/runtime-fs";
 import { commandLine } from "@peaks/text";
 
 /** The requests of every checkout. Of one that was committed and so has copies, the nearest counts. */

@@ -1,7 +1,5 @@
-import type { HistoryEntry } from "@peaks/gates";
-import { historyOf } from "@peaks/gates";
-import type { Target } from "@peaks/requests";
-import { allRequests, readSummary, requireRequest } from "@peaks/requests";
+import { type HistoryEntry, historyOf } from "@peaks/gates";
+import { allRequests, readSummary, requireRequest, type Target } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { checkpointsOf, listSessions, namedSession } from "@peaks/session";
 

@@ -1,13 +1,10 @@
-import type { OpenStep } from "@peaks/gates";
-import { abandonedProblem, advanceGate, atLeast, judge } from "@peaks/gates";
+import { abandonedProblem, advanceGate, atLeast, judge, type OpenStep } from "@peaks/gates";
 import type { Request, Subject, Target } from "@peaks/requests";
 import { readSubject, refuseCopy, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { NO_GIT } from "../create.js";
-import type { PrintedProblem } from "../refusal.js";
-import { printed, refusal } from "../refusal.js";
-import type { StepData } from "../step.js";
-import { stepOf } from "../step.js";
+import { type PrintedProblem, printed, refusal } from "../refusal.js";
+import { type StepData, stepOf } from "../step.js";
 
 export interface Next extends StepData {
   /** What `advance` would object to, short of running the checks. */

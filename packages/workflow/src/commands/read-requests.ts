@@ -2,8 +2,7 @@ import type { LintFinding, RequestType, Role, State } from "@peaks/gates/documen
 import { lint } from "@peaks/gates/documents";
 import type { Summary } from "@peaks/requests";
 import { allRequests, hasEnded, lostRequests, readSummary, requireRequest } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError, readText } from "@peaks/runtime-fs";
+import { type Context, PeaksError, type Report, readText } from "@peaks/runtime-fs";
 import { listSessions, namedSession } from "@peaks/session";
 import { commandLine, count, cut, parseLines } from "@peaks/text";
 

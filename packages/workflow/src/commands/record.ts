@@ -1,5 +1,4 @@
-import type { RequestRef, Subject } from "@peaks/requests";
-import { openRequests } from "@peaks/requests";
+import { openRequests, type RequestRef, type Subject } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { amend } from "../apply.js";

@@ -1,8 +1,6 @@
-import type { Recovery, SavedWorktree } from "@peaks/git";
-import { recoverWorktrees } from "@peaks/git";
+import { type Recovery, recoverWorktrees, type SavedWorktree } from "@peaks/git";
 import { selectRequest } from "@peaks/resume";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { exists, layout } from "@peaks/runtime-fs";
+import { type Context, exists, layout, type Report } from "@peaks/runtime-fs";
 import { checkpointsOf, namedCheckpoint } from "@peaks/session";
 
 interface RecoverOptions {

@@ -1,15 +1,12 @@
-import type { PrdContent, RequestType } from "@peaks/gates/documents";
-import { isLight } from "@peaks/gates/documents";
+import { isLight, type PrdContent, type RequestType } from "@peaks/gates/documents";
 import { keepCopy, openRequests } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { findWorkTree, readConfig } from "@peaks/runtime-fs";
+import { type Context, findWorkTree, type Report, readConfig } from "@peaks/runtime-fs";
 import type { Opened, OpenOptions } from "@peaks/session";
 import { openSession, readPresence, writePresence } from "@peaks/session";
 import { nameSome, redact, slugify } from "@peaks/text";
 import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
 import { askLinks, tellLinks, withAdditions } from "../links.js";
-import type { StepData } from "../step.js";
-import { stepOf } from "../step.js";
+import { type StepData, stepOf } from "../step.js";
 
 export interface StartOptions extends OpenOptions {
   title: string;

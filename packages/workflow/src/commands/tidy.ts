@@ -1,8 +1,6 @@
 import { allRequests, dropCopies, hasEnded } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { exists, layout, remove } from "@peaks/runtime-fs";
-import type { Reconciliation } from "@peaks/session";
-import { reconcile } from "@peaks/session";
+import { type Context, exists, layout, type Report, remove } from "@peaks/runtime-fs";
+import { type Reconciliation, reconcile } from "@peaks/session";
 
 /** `workspace reconcile`: mends the sessions, and drops the copies that only ended requests needed. */
 export async function tidy(

@@ -1,17 +1,11 @@
-import type { Reason } from "@peaks/gates";
-import { actions, currentStep, isAbandoned, printAction } from "@peaks/gates";
-import type { Role, State } from "@peaks/gates/documents";
-import { isParked, statesOf } from "@peaks/gates/documents";
-import type { Request } from "@peaks/requests";
-import { documentPath, keepCopy, requireRequest } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { actions, currentStep, isAbandoned, printAction, type Reason } from "@peaks/gates";
+import { isParked, type Role, type State, statesOf } from "@peaks/gates/documents";
+import { documentPath, keepCopy, type Request, requireRequest } from "@peaks/requests";
+import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { afterMove } from "../aftermath.js";
-import type { GateOptions } from "../gate/flags.js";
-import { gateFlags, retryOf } from "../gate/flags.js";
+import { type GateOptions, gateFlags, retryOf } from "../gate/flags.js";
 import { tryIntent } from "../gate/try.js";
-import type { Addition } from "../links.js";
-import { withAdditions } from "../links.js";
+import { type Addition, withAdditions } from "../links.js";
 import { load } from "../load.js";
 
 export interface Transition {

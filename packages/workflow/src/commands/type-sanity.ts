@@ -1,5 +1,4 @@
-import type { Change, TypeFit } from "@peaks/gates";
-import { typeFit } from "@peaks/gates";
+import { type Change, type TypeFit, typeFit } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import {
   baseAt,
@@ -11,8 +10,7 @@ import {
 } from "@peaks/git";
 import type { RequestRef, Target } from "@peaks/requests";
 import { describer, openRequests, readSubject, requireRequest } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError, readConfig } from "@peaks/runtime-fs";
+import { type Context, PeaksError, type Report, readConfig } from "@peaks/runtime-fs";
 import { currentSession } from "@peaks/session";
 import { cut } from "@peaks/text";
 

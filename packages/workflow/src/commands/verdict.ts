@@ -1,5 +1,5 @@
-import type { Aggregate, RepairStatus } from "@peaks/gates";
 import {
+  type Aggregate,
   actions,
   contentProblems,
   documentedVerdict,
@@ -7,12 +7,12 @@ import {
   isWaived,
   missingProblem,
   printAction,
+  type RepairStatus,
   repairStatus,
   unreadableKarpathy,
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
-import type { Target } from "@peaks/requests";
-import { readRequest, readSubject, requireRequest } from "@peaks/requests";
+import { readRequest, readSubject, requireRequest, type Target } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { cut } from "@peaks/text";
 import { raisedCapWarnings } from "../aftermath.js";

@@ -3,16 +3,13 @@ import { actions, judge } from "@peaks/gates";
 import { readTree } from "@peaks/git";
 import type { Request, RequestRef, Target } from "@peaks/requests";
 import { keepCopy, readRequest, recordedFiles, requireRequest } from "@peaks/requests";
-import type { Context, Report } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 import { apply } from "../apply.js";
-import type { Effort } from "../gate/observe.js";
-import { observe } from "../gate/observe.js";
+import { type Effort, observe } from "../gate/observe.js";
 import { stopIfInterrupted } from "../gate/try.js";
 import { load } from "../load.js";
-import type { PrintedProblem } from "../refusal.js";
-import { printed, refusal } from "../refusal.js";
+import { type PrintedProblem, printed, refusal } from "../refusal.js";
 
 /** The failure and the way out that a negative result carries. */
 function verdictOn(

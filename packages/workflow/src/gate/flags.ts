@@ -1,8 +1,6 @@
-import type { Action, Attempt, Consent, GateFlags } from "@peaks/gates";
-import { withArgs } from "@peaks/gates";
+import { type Action, type Attempt, type Consent, type GateFlags, withArgs } from "@peaks/gates";
 import type { Request, Target } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
+import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { actingMode, currentMode } from "@peaks/session";
 
 /** The flags that every command with a gate takes. */

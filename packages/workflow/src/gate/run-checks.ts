@@ -1,11 +1,9 @@
-import type { Coverage } from "@peaks/checks";
-import { logTail, runCheck, watchCoverage } from "@peaks/checks";
+import { type Coverage, logTail, runCheck, watchCoverage } from "@peaks/checks";
 import type { CheckResult, EventOf, NewEvent } from "@peaks/gates";
 import type { Tree } from "@peaks/git";
 import { afterRun, type Base, type FileChange, hiddenDifferences, identityOf } from "@peaks/git";
 import type { Request } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { writeText } from "@peaks/runtime-fs";
+import { type Context, writeText } from "@peaks/runtime-fs";
 import { fileStem, nameSome, once, redact } from "@peaks/text";
 
 /** A check that is due: what runs, and what it stands for. */

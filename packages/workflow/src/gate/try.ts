@@ -1,14 +1,9 @@
-import type { Action, Amendment, Gate, Intent } from "@peaks/gates";
-import { gateFor } from "@peaks/gates";
-import type { Subject } from "@peaks/requests";
-import { keepCopy } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { PeaksError } from "@peaks/runtime-fs";
-import type { Applied } from "../apply.js";
-import { apply } from "../apply.js";
+import { type Action, type Amendment, type Gate, gateFor, type Intent } from "@peaks/gates";
+import { keepCopy, type Subject } from "@peaks/requests";
+import { type Context, PeaksError } from "@peaks/runtime-fs";
+import { type Applied, apply } from "../apply.js";
 import { refusal } from "../refusal.js";
-import type { Gathered } from "./observe.js";
-import { observe } from "./observe.js";
+import { type Gathered, observe } from "./observe.js";
 
 /** Records the checks that a signal cut short, and throws. Those that had passed are kept. */
 export async function stopIfInterrupted(

@@ -1,8 +1,6 @@
 import { evidencePath, handoffSpec } from "@peaks/gates/documents";
-import type { Subject } from "@peaks/requests";
-import { rollbackPoint } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { editText, mainCheckout } from "@peaks/runtime-fs";
+import { rollbackPoint, type Subject } from "@peaks/requests";
+import { type Context, editText, mainCheckout } from "@peaks/runtime-fs";
 import { currentMode, newestCheckpoint } from "@peaks/session";
 import { appendLines } from "@peaks/text";
 import { handoffText } from "../change-control/handoff.js";

@@ -1,17 +1,15 @@
-import type { Intent } from "@peaks/gates";
-import { currentStep, type LedgerEvent } from "@peaks/gates";
-import type { DocumentEdit, Role } from "@peaks/gates/documents";
+import { currentStep, type Intent, type LedgerEvent } from "@peaks/gates";
 import {
+  type DocumentEdit,
   documentSkeleton,
   editDocument,
   evidenceSkeleton,
+  type Role,
   roles,
   withPartsFor,
 } from "@peaks/gates/documents";
-import type { Request, Subject, Summary } from "@peaks/requests";
-import { documentPath } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
-import { editText } from "@peaks/runtime-fs";
+import { documentPath, type Request, type Subject, type Summary } from "@peaks/requests";
+import { type Context, editText } from "@peaks/runtime-fs";
 
 // A role's document shows its state, in the shape that peaks-loop gave it. Nothing is read back from it.
 

@@ -5,12 +5,9 @@ import { errorMessage } from "@peaks/runtime-fs";
 import { caseName } from "../case.js";
 import { cases, forgotten, unmeasured } from "../cases/index.js";
 import { contextHead, contextRows } from "../context-cost.js";
-import type { Bench } from "../measure.js";
-import { measure } from "../measure.js";
-import type { Options } from "../options.js";
-import { readOptions } from "../options.js";
-import type { Cell } from "../report.js";
-import { tableRow, timeCells, timeHead } from "../report.js";
+import { type Bench, measure } from "../measure.js";
+import { type Options, readOptions } from "../options.js";
+import { type Cell, tableRow, timeCells, timeHead } from "../report.js";
 import { Stage } from "../stage.js";
 import { Stopwatch } from "../stopwatch.js";
 

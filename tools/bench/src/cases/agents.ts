@@ -1,5 +1,4 @@
-import type { Case } from "../case.js";
-import { from, hook } from "../case.js";
+import { type Case, from, hook } from "../case.js";
 import { after, sealed } from "../scenes.js";
 
 const installed = after(sealed, "install --agent claude");

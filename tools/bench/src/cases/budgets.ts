@@ -1,5 +1,4 @@
-import type { Case } from "../case.js";
-import { hook } from "../case.js";
+import { type Case, hook } from "../case.js";
 import { unit } from "../generate.js";
 import * as scenes from "../scenes.js";
 import type { Scene } from "../stage.js";

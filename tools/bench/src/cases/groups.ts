@@ -1,5 +1,4 @@
-import type { Case } from "../case.js";
-import { from } from "../case.js";
+import { type Case, from } from "../case.js";
 import { unit } from "../generate.js";
 import { after, grouped, withFiles } from "../scenes.js";
 import type { Scene } from "../stage.js";

@@ -1,6 +1,5 @@
 import { table } from "@peaks/commands";
-import type { Case } from "../case.js";
-import { commandOf } from "../case.js";
+import { type Case, commandOf } from "../case.js";
 import { agentCases } from "./agents.js";
 import { budgetCases } from "./budgets.js";
 import { groupCases } from "./groups.js";

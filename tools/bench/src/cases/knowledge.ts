@@ -1,5 +1,4 @@
-import type { Case } from "../case.js";
-import { from } from "../case.js";
+import { type Case, from } from "../case.js";
 import { unit } from "../generate.js";
 import { after, searched, specified, sprinting, untouched, withFiles } from "../scenes.js";
 

@@ -1,5 +1,4 @@
-import type { Case } from "../case.js";
-import { from } from "../case.js";
+import { type Case, from } from "../case.js";
 import { after, atImplement, atPrd, atQa, closed, sealed, seasoned, withFiles } from "../scenes.js";
 
 /** The commands that carry a request through its gates. */
