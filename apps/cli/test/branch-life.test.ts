@@ -20,7 +20,7 @@ async function onBranch(step: string, ...flags: string[]) {
     return commit;
   };
   const agent = await (await Agent.start(project, ...flags)).until(step);
-  return { agent, project, teammate };
+  return { agent, project, teammate, other };
 }
 
 const runs = (project: Project) => project.read("runs").length;
@@ -369,5 +369,155 @@ describe("work that shares the checkout", () => {
     project.commit();
     expect(await project.ok("resume")).toMatchObject({ step: "qa", changedFiles: ["src/cart.js"] });
     expect((await project.ok("request", "diff", agent.rid)).diff).not.toContain("older");
+  });
+});
+
+describe("work that has left the tree is missed", () => {
+  const edit = (project: Project, line: number) =>
+    project.edit("src/cart.js", `line ${line}\n`, `edited ${line}\n`);
+  const commit = ["commit", "-qam", "work"];
+
+  test.each<[string, string[][], string[][], object]>([
+    ["a stash", [], [["stash"], ["switch", "-c", "hot"]], { stash: "stash@{0}" }],
+    [
+      "a branch that it was moved to",
+      [commit],
+      [
+        ["branch", "moved"],
+        ["reset", "--hard", "origin/main"],
+      ],
+      { branch: "moved" },
+    ],
+    [
+      "a detached HEAD",
+      [["switch", "--detach"], commit],
+      [["switch", "main"]],
+      { commit: expect.any(String) },
+    ],
+  ])("in %s, though the same file is edited here", async (_, before, after, place) => {
+    const { agent, project } = await onBranch("implement");
+    edit(project, 3);
+    for (const command of before) project.git(...command);
+    await agent.advance();
+    for (const command of after) project.git(...command);
+    edit(project, 20);
+    expect((await agent.work().advance()).code).toBe("WRONG_BRANCH");
+    const { elsewhere } = await project.ok("resume");
+    expect(elsewhere).toMatchObject(place);
+    expect((await project.ok("statusline")).line).toContain("review · blocked");
+    project.git("checkout", ".");
+    await project.shell(elsewhere.command);
+    expect(await agent.finish()).toBe("passed");
+  });
+
+  test("in a stash that peaks never saw, but only on another branch", async () => {
+    const { agent, project } = await onBranch("implement");
+    edit(project, 3).git("stash");
+    edit(project, 20);
+    expect((await project.ok("resume")).elsewhere).toBeUndefined();
+    project.git("switch", "-c", "other");
+    const { code, data } = await agent.advance();
+    expect(code).toBe("WRONG_BRANCH");
+    await project.follow(/`(.*)`/.exec(data.problems[0].message)![1]!);
+    expect(await agent.finish()).toBe("passed");
+  });
+
+  test("but not in a backup of work that is being done again", async () => {
+    const { agent, project } = await onBranch("implement");
+    edit(project, 3).commit("work");
+    await agent.advance();
+    project.git("branch", "backup");
+    project.git("reset", "--hard", "origin/main");
+    project.edit("src/cart.js", "line 3\n", "better\n");
+    expect(await agent.finish()).toBe("passed");
+  });
+});
+
+describe("the same patch is the same change", () => {
+  const pulls = [["--rebase"], ["--no-rebase", "--no-edit"]].map((flags) => [flags]);
+  const diffOf = async ({ project, rid }: Agent) => project.ok("request", "diff", rid);
+  async function reviewed(files = {}) {
+    const found = await onBranch("implement");
+    found.project.edit("src/cart.js", "line 3\n", "mine\n").write(files);
+    await found.agent.advance();
+    (await found.agent.until("qa")).project.commit("work");
+    return found;
+  }
+
+  test.each(pulls)("in a file that a teammate renamed, after a pull %j", async (flags) => {
+    const { agent, project, teammate, other } = await reviewed();
+    other.git("mv", "src/cart.js", "src/basket.js");
+    teammate({});
+    project.git("pull", ...flags, "origin", "main");
+    expect(await diffOf(agent)).toMatchObject({ files: ["src/basket.js"] });
+    expect((await agent.work().advance()).data.step.outcome).toBe("passed");
+  });
+
+  test.each(pulls)("after a conflict in a pull %j, if both sides are kept", async (flags) => {
+    const { agent, project, teammate } = await reviewed();
+    const theirs = lines.replace("line 4\n", "theirs\n");
+    teammate({ "src/cart.js": theirs });
+    expect(() => project.git("pull", ...flags, "origin", "main")).toThrow();
+    project.write({ "src/cart.js": theirs.replace("line 3\n", "mine\n") }).git("add", "src");
+    project.git(
+      "-c",
+      "core.editor=true",
+      flags[0] === "--rebase" ? "rebase" : "merge",
+      "--continue",
+    );
+    expect((await project.ok("resume")).staleArtifacts).toEqual([]);
+    project.edit("src/cart.js", "mine", "mine too");
+    expect((await project.ok("resume")).staleArtifacts).toHaveLength(3);
+    project.git("checkout", "src");
+    expect((await agent.work().advance()).data.step.outcome).toBe("passed");
+  });
+
+  test("beside a teammate's commit with one identical file", async () => {
+    const { agent, project, teammate } = await reviewed({ VERSION: "2\n" });
+    teammate({ VERSION: "2\n", "src/tax.js": "// tax\n" });
+    project.git("pull", "--no-rebase", "--no-edit", "origin", "main");
+    expect((await diffOf(agent)).files).toEqual(["src/cart.js"]);
+    expect((await agent.work().advance()).data.step.outcome).toBe("passed");
+  });
+
+  test("squashed upstream onto a teammate's edit of its file", async () => {
+    const { agent, project, teammate } = await reviewed();
+    await project.ok("session", "checkpoint");
+    const theirs = lines.replace("line 20\n", "theirs\n");
+    teammate({ "src/cart.js": theirs });
+    teammate({ "src/cart.js": theirs.replace("line 3\n", "mine\n") });
+    project.git("switch", "main");
+    project.git("pull");
+    project.git("branch", "-D", "feat");
+    expect((await diffOf(agent)).diff.match(/^\+\/.*/gm)).toEqual(["+// mine"]);
+    expect((await agent.work().advance()).data.step.outcome).toBe("passed");
+  });
+
+  test("on the default branch, after a pull whose reflog is expired", async () => {
+    const { agent, project, teammate } = await reviewed();
+    project.git("switch", "-C", "main");
+    teammate();
+    project.git("pull", "--rebase", "origin", "main");
+    prune(project);
+    expect((await diffOf(agent)).files).toEqual(["src/cart.js"]);
+  });
+
+  test("when another request closes on a branch that is not merged", async () => {
+    const { agent, project } = await reviewed();
+    project.git("switch", "-c", "second", "main");
+    const other = await Agent.start(project, "--id", "other");
+    expect(await other.finish()).toBe("passed");
+    project.commit("other");
+    project.git("switch", "feat");
+    expect((await diffOf(agent)).diff.match(/^[+-]\/.*/gm)).toEqual(["-// line 3", "+// mine"]);
+  });
+
+  test("when a request that began beside it closes with all its files", async () => {
+    const { agent, project } = await onBranch("implement");
+    const other = await Agent.start(project, "--id", "other");
+    other.source = "src/tax.js";
+    await agent.until("review");
+    expect(await other.finish()).toBe("passed");
+    expect((await diffOf(agent)).files).toEqual(["src/cart.js"]);
   });
 });

@@ -121,3 +121,17 @@ test("with a read-only .git, everything else works", async () => {
   expect(project.has(".git/peaks")).toBe(false);
   chmodSync(join(project.root, ".git"), 0o755);
 });
+
+test("the versions that a review covered come back too, and a new request cannot take the id", async () => {
+  const project = shop().write({ "src/cart.js": "// uncommitted at the start\n" });
+  const agent = await (await Agent.start(project)).until("qa");
+  project.git("clean", "-xdf");
+  expect((await project.peaks("start", "Add discount")).code).toBe("REQUEST_EXISTS");
+  expect(JSON.stringify(await project.peaks("project", "dashboard"))).toContain("safety copy");
+  await project.ok("resume", "--accept");
+  agent.code("// later");
+  const added = async (...flags: string[]) =>
+    (await project.ok("request", "diff", agent.rid, ...flags)).diff.match(/^\+\/.*/gm);
+  expect(await added()).toEqual([expect.stringContaining("change"), "+// later"]);
+  expect(await added("--since-review")).toEqual(["+// later"]);
+});

@@ -27,6 +27,15 @@ export const actions = {
     action("peaks request transition", id, "--role", role, "--state", state),
   retype: (id: string, type: RequestType): Action =>
     action("peaks request retype", id, "--type", type, "--reason", "to fit the changed files"),
+  rebase: (id: string, ref: string): Action =>
+    action(
+      "peaks request rebase",
+      id,
+      "--base-ref",
+      ref,
+      "--reason",
+      "to count its changes afresh",
+    ),
   reopen: (id: string, reason = "the user wants another try"): Action =>
     action("peaks request reopen", id, "--reason", oneLine(reason), "--confirm"),
   diff: (id: string): Action => action("peaks request diff", id),

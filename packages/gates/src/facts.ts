@@ -54,7 +54,8 @@ export interface Edit extends Change {
 }
 
 /** Why the working tree does not hold the request's work as it should. */
-export type Obstacle = { unfinished: string } | { branch: string } | { stash: string };
+export type Obstacle =
+  { unfinished: string } | { branch: string } | { commit: string } | { stash: string };
 
 /** The project's rules as they stand. */
 export interface Rules {

@@ -26,7 +26,7 @@ export { describeRun, describeWaiver, historyOf, latestRuns } from "./ledger/his
 export { mergeLedgers, stampEvents } from "./ledger/merge.js";
 export type { RequestState } from "./ledger/state.js";
 export { hasBegun, hasReached, isAbandoned, NO_FILES, stateOf } from "./ledger/state.js";
-export { abandonedProblem, isWaived, type Problem } from "./problems.js";
+export { abandonedProblem, isWaived, type Problem, placeOf } from "./problems.js";
 export { route } from "./route.js";
 export { unapproved } from "./rules/confirmation.js";
 export { contentProblems, missingProblem, unreadableKarpathy } from "./rules/evidence.js";

@@ -31,8 +31,8 @@ export function checksOwed(attempt: Attempt, available: readonly string[]): stri
 }
 
 /** What keeps a gate from even being judged. Until there is code to judge, it can be on any branch. */
-export function obstacleAt({ code, gate }: Attempt): Problem | undefined {
-  const problem = obstacleProblem(code);
+export function obstacleAt({ request, code, gate }: Attempt): Problem | undefined {
+  const problem = obstacleProblem(request, code);
   return problem?.code === "WRONG_BRANCH" && !atLeast(gate, "implemented") ? undefined : problem;
 }
 

@@ -1,4 +1,5 @@
-import { type Action, actions } from "./actions.js";
+import { type Action, actions, printAction } from "./actions.js";
+import type { Obstacle } from "./facts.js";
 import { type Code, codeChangedSince, type RequestFacts } from "./facts.js";
 import { isAbandoned, type Question } from "./ledger/state.js";
 
@@ -64,20 +65,35 @@ export function abandonedProblem({ id, state }: RequestFacts): Problem | undefin
     : undefined;
 }
 
+/** Where a request's work is, to follow "it is", and the command that brings it back. */
+export function placeOf(obstacle: Obstacle): { place: string; fix: Action } {
+  const at = (place: string, command: string, ...args: string[]) => ({
+    place,
+    fix: { command, args },
+  });
+  if ("branch" in obstacle)
+    return at(`on the branch ${obstacle.branch}`, "git switch", "--", obstacle.branch);
+  if ("stash" in obstacle) return at(`in ${obstacle.stash}`, "git stash pop", obstacle.stash);
+  if ("unfinished" in obstacle)
+    return at(`in the middle of a ${obstacle.unfinished}`, "git status");
+  return at(
+    `in the commit ${obstacle.commit.slice(0, 7)}`,
+    "git switch",
+    "--detach",
+    obstacle.commit,
+  );
+}
+
 /** Why no gate can pass while the working tree is as it is. */
-export function obstacleProblem({ obstacle }: Code): Problem | undefined {
+export function obstacleProblem({ id }: RequestFacts, { obstacle }: Code): Problem | undefined {
   if (!obstacle) return undefined;
-  if ("unfinished" in obstacle) {
-    const message = `Git is in the middle of a ${obstacle.unfinished}. Finish or abort that first.`;
-    return { code: "MERGE_IN_PROGRESS", message, fix: { command: "git status", args: [] } };
-  }
-  const [place, fix] =
-    "branch" in obstacle
-      ? [
-          `on the branch ${obstacle.branch}`,
-          { command: "git switch", args: ["--", obstacle.branch] },
-        ]
-      : [`in ${obstacle.stash}`, { command: "git stash pop", args: [obstacle.stash] }];
-  const message = `Its work is ${place}, and not here. To leave that behind, count its changes afresh with \`peaks request rebase\`.`;
+  const { place, fix } = placeOf(obstacle);
+  if ("unfinished" in obstacle)
+    return {
+      code: "MERGE_IN_PROGRESS",
+      message: `Git is ${place}. Finish or abort that first.`,
+      fix,
+    };
+  const message = `Its work is ${place}, and not here. \`${printAction(actions.rebase(id, "HEAD"))}\` leaves that work behind.`;
   return { code: "WRONG_BRANCH", message, fix };
 }

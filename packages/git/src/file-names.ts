@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { lstatSync, type Stats } from "node:fs";
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { MAX_DOCUMENT_BYTES } from "@peaks/runtime-fs";
 
 // A file name is bytes, and need not be UTF-8. In such a name, each byte above 127 is held as the
 // lone surrogate U+DC00 plus that byte, so that it can be stored in JSON and turned back.
@@ -36,6 +37,18 @@ export function quotedLine(root: string, path: string): string {
 export function statOf(root: string, path: string): Stats | undefined {
   try {
     return lstatSync(fileAt(root, path), { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** A small file's bytes or a link's target, as git would store them. `undefined` if they cannot be read. */
+export function contentOf(root: string, path: string): Buffer | undefined {
+  const stats = statOf(root, path);
+  try {
+    if (stats?.isSymbolicLink()) return readlinkSync(fileAt(root, path), "buffer");
+    const isSmall = stats?.isFile() && stats.size <= MAX_DOCUMENT_BYTES;
+    return isSmall ? readFileSync(fileAt(root, path)) : undefined;
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { Change, Code, Edit, RequestState } from "@peaks/gates";
-import { changesAskedAbout, NO_FILES, noCode } from "@peaks/gates";
+import type { Change, Code, Edit } from "@peaks/gates";
+import { changesAskedAbout, noCode } from "@peaks/gates";
 import { strayHome } from "@peaks/gates/documents";
 import {
   type Base,
@@ -23,7 +23,7 @@ import { inheritFromClosed } from "./closed-work.js";
 import { ledgerPath } from "./ledger-file.js";
 import type { RequestRef } from "./list.js";
 import { type Request, readRequest } from "./request.js";
-import { baseOf, type Summary } from "./summary.js";
+import { baseOf, recordedFiles, type Summary } from "./summary.js";
 
 /** A request with its code: what the rules are asked about. */
 export interface Subject {
@@ -91,7 +91,7 @@ function ownChangeOf(
   const recordedBase = baseOf(request);
   const mentioned = once(() => byPath([...state.changes.values()].flat()));
   const own = readOwnChange(tree, {
-    base: inheritFromClosed(tree.repo.root, request, recordedBase),
+    base: inheritFromClosed(tree, request, recordedBase),
     recorded: recordedFiles(state),
     since: state.base?.since ?? 0,
     skim: (path) => !recording && !mentioned().has(path),
@@ -100,11 +100,6 @@ function ownChangeOf(
     recording && !own.elsewhere ? settleBase(tree.repo, own.base, recordedBase) : own.base;
   known.set(key, { ...own, base, moved: base !== recordedBase });
   return known.get(key);
-}
-
-/** A request's change when it closed, or else when it was last observed. */
-export function recordedFiles({ changes, closed, observed }: RequestState): FileChange[] {
-  return changes.get((closed ?? observed)?.change ?? NO_FILES) ?? [];
 }
 
 /** Reads what has become of a request's code. It writes nothing unless it is `recording`. */

@@ -1,6 +1,6 @@
-import { type LedgerEvent, type RequestState, stateOf } from "@peaks/gates";
+import { type LedgerEvent, NO_FILES, type RequestState, stateOf } from "@peaks/gates";
 import { statements } from "@peaks/gates/documents";
-import { Base, baseAt } from "@peaks/git";
+import { Base, baseAt, type FileChange } from "@peaks/git";
 import { attempt, damagedFile, type Env, PeaksError, parseData } from "@peaks/runtime-fs";
 import { copiedLedger } from "./copies/place.js";
 import { type RoleDocuments, readDocuments } from "./documents.js";
@@ -59,4 +59,9 @@ export function readSummary(
 /** A request's base as it was last recorded. */
 export function baseOf(request: Summary): Base {
   return parseData(ledgerPath(request), Base, request.state.base?.value ?? baseAt(null));
+}
+
+/** A request's change when it closed, or else when it was last observed. */
+export function recordedFiles({ changes, closed, observed }: RequestState): FileChange[] {
+  return changes.get((closed ?? observed)?.change ?? NO_FILES) ?? [];
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Obstacle, type Point, type StepId, steps, stepsFor } from "@peaks/gates";
+import { type Obstacle, type Point, placeOf, type StepId, steps, stepsFor } from "@peaks/gates";
 import { describeVerdict } from "@peaks/git";
 import { age, count, layoutBriefing, type Row } from "@peaks/text";
 import type { Resume } from "./detect.js";
@@ -38,10 +38,7 @@ function progressRows({ type, step, state, gate, point, repairCycle }: Resume): 
 }
 
 function placeOfWork(obstacle: Obstacle): string {
-  if ("unfinished" in obstacle) return `Git is in the middle of a ${obstacle.unfinished}.`;
-  return "branch" in obstacle
-    ? `Not here, but on the branch ${obstacle.branch}.`
-    : `Not here, but in ${obstacle.stash}.`;
+  return `${"unfinished" in obstacle ? "Git is" : "Not here, but"} ${placeOf(obstacle).place}.`;
 }
 
 function rows(resume: Resume, now: Date): Row[] {

@@ -8,6 +8,7 @@ import {
   documentPath,
   ledgerPath,
   lookAt,
+  lostRequests,
   policyOf,
   type RequestRef,
   readSubject,
@@ -44,7 +45,10 @@ export const NO_GIT =
 
 /** Refuses an id that is invalid, taken, or a taken one in another case. */
 export function refuseTakenId(root: string, id: string): void {
-  const taken = allRequests(root).map((ref) => ref.id);
+  const present = allRequests(root);
+  // A work definition always has the same id, and is tried afresh once its worktree is gone.
+  const lost = id.includes("--wd-") ? [] : lostRequests(root, present, ["open"]);
+  const taken = [...present, ...lost].map((ref) => ref.id);
   refuseCaseClash(parseId(id, "request id"), taken);
   if (!taken.includes(id)) return;
   throw new PeaksError(

@@ -20,6 +20,8 @@ export interface Step {
   diff?: string;
   /** What the user has been asked, and has not answered. */
   questions?: string[];
+  /** Why no gate can pass: its work is on another branch or in a stash, or a merge is unfinished. */
+  obstacle?: string;
   /** Why QA sent the work back, or blocked it. */
   reasons?: Reason[];
   omittedReasons?: number;
@@ -142,6 +144,7 @@ export async function stepOf(
     ...common,
     diff: isOutdated ? print(withArgs(actions.diff(request.id), "--since-review")) : undefined,
     questions: questions.length > 0 ? questions : undefined,
+    obstacle: standing.obstacle?.message,
     repairCycle,
     notes: notes.length > 0 ? notes : undefined,
   };

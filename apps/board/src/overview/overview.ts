@@ -3,6 +3,7 @@ import type { GitStatus, WorktreeVerdict } from "@peaks/git";
 import { describeVerdict, needsRecovery, verifyWorktrees } from "@peaks/git";
 import { listMemories } from "@peaks/memory";
 import { type ChangeSummary, listChanges } from "@peaks/openspec";
+import { lostRequests } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { findWorkTree, orWarn, otherCheckouts, readConfig, relativePath } from "@peaks/runtime-fs";
 import type { Checkpoint, Presence, Session } from "@peaks/session";
@@ -134,6 +135,12 @@ export async function readOverview(ctx: Context): Promise<Overview> {
   orWarn(health, () => readConfig(root));
   const sessions = listSessions(root);
   const { cards, gitStatus } = await readCards(ctx, health, sessions);
+  for (const { id } of lostRequests(
+    root,
+    cards.map(({ requestId }) => ({ id: requestId })),
+    ["open"],
+  ))
+    health.push(`${id} is only in its safety copy. \`peaks resume\` offers to put it back.`);
   const all = [...cards, ...(await linkedCards(ctx, health))];
   const open = all.filter(({ step }) => step !== "done");
   const ended = all

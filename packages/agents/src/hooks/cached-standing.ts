@@ -19,6 +19,7 @@ const BriefStanding = v.object({
   requestId: v.string(),
   step: v.string(),
   repairCycle: v.number(),
+  hasObstacle: v.boolean(),
   /** How many more requests are open in the session. */
   others: v.number(),
 });

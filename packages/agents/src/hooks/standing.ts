@@ -17,6 +17,7 @@ export async function briefStanding(ctx: Context, session: Session): Promise<Bri
     requestId: first.id,
     step: standing?.step ?? "damaged",
     repairCycle: standing?.repairCycle ?? 0,
+    hasObstacle: !!standing?.obstacle,
     others: rest.length,
   };
 }

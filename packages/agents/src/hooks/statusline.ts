@@ -40,6 +40,7 @@ export async function statusline(
     "peaks",
     requestId + (others > 0 ? ` (+${others})` : ""),
     step,
+    standing.hasObstacle && "blocked",
     mode,
     repairCycle > 0 && `repair cycle ${repairCycle}`,
     own ? own.record.pause && "paused" : "not resumed",

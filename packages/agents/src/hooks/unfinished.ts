@@ -10,6 +10,7 @@ export function stepLines({ requestId, step }: StepData): string[] {
   const files = step.write.filter(({ required }) => required).map(({ path }) => path);
   return [
     `peaks: the next step of ${requestId} is ${step.id}${cycle}, and its gate is: ${step.command}`,
+    ...(step.obstacle ? [step.obstacle] : []),
     ...(files.length > 0 ? [`The step's documents are: ${files.join(", ")}`] : []),
     `The step in full is printed by: peaks next --rid ${requestId}`,
   ];

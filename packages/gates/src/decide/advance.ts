@@ -40,7 +40,7 @@ function actOn(
 ): Decision {
   const blocks = verdict.leadsTo === "block";
   const problems = [
-    ...(blocks ? [obstacleProblem(code) ?? strayProblems(request, code)].flat() : []),
+    ...(blocks ? [obstacleProblem(request, code) ?? strayProblems(request, code)].flat() : []),
     ...(asks === "all" && !confirm ? [pauseProblem("the verdict")] : []),
   ];
   if (problems.length > 0) return refuse(...problems);

@@ -1,4 +1,4 @@
-import { actions } from "../actions.js";
+import { actions, printAction } from "../actions.js";
 import { type Rule, verdictAt } from "../attempt.js";
 import { strayHome } from "../documents/strays.js";
 import { isLight } from "../documents/vocabulary.js";
@@ -10,8 +10,7 @@ import { typeFit } from "../type-fit.js";
 export const somethingChanged: Rule = ({ request, code, gate, reaffirm }): Problem[] => {
   if (!atLeast(gate, "implemented")) return [];
   if (code.changes?.length === 0) {
-    const message =
-      "No file has been changed for this request. If its work came before it, or by a merge, move its base with `peaks request rebase`.";
+    const message = `No file has been changed for this request. If its work is the last commit, \`${printAction(actions.rebase(request.id, "HEAD~"))}\` counts that.`;
     return [{ code: "NO_CHANGE", key: "no-change", message }];
   }
   const { verdict, cycles } = request.state;

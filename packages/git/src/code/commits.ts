@@ -65,6 +65,19 @@ export function diffCommits(repo: Repo, from: string | null, to: string | null):
   return from ? added.map(invert) : added;
 }
 
+/** What a stash holds, untracked files included. */
+export function stashedChanges(repo: Repo, stash: string): FileChange[] {
+  const show = ["stash", "show", "--include-untracked", "--no-relative", ...RAW, stash];
+  return parseRaw(askGit(repo, show) ?? "", fromTop(repo)).filter(({ path }) => isOwnable(path));
+}
+
+/** The files that were renamed between two commits, each as its old path and its new one. */
+export function renames(repo: Repo, from: string, to: string): string[][] {
+  const list = ["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", from, to];
+  const records = git(repo, list).matchAll(/R\d+\0([^\0]+)\0([^\0]+)/g);
+  return [...records].map((record) => record.slice(1).map(fromTop(repo)));
+}
+
 /** The same changes, with each move of a submodule told as the files that changed inside it. */
 export function insideSubmodules(repo: Repo, changes: readonly FileChange[]): FileChange[] {
   return changes.flatMap((change) => {

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
-import { MAX_DOCUMENT_BYTES, withTempFiles } from "@peaks/runtime-fs";
-import { fileAt, statOf } from "../file-names.js";
+import { withTempFiles } from "@peaks/runtime-fs";
+import { contentOf } from "../file-names.js";
 import { git } from "../run.js";
 import { type FileChange, modeOf } from "./file-change.js";
 import type { Store } from "./store.js";
@@ -11,12 +10,8 @@ export function diffText(store: Store, changes: readonly FileChange[]): string {
   const files = new Map<string, Buffer>();
   const remarks: string[] = [];
   for (const { path, before, after } of changes) {
-    const stats = statOf(repo.root, path);
-    const onDisk = (): Buffer | undefined =>
-      stats?.isFile() && stats.size <= MAX_DOCUMENT_BYTES && !after?.includes("unreadable")
-        ? readFileSync(fileAt(repo.root, path))
-        : undefined;
-    const [old, fresh] = [before && store.read(before), after && (store.read(after) ?? onDisk())];
+    const old = before && store.read(path, before);
+    const fresh = after && (store.read(path, after) ?? contentOf(repo.root, path));
     if (before && after && modeOf(before) !== modeOf(after))
       remarks.push(`${path}: mode ${modeOf(before)} became ${modeOf(after)}\n`);
     if (old === undefined || fresh === undefined)

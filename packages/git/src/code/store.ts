@@ -12,7 +12,7 @@ import {
   withTempFiles,
   writeText,
 } from "@peaks/runtime-fs";
-import { statOf } from "../file-names.js";
+import { contentOf, statOf } from "../file-names.js";
 import { git, gitBytes, type Repo } from "../run.js";
 import { listingOf, parseListing } from "./commits.js";
 import { type FileChange, idOf, modeOf, type Version } from "./file-change.js";
@@ -29,12 +29,14 @@ const MAX_LISTINGS = 20;
 export interface Store {
   repo: Repo;
   /** A version's bytes, if they can still be had. */
-  read(version: string): Buffer | undefined;
+  read(path: string, version: string): Buffer | undefined;
   /**
    * The version that results from making a change again on another version of its file, as a
    * rebase would. `undefined` if the two conflict.
    */
   replay(change: FileChange, onto: Version): Version | undefined;
+  /** The lines that a change removes and adds, without their places. `undefined` if it cannot be read. */
+  patch(path: string, before: Version, after: Version): string | undefined;
   /** Keeps these files as they are on disk, and every version that `replay` has made. */
   keep(files: readonly FileChange[]): void;
 }
@@ -48,14 +50,17 @@ function merge<T>(before: T, after: T, onto: T): T | undefined {
 export function openStore(repo: Repo): Store {
   const { root } = repo;
   const made = new Map<string, Buffer>();
-  const readObject = (id: string): Buffer | undefined => {
+  /** An uncommitted version that has not been kept yet is read from its `path`. */
+  const readObject = (id: string, path: string): Buffer | undefined => {
     const alternate = exists(root, OBJECTS) ? JSON.stringify(join(root, OBJECTS)) : undefined;
     const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: alternate };
+    const onDisk = contentOf(root, path);
+    if (onDisk && objectId(onDisk, id) === id) return onDisk;
     const found = made.get(id) ?? attempt(() => gitBytes(repo, ["cat-file", "blob", id], { env }));
     return found instanceof PeaksError ? undefined : found;
   };
-  const mergeLines = (ids: string[]): string | undefined => {
-    const [before, after, onto] = ids.map(readObject);
+  const mergeLines = (path: string, ids: string[]): string | undefined => {
+    const [before, after, onto] = ids.map((id) => readObject(id, path));
     if (!before || !after || !onto) return undefined;
     const merged = withTempFiles({ before, after, onto }, (cwd) =>
       attempt(() => gitBytes(repo, ["merge-file", "-p", "onto", "before", "after"], { cwd })),
@@ -67,14 +72,37 @@ export function openStore(repo: Repo): Store {
   };
   return {
     repo,
-    read: (version) => readObject(idOf(version)),
-    replay({ before, after }, onto) {
+    read: (path, version) => readObject(idOf(version), path),
+    replay({ path, before, after }, onto) {
       const whole = merge(before, after, onto);
       if (whole !== undefined || !before || !after || !onto) return whole;
       const mode = merge(modeOf(before), modeOf(after), modeOf(onto));
       const id =
-        merge(idOf(before), idOf(after), idOf(onto)) ?? mergeLines([before, after, onto].map(idOf));
+        merge(idOf(before), idOf(after), idOf(onto)) ??
+        mergeLines(path, [before, after, onto].map(idOf));
       return mode && id && `${mode} ${id}`;
+    },
+    patch(path, ...versions) {
+      const [before, after] = versions.map((version) => version && readObject(idOf(version), path));
+      if (!before || !after) return undefined;
+      const diff = [
+        "diff",
+        "--no-index",
+        "--no-color",
+        "--no-ext-diff",
+        "--text",
+        "-U0",
+        "before",
+        "after",
+      ];
+      const text = withTempFiles({ before, after }, (cwd) =>
+        gitBytes(repo, diff, { cwd, alsoFine: 1 }),
+      );
+      const modes = versions.map((version) => modeOf(version ?? ""));
+      return `${modes}${text
+        .toString("latin1")
+        .replace(/^[^@]*/, "")
+        .replace(/^@@.*\n/gm, "")}`;
     },
     keep(files) {
       const small = files.filter(({ path, after }) => {
@@ -95,6 +123,10 @@ export function openStore(repo: Repo): Store {
       });
     },
   };
+}
+
+export function objectPath(version: string): string {
+  return `${OBJECTS}/${idOf(version).slice(0, 2)}/${idOf(version).slice(2)}`;
 }
 
 export function listingPath(commit: string): string {

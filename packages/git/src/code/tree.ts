@@ -43,6 +43,22 @@ export interface UncommittedOptions {
 /** Stands for the version of a file that `skim` spared. */
 const UNREAD = "100644 unread";
 
+/**
+ * Gives a test for whether the working tree has one of these changes. The answer is `undefined`
+ * where the same lines have been changed in another way.
+ */
+export function presenceIn(
+  tree: Tree,
+  changes: readonly FileChange[],
+): (change: FileChange) => boolean | undefined {
+  const onDisk = tree.read(changes);
+  return (change) => {
+    const version = onDisk.get(change.path) ?? null;
+    const withIt = tree.store.replay(change, version);
+    return withIt === undefined ? undefined : withIt === version;
+  };
+}
+
 const operations = {
   MERGE_HEAD: "merge",
   "rebase-merge": "rebase",

@@ -1,15 +1,18 @@
-import { commonGitFolder, exists } from "@peaks/runtime-fs";
-import { readCommits } from "../code/commits.js";
-import { isOwnable } from "../code/exclusions.js";
+import { commonGitFolder } from "@peaks/runtime-fs";
+import type { Commit } from "../code/commits.js";
+import { readCommits, stashedChanges } from "../code/commits.js";
 import { byPath, compose, endsLike, type FileChange } from "../code/file-change.js";
 import type { Tree } from "../code/tree.js";
+import { presenceIn } from "../code/tree.js";
+import { statOf } from "../file-names.js";
 import { askGit, requireWorkTree } from "../run.js";
 import type { Base } from "./base.js";
+import { without } from "./follow.js";
 import { ownCommits } from "./own-commits.js";
 import type { Trail } from "./trail.js";
 
 /** Where a request's work is, when it is not in the working tree. */
-export type Elsewhere = { branch: string } | { stash: string };
+export type Elsewhere = { branch: string } | { commit: string } | { stash: string };
 
 export interface Search {
   tree: Tree;
@@ -24,25 +27,24 @@ export interface Search {
   since: number;
 }
 
-/** Another local branch with commits of the request whose work is not here. */
-function findBranch({
-  tree,
-  base,
-  recorded,
-  current,
-  followed,
-  trailOf,
-  since,
-}: Search): Elsewhere | undefined {
+/** Whether there are changes, and the working tree certainly has none of them. */
+function isAbsent(tree: Tree, changes: readonly FileChange[]): boolean {
+  const isPresent = presenceIn(tree, changes);
+  return changes.length > 0 && changes.every((change) => isPresent(change) === false);
+}
+
+/** Another local branch, or a detached HEAD that was left, with commits of the request whose work is not here. */
+function findBranch(search: Search): Elsewhere | undefined {
+  const { tree, base, recorded, current, followed, since } = search;
   const { repo, status, store } = tree;
-  const trail = trailOf();
-  if (!trail.switched || !status.head) return undefined;
+  const trail = search.trailOf();
+  if (!(trail.switched || trail.reset) || !status.head) return undefined;
   const recent = base.commit ? `^${base.commit}` : `--since=${Math.floor(since / 1000)}`;
-  const others =
-    readCommits(repo, ["--ignore-missing", "--branches", `^${status.head}`, recent]) ?? [];
+  const detached = !base.branch && base.head ? [base.head] : [];
+  const tips = ["--ignore-missing", "--branches", ...detached];
+  const others = readCommits(repo, [...tips, `^${status.head}`, recent]) ?? [];
   const own = ownCommits(others, { base, trail, recorded });
-  // What this line of work has amended or rebased away is not missing from it.
-  const away = others.filter(({ id }) => own.has(id) && !trail.line.has(id));
+  const away = others.filter(({ id }) => own.has(id));
   if (away.length === 0) return undefined;
   const ownHere =
     followed.commits.length > 0
@@ -56,51 +58,50 @@ function findBranch({
     const change = here.get(file.path);
     return change !== undefined && store.replay(file, change.before) === change.after;
   };
-  const branches = [...new Set(away.map(({ source }) => source).reverse())];
-  const branch = branches.find((name) => {
-    const work = compose(
-      away.filter(({ source }) => source === name).flatMap(({ files }) => files),
-    );
-    const onDisk = tree.read(work);
-    return work.some(
-      (file) => onDisk.get(file.path) !== file.after && !wasHere(file) && !isRedone(file),
-    );
-  });
-  return branch === undefined ? undefined : { branch: branch.replace(/^refs\/heads\//, "") };
+  const hasMissingWork = (name: string): boolean => {
+    const commits = away.filter(({ source }) => source === name);
+    const workOf = (list: Commit[]): FileChange[] => compose(list.flatMap(({ files }) => files));
+    const apart = workOf(commits.filter(({ id }) => trail.switched && !trail.line.has(id)));
+    const onDisk = tree.read(apart);
+    if (
+      apart.some(
+        (file) => onDisk.get(file.path) !== file.after && !wasHere(file) && !isRedone(file),
+      )
+    )
+      return true;
+    // What this line of work has amended or reset away is missing only if nothing of it is left here.
+    return trail.reset && followed.commits.length === 0 && isAbsent(tree, workOf(commits));
+  };
+  const source = [...new Set(away.map(({ source }) => source).reverse())].find(hasMissingWork);
+  if (source === undefined) return undefined;
+  return source === base.head
+    ? { commit: source }
+    : { branch: source.replace(/^refs\/heads\//, "") };
 }
 
-/** The newest stash, made since the request began, that holds files which have left its change. */
-function findStash({ tree, recorded, current, since }: Search): Elsewhere | undefined {
-  const { repo } = tree;
-  const here = byPath(current);
-  const gone = recorded.filter(({ path }) => !here.has(path));
-  if (gone.length === 0 && current.length > 0) return undefined;
-  if (!exists(commonGitFolder(requireWorkTree(repo)) ?? repo.root, "logs/refs/stash"))
-    return undefined;
+/** The newest stash, made since the request began, that holds work which has left its change. */
+function findStash({ tree, base, recorded, current, since }: Search): Elsewhere | undefined {
+  const { repo, status, store } = tree;
+  const hasLeftItsBranch = status.branch !== base.branch;
+  if (recorded.length === 0 && current.length > 0 && !hasLeftItsBranch) return undefined;
+  const log = statOf(commonGitFolder(requireWorkTree(repo)) ?? repo.root, "logs/refs/stash");
+  if (!log || log.mtimeMs < since - 1000) return undefined;
+  const [wanted, here] = [byPath(recorded), byPath(current)];
+  const hasLeft = ({ path }: FileChange): boolean => {
+    const work = wanted.get(path);
+    return work !== undefined && (!here.has(path) || isAbsent(tree, [work]));
+  };
   const stashes = askGit(repo, ["stash", "list", "--format=%ct %gd %gs"])?.split("\n") ?? [];
-  const wanted = byPath(gone);
   const found = stashes
     .map((line) => line.split(" "))
     .find(([time, name = "", ...words]) => {
       if (Number(time) < Math.floor(since / 1000)) return false;
-      const show = [
-        "stash",
-        "show",
-        "--include-untracked",
-        "--name-only",
-        "--no-renames",
-        "--relative",
-        "-z",
-        name,
-      ];
-      const paths =
-        askGit(repo, show)
-          ?.split("\0")
-          .filter((path) => path && isOwnable(path)) ?? [];
+      const files = stashedChanges(repo, name);
+      if (recorded.length > 0) return files.some(hasLeft);
       // Worktrees share their stashes, and git's message says on which branch each was made.
-      if (recorded.length === 0)
-        return paths.length > 0 && words.includes(`${tree.status.branch}:`);
-      return paths.some((path) => wanted.has(path));
+      const branches = current.length > 0 ? [base.branch] : [base.branch, status.branch];
+      const isOnItsBranch = branches.some((branch) => words.includes(`${branch}:`));
+      return isOnItsBranch && isAbsent(tree, without(store, files, base.inherited));
     });
   return found?.[1] ? { stash: found[1] } : undefined;
 }

@@ -1,11 +1,17 @@
-import { type Commit, diffCommits, insideSubmodules, readCommits } from "../code/commits.js";
+import {
+  type Commit,
+  diffCommits,
+  insideSubmodules,
+  readCommits,
+  renames,
+} from "../code/commits.js";
 import { isOwnable } from "../code/exclusions.js";
 import { byPath, compose, type FileChange, invert } from "../code/file-change.js";
 import { keptListing, type Store } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
 import type { Repo } from "../run.js";
 import type { Base } from "./base.js";
-import { type Clues, ownCommits, presumedOwn } from "./own-commits.js";
+import { type Clues, ownCommits, presumedOwn, squashedUpstream } from "./own-commits.js";
 import type { Trail } from "./trail.js";
 
 /** Stands for whatever differs from a commit of which neither git nor peaks has any record left. */
@@ -121,7 +127,9 @@ export function followBase(
 
   const dropped = droppedCommits(tree, commits, { base, trail, recorded });
   const own = ownCommits(commits, { base, trail, recorded, dropped });
-  if (!trail.complete) for (const id of presumedOwn(tree, commits, base)) own.add(id);
+  if (!trail.complete) for (const id of presumedOwn(tree, commits, base, own)) own.add(id);
+  if (own.size === 0 && base.commits.length > 0)
+    for (const id of squashedUpstream(store, commits, recorded)) own.add(id);
   // A commit that holds nothing but inherited work is not the request's, whoever made it.
   const mine = commits.filter(
     ({ id, files }) => own.has(id) && without(store, files, base.inherited).length > 0,
@@ -130,7 +138,14 @@ export function followBase(
     mine.length > 0
       ? floorOf(commits, new Set(mine.map(({ id }) => id)))
       : { floor: head, beside: [] };
-  const touched = byPath([...base.folded, ...mine.flatMap(({ files }) => files)]);
+  const touched = new Set(
+    [...base.folded, ...mine.flatMap(({ files }) => files)].map(({ path }) => path),
+  );
+  // Where a teammate has renamed one of its files, a merge carries its edits to the new name.
+  const merges = commits.filter(({ parents, files }) => parents.length > 1 && files.length > 0);
+  for (const { id, parents } of merges)
+    for (const [from = "", to = ""] of parents.flatMap((parent) => renames(repo, parent, id)))
+      if (touched.has(from)) touched.add(to);
   const sinceFloor = diffCommits(repo, floor, head).filter(({ path }) => touched.has(path));
   const committed = without(
     store,

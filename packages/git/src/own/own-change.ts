@@ -34,7 +34,7 @@ export function textsOf(
 ): { before?: string; after?: string } {
   const onDisk = after ? attempt(() => readText(store.repo.root, path)) : "";
   return {
-    before: before ? store.read(before)?.toString() : "",
+    before: before ? store.read(path, before)?.toString() : "",
     after: typeof onDisk === "string" ? onDisk : undefined,
   };
 }
@@ -75,31 +75,4 @@ export function readOwnChange(tree: Tree, query: OwnChangeQuery): OwnChange {
     since,
   };
   return { base, files, elsewhere: findElsewhere(search) };
-}
-
-/**
- * How a request's change differs from an earlier record of it: each file, from its version then to
- * its version now. A file whose patch is the same on a newer base does not differ.
- */
-export function changedSince(
-  tree: Tree,
-  earlier: readonly FileChange[],
-  current: readonly FileChange[],
-): FileChange[] {
-  const { store } = tree;
-  const [then, now] = [byPath(earlier), byPath(current)];
-  const left = earlier.filter(({ path }) => !now.has(path));
-  // A file that another request has closed with leaves this change, and is still as it was.
-  const onDisk = tree.read(left);
-  const edited = current.flatMap((file) => {
-    const old = then.get(file.path);
-    if (!old) return file;
-    return old.after === file.after
-      ? []
-      : { ...file, before: store.replay(old, file.before) ?? old.after };
-  });
-  return compose(
-    edited,
-    left.map(({ path, after }) => ({ path, before: after, after: onDisk.get(path) ?? null })),
-  );
 }

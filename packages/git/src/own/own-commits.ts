@@ -1,5 +1,6 @@
 import type { Commit } from "../code/commits.js";
-import { endsLike, type FileChange } from "../code/file-change.js";
+import { byPath, endsLike, type FileChange } from "../code/file-change.js";
+import type { Store } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
 import { git } from "../run.js";
 import { defaultBranchRefs } from "../worktrees/history.js";
@@ -17,6 +18,36 @@ export interface Clues {
 }
 
 /**
+ * Gives a test for whether a commit holds recorded work. One file in common, such as the same version
+ * bump, is not enough: the commit has to touch only the work's files, or all of them.
+ */
+function holding(
+  recorded: readonly FileChange[],
+  isRecorded: (file: FileChange) => boolean,
+): (commit: Commit) => boolean {
+  const paths = byPath(recorded);
+  return ({ parents, files }) => {
+    const shared = files.filter(({ path }) => paths.has(path));
+    const fits = shared.length === files.length || shared.length === paths.size;
+    return parents.length < 2 && fits && shared.some(isRecorded);
+  };
+}
+
+/** The ids of the commits that make the recorded change again on newer code, as a squash merge does. */
+export function squashedUpstream(
+  store: Store,
+  commits: readonly Commit[],
+  recorded: readonly FileChange[],
+): string[] {
+  const work = byPath(recorded);
+  const isRedone = ({ path, before, after }: FileChange): boolean => {
+    const change = work.get(path);
+    return change !== undefined && store.replay(change, before) === after;
+  };
+  return commits.filter(holding(recorded, isRedone)).map(({ id }) => id);
+}
+
+/**
  * The ids of the commits that are a request's own by some positive sign: peaks has seen them, they
  * hold its recorded work, or the reflog shows them being made on its line or on its branch.
  */
@@ -30,9 +61,7 @@ export function ownCommits(
   const olderPrints = new Set(
     dropped.map(({ print }) => print).filter((print) => !ownPrints.has(print)),
   );
-  const isRecorded = endsLike(recorded.filter(({ after }) => after));
-  const holdsWork = ({ parents, files }: Commit): boolean =>
-    parents.length < 2 && files.some(isRecorded);
+  const holdsWork = holding(recorded, endsLike(recorded.filter(({ after }) => after)));
 
   // Committing the work on a branch makes that the request's branch, even if peaks never ran there.
   const branches = new Set([
@@ -52,19 +81,24 @@ export function ownCommits(
 
 /**
  * With no reflog to say how they came, the commits on HEAD's first-parent line are all taken for the
- * request's own, but for those that HEAD had already and those that the default branch has.
+ * request's own, but for those that HEAD had already and those that the default branch has. On the
+ * default branch itself, only pushed commits below one that is `known` to be its own are left out.
  */
 export function presumedOwn(
   { repo, status }: Tree,
   commits: readonly Commit[],
   base: Base,
+  known: ReadonlySet<string>,
 ): string[] {
   const byId = new Map(commits.map((commit) => [commit.id, commit]));
   const line: string[] = [];
   for (let at = commits.at(-1); at && at.id !== base.head; at = byId.get(at.parents[0] ?? ""))
     line.push(at.id);
   const defaults = defaultBranchRefs(repo, []);
-  if (defaults.length === 0 || defaults.includes(`refs/heads/${status.branch}`)) return line;
-  const apart = git(repo, ["rev-list", "HEAD", "--not", ...defaults, "--"]);
-  return line.filter((id) => apart.includes(id));
+  const others = defaults.filter((ref) => ref !== `refs/heads/${status.branch}`);
+  if (others.length === 0) return line;
+  const oldest = line.findLastIndex((id) => known.has(id));
+  const certain = others.length === defaults.length ? 0 : oldest < 0 ? line.length : oldest;
+  const apart = git(repo, ["rev-list", "HEAD", "--not", ...others, "--"]);
+  return line.filter((id, index) => index < certain || apart.includes(id));
 }

@@ -21,6 +21,8 @@ export interface Trail {
   mark?: string;
   /** Whether HEAD was switched to another branch or commit on the way. */
   switched: boolean;
+  /** Whether a reset moved it. */
+  reset: boolean;
   /** The commits that the current line of work has stood at, through amends, resets and rebases. */
   line: Set<string | null>;
   /** The commits that were made on that line, with their prints. */
@@ -109,6 +111,9 @@ export function readTrail({ repo, status }: Tree, base: Base): Trail {
     switched:
       status.branch !== base.branch ||
       (marked >= 0 && since.some(({ action }) => SWITCH.test(action))),
+    reset: since.some(
+      ({ action, commit }, index) => action.startsWith("reset") && commit !== before(index),
+    ),
     branchedOff:
       status.branch !== base.branch && entered >= 0 && since[entered]?.commit === before(entered),
   };

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { posix, resolve } from "node:path";
 import { findWorkTree } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
 import { git, type Repo, resolveCommit } from "../run.js";
@@ -112,9 +112,14 @@ export function verifyWorktrees(
       ? verifyPresent(repo, one, readStatus(repo, one.path))
       : verifyAbsent(repo, one, worktrees);
   };
-  return saved.map((one) => {
-    const { verdict, dirty = false, newCommits = 0, recoverable = false, detail } = find(one);
-    const { path, branch } = one;
-    return { path, branch, verdict, dirty, newCommits, recoverable, ...(detail && { detail }) };
-  });
+  // A checkpoint that was put back from another checkout's safety copy names this one from outside.
+  const isThisOne = ({ path }: SavedWorktree): boolean =>
+    path !== "." && resolve(repo.root, path) === repo.root;
+  return saved
+    .filter((one) => !isThisOne(one))
+    .map((one) => {
+      const { verdict, dirty = false, newCommits = 0, recoverable = false, detail } = find(one);
+      const { path, branch } = one;
+      return { path, branch, verdict, dirty, newCommits, recoverable, ...(detail && { detail }) };
+    });
 }

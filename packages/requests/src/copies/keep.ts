@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { isAbandoned } from "@peaks/gates";
-import { listingPath } from "@peaks/git";
+import { listingPath, objectPath } from "@peaks/git";
 import {
   attempt,
   exists,
   FORMAT_VERSION,
   fileInfo,
   formatJson,
+  layout,
   listFolders,
   move,
   readText,
@@ -50,6 +51,14 @@ function filesOf(root: string, request: Request): string[] {
   ].filter((path) => path !== undefined);
 }
 
+/** Where the listing of a request's base and the versions of its files are, if peaks has kept them. */
+function codeOf(request: Request): string[] {
+  const { commit } = baseOf(request);
+  const changes = [...request.state.changes.values()].flat();
+  const versions = changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  return [...(commit ? [listingPath(commit)] : []), ...versions.map(objectPath)];
+}
+
 /** Copies a file unless the copy has its time already. The time is kept, as it says what a review covers. */
 export function copyFile(fromRoot: string, from: string, toRoot: string, to: string): void {
   const mtime = fileInfo(fromRoot, from)?.mtimeMs;
@@ -77,8 +86,8 @@ function updateCopy(
   const files = new Map(
     filesOf(root, request).map((path) => [`${copy}/session${path.slice(dir.length)}`, path]),
   );
-  const { commit } = baseOf(request);
-  if (commit && !isOver) files.set(`${copy}/listings/${commit}`, listingPath(commit));
+  for (const path of isOver ? [] : codeOf(request))
+    files.set(`${copy}/code${path.slice(layout.code.length)}`, path);
   for (const [to, from] of files) copyFile(root, from, git, to);
   const label = formatJson({
     version: FORMAT_VERSION,

@@ -1,9 +1,8 @@
 import { join, posix, resolve } from "node:path";
-import { listingPath } from "@peaks/git";
 import {
   attempt,
   exists,
-  listFiles,
+  layout,
   listFolders,
   PeaksError,
   readJson,
@@ -27,7 +26,7 @@ const Label = v.object({
 /** The requests that are only in the safety copy: not among `present`, and gone from their own checkout. */
 export function lostRequests(
   root: string,
-  present: readonly RequestRef[],
+  present: readonly { id: string }[],
   from: readonly Shelf[] = shelves,
 ): RequestRef[] {
   const copies = copiesOf(root);
@@ -63,7 +62,7 @@ export function restoredPath({ session }: RequestRef, path: string): string {
 export async function restore(root: string, ref: RequestRef): Promise<RequestRef> {
   if (!ref.isCopy) return ref;
   const { id, session, paths } = ref;
-  const listings = posix.join(session.dir, "../listings");
+  const code = posix.join(session.dir, "../code");
   const documents = Object.values(paths);
   const back = {
     id,
@@ -73,8 +72,8 @@ export async function restore(root: string, ref: RequestRef): Promise<RequestRef
     ),
   };
   await withLock(root, ledgerPath(back), () => {
-    for (const commit of listFiles(root, listings))
-      copyFile(root, `${listings}/${commit}`, root, listingPath(commit));
+    for (const path of filesUnder(root, code))
+      copyFile(root, path, root, layout.code + path.slice(code.length));
     // Until a role's document is there it is no request, so a restore that was cut short is simply offered again.
     const others = filesUnder(root, session.dir).filter((path) => !documents.includes(path));
     for (const path of [...others, ...documents]) {

@@ -1,0 +1,52 @@
+import type { Version } from "../code/file-change.js";
+import { byPath, compose, type FileChange } from "../code/file-change.js";
+import type { Store } from "../code/store.js";
+import type { Tree } from "../code/tree.js";
+
+/** Whether a conflict was resolved by keeping both the request's lines and the others', each as they were. */
+function keptBothSides(store: Store, old: FileChange, fresh: FileChange): boolean {
+  const patch = (from: Version, to: Version) => store.patch(fresh.path, from, to);
+  const own = old.before === fresh.before ? undefined : patch(old.before, old.after);
+  return (
+    own !== undefined &&
+    own === patch(fresh.before, fresh.after) &&
+    patch(old.before, fresh.before) === patch(old.after, fresh.after)
+  );
+}
+
+/**
+ * How a request's change differs from an earlier record of it: each file, from its version then to
+ * its version now. A file whose patch is the same on a newer base does not differ, under a name that
+ * a teammate has given it either.
+ */
+export function changedSince(
+  tree: Tree,
+  earlier: readonly FileChange[],
+  current: readonly FileChange[],
+): FileChange[] {
+  const { store } = tree;
+  const [then, now] = [byPath(earlier), byPath(current)];
+  const left = new Set(earlier.filter(({ path }) => !now.has(path)));
+  // A file that another request has closed with leaves this change, and is still as it was.
+  const onDisk = tree.read([...left]);
+  const edited = current.flatMap((file) => {
+    const old = then.get(file.path);
+    if (!old) {
+      const isRenamed = (gone: FileChange): boolean =>
+        !!file.before &&
+        !!file.after &&
+        !onDisk.get(gone.path) &&
+        store.replay(gone, file.before) === file.after;
+      const renamed = [...left].find(isRenamed);
+      return renamed && left.delete(renamed) ? [] : file;
+    }
+    if (old.after === file.after) return [];
+    const before = store.replay(old, file.before);
+    if (before === undefined && keptBothSides(store, old, file)) return [];
+    return { ...file, before: before ?? old.after };
+  });
+  return compose(
+    edited,
+    [...left].map(({ path, after }) => ({ path, before: after, after: onDisk.get(path) ?? null })),
+  );
+}
