@@ -99,6 +99,17 @@ test("an open request outlives its worktree, and says which branch has its code"
   expect(await agent.finish()).toBe("passed");
 });
 
+test("a worktree that took its request along is still reported, and recovered", async () => {
+  const project = shop(workGroup("g", { "WD-01": "SPECIFIED" }));
+  await project.ok("work", "start", "g", "WD-01", "--worktree");
+  await project.ok("session", "checkpoint");
+  const path = ".worktrees/g--wd-01";
+  project.git("worktree", "remove", "--force", path);
+  expect((await project.ok("resume")).worktrees[1]).toMatchObject({ path, verdict: "MISSING" });
+  await project.ok("worktree", "recover");
+  expect((await project.at(path).ok("resume", "--accept")).requestId).toBe("g--wd-01");
+});
+
 test("with a read-only .git, everything else works", async () => {
   const project = shop().withEnv({ HOME: folder().root });
   const cli = unprivileged(project);

@@ -21,8 +21,8 @@ export const actions = {
   next: (id: string): Action => action("peaks next", "--rid", id),
   advance: (id: string): Action => action("peaks advance", "--rid", id),
   accept: (id: string): Action => action("peaks resume", "--accept", "--rid", id),
-  initRole: (id: string, role: Role): Action =>
-    action("peaks request init", "--role", role, "--id", id, "--apply"),
+  initRole: (id: string, role: Role, ...flags: string[]): Action =>
+    action("peaks request init", "--role", role, "--id", id, ...flags, "--apply"),
   transition: (id: string, role: Role, state: State): Action =>
     action("peaks request transition", id, "--role", role, "--state", state),
   retype: (id: string, type: RequestType): Action =>

@@ -63,24 +63,12 @@ function reasonsOf(
   };
   const reasons = [
     ...(report.violations ?? []).map(({ severity, file, line, hint }): Reason => {
-      return {
-        source,
-        signal: gravest([stated, floor(severity)]),
-        severity,
-        file,
-        line,
-        hint,
-        reportPath,
-      };
+      const signal = gravest([stated, floor(severity)]);
+      return { source, signal, severity, file, line, hint, reportPath };
     }),
     ...(report.unmet ?? []).map((hint): Reason => {
-      return {
-        source,
-        signal: gravest([stated, "return-to-rd"]),
-        kind: "acceptance",
-        hint,
-        reportPath,
-      };
+      const signal = gravest([stated, "return-to-rd"]);
+      return { source, signal, kind: "acceptance", hint, reportPath };
     }),
   ];
   const all = reasons.length > 0 ? reasons : [{ source, signal: stated, reportPath }];
@@ -134,17 +122,8 @@ export function aggregateVerdict(input: VerdictInput): Aggregate {
 }
 
 /** A reason in a line of text. */
-export function describeReason({
-  source,
-  signal,
-  severity,
-  file,
-  line,
-  hint,
-  kind,
-  actual,
-  threshold,
-}: Reason): string {
+export function describeReason(reason: Reason): string {
+  const { source, signal, severity, file, line, hint, kind, actual, threshold } = reason;
   const place = file && (line ? `${file}:${line}` : file);
   const measure = actual !== undefined && `${kind} is ${actual}, against ${threshold}`;
   const detail = [place, hint, measure].filter(Boolean).join(" — ") || `verdict ${signal}`;

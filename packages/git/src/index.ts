@@ -16,7 +16,15 @@ export { without } from "./own/follow.js";
 export { ignoredSource } from "./own/ignored-source.js";
 export { type OwnChange, readOwnChange, textsOf } from "./own/own-change.js";
 export { baseSince, settleBase, takeBase } from "./own/take-base.js";
-export { askGit, committedText, git, type Repo, requireWorkTree, resolveCommit } from "./run.js";
+export {
+  askGit,
+  committedText,
+  git,
+  type Repo,
+  requireCommit,
+  requireWorkTree,
+  resolveCommit,
+} from "./run.js";
 export { type GitStatus, readStatus } from "./status.js";
 export { commitDirty } from "./worktrees/commit.js";
 export { describeVerdict } from "./worktrees/describe.js";

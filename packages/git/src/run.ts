@@ -111,3 +111,10 @@ export function resolveCommit(repo: Repo, ref: string): string | undefined {
 export function committedText(repo: Repo, commit: string, path: string): string | undefined {
   return askGit(repo, ["cat-file", "blob", `${commit}:./${path}`]);
 }
+
+/** `resolveCommit`, for a ref that has to name one. */
+export function requireCommit(repo: Repo, ref: string): string {
+  const commit = resolveCommit(repo, ref);
+  if (commit) return commit;
+  throw new PeaksError("INVALID_REF", `${ref} is not a commit in this repository.`);
+}

@@ -10,6 +10,8 @@ import { baseOf, recordedFiles } from "./summary.js";
 
 /** A close that was still being written when a request was last observed is older than it looks. */
 const MARGIN_MS = 60_000;
+/** File times lag the clock by up to this. */
+const CLOCK_GRAIN_MS = 20;
 
 /** The ledgers in this checkout that have been written since a time. */
 function ledgersSince(root: string, time: number): string[] {
@@ -50,7 +52,7 @@ export function inheritFromClosed(tree: Tree, request: Summary, base: Base): Bas
   const { since = 0 } = request.state.base ?? {};
   const lastLook = Date.parse(request.state.observed?.at ?? "") || since;
   const isKnown = endsLike(base.inherited);
-  const fresh = ledgersSince(root, lastLook - MARGIN_MS)
+  const fresh = ledgersSince(root, Math.max(since - CLOCK_GRAIN_MS, lastLook - MARGIN_MS))
     .filter((path) => path !== ledgerPath(request))
     .flatMap((path) => {
       const ledger = attempt(

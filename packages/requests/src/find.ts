@@ -68,13 +68,10 @@ export function requestNotFound(root: string, id: string): PeaksError {
 /** Refuses to work on a request in the safety copy. */
 export function refuseCopy({ id, isCopy }: RequestRef): void {
   if (!isCopy) return;
-  throw new PeaksError(
-    "RESUME_REQUIRED",
-    `The files of ${id} are gone from this checkout, and its safety copy has them. Put it back on the user's word.`,
-    {
-      nextActions: [printAction(actions.accept(id))],
-    },
-  );
+  const message = `The files of ${id} are gone from this checkout, and its safety copy has them. Put it back on the user's word.`;
+  throw new PeaksError("RESUME_REQUIRED", message, {
+    nextActions: [printAction(actions.accept(id))],
+  });
 }
 
 /** The request named or, with none named, the one that is open in this window's session. */
@@ -89,14 +86,9 @@ export function requireRequest(ctx: Context, { rid, sessionId }: Target): Reques
   const open = openRequests(root, session ? [session] : []);
   const ids = open.map(({ id }) => id);
   if (open.length > 1) {
-    throw new PeaksError(
-      "AMBIGUOUS_REQUEST",
-      `Several requests are open: ${nameSome(ids)}. Choose one with --rid.`,
-      {
-        data: { requestIds: ids },
-        nextActions: ids.slice(0, 5).map((id) => printAction(actions.next(id))),
-      },
-    );
+    const message = `Several requests are open: ${nameSome(ids)}. Choose one with --rid.`;
+    const nextActions = ids.slice(0, 5).map((id) => printAction(actions.next(id)));
+    throw new PeaksError("AMBIGUOUS_REQUEST", message, { data: { requestIds: ids }, nextActions });
   }
   if (open[0]) return open[0];
   const all = allRequests(root);
@@ -106,9 +98,6 @@ export function requireRequest(ctx: Context, { rid, sessionId }: Target): Reques
     throw new PeaksError("RESUME_REQUIRED", message, { nextActions: ["peaks resume"] });
   }
   lostRequests(root, all, ["open"]).forEach(refuseCopy);
-  throw new PeaksError(
-    "NO_OPEN_REQUEST",
-    'No request is open. Begin one with `peaks start "<title>"`.',
-    { nextActions: ["peaks start --help"] },
-  );
+  const message = 'No request is open. Begin one with `peaks start "<title>"`.';
+  throw new PeaksError("NO_OPEN_REQUEST", message, { nextActions: ["peaks start --help"] });
 }

@@ -111,7 +111,9 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
   const requestId = found.kind === "complete" ? undefined : primary?.id;
   const wanted = { requestId, picked: picked?.checkpoint, status, whole: all };
   const saved = session && readSaved(ctx, session, wanted, warnings);
-  const worktrees = saved?.worktrees ?? [];
+  // A request that went with its worktree has no record of that loss. This checkout's session has.
+  const here = primary?.isCopy && !picked ? selection.current : undefined;
+  const worktrees = (here ? readSaved(ctx, here, { status }, []) : saved)?.worktrees ?? [];
   if (worktrees.some((worktree) => needsRecovery(worktree) && worktree.recoverable))
     nextActions.push("peaks worktree recover");
 

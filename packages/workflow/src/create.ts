@@ -51,13 +51,9 @@ export function refuseTakenId(root: string, id: string): void {
   const taken = [...present, ...lost].map((ref) => ref.id);
   refuseCaseClash(parseId(id, "request id"), taken);
   if (!taken.includes(id)) return;
-  throw new PeaksError(
-    "REQUEST_EXISTS",
-    `The request ${id} exists already. Go on with it, or choose another --id.`,
-    {
-      nextActions: [commandLine("peaks", "resume", "--rid", id)],
-    },
-  );
+  const message = `The request ${id} exists already. Go on with it, or choose another --id.`;
+  const nextActions = [commandLine("peaks", "resume", "--rid", id)];
+  throw new PeaksError("REQUEST_EXISTS", message, { nextActions });
 }
 
 /** Makes a request: first its ledger, with the code and the rules that it starts from, then a document. */
@@ -88,15 +84,7 @@ export async function createRequest(
     withLock(root, ledgerPath(ref), () => {
       refuseTakenId(root, id);
       writeLedger(root, ref, ledger);
-      const text = documentSkeleton({
-        role,
-        id,
-        type,
-        title,
-        at,
-        sessionId: session.id,
-        ...fresh.prd,
-      });
+      const text = documentSkeleton({ ...fresh, at, sessionId: session.id, ...fresh.prd });
       writeText(root, documentPath(ref, role), editDocument(role, text, { at, state }));
     }),
   );

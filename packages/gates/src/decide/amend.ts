@@ -3,7 +3,6 @@ import { evidenceFor } from "../documents/evidence-table.js";
 import type { RequestType, Role, State } from "../documents/vocabulary.js";
 import { isLight, roles } from "../documents/vocabulary.js";
 import type { Code, RequestFacts } from "../facts.js";
-import type { Moves } from "../gates.js";
 import type { NewEvent, Policy } from "../ledger/events.js";
 import { hasBegun } from "../ledger/state.js";
 import { abandonedProblem, closedProblem } from "../problems.js";
@@ -95,14 +94,14 @@ function reopen(request: RequestFacts, { reason, confirm, granted }: Asked<"reop
   return { ...accept(...events), setAside: "handoff" };
 }
 
-/** The roles that `to` gives a state, each with it. */
-function movesOf(
+/** Moves each role for which `to` gives a state. */
+function moveAll(
   { state }: RequestFacts,
-  to: (role: Role, from: State) => State | undefined,
-): Moves {
-  return Object.fromEntries(
-    roles.map((role) => [role, state.roles[role] && to(role, state.roles[role])]),
-  );
+  why: string,
+  to: (role: Role) => State | undefined,
+): Decision {
+  const moves = Object.fromEntries(roles.map((role) => [role, state.roles[role] && to(role)]));
+  return accept(...moveEvents(moves, why));
 }
 
 export function decideAmendment(request: RequestFacts, code: Code, intent: Amendment): Decision {
@@ -116,22 +115,11 @@ export function decideAmendment(request: RequestFacts, code: Code, intent: Amend
         ? accept()
         : accept({ type: "moved", role: intent.role, state: "draft", quiet: true });
     case "abandon":
-      return closed
-        ? refuse(closed)
-        : accept(
-            ...moveEvents(
-              movesOf(request, () => "deferred"),
-              `user-requested-abandon: ${intent.reason}`,
-            ),
-          );
+      if (closed) return refuse(closed);
+      return moveAll(request, `user-requested-abandon: ${intent.reason}`, () => "deferred");
     case "revive":
-      return accept(
-        ...moveEvents(
-          movesOf(request, (role, from) =>
-            from === "deferred" ? (state.parked[role] ?? "draft") : undefined,
-          ),
-          "taken up again",
-        ),
+      return moveAll(request, "taken up again", (role) =>
+        state.roles[role] === "deferred" ? (state.parked[role] ?? "draft") : undefined,
       );
     case "retype":
     case "rebase": {

@@ -16,12 +16,7 @@ export function gateFor(request: RequestFacts, code: Code, intent: Intent): Gate
   return intent.to === "transition" ? wayOf(request, intent).gate : undefined;
 }
 
-function decideIntent(
-  request: RequestFacts,
-  code: Code,
-  intent: Intent,
-  observed?: Observations,
-): Decision {
+const decideIntent: typeof decide = (request, code, intent, observed) => {
   if (intent.to !== "advance" && intent.to !== "transition")
     return decideAmendment(request, code, intent);
   if (gateFor(request, code, intent) !== observed?.gate)
@@ -33,7 +28,7 @@ function decideIntent(
   return intent.to === "advance"
     ? decideAdvance(request, code, intent, observed)
     : decideTransition(request, code, intent, observed);
-}
+};
 
 /** What follows from an intent. Whether it is granted or refused, what was seen on the way is recorded. */
 export function decide(

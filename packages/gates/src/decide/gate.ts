@@ -19,16 +19,9 @@ const strictRefusal: Problem = {
 function waive(problems: readonly Problem[], reason: string, change: string): NewEvent<"waived">[] {
   return problems.flatMap(({ key, code, message, perCode }) => {
     const [summary = ""] = message.split(/(?<=\.) (?=[A-Z])|\n/);
-    return key
-      ? {
-          type: "waived",
-          key,
-          code,
-          message: redact(summary),
-          reason,
-          change: perCode ? change : undefined,
-        }
-      : [];
+    if (!key) return [];
+    const onlyFor = perCode ? change : undefined;
+    return { type: "waived", key, code, message: redact(summary), reason, change: onlyFor };
   });
 }
 
@@ -119,12 +112,13 @@ export function decideGate(
     checks: observed?.rules?.policy.checks,
   });
   const verdict = verdictAt(attempt);
+  const cycle = request.state.cycles;
   if (verdict)
     events.push({
       type: "verdict",
       verdict: verdict.verdict,
       reasons: verdict.reasons,
-      cycle: request.state.cycles,
+      cycle,
       change,
     });
   return accept(...events, ...then(note, waivers.length + request.state.waivers.length > 0));

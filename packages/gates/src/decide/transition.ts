@@ -20,18 +20,15 @@ function cycleProblem(request: RequestFacts, { verdict }: WeighedVerdict): Probl
   const { atCap, maxCycles } = repairStatus(request);
   const advice = "Close it as blocked with `peaks advance`; only the user can reopen it.";
   const fix = actions.advance(request.id);
+  const refusal = (code: Problem["code"], why: string): Problem => ({
+    code,
+    message: `${why} ${advice}`,
+    fix,
+  });
   if (verdict === "block")
-    return {
-      code: "OUT_OF_ORDER",
-      message: `The verdict is block, which allows no repair cycle. ${advice}`,
-      fix,
-    };
+    return refusal("OUT_OF_ORDER", "The verdict is block, which allows no repair cycle.");
   return atCap
-    ? {
-        code: "REPAIR_CAP_REACHED",
-        message: `All ${maxCycles} repair cycles are used. ${advice}`,
-        fix,
-      }
+    ? refusal("REPAIR_CAP_REACHED", `All ${maxCycles} repair cycles are used.`)
     : undefined;
 }
 
@@ -49,14 +46,10 @@ function respects(request: RequestFacts, { role, state }: Move, verdict: Weighed
 export function wayOf(request: RequestFacts, move: Move): Way {
   const { id, prd } = request;
   const { role, state } = move;
-  if (role === "prd" && !prd)
-    return {
-      problem: {
-        code: "REQUEST_NOT_FOUND",
-        message: "It has no PRD.",
-        fix: actions.initRole(id, "prd"),
-      },
-    };
+  if (role === "prd" && !prd) {
+    const fix = actions.initRole(id, "prd");
+    return { problem: { code: "REQUEST_NOT_FOUND", message: "It has no PRD.", fix } };
+  }
   if (request.state.closed)
     return role === "sc" || request.state.roles[role] === state
       ? {}

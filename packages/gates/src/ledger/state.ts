@@ -164,14 +164,12 @@ function apply(state: RequestState, event: LedgerEvent): unknown {
 /** Adds up a ledger's events. They may come in any order, and more than once. */
 export function stateOf(ledger: readonly LedgerEvent[]): RequestState {
   const state: RequestState = {
-    ...{
-      type: "feature",
-      createdAt: 0,
-      updatedAt: 0,
-      roles: {},
-      parked: {},
-      refactorApproved: false,
-    },
+    type: "feature",
+    createdAt: 0,
+    updatedAt: 0,
+    roles: {},
+    parked: {},
+    refactorApproved: false,
     changes: new Map([[NO_FILES, []]]),
     seals: [],
     agreed: [],

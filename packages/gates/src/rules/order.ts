@@ -37,23 +37,11 @@ export const refactorInOrder: Rule = ({ request, gate, observed }): Problem[] =>
   if (!atLeast(gate, "spec-locked") || !awaitsApproval(request)) return [];
   if (gate !== "spec-locked") {
     const fix = withArgs(actions.transition(request.id, "rd", "spec-locked"), "--confirm");
-    return [
-      {
-        code: "OUT_OF_ORDER",
-        key: "order:refactor",
-        message: "A refactor may not skip spec-locked.",
-        fix,
-      },
-    ];
+    const message = "A refactor may not skip spec-locked.";
+    return [{ code: "OUT_OF_ORDER", key: "order:refactor", message, fix }];
   }
   const rival = observed?.rivalRefactor;
   if (!rival) return [];
-  return [
-    {
-      code: "OUT_OF_ORDER",
-      key: `order:rival:${rival}`,
-      message: `The refactor ${rival} is under way in this worktree. Close or abandon it first.`,
-      fix: actions.next(rival),
-    },
-  ];
+  const message = `The refactor ${rival} is under way in this worktree. Close or abandon it first.`;
+  return [{ code: "OUT_OF_ORDER", key: `order:rival:${rival}`, message, fix: actions.next(rival) }];
 };

@@ -36,15 +36,10 @@ export function identityOf(
 }
 
 /** Whether git may convert line endings in this repository. */
-function convertsEndings({ repo }: Tree, top: string): boolean {
-  const settings =
-    askGit(repo, ["config", "--get-regexp", "^core\\.(autocrlf|attributesfile)$"]) ?? "";
-  return (
-    /attributesfile|autocrlf (?!false)/.test(settings) ||
-    exists(commonGitFolder(top) ?? top, "info/attributes") ||
-    git(repo, ["ls-files", "--", "*.gitattributes"], { cwd: top }) !== "" ||
-    exists(top, ".gitattributes")
-  );
+function convertsEndings({ repo, hasAttributes }: Tree, top: string): boolean {
+  if (hasAttributes || exists(commonGitFolder(top) ?? top, "info/attributes")) return true;
+  const settings = askGit(repo, ["config", "--get-regexp", "^core\\.(autocrlf|attributesfile)$"]);
+  return /attributesfile|autocrlf (?!false)/.test(settings ?? "");
 }
 
 /**

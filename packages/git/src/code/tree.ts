@@ -22,6 +22,8 @@ export interface Tree {
   ignored: string[];
   /** The skip-worktree files that are not on disk, which git takes for unchanged. */
   absent: string[];
+  /** Whether the repository has a `.gitattributes` file anywhere. */
+  hasAttributes: boolean;
   /** The merge, rebase or the like that git is in the middle of. */
   unfinished?: string;
   /** These files' versions on disk. `after` is the version to take a mode from where git ignores modes. */
@@ -59,6 +61,8 @@ export function presenceIn(
   };
 }
 
+const ATTRIBUTES = ".gitattributes";
+
 const operations = {
   MERGE_HEAD: "merge",
   "rebase-merge": "rebase",
@@ -67,18 +71,22 @@ const operations = {
   REVERT_HEAD: "revert",
 };
 
-/** The files that git was told not to look at, each as `git ls-files -v --stage` lists it. */
-function unwatchedFiles(repo: Repo, top: string, cache: TreeCache): string {
+/**
+ * What the index says beyond `git status`: each file that git was told not to look at, as
+ * `git ls-files -v --stage` lists it, and the word `.gitattributes` if it has such a file.
+ */
+function indexNotes(repo: Repo, top: string, cache: TreeCache): string {
   const index = statOf(gitFolder(top) ?? top, "index");
   const cached = index && cache.get("/index", index);
   if (!index || cached !== undefined) return cached ?? "";
-  const list = (...flags: string[]): string[] =>
-    git(repo, ["ls-files", "-v", "-z", ...flags], { cwd: top }).match(/(?<=^|\0)[a-zS] [^\0]+/g) ??
-    [];
+  const list = (...flags: string[]): string =>
+    git(repo, ["ls-files", "-v", "-z", ...flags], { cwd: top });
+  const [names, unwatched] = [list(), /(?<=^|\0)[a-zS] [^\0]+/g];
   // Nearly always there are none, and the list without ids is several times shorter.
-  const found = list().length > 0 ? list("--stage").join("\0") : "";
-  cache.set("/index", index, found);
-  return found;
+  const found = (names.match(unwatched) && list("--stage").match(unwatched)) ?? [];
+  const notes = [...found, names.includes(ATTRIBUTES) ? ATTRIBUTES : ""].join("\0");
+  cache.set("/index", index, notes);
+  return notes;
 }
 
 /** What differs in a repository inside this one. A folder that is another worktree has nothing. */
@@ -109,7 +117,8 @@ export function readTree(repo: Repo, cache: TreeCache = openTreeCache(repo.root)
     suspects.set(path, entry.committed ?? suspects.get(path) ?? null);
   }
   const absent: string[] = [];
-  const unwatched = unwatchedFiles(repo, top, cache).matchAll(/(\w) (\d+ \w+) \d\t([^\0]+)/g);
+  const notes = indexNotes(repo, top, cache);
+  const unwatched = notes.matchAll(/(\w) (\d+ \w+) \d\t([^\0]+)/g);
   for (const [, flag = "", version = "", listed = ""] of unwatched) {
     const path = toRoot(listed);
     // A sparse checkout leaves files out without deleting them.
@@ -137,6 +146,9 @@ export function readTree(repo: Repo, cache: TreeCache = openTreeCache(repo.root)
       entries: entries.filter(({ path }) => !toRoot(path).startsWith("../")),
       ignored: [],
     },
+    hasAttributes: [notes, ...ignored, ...suspects.keys()].some((text) =>
+      text.endsWith(ATTRIBUTES),
+    ),
     ignored: ignored.map(toRoot),
     unfinished: operation?.[1] ?? (conflicted ? "conflict" : undefined),
     read: (files) => readVersions(new Map(files.map(({ path, after }) => [path, after]))),

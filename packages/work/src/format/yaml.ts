@@ -9,9 +9,10 @@ const MAX_HEADER_LENGTH = 100_000;
 export function lowerKeys(value: unknown, depth: number): unknown {
   if (Array.isArray(value)) return value.map((item) => lowerKeys(item, depth));
   if (!isMapping(value) || depth === 0) return value ?? "";
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [key.toLowerCase(), lowerKeys(inner, depth - 1)]),
-  );
+  const lowered: Record<string, unknown> = {};
+  for (const key in value)
+    if (!/^__proto__$/i.test(key)) lowered[key.toLowerCase()] = lowerKeys(value[key], depth - 1);
+  return lowered;
 }
 
 async function parseFields(path: string, yaml: string): Promise<unknown> {

@@ -1,8 +1,8 @@
 import { actions, printAction, type RepairStatus, repairStatus } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
-import { baseSince, readTree, resolveCommit } from "@peaks/git";
+import { baseSince, readTree, requireCommit } from "@peaks/git";
 import { requireRequest, restore, type Subject, type Target } from "@peaks/requests";
-import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
+import type { Context, Report } from "@peaks/runtime-fs";
 import { amend } from "../apply.js";
 import { tellLinks, withAdditions } from "../links.js";
 import { load } from "../load.js";
@@ -26,12 +26,8 @@ export async function abandon(
   ctx: Context,
   options: Reasoned,
 ): Promise<Report<StepData & { state: "deferred" }>> {
-  const after = await amend(
-    ctx,
-    await loadNamed(ctx, options),
-    { to: "abandon", reason: options.reason },
-    "be abandoned",
-  );
+  const before = await loadNamed(ctx, options);
+  const after = await amend(ctx, before, { to: "abandon", reason: options.reason }, "be abandoned");
   const additions = await tellLinks(ctx, (link) =>
     link.ended?.(ctx, { ...after, outcome: "abandoned" }),
   );
@@ -64,15 +60,10 @@ export async function rebase(
   const before = await load(ctx, requireRequest(ctx, options));
   const { id } = before.request;
   const tree = before.tree ?? readTree(ctx);
-  const commit = resolveCommit(ctx, options.baseRef);
-  if (!commit)
-    throw new PeaksError("INVALID_REF", `${options.baseRef} is not a commit in this repository.`);
+  const commit = requireCommit(ctx, options.baseRef);
   const base = baseSince(tree, commit);
-  await amend(
-    ctx,
-    await amend(ctx, before, { to: "rebase", base, commit, reason: options.reason }, "be rebased"),
-    { to: "look" },
-  );
+  const intent = { to: "rebase", base, commit, reason: options.reason } as const;
+  await amend(ctx, await amend(ctx, before, intent, "be rebased"), { to: "look" });
   return { data: { requestId: id, base: commit }, nextActions: nextFor(id) };
 }
 
@@ -82,12 +73,8 @@ export async function reopen(
   { reason, confirm, ...target }: Reasoned & { confirm?: boolean },
 ): Promise<Report<RepairStatus & { requestId: string; setAside: string[] }>> {
   const intent = { to: "reopen", reason, confirm, granted: 1 } as const;
-  const { request, setAside } = await amend(
-    ctx,
-    await loadNamed(ctx, target),
-    intent,
-    "be reopened",
-  );
+  const before = await loadNamed(ctx, target);
+  const { request, setAside } = await amend(ctx, before, intent, "be reopened");
   return {
     data: { requestId: request.id, setAside, ...repairStatus(request) },
     nextActions: nextFor(request.id),

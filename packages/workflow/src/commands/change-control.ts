@@ -1,5 +1,6 @@
 import { isWaived, missingProblem } from "@peaks/gates";
 import { isLight } from "@peaks/gates/documents";
+import type { Subject } from "@peaks/requests";
 import {
   allRequests,
   documentPath,
@@ -29,6 +30,10 @@ interface Slice {
 }
 
 const LIMIT = 50;
+
+function readSlice(ctx: Context, { sliceId, sessionId }: Slice): Promise<Subject> {
+  return readSubject(ctx, requireRequest(ctx, { rid: sliceId, sessionId }));
+}
 
 /** Paths that the user gave, relative to the root. One outside the project is refused. */
 function inside(root: string, paths: readonly string[] = []): string[] {
@@ -79,10 +84,7 @@ export async function retention(
     ctx.root,
     [options.prd, options.rd, options.qa].flatMap((paths) => paths ?? []),
   );
-  const { request } = await readSubject(
-    ctx,
-    requireRequest(ctx, { ...options, rid: options.sliceId }),
-  );
+  const { request } = await readSlice(ctx, options);
   refuseCopy(request);
   return { data: await recordRetention(ctx.root, request, added) };
 }
@@ -95,7 +97,7 @@ export async function boundary(
     artifacts: inside(ctx.root, options.artifact),
     code: inside(ctx.root, options.code),
   };
-  const subject = await readSubject(ctx, requireRequest(ctx, { ...options, rid: options.sliceId }));
+  const subject = await readSlice(ctx, options);
   const { request, code } = subject;
   refuseCopy(request);
   const changes = code.changes ?? (await changesSince(ctx));
@@ -111,10 +113,7 @@ export async function validate(
   ctx: Context,
   options: Slice,
 ): Promise<Report<{ sliceId: string; valid: boolean; missingArtifacts: string[] }>> {
-  const { request, code } = await readSubject(
-    ctx,
-    requireRequest(ctx, { ...options, rid: options.sliceId }),
-  );
+  const { request, code } = await readSlice(ctx, options);
   const roles = isLight(request.state.type) ? [] : (["prd", "rd", "qa"] as const);
   const retained = hasRetention(ctx.root, request);
   const missingArtifacts = [

@@ -74,25 +74,14 @@ export async function pause(
       ? recordWorktrees(ctx, readStatus(ctx)).filter(({ clean }) => !clean)
       : [];
   const message = `peaks pause: ${redact(options.note ?? "work in progress").replace(/\s+/g, " ")}`;
-  const attempts = dirty.map(({ path }) => ({
-    path,
-    result: attempt(() => commitDirty(ctx, path, message)),
-  }));
-  const faults = attempts.flatMap(({ path, result }) =>
-    result instanceof PeaksError ? `${path} was not committed: ${result.message}` : [],
-  );
-  const committed = attempts
-    .filter(({ result }) => !(result instanceof PeaksError))
-    .map(({ path }) => path);
-  const { data, warnings = [] } = await checkpointSession(
-    ctx,
-    session,
-    {
-      reason: "user-pause",
-      note: options.note,
-    },
-    { pauses: true },
-  );
+  const [committed, faults]: [string[], string[]] = [[], []];
+  for (const { path } of dirty) {
+    const result = attempt(() => commitDirty(ctx, path, message));
+    if (result instanceof PeaksError) faults.push(`${path} was not committed: ${result.message}`);
+    else committed.push(path);
+  }
+  const input = { reason: "user-pause", note: options.note };
+  const { data, warnings = [] } = await checkpointSession(ctx, session, input, { pauses: true });
   return {
     data: { paused: true, ...data, committed },
     warnings: [...faults, ...warnings],

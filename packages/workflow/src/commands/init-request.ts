@@ -1,8 +1,8 @@
+import { actions, printAction } from "@peaks/gates";
 import type { RequestType, Role } from "@peaks/gates/documents";
 import { documentPath, findRequest, keepCopy, type RequestRef, readSummary } from "@peaks/requests";
 import { type Context, errorCode, findWorkTree, layout, type Report } from "@peaks/runtime-fs";
 import { currentSession, listSessions, openSession } from "@peaks/session";
-import { commandLine } from "@peaks/text";
 import { amend } from "../apply.js";
 import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
 import { load } from "../load.js";
@@ -89,10 +89,5 @@ export async function initRequest(
     ...(type ? ["--type", type] : []),
     ...(sessionId ? ["--session-id", sessionId] : []),
   ];
-  return {
-    ...report,
-    nextActions: [
-      commandLine("peaks", "request", "init", "--role", role, "--id", id, ...flags, "--apply"),
-    ],
-  };
+  return { ...report, nextActions: [printAction(actions.initRole(id, role, ...flags))] };
 }

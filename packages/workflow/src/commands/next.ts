@@ -11,14 +11,14 @@ export interface Next extends StepData {
   problems: PrintedProblem[];
 }
 
+const reading: Partial<Record<OpenStep, string[]>> = {
+  implement: ["plan", "bug-analysis", "test-cases"],
+  qa: ["test-cases"],
+};
+
 /** What someone who takes the work up at a step has to read first. */
 function background({ prd, evidence }: Request, step: OpenStep): string[] {
-  const wanted =
-    step === "qa"
-      ? ["test-cases"]
-      : step === "implement"
-        ? ["plan", "bug-analysis", "test-cases"]
-        : [];
+  const wanted = reading[step] ?? [];
   const written = evidence.filter(({ spec, missing }) => wanted.includes(spec.id) && !missing);
   return [(step !== "prd" && step !== "handoff" && prd) || [], written]
     .flat()

@@ -1,10 +1,11 @@
+import { actions, printAction } from "@peaks/gates";
 import type { LintFinding, RequestType, Role, State } from "@peaks/gates/documents";
 import { lint } from "@peaks/gates/documents";
 import type { Summary } from "@peaks/requests";
 import { allRequests, hasEnded, lostRequests, readSummary, requireRequest } from "@peaks/requests";
 import { type Context, PeaksError, type Report, readText } from "@peaks/runtime-fs";
 import { listSessions, namedSession } from "@peaks/session";
-import { commandLine, count, cut, parseLines } from "@peaks/text";
+import { count, cut, parseLines } from "@peaks/text";
 
 interface DocumentTarget {
   rid: string;
@@ -22,9 +23,7 @@ function readDocument(
   if (path !== undefined && content !== undefined)
     return { summary: readSummary(ctx.root, ref), path, content };
   throw new PeaksError("REQUEST_NOT_FOUND", `${ref.id} has no ${target.role} document.`, {
-    nextActions: [
-      commandLine("peaks", "request", "init", "--role", target.role, "--id", ref.id, "--apply"),
-    ],
+    nextActions: [printAction(actions.initRole(ref.id, target.role))],
   });
 }
 
@@ -43,18 +42,9 @@ export function showRequest(ctx: Context, target: DocumentTarget): Report<Shown>
   const damage = summary.damage.find(({ message }) => message.startsWith(path));
   if (damage) throw damage;
   const { role } = target;
-  const requestType = summary.state.type;
-  return {
-    data: {
-      requestId: summary.id,
-      role,
-      sessionId: summary.session.id,
-      state: summary.state.roles[role],
-      requestType,
-      path,
-      content,
-    },
-  };
+  const [requestId, sessionId] = [summary.id, summary.session.id];
+  const { type: requestType, roles } = summary.state;
+  return { data: { requestId, role, sessionId, state: roles[role], requestType, path, content } };
 }
 
 export interface Linted {

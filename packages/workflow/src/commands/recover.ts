@@ -16,7 +16,7 @@ function sessionWorktrees(
 ): SavedWorktree[] {
   if (checkpoint !== undefined) return namedCheckpoint(ctx.root, checkpoint).checkpoint.worktrees;
   const { primary, current } = selectRequest(ctx, { sessionId });
-  const session = primary?.session ?? current;
+  const session = (primary?.isCopy && current) || (primary?.session ?? current);
   const all = session ? [...checkpointsOf(ctx.root, session)] : [];
   return (path === undefined ? all.slice(0, 1) : all).flatMap(({ worktrees }) => worktrees);
 }

@@ -6,11 +6,11 @@ import {
   insideSubmodules,
   readOwnChange,
   readTree,
-  resolveCommit,
+  requireCommit,
 } from "@peaks/git";
 import type { RequestRef, Target } from "@peaks/requests";
 import { describer, openRequests, readSubject, requireRequest } from "@peaks/requests";
-import { type Context, PeaksError, type Report, readConfig } from "@peaks/runtime-fs";
+import { type Context, type Report, readConfig } from "@peaks/runtime-fs";
 import { currentSession } from "@peaks/session";
 import { cut } from "@peaks/text";
 
@@ -26,9 +26,7 @@ export function impliedRequest(ctx: Context, target: Target): RequestRef | undef
 export async function changesSince(ctx: Context, ref?: string): Promise<Change[]> {
   const tree = readTree(ctx);
   const { head } = tree.status;
-  const commit = ref === undefined ? head : resolveCommit(ctx, ref);
-  if (commit === undefined)
-    throw new PeaksError("INVALID_REF", `${ref} is not a commit in this repository.`);
+  const commit = ref === undefined ? head : requireCommit(ctx, ref);
   const base = {
     ...baseAt(head),
     committed: insideSubmodules(ctx, diffCommits(ctx, commit, head)),

@@ -1,7 +1,7 @@
-import type { CheckResult, Evidence, Gate, Problem } from "@peaks/gates";
+import type { CheckResult, Gate, Problem } from "@peaks/gates";
 import { actions, judge } from "@peaks/gates";
 import { readTree } from "@peaks/git";
-import type { Request, RequestRef, Target } from "@peaks/requests";
+import type { Request, RequestRef, Subject, Target } from "@peaks/requests";
 import { keepCopy, readRequest, recordedFiles, requireRequest } from "@peaks/requests";
 import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
@@ -31,7 +31,7 @@ async function inspect(
 ): Promise<{
   problems: Problem[];
   results: readonly CheckResult[];
-  evidence: Evidence[];
+  subject: Subject;
   warnings: string[];
 }> {
   const gathered = await observe(ctx, await load(ctx, ref), { gate, by: "transition" }, effort);
@@ -39,12 +39,7 @@ async function inspect(
   const { subject, observed, warnings } = gathered;
   await keepCopy(ctx.root, (await apply(ctx, subject, { to: "look" }, gathered)).request);
   const problems = judge({ ...subject, gate, by: "transition", observed });
-  return {
-    problems,
-    results: observed?.results ?? [],
-    evidence: subject.request.evidence,
-    warnings,
-  };
+  return { problems, results: observed?.results ?? [], subject, warnings };
 }
 
 export interface SliceCheck {
@@ -64,7 +59,7 @@ export async function checkSlice(
   const ref = requireRequest(ctx, options);
   const { id } = ref;
   const tests = options.runTests ? "full" : options.skipTests ? "none" : undefined;
-  const { results, warnings, evidence, ...found } = await inspect(ctx, ref, "qa-handoff", {
+  const { results, warnings, ...found } = await inspect(ctx, ref, "qa-handoff", {
     thorough: true,
     tests,
   });
@@ -78,6 +73,7 @@ export async function checkSlice(
       .map(({ status }) => (status === "voided" ? "failed" : status));
     return statuses.find((status) => status !== "passed") ?? statuses[0] ?? "skipped";
   };
+  const { evidence } = found.subject.request;
   const reviews = evidence.filter(({ spec }) => spec.step === "review").map(({ path }) => path);
   const unless = (failed: boolean): "failed" | "passed" => (failed ? "failed" : "passed");
   const stages: SliceCheck["stages"] = [
@@ -125,14 +121,8 @@ function objectionsToClosed(ctx: Context, { state }: Request): Problem[] {
   const changed = passed
     .filter(({ path, after }) => onDisk.get(path) !== after)
     .map(({ path }) => path);
-  return changed.length > 0
-    ? [
-        {
-          code: "CHANGED_SINCE_PASSED",
-          message: `Since it passed, there have been changes to ${nameSome(changed)}.`,
-        },
-      ]
-    : [];
+  const message = `Since it passed, there have been changes to ${nameSome(changed)}.`;
+  return changed.length > 0 ? [{ code: "CHANGED_SINCE_PASSED", message }] : [];
 }
 
 /** Checks every gate through the QA verdict, for the code that is here. No state changes. */

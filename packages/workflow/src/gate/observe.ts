@@ -55,7 +55,7 @@ export async function observe(
   effort: Effort = {},
 ): Promise<Gathered & { subject: Subject; warnings: string[] }> {
   if (!gate) return { subject, warnings: [] };
-  const { request, code, tree, base } = subject;
+  const { request, code, tree } = subject;
   const { state, config } = request;
   const attempt = { ...how, request, code, gate };
   const seen: Observations = { gate, available: [], results: [] };
@@ -74,13 +74,9 @@ export async function observe(
     (name) => commands[name] && (name !== "testChanged" || partial),
   );
   const rules = currentRules(request, tree, code.files);
-  Object.assign(
-    seen,
-    { available, rules },
-    judgesCode
-      ? { ignoredSource: ignoredSource(tree, code.files, state.base?.since ?? 0) }
-      : { rivalRefactor: rivalRefactor(ctx.root, request) },
-  );
+  Object.assign(seen, { available, rules });
+  if (judgesCode) seen.ignoredSource = ignoredSource(tree, code.files, state.base?.since ?? 0);
+  else seen.rivalRefactor = rivalRefactor(ctx.root, request);
 
   const owed = isWorthChecking({ ...attempt, observed: seen }, effort)
     ? checksOwed(attempt, available)
@@ -93,18 +89,11 @@ export async function observe(
       command: withBase(commands[name]),
       definition: withBase(rules.policy.checks[name]),
     }));
-  const checked = await runChecks(
-    ctx,
-    { request, tree, base, files: code.files },
-    due,
-    rules.policy.checks.test,
-  );
+  const checked = await runChecks(ctx, { ...subject, tree }, due, rules.policy.checks.test);
   const { results, runs, warnings } = checked;
+  const scope = checked.coverage && (await import("./scope-coverage.js"));
   const coverage =
-    checked.coverage &&
-    (await (
-      await import("./scope-coverage.js")
-    ).scopeCoverage(ctx.root, request, checked.coverage));
+    checked.coverage && (await scope?.scopeCoverage(ctx.root, request, checked.coverage));
   if (coverage?.of === "the project") warnings.push(NO_SCOPE);
   if (judgesCode && state.base?.guessed) warnings.push(NO_BASE);
   const after =

@@ -1,8 +1,8 @@
 import { type Coverage, logTail, runCheck, watchCoverage } from "@peaks/checks";
 import type { CheckResult, EventOf, NewEvent } from "@peaks/gates";
 import type { Tree } from "@peaks/git";
-import { afterRun, type Base, type FileChange, hiddenDifferences, identityOf } from "@peaks/git";
-import type { Request } from "@peaks/requests";
+import { afterRun, hiddenDifferences, identityOf } from "@peaks/git";
+import type { Request, Subject } from "@peaks/requests";
 import { type Context, writeText } from "@peaks/runtime-fs";
 import { fileStem, nameSome, once, redact } from "@peaks/text";
 
@@ -57,45 +57,27 @@ async function runOne(
     checked.warnings.push(`The ${name} check left ${nameSome(made, 3)}. Add that to .gitignore.`);
 
   const status = run.status === "passed" && altered.length > 0 ? "voided" : run.status;
-  const [command, coverage] = [
-    redact(check.command),
-    status === "passed" ? readCoverage?.() : undefined,
-  ];
+  const command = redact(check.command);
+  const coverage = status === "passed" ? readCoverage?.() : undefined;
   const detail = status === "voided" ? nameSome(altered) : logTail(run.log);
   checked.coverage ??= coverage;
-  checked.results.push({
-    name,
-    command,
-    status,
-    ...(status !== "passed" && { detail, logPath: logPath(request, name) }),
-  });
-  checked.runs.push({
-    type: "checked",
-    at: ctx.now().toISOString(),
-    name,
-    command,
-    status,
-    seconds: run.seconds,
-    definition,
-    code,
-    coverage,
-  });
+  const result = { name, command, status } as const;
+  const { seconds } = run;
+  const log = status !== "passed" && { detail, logPath: logPath(request, name) };
+  checked.results.push({ ...result, ...log });
+  const at = ctx.now().toISOString();
+  checked.runs.push({ type: "checked", at, ...result, seconds, definition, code, coverage });
 }
 
 /** Runs the checks that have not passed on this code. No lock is held meanwhile. */
 export async function runChecks(
   ctx: Context,
-  {
-    request,
-    tree,
-    base,
-    files,
-  }: { request: Request; tree: Tree; base?: Base; files: FileChange[] },
+  { request, tree, base, code: own }: Subject & { tree: Tree },
   due: readonly DueCheck[],
   fullSuite?: string,
 ): Promise<Checked> {
   const checked: Checked = { results: [], runs: [], tree, warnings: [] };
-  const hidden = once(() => hiddenDifferences(tree, files));
+  const hidden = once(() => hiddenDifferences(tree, own.files));
   for (const check of due) {
     const code = `${identityOf(checked.tree, base, { distrust: base?.committed })}-${hidden()}`;
     const earlier = earlierPass(request, check, code, fullSuite);

@@ -24,26 +24,14 @@ export async function tryIntent(
   retry: Action,
 ): Promise<Applied & { gate?: Gate; warnings: string[] }> {
   const gate = gateFor(subject.request, subject.code, intent);
-  const gathered = await observe(
-    ctx,
-    subject,
-    { ...intent, gate, by: intent.to },
-    { thorough: intent.allowIncomplete },
-  );
+  const effort = { thorough: intent.allowIncomplete };
+  const gathered = await observe(ctx, subject, { ...intent, gate, by: intent.to }, effort);
   await stopIfInterrupted(ctx, gathered);
   const applied = await apply(ctx, gathered.subject, intent, gathered);
   const { request, problems, retryable } = applied;
   if (problems.length === 0) return { ...applied, gate, warnings: gathered.warnings };
   await keepCopy(ctx.root, request);
-  const deed = gate
-    ? `pass ${gate}`
-    : intent.to === "advance"
-      ? "go on"
-      : `go to ${intent.role} ${intent.state}`;
-  throw refusal(
-    `${request.id} cannot ${deed}`,
-    problems,
-    retryable ? retry : undefined,
-    gathered.warnings,
-  );
+  const move = intent.to === "advance" ? "go on" : `go to ${intent.role} ${intent.state}`;
+  const headline = `${request.id} cannot ${gate ? `pass ${gate}` : move}`;
+  throw refusal(headline, problems, retryable ? retry : undefined, gathered.warnings);
 }

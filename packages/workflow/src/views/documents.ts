@@ -69,30 +69,20 @@ export function updateDocuments(
       role !== "prd" || document || (intent.to === "add-role" && intent.role === role);
     if (!state || !isWanted) continue;
     const edits = editsDue(request, role, fresh);
-    if (
-      document?.state === state &&
-      (document.type ?? type) === type &&
-      !document.damage &&
-      edits.length === 0
-    )
-      continue;
+    const isCurrent = document?.state === state && (document.type ?? type) === type;
+    if (isCurrent && !document.damage && edits.length === 0) continue;
     const isRetyped =
       fresh.some((event) => event.type === "retyped") ||
       document?.type !== undefined ||
       !!document?.damage;
     const last = { at: edits.at(-1)?.at ?? at, state, type: isRetyped ? type : undefined };
     paths[role] = documentPath(request, role);
-    editText(
-      root,
-      documentPath(request, role),
-      (text = documentSkeleton({ role, id, type, sessionId: session.id, at })) => {
-        const edited = [...edits.slice(0, -1), { ...edits.at(-1), ...last }].reduce(
-          (sofar, edit) => editDocument(role, sofar, edit),
-          text,
-        );
-        return role === "prd" && intent.to === "retype" ? withPartsFor(type, edited) : edited;
-      },
-    );
+    const skeleton = documentSkeleton({ role, id, type, sessionId: session.id, at });
+    editText(root, documentPath(request, role), (text = skeleton) => {
+      for (const edit of [...edits.slice(0, -1), { ...edits.at(-1), ...last }])
+        text = editDocument(role, text, edit);
+      return role === "prd" && intent.to === "retype" ? withPartsFor(type, text) : text;
+    });
   }
   return { ...request, paths };
 }
@@ -101,11 +91,7 @@ export function updateDocuments(
 export function writeSkeletons(root: string, { request, code }: Subject): void {
   const step = currentStep(request, code);
   for (const { spec, path, required, missing } of request.evidence) {
-    if (spec.step === step && required && missing)
-      editText(
-        root,
-        path,
-        (text) => text ?? evidenceSkeleton(spec, request.id, request.acceptance),
-      );
+    if (spec.step !== step || !required || !missing) continue;
+    editText(root, path, (text) => text ?? evidenceSkeleton(spec, request.id, request.acceptance));
   }
 }
