@@ -195,7 +195,7 @@ test("the status line fills the cache folder that a session came with, and never
   await begin(project.window("a"));
   const shown = await line(project, "a");
   expect(Object.keys(project.at(".peaks/_runtime/cache").snapshot())).toContainEqual(
-    expect.stringContaining("position"),
+    expect.stringContaining("standing"),
   );
   project.remove(".peaks/_runtime/cache");
   const before = project.snapshot();
