@@ -11,7 +11,6 @@ export type { Attempt, CheckResult, Consent, Observations } from "./attempt.js";
 export { approvesRefactor } from "./attempt.js";
 export type { Kind, Point } from "./classify.js";
 export { type Classification, classify, type ResumeFacts } from "./classify.js";
-export { advanceGate } from "./decide/advance.js";
 export type { Amendment } from "./decide/amend.js";
 export { decide, gateFor } from "./decide/decide.js";
 export { type Decision, type GateFlags, type Intent, remark } from "./decide/decision.js";
@@ -32,7 +31,14 @@ export { unapproved } from "./rules/confirmation.js";
 export { contentProblems, missingProblem, unreadableKarpathy } from "./rules/evidence.js";
 export { causesOf, changesAskedAbout, itemHashes, outdating, sealEvent } from "./seals.js";
 export { closedStanding, type RequestStatus, type Standing, standingOf } from "./standing.js";
-export { currentStep, gapsIn, type OpenStep, type Outcome, outcomeOf } from "./step.js";
+export {
+  advanceGate,
+  currentStep,
+  gapsIn,
+  type OpenStep,
+  type Outcome,
+  outcomeOf,
+} from "./step.js";
 export { strictestType, type TypeFit, typeFit } from "./type-fit.js";
 export {
   cycleLimit,

@@ -4,7 +4,7 @@ import type { Code, Evidence, RequestFacts } from "./facts.js";
 import { codeChangedSince, editsSince } from "./facts.js";
 import { atLeast, type Gate, type StepId, stepGates, steps, stepsFor } from "./gates.js";
 import { judge } from "./judge.js";
-import { hasReached } from "./ledger/state.js";
+import { hasReached, isAbandoned } from "./ledger/state.js";
 import { isWaived } from "./problems.js";
 import { strayProblems } from "./rules/change.js";
 import { missingProblem, prdProblems, staleProblem } from "./rules/evidence.js";
@@ -69,6 +69,13 @@ export function currentStep(
 /** The gate that `advance` tries at a step. A docs or chore request closes at its only one. */
 export function gateAt({ state }: RequestFacts, step: OpenStep): Gate {
   return isLight(state.type) ? "close" : stepGates[step].gate;
+}
+
+/** The gate that `advance` would try. There is none while a verdict or a close is still to be carried out. */
+export function advanceGate(request: RequestFacts, code: Code): Gate | undefined {
+  const { state } = request;
+  if (state.closed || isAbandoned(state) || adverseVerdict(request)) return undefined;
+  return gateAt(request, currentStep(request, code));
 }
 
 /** The outcome of a request that has a handoff. Only a close that peaks recorded is taken on trust. */

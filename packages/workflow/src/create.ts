@@ -40,9 +40,6 @@ export interface NewRequest {
   link?: ChangeLink;
 }
 
-export const NO_GIT =
-  "Proof needs git, and this project is not in a repository. Run `git init` before changing code.";
-
 /** Refuses an id that is invalid, taken, or a taken one in another case. */
 export function refuseTakenId(root: string, id: string): void {
   const present = allRequests(root);

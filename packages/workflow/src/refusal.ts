@@ -2,6 +2,9 @@ import { type Action, type Problem, printAction, withArgs } from "@peaks/gates";
 import { PeaksError } from "@peaks/runtime-fs";
 import { count } from "@peaks/text";
 
+export const NO_GIT =
+  "Proof needs git, and this project is not in a repository. Run `git init` before changing code.";
+
 export type PrintedProblem = Pick<Problem, "code" | "path" | "message">;
 
 export function printed({ code, path, message }: Problem): PrintedProblem {

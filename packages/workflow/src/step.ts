@@ -1,10 +1,9 @@
-import { findChecks, workingFiles } from "@peaks/checks";
 import type { Action, OpenStep, Outcome, Reason, Standing, StepId } from "@peaks/gates";
 import { actions, prdPath, printAction, standingOf, withArgs } from "@peaks/gates";
 import { isLight } from "@peaks/gates/documents";
 import { findRequest, type Request, type Subject } from "@peaks/requests";
-import { attempt, type Context, PeaksError } from "@peaks/runtime-fs";
-import { cut, redact } from "@peaks/text";
+import { attempt, type Context } from "@peaks/runtime-fs";
+import { cut } from "@peaks/text";
 import { asksOf } from "./gate/flags.js";
 import { askLinks } from "./links.js";
 
@@ -75,14 +74,6 @@ function instructionFor(
     : work;
 }
 
-/** Which checks the gates will run, so that the agent need not guess. */
-function checkNotes(root: string, { state, config }: Request): string[] {
-  const checks = isLight(state.type) ? {} : attempt(() => findChecks(workingFiles(root), config));
-  if (checks instanceof PeaksError) return [checks.message];
-  const commands = [checks.typecheck, checks.lint, checks.test].filter(Boolean);
-  return commands.length > 0 ? [`The checks: ${redact(commands.join("; "))}`] : [];
-}
-
 /**
  * A request's standing as the step for an agent. `sessionId` is the session that the user named.
  * `reopen` passes over a handoff that was written by hand, as `advance` does.
@@ -124,8 +115,9 @@ export async function stepOf(
   }
 
   const guides = await askLinks(ctx, (link) => link.guide?.(ctx, { ...subject, step: id }));
+  const checks = id === "implement" && (await import("./gate/check-notes.js"));
   const notes = [
-    ...(id === "implement" ? checkNotes(ctx.root, request) : []),
+    ...(checks ? checks.checkNotes(ctx.root, request) : []),
     ...guides.flatMap((guide) => guide.notes ?? []),
   ];
   const own = request.evidence

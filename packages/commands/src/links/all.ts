@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { atLeast } from "@peaks/gates";
 import { speaksOfFrontend } from "@peaks/gates/documents";
-import { shouldAskOptIn } from "@peaks/openspec";
 import type { Request } from "@peaks/requests";
 import { exists, layout, mainCheckout, PeaksError, readText } from "@peaks/runtime-fs";
 import { fields, nameSome, parseLines } from "@peaks/text";
@@ -100,6 +99,7 @@ export const openspecLink: Link = {
   },
   async started(ctx, { request: { state } }) {
     if (state.link) return (await change()).started(ctx, state.link);
+    const { shouldAskOptIn } = await import("./openspec-opt-in.js");
     return shouldAskOptIn(ctx) ? { nextActions: ["peaks openspec opt-in"] } : undefined;
   },
   async problems(ctx, { request: { state } }) {

@@ -1,8 +1,8 @@
 import { type Attempt, type Observations, verdictAt } from "../attempt.js";
 import { isLight, isParked, roles } from "../documents/vocabulary.js";
 import type { Code, RequestFacts } from "../facts.js";
-import { type Gate, type Moves, stepGates } from "../gates.js";
-import { hasReached, isAbandoned } from "../ledger/state.js";
+import { type Moves, stepGates } from "../gates.js";
+import { hasReached } from "../ledger/state.js";
 import { abandonedProblem, obstacleProblem } from "../problems.js";
 import { strayProblems } from "../rules/change.js";
 import { pauseProblem } from "../rules/confirmation.js";
@@ -11,13 +11,6 @@ import { adverseVerdict, type WeighedVerdict } from "../verdict.js";
 import { accept, type Decision, type GateFlags, moveEvents, refuse } from "./decision.js";
 import { closingEvents, repairEvents, verdictEvents } from "./endings.js";
 import { decideGate } from "./gate.js";
-
-/** The gate that `advance` would try. There is none while a verdict or a close is still to be carried out. */
-export function advanceGate(request: RequestFacts, code: Code): Gate | undefined {
-  const { state } = request;
-  if (state.closed || isAbandoned(state) || adverseVerdict(request)) return undefined;
-  return gateAt(request, currentStep(request, code));
-}
 
 /** The states that passing a step records. A step done again moves no role back. */
 function movesAt({ state }: RequestFacts, step: OpenStep): Moves {

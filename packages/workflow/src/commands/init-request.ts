@@ -4,8 +4,9 @@ import { documentPath, findRequest, keepCopy, type RequestRef, readSummary } fro
 import { type Context, errorCode, findWorkTree, layout, type Report } from "@peaks/runtime-fs";
 import { currentSession, listSessions, openSession } from "@peaks/session";
 import { amend } from "../apply.js";
-import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
+import { createRequest, refuseTakenId } from "../create.js";
 import { load } from "../load.js";
+import { NO_GIT } from "../refusal.js";
 
 export interface InitOptions {
   role: Role;

@@ -2,8 +2,7 @@ import { abandonedProblem, advanceGate, atLeast, judge, type OpenStep } from "@p
 import type { Request, Subject, Target } from "@peaks/requests";
 import { readSubject, refuseCopy, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { NO_GIT } from "../create.js";
-import { type PrintedProblem, printed, refusal } from "../refusal.js";
+import { NO_GIT, type PrintedProblem, printed, refusal } from "../refusal.js";
 import { type StepData, stepOf } from "../step.js";
 
 export interface Next extends StepData {

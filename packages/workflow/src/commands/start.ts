@@ -4,8 +4,9 @@ import { type Context, findWorkTree, type Report, readConfig } from "@peaks/runt
 import type { Opened, OpenOptions } from "@peaks/session";
 import { openSession, readPresence, writePresence } from "@peaks/session";
 import { nameSome, redact, slugify } from "@peaks/text";
-import { createRequest, NO_GIT, refuseTakenId } from "../create.js";
+import { createRequest, refuseTakenId } from "../create.js";
 import { askLinks, tellLinks, withAdditions } from "../links.js";
+import { NO_GIT } from "../refusal.js";
 import { type StepData, stepOf } from "../step.js";
 
 export interface StartOptions extends OpenOptions {
