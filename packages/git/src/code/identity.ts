@@ -36,16 +36,10 @@ export function identityOf(
 }
 
 /** Whether git may convert line endings in this repository. */
-function convertsEndings({ repo, cache, hasAttributes }: Tree, top: string): boolean {
-  const folder = commonGitFolder(top) ?? top;
-  if (hasAttributes || exists(folder, "info/attributes")) return true;
-  // The answer is kept until the repository's settings or the user's are edited.
-  const config = statOf(folder, "config");
-  const key = `/config ${statOf(repo.env.HOME ?? top, ".gitconfig")?.ctimeMs}`;
-  const ask = ["config", "--get-regexp", "^core\\.(autocrlf|attributesfile)$"];
-  const settings = (config && cache.get(key, config)) ?? askGit(repo, ask) ?? "";
-  if (config) cache.set(key, config, settings);
-  return /attributesfile|autocrlf (?!false)/.test(settings);
+function convertsEndings({ repo, hasAttributes }: Tree, top: string): boolean {
+  if (hasAttributes || exists(commonGitFolder(top) ?? top, "info/attributes")) return true;
+  const settings = askGit(repo, ["config", "--get-regexp", "^core\\.(autocrlf|attributesfile)$"]);
+  return /attributesfile|autocrlf (?!false)/.test(settings ?? "");
 }
 
 /**

@@ -46,12 +46,10 @@ export function openTreeCache(root: string): TreeCache {
     set(key, stats, answer) {
       if (!hasSettled(stats)) return;
       const row: (typeof rows)[number] = [key, stampOf(stats), answer];
-      isNews ||= known.get(key)?.join() !== row.join();
       for (const map of [known, used]) map.set(key, row);
+      isNews = true;
     },
     save() {
-      // Answers about the repository itself are kept for the commands that do ask for them.
-      for (const [key, row] of known) if (key.startsWith("/")) used.set(key, row);
       const text = (): string =>
         JSON.stringify({ version: FORMAT_VERSION, answers: [...used.values()] });
       if (isNews) attempt(() => writeText(root, PATH, text(), { sync: false }));
