@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { type Context, errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
+import { action } from "@peaks/text";
 import { readDocument, readNote, searchNotes } from "./overview/document.js";
 import { readOverview } from "./overview/overview.js";
 import { readRequestDetail } from "./overview/request-detail.js";
@@ -115,7 +116,7 @@ async function listen(server: Server, ports: readonly number[]): Promise<number>
     }
   }
   throw new PeaksError("PORT_IN_USE", `Port ${ports[0]} is in use.`, {
-    nextActions: ["peaks board --port 0"],
+    nextActions: [action("peaks board", "--port", "0")],
   });
 }
 

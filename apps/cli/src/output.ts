@@ -47,6 +47,7 @@ function textLines(reply: Reply, colour: boolean): string[] {
       .flatMap(warningLines)
       .map((line) => paint("yellow", line)),
     ...nextActions
+      .map(String)
       .filter(isNew)
       .map((action, index) =>
         paint("cyan", `${index > 0 || hasNext ? "also" : "next"}: ${action}`),

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { exists, PeaksError, type Report } from "@peaks/runtime-fs";
+import { action } from "@peaks/text";
 import type { LinkedContext } from "@peaks/workflow";
 
 export interface CliContext extends LinkedContext {
@@ -57,7 +58,9 @@ export function handlerOn<Key extends string, Data extends object>(
 }
 
 export function usageError(message: string, name = ""): PeaksError {
-  return new PeaksError("USAGE", message, { nextActions: [`peaks ${name && `${name} `}--help`] });
+  return new PeaksError("USAGE", message, {
+    nextActions: [action(`peaks ${name}`.trimEnd(), "--help")],
+  });
 }
 
 /** Resolves a typed path from the current folder if it exists there, else from the project root. */

@@ -7,7 +7,7 @@ import {
   relativePath,
   relocatePaths,
 } from "@peaks/runtime-fs";
-import { quote } from "@peaks/text";
+import { Action } from "@peaks/text";
 import type { Link } from "@peaks/workflow";
 import type { Command } from "./command.js";
 import type { CliContext, Reply } from "./handler.js";
@@ -28,23 +28,22 @@ export function failed(error: unknown): Reply {
 }
 
 /**
- * Adds `--project` to the commands in a reply, so that they run as printed from outside the
- * project. A command that contains the text `except` is left as it is.
+ * Aims the `peaks` actions of a reply at a project, so that they run from outside it. One that has
+ * the argument `except` is left as it is.
  */
 function pinProject(reply: Reply, root: string, except?: string): void {
-  const pin = (line: string): string =>
-    line.startsWith("peaks ") && !line.includes(" --project ") && !(except && line.includes(except))
-      ? `${line} --project ${quote(root)}`
-      : line;
-  const seen = new Set<object>();
-  const visit = (value: unknown): void => {
-    if (!(value instanceof Object) || seen.has(value)) return;
-    seen.add(value);
-    if ("command" in value && typeof value.command === "string") value.command = pin(value.command);
-    Object.values(value).forEach(visit);
+  const pin = (next: Action): Action =>
+    next.command.startsWith("peaks") && !next.args.some((arg) => arg === except)
+      ? next.with("--project", root)
+      : next;
+  const visit = (holder: unknown): void => {
+    if (!(holder instanceof Object)) return;
+    for (const [key, value] of Object.entries(holder)) {
+      if (value instanceof Action) Object.assign(holder, { [key]: pin(value) });
+      else visit(value);
+    }
   };
-  visit(reply.data);
-  reply.nextActions = reply.nextActions?.map(pin);
+  visit(reply);
 }
 
 /** Runs a command at `root`. If its request is in another checkout, it runs again there. */
@@ -58,7 +57,7 @@ async function followRequest(root: string, runAt: (root: string) => Promise<Repl
   const worktree = relativePath(root, project);
   relocatePaths(reply.data, worktree);
   // A command that names the request finds its checkout again by itself.
-  pinProject(reply, project, ` ${quote(requestId)}`);
+  pinProject(reply, project, requestId);
   Object.assign(reply.data, { worktree });
   return { ...reply, text: () => [...reply.text(), `The code of ${requestId} is in ${worktree}.`] };
 }

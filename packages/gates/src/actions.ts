@@ -1,21 +1,5 @@
-import { commandLine, oneLine } from "@peaks/text";
+import { type Action, action, oneLine } from "@peaks/text";
 import type { RequestType, Role, State } from "./documents/vocabulary.js";
-
-/** Something to run next. It stays data until it is printed. */
-export interface Action {
-  /** The program and its subcommand, such as `peaks request reopen`. */
-  command: string;
-  args: string[];
-}
-
-const action = (command: string, ...args: string[]): Action => ({ command, args });
-
-export function withArgs({ command, args }: Action, ...more: string[]): Action {
-  return {
-    command,
-    args: [...args, ...more.filter((arg) => !arg.startsWith("--") || !args.includes(arg))],
-  };
-}
 
 export const actions = {
   next: (id: string): Action => action("peaks next", "--rid", id),
@@ -40,8 +24,3 @@ export const actions = {
     action("peaks request reopen", id, "--reason", oneLine(reason), "--confirm"),
   diff: (id: string): Action => action("peaks request diff", id),
 };
-
-/** An action as a line that runs as printed. */
-export function printAction({ command, args }: Action): string {
-  return commandLine(...command.split(" "), ...args);
-}

@@ -1,4 +1,4 @@
-export { type Action, actions, printAction, withArgs } from "./actions.js";
+export { actions } from "./actions.js";
 export {
   type Aggregate,
   aggregateVerdict,

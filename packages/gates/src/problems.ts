@@ -1,4 +1,6 @@
-import { type Action, actions, printAction } from "./actions.js";
+import type { Action } from "@peaks/text";
+import { action } from "@peaks/text";
+import { actions } from "./actions.js";
 import type { Obstacle } from "./facts.js";
 import { type Code, codeChangedSince, type RequestFacts } from "./facts.js";
 import { isAbandoned, type Question } from "./ledger/state.js";
@@ -69,7 +71,7 @@ export function abandonedProblem({ id, state }: RequestFacts): Problem | undefin
 export function placeOf(obstacle: Obstacle): { place: string; fix: Action } {
   const at = (place: string, command: string, ...args: string[]) => ({
     place,
-    fix: { command, args },
+    fix: action(command, ...args),
   });
   if ("branch" in obstacle)
     return at(`on the branch ${obstacle.branch}`, "git switch", "--", obstacle.branch);
@@ -94,6 +96,6 @@ export function obstacleProblem({ id }: RequestFacts, { obstacle }: Code): Probl
       message: `Git is ${place}. Finish or abort that first.`,
       fix,
     };
-  const message = `Its work is ${place}, and not here. \`${printAction(actions.rebase(id, "HEAD"))}\` leaves that work behind.`;
+  const message = `Its work is ${place}, and not here. \`${actions.rebase(id, "HEAD")}\` leaves that work behind.`;
   return { code: "WRONG_BRANCH", message, fix };
 }

@@ -1,5 +1,5 @@
-import { nameSome } from "@peaks/text";
-import { type Action, actions, withArgs } from "./actions.js";
+import { type Action, nameSome } from "@peaks/text";
+import { actions } from "./actions.js";
 import { describeReason } from "./aggregate.js";
 import type { Attempt, Consent } from "./attempt.js";
 import type { Code, RequestFacts } from "./facts.js";
@@ -131,7 +131,7 @@ export function standingOf(request: RequestFacts, code: Code, asks?: Consent["as
     obstacle: state.closed ? undefined : obstacleAt(attempt),
     due: adverse?.leadsTo === "accept" ? undefined : adverse?.leadsTo,
     reasons: (adverse ?? underRepair)?.reasons ?? [],
-    next: pauses ? withArgs(actions.advance(id), "--confirm") : actions.advance(id),
+    next: pauses ? actions.advance(id).with("--confirm") : actions.advance(id),
   };
   const [status = "active", why] = troubleOf(request, found) ?? [];
   return { ...found, status, why };

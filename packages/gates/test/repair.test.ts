@@ -1,12 +1,5 @@
 import { describe, expect, test } from "vitest";
-import {
-  hasBegun,
-  historyOf,
-  isStopped,
-  latestRuns,
-  printAction,
-  repairStatus,
-} from "../src/index.js";
+import { hasBegun, historyOf, isStopped, latestRuns, repairStatus } from "../src/index.js";
 import { at, type Builder, codes, policy, report } from "./builder.js";
 
 const returned = (request: Builder = at("qa")) => request.work(report("fail", "return-to-rd"));
@@ -104,7 +97,7 @@ describe("amendments", () => {
   test("an abandoned request is amended only once it is taken up, where it stood", () => {
     const request = at("review");
     request.do({ to: "abandon", reason: "later" });
-    expect([request.standing.status, printAction(request.standing.next!)]).toEqual([
+    expect([request.standing.status, String(request.standing.next)]).toEqual([
       "abandoned",
       "peaks resume --accept --rid r",
     ]);

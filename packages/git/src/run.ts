@@ -2,6 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Context, Env } from "@peaks/runtime-fs";
 import { errorCode, findWorkTree, PeaksError, withTempFiles } from "@peaks/runtime-fs";
+import { action } from "@peaks/text";
 import { decodeNames } from "./file-names.js";
 
 /** Where git runs, and with what environment. Any `Context` is one. */
@@ -88,7 +89,7 @@ export function requireWorkTree({ root }: Repo): string {
   throw new PeaksError(
     "GIT_REQUIRED",
     "Proof needs git, and this project is not in a repository.",
-    { nextActions: ["git init"] },
+    { nextActions: [action("git init")] },
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { commandLine } from "@peaks/text";
+import { action } from "@peaks/text";
 import { groupByKind, type Note, ofKind } from "./note.js";
 import { bodyOf, readStore } from "./store.js";
 
@@ -81,7 +81,7 @@ export function listMemories({ root }: Context, options: ListOptions = {}): Repo
   const byKind = Object.fromEntries(groups.map(([name, group]) => [name, group.length]));
   const counts = { total: notes.length, byKind };
   const filter = kind ? ["--kind", kind] : [];
-  const rest = [commandLine("peaks", "project", "memories", ...filter, "--full")];
+  const rest = [action("peaks project memories", ...filter, "--full")];
   const memories = full
     ? ordered.map((note) => ({ ...summarize(note), title: note.title, body: bodyOf(note) }))
     : withinBudget(ordered, summarize, budget, { counts, warnings, rest });

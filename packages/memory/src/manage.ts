@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, move, PeaksError, readText, relativePath } from "@peaks/runtime-fs";
-import { commandLine, count, isId, nameSome } from "@peaks/text";
+import { action, count, isId, nameSome } from "@peaks/text";
 import { readBlocks, type Skipped } from "./blocks.js";
 import { DEFAULT_KIND, type Fact, type Note } from "./note.js";
 import { changeStore, type Placed, planNotes, saveNotes } from "./save.js";
@@ -20,7 +20,7 @@ function findNote(root: string, name: string): Note {
   // A word that starts with a dash would be read as a flag.
   const query = name.replace(/^-+/, "") || name;
   throw new PeaksError("MEMORY_NOT_FOUND", `No note is named ${JSON.stringify(name)}.`, {
-    nextActions: [commandLine("peaks", "memory", "search", query)],
+    nextActions: [action("peaks memory search", query)],
   });
 }
 
@@ -104,6 +104,6 @@ export async function extractMemories(
       skipped,
     },
     warnings: plan.warnings,
-    nextActions: pending ? [commandLine("peaks", "memory", "extract", ...flags, "--apply")] : [],
+    nextActions: pending ? [action("peaks memory extract", ...flags, "--apply")] : [],
   };
 }

@@ -12,7 +12,7 @@ import {
   remove,
   withLock,
 } from "@peaks/runtime-fs";
-import { appendLines, commandLine, count, hashText, oneLine, redact } from "@peaks/text";
+import { type Action, action, appendLines, count, hashText, oneLine, redact } from "@peaks/text";
 import * as v from "valibot";
 import type { DeltaFile } from "./change.js";
 import { findChange, localDate, METADATA, paths, readChange, specPath } from "./change.js";
@@ -88,7 +88,7 @@ const WAIVERS = `${layout.home}/openspec-waivers.md`;
 export interface Unfinished {
   requestId: string;
   /** Shows what it still needs. */
-  command: string;
+  command: Action;
 }
 
 export interface ArchiveOptions {
@@ -122,7 +122,7 @@ function requireArchivable(id: string, plan: ArchivePlan, options: ArchiveOption
     incomplete.length > 0 ? ["Finish the work, or give --allow-incomplete and a --reason."] : [];
   const message = [`${id} cannot be archived.`, ...faults.slice(0, 30), ...incomplete, ...waiver];
   const code = faults.length > 0 ? "OPENSPEC_ARCHIVE_REFUSED" : "OPENSPEC_INCOMPLETE";
-  const look = commandLine("peaks", "openspec", faults.length > 0 ? "validate" : "to-rd", id);
+  const look = action("peaks openspec", faults.length > 0 ? "validate" : "to-rd", id);
   throw new PeaksError(code, message.join("\n"), {
     data: { changeId: id, openTasks, unfinished: unfinished.map(({ requestId }) => requestId) },
     nextActions: [...unfinished.map(({ command }) => command), look],
@@ -168,7 +168,7 @@ export async function archiveChange(
     }
     const specsUpdated = updates.map(({ path }) => path);
     const waiver = waived ? ["--allow-incomplete", `--reason=${reason}`] : [];
-    const confirm = commandLine("peaks", "openspec", "archive", changeId, "--apply", ...waiver);
+    const confirm = action("peaks openspec archive", changeId, "--apply", ...waiver);
     const data = { changeId, applied: write, from, to, specsUpdated, totals, waived };
     return { data, warnings, nextActions: write ? [] : [confirm] };
   };

@@ -1,4 +1,5 @@
 import { exists, listFiles, listFolders, PeaksError, parseId, readText } from "@peaks/runtime-fs";
+import { action } from "@peaks/text";
 import { type Delta, parseDelta } from "./outline.js";
 
 /** Where OpenSpec keeps things, relative to the project root. */
@@ -35,7 +36,13 @@ export function findChange(root: string, id: string): string {
   throw new PeaksError(
     "OPENSPEC_CHANGE_NOT_FOUND",
     archived ? `${id} is already archived, in ${archived}.` : `There is no ${changeFolder(id)}.`,
-    { nextActions: [`peaks openspec ${exists(root, paths.home) ? "list" : "init --apply"}`] },
+    {
+      nextActions: [
+        exists(root, paths.home)
+          ? action("peaks openspec list")
+          : action("peaks openspec init", "--apply"),
+      ],
+    },
   );
 }
 

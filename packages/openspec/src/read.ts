@@ -1,6 +1,6 @@
 import { type Context, orWarn, type Report, readText } from "@peaks/runtime-fs";
 import type { Line } from "@peaks/text";
-import { commandLine, cut, listItems, parseHeading, parseLines, section } from "@peaks/text";
+import { action, cut, listItems, parseHeading, parseLines, section } from "@peaks/text";
 import { type ChangeFiles, changeFolder, changeIds, type DeltaFile, readChange } from "./change.js";
 import { criterion, type Named } from "./outline.js";
 import { type CommitBoundary, commitBoundaries, type TaskProgress, taskProgress } from "./tasks.js";
@@ -85,7 +85,7 @@ export function showChange({ root }: Context, id: string): Report<ChangeDetail> 
   const deltas = files.flatMap(summarize);
   return {
     data: { id, path, proposal, deltas, ...taskProgress(documents.get("tasks.md")) },
-    nextActions: [commandLine("peaks", "openspec", "validate", id)],
+    nextActions: [action("peaks openspec validate", id)],
   };
 }
 

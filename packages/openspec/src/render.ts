@@ -1,6 +1,6 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, PeaksError, readText, refuseCaseClash, withLock } from "@peaks/runtime-fs";
-import { commandLine } from "@peaks/text";
+import { type Action, action } from "@peaks/text";
 import {
   capabilityOf,
   changeFolder,
@@ -53,8 +53,8 @@ export async function renderChange(
   const request = readRenderRequest(root, options.request);
   const { changeId } = request;
   const folder = changeFolder(changeId);
-  const again = (...flags: (string | false)[]): string[] => [
-    commandLine("peaks", "openspec", "render", "--request", options.request, "--apply", ...flags),
+  const again = (...flags: (string | false)[]): Action[] => [
+    action("peaks openspec render", "--request", options.request, "--apply", ...flags),
   ];
   const documents = renderDocuments(request, localDate(ctx.now()));
   const refuseExisting = (): void => {
@@ -93,7 +93,7 @@ export async function renderChange(
     });
   }
   const title = changeId.replaceAll("-", " ");
-  const start = commandLine("peaks", "start", title, "--change-id", changeId);
+  const start = action("peaks start", title, "--change-id", changeId);
   return {
     data: { changeId, path: folder, applied: apply, files: writes.map(([path]) => path), removed },
     warnings: [...issues, ...conflictsOf(updates)].map(describeIssue),

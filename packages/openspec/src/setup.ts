@@ -1,5 +1,6 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, FORMAT_VERSION, layout, readJson, updateJson, writeText } from "@peaks/runtime-fs";
+import { action } from "@peaks/text";
 import * as v from "valibot";
 import { DEFAULT_SCHEMA, paths } from "./change.js";
 
@@ -25,10 +26,10 @@ export function initOpenSpec({ root }: Context, { apply = false } = {}): Report<
   const missing = missingScaffold(root);
   const data = { applied: apply, files: missing.map(([path]) => path) };
   if (missing.length === 0) return { data };
-  if (!apply) return { data, nextActions: ["peaks openspec init --apply"] };
+  if (!apply) return { data, nextActions: [action("peaks openspec init", "--apply")] };
   for (const [path, text] of missing) writeText(root, path, text);
   const warnings = ["Add openspec/ to git: specs are reviewed and shared like code."];
-  return { data, warnings, nextActions: ["git add openspec"] };
+  return { data, warnings, nextActions: [action("git add openspec")] };
 }
 
 const OPT_IN = `${layout.home}/.peaks-openspec-opt-in.json`;
@@ -63,8 +64,11 @@ export async function optIn(ctx: Context, choice?: OptInChoice): Promise<Report<
   const { enabled = null, sticky = false } = readJson(ctx.root, OPT_IN, Recorded) ?? {};
   const data = { enabled, sticky, ask: shouldAskOptIn(ctx) };
   if (enabled && !exists(ctx.root, paths.home)) {
-    return { data, nextActions: ["peaks openspec init --apply"] };
+    return { data, nextActions: [action("peaks openspec init", "--apply")] };
   }
   const answers = data.ask && !choice ? ["enable", "skip", "never"] : [];
-  return { data, nextActions: answers.map((answer) => `peaks openspec opt-in --${answer}`) };
+  return {
+    data,
+    nextActions: answers.map((answer) => action("peaks openspec opt-in", `--${answer}`)),
+  };
 }

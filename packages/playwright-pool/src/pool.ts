@@ -14,7 +14,7 @@ import {
   writeJson,
 } from "@peaks/runtime-fs";
 import { windowId } from "@peaks/session";
-import { commandLine, hashText } from "@peaks/text";
+import { type Action, action, hashText } from "@peaks/text";
 import * as v from "valibot";
 import { endFamily, listProcesses, type Process } from "./processes.js";
 
@@ -128,9 +128,9 @@ export interface Stopped {
   cleared: string[];
 }
 
-export function stopCommand(id: string): string {
+export function stopCommand(id: string): Action {
   const flag = id.startsWith("-") ? [`--terminal=${id}`] : ["--terminal", id];
-  return commandLine("peaks", "playwright", "stop", ...flag);
+  return action("peaks playwright stop", ...flag);
 }
 
 /** Tells whether there was a server to end. */
@@ -149,7 +149,7 @@ function chosenId({ root, env }: Context, given: string | undefined): string {
   const id = given && known.includes(given) ? given : terminalId(env, given);
   if (known.includes(id)) return id;
   throw new PeaksError("NOT_RUNNING", `The terminal ${id} has no Playwright server.`, {
-    nextActions: ["peaks playwright ls"],
+    nextActions: [action("peaks playwright ls")],
   });
 }
 
@@ -173,7 +173,7 @@ export interface DeadRecord {
   terminalId: string;
   path: string;
   /** Clears the record. */
-  command: string;
+  command: Action;
 }
 
 /** This project's running servers. */

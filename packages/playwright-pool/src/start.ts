@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Context, PeaksError, type Report, relativePath, withLock } from "@peaks/runtime-fs";
-import { commandLine } from "@peaks/text";
+import { action } from "@peaks/text";
 import { launch, type Seat } from "./launch.js";
 import type { Server, ServerRecord } from "./pool.js";
 import { paths, runningServer, stopCommand, terminalId, withUrl } from "./pool.js";
@@ -35,10 +35,7 @@ function conflict(record: ServerRecord): PeaksError {
   const { terminalId: id, port } = record;
   return new PeaksError("CONFLICT", `The terminal ${id} already has a server, on port ${port}.`, {
     data: withUrl(record),
-    nextActions: [
-      commandLine("peaks", "playwright", "start", "--reuse", `--terminal=${id}`),
-      stopCommand(id),
-    ],
+    nextActions: [action("peaks playwright start", "--reuse", `--terminal=${id}`), stopCommand(id)],
   });
 }
 
@@ -69,7 +66,7 @@ async function startOnFreePort(ctx: Context, options: StartOptions, id: string, 
   }
   const range = last > first ? `Ports ${first} to ${last} are` : `Port ${first} is`;
   const message = `${range} in use. Stop a server, or give another --port.`;
-  throw new PeaksError("PORT_EXHAUSTED", message, { nextActions: ["peaks playwright ls"] });
+  throw new PeaksError("PORT_EXHAUSTED", message, { nextActions: [action("peaks playwright ls")] });
 }
 
 /** Starts this terminal's server, and returns once it is listening. */

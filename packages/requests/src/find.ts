@@ -1,8 +1,8 @@
-import { actions, isAbandoned, printAction } from "@peaks/gates";
+import { actions, isAbandoned } from "@peaks/gates";
 import { attempt, type Context, otherCheckouts, PeaksError, parseId } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
 import { currentSession, listSessions, namedSession, ownSession } from "@peaks/session";
-import { nameSome } from "@peaks/text";
+import { action, nameSome } from "@peaks/text";
 import { lostRequests } from "./copies/restore.js";
 import { findHandoff } from "./evidence-files.js";
 import { allRequests, type RequestRef, requestsIn } from "./list.js";
@@ -61,7 +61,7 @@ export function requestNotFound(root: string, id: string): PeaksError {
       data: { requestId: id, project },
     });
   return new PeaksError("REQUEST_NOT_FOUND", `There is no request ${id}.`, {
-    nextActions: ["peaks request list"],
+    nextActions: [action("peaks request list")],
   });
 }
 
@@ -70,7 +70,7 @@ export function refuseCopy({ id, isCopy }: RequestRef): void {
   if (!isCopy) return;
   const message = `The files of ${id} are gone from this checkout, and its safety copy has them. Put it back on the user's word.`;
   throw new PeaksError("RESUME_REQUIRED", message, {
-    nextActions: [printAction(actions.accept(id))],
+    nextActions: [actions.accept(id)],
   });
 }
 
@@ -87,7 +87,7 @@ export function requireRequest(ctx: Context, { rid, sessionId }: Target): Reques
   const ids = open.map(({ id }) => id);
   if (open.length > 1) {
     const message = `Several requests are open: ${nameSome(ids)}. Choose one with --rid.`;
-    const nextActions = ids.slice(0, 5).map((id) => printAction(actions.next(id)));
+    const nextActions = ids.slice(0, 5).map((id) => actions.next(id));
     throw new PeaksError("AMBIGUOUS_REQUEST", message, { data: { requestIds: ids }, nextActions });
   }
   if (open[0]) return open[0];
@@ -95,9 +95,11 @@ export function requireRequest(ctx: Context, { rid, sessionId }: Target): Reques
   const elsewhere = openAmong(root, all).map(({ id }) => id);
   if (elsewhere.length > 0) {
     const message = `The open work (${nameSome(elsewhere)}) belongs to another window. Ask the user before taking it over.`;
-    throw new PeaksError("RESUME_REQUIRED", message, { nextActions: ["peaks resume"] });
+    throw new PeaksError("RESUME_REQUIRED", message, { nextActions: [action("peaks resume")] });
   }
   lostRequests(root, all, ["open"]).forEach(refuseCopy);
   const message = 'No request is open. Begin one with `peaks start "<title>"`.';
-  throw new PeaksError("NO_OPEN_REQUEST", message, { nextActions: ["peaks start --help"] });
+  throw new PeaksError("NO_OPEN_REQUEST", message, {
+    nextActions: [action("peaks start", "--help")],
+  });
 }

@@ -1,22 +1,17 @@
+import type { Classification, Kind, Obstacle, Outcome, Standing } from "@peaks/gates";
 import {
-  type Classification,
   classify,
   currentStep,
   describeWaiver,
   gapsIn,
   hasReached,
-  type Kind,
-  type Obstacle,
-  type Outcome,
-  printAction,
-  type Standing,
   standingOf,
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
 import type { GitStatus } from "@peaks/git";
 import { hasEnded, readSubject, restoredPath, type Subject, type Summary } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
-import { nameSome } from "@peaks/text";
+import { type Action, nameSome } from "@peaks/text";
 
 /** What resume finds out about one request. */
 export interface Assessment
@@ -31,7 +26,7 @@ export interface Assessment
   /** What the user has been asked, and has not answered. */
   questions?: string[];
   /** The other branch or the stash that has the work, or git's unfinished merge, with the command for that. */
-  elsewhere?: Obstacle & { command: string };
+  elsewhere?: Obstacle & { command: Action };
   warnings: string[];
   /** The root's git status, if it was read. */
   gitStatus?: GitStatus;
@@ -116,8 +111,7 @@ function assessSubject(subject: Subject): Assessment {
     },
     changedFiles: [...new Set([...gaps.flatMap(({ files }) => files), ...changed])],
     questions: questions.length > 0 ? questions : undefined,
-    elsewhere: obstacle?.fix &&
-      code.obstacle && { ...code.obstacle, command: printAction(obstacle.fix) },
+    elsewhere: obstacle?.fix && code.obstacle && { ...code.obstacle, command: obstacle.fix },
     warnings: [...common.warnings, ...doubtsAbout(subject, found)],
   };
 }

@@ -1,10 +1,12 @@
 import { posix } from "node:path";
 import { type Obstacle, type Point, placeOf, type StepId, steps, stepsFor } from "@peaks/gates";
 import { describeVerdict } from "@peaks/git";
-import { age, count, layoutBriefing, type Row } from "@peaks/text";
+import { type Action, age, count, layoutBriefing, type Row } from "@peaks/text";
 import type { Resume } from "./detect.js";
 
-function title({ kind, requestId, title, type, outcome }: Resume): string {
+type Briefed = Resume<Action | string>;
+
+function title({ kind, requestId, title, type, outcome }: Briefed): string {
   if (kind === "fresh") return "No request is open.";
   const name = title === requestId ? `${requestId} (${type})` : `${title} (${requestId}, ${type})`;
   if (kind === "complete") return `Complete, ${outcome}: ${name}`;
@@ -23,7 +25,7 @@ const stepOfPoint: Record<Point, StepId> = {
   "txt-handoff": "handoff",
 };
 
-function progressRows({ type, step, state, gate, point, repairCycle }: Resume): Row[] {
+function progressRows({ type, step, state, gate, point, repairCycle }: Briefed): Row[] {
   if (!type || !step || step === "done") return [];
   const isBefore = (one: StepId, other: StepId): boolean =>
     steps.indexOf(one) < steps.indexOf(other);
@@ -41,7 +43,7 @@ function placeOfWork(obstacle: Obstacle): string {
   return `${"unfinished" in obstacle ? "Git is" : "Not here, but"} ${placeOf(obstacle).place}.`;
 }
 
-function rows(resume: Resume, now: Date): Row[] {
+function rows(resume: Briefed, now: Date): Row[] {
   const { checkpoint, stoppedAt, changedFiles, omitted, stalledResumes } = resume;
   const names = (paths: string[]): string =>
     paths.map((path) => path.split("/").slice(3).join("/") || posix.basename(path)).join(", ");
@@ -81,7 +83,7 @@ function rows(resume: Resume, now: Date): Row[] {
 
 /** The briefing for a person: 80 columns wide, and at most `maxLines` long. `more` rows follow its own. */
 export function briefing(
-  resume: Resume,
+  resume: Briefed,
   now: Date,
   maxLines?: number,
   more: readonly Row[] = [],

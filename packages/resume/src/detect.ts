@@ -1,11 +1,11 @@
-import type { Kind } from "@peaks/gates";
+import type { Kind, Obstacle } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import { needsRecovery, type WorktreeVerdict } from "@peaks/git";
 import { openRequests, type Summary, type Target } from "@peaks/requests";
 import type { Context, ContextOptions, Report } from "@peaks/runtime-fs";
 import { createContext, otherCheckouts, relativePath } from "@peaks/runtime-fs";
 import { namedCheckpoint } from "@peaks/session";
-import { cut, type Option } from "@peaks/text";
+import { type Action, action, cut, type Option } from "@peaks/text";
 import { type Assessment, assess, blank } from "./assess.js";
 import { glance, progressMark } from "./choose.js";
 import { optionsFor } from "./options.js";
@@ -26,7 +26,9 @@ export interface Other {
   worktree?: string;
 }
 
-export interface Resume extends Omit<Assessment, "warnings" | "gitStatus"> {
+export interface Resume<Command = Action>
+  extends Omit<Assessment, "warnings" | "gitStatus" | "elsewhere"> {
+  elsewhere?: Obstacle & { command: Command };
   requestId: string | null;
   sessionId: string | null;
   type: RequestType | null;
@@ -38,7 +40,7 @@ export interface Resume extends Omit<Assessment, "warnings" | "gitStatus"> {
   inSafetyCopy?: boolean;
   /** How many accepted resumes in a row found no progress, from two up. */
   stalledResumes?: number;
-  options: Option[];
+  options: Option<Command>[];
   others: Other[];
   checkpoint: CheckpointSummary | null;
   worktrees: WorktreeVerdict[];
@@ -115,7 +117,7 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
   const here = primary?.isCopy && !picked ? selection.current : undefined;
   const worktrees = (here ? readSaved(ctx, here, { status }, []) : saved)?.worktrees ?? [];
   if (worktrees.some((worktree) => needsRecovery(worktree) && worktree.recoverable))
-    nextActions.push("peaks worktree recover");
+    nextActions.push(action("peaks worktree recover"));
 
   const target =
     selection.ambiguous && primary && !primary.isCopy ? ["--session-id", primary.session.id] : [];
@@ -140,7 +142,12 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
 /** `peaks resume` for other tools: the same fields, with the warnings beside them. */
 export async function detectResume(
   options: ContextOptions & ResumeQuery,
-): Promise<Resume & { warnings: string[] }> {
+): Promise<Resume<string> & { warnings: string[] }> {
   const { data, warnings = [] } = await resumeReport(createContext(options), options);
-  return { ...data, warnings };
+  return {
+    ...data,
+    options: data.options.map((each) => ({ ...each, command: each.command?.toString() })),
+    elsewhere: data.elsewhere && { ...data.elsewhere, command: String(data.elsewhere.command) },
+    warnings,
+  };
 }

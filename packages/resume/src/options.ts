@@ -1,4 +1,5 @@
-import { commandLine, type Option } from "@peaks/text";
+import type { Option } from "@peaks/text";
+import { action } from "@peaks/text";
 import type { Assessment } from "./assess.js";
 
 /** The user's choices. `target` holds the flags that name the request's session, where it takes any. */
@@ -6,7 +7,7 @@ export function optionsFor({ kind, step }: Assessment, id: string, target: strin
   const resume: Option = {
     id: "resume",
     label: `Resume at the ${step} step`,
-    command: commandLine("peaks", "resume", "--accept", "--rid", id, ...target),
+    command: action("peaks resume", "--accept", "--rid", id, ...target),
     recommended: true,
   };
   if (kind === "in-flight") return [resume];
@@ -16,13 +17,13 @@ export function optionsFor({ kind, step }: Assessment, id: string, target: strin
     {
       id: "fresh",
       label: "Leave it open and start something else",
-      command: "peaks workspace init",
+      command: action("peaks workspace init"),
       recommended: false,
     },
     {
       id: "abandon",
       label: "Abandon it; its files stay",
-      command: commandLine("peaks", "abandon", id, "--reason", "no longer wanted", ...target),
+      command: action("peaks abandon", id, "--reason", "no longer wanted", ...target),
       recommended: false,
     },
   ];

@@ -3,7 +3,8 @@ import { type GitStatus, verifyWorktrees, type WorktreeVerdict } from "@peaks/gi
 import { type Context, exists, orWarn } from "@peaks/runtime-fs";
 import type { Checkpoint, Session, SessionRecord } from "@peaks/session";
 import { checkpointFolder, newestCheckpoint, readRecord } from "@peaks/session";
-import { commandLine, type Option } from "@peaks/text";
+import type { Option } from "@peaks/text";
+import { action } from "@peaks/text";
 
 /** What the briefing shows of a checkpoint. `session resume` prints the rest. */
 export type CheckpointSummary = Pick<Checkpoint, "path" | "createdAt" | "reason"> &
@@ -47,11 +48,11 @@ function brokenPauseOptions(session: Session, latest: Checkpoint | undefined): O
   const clear: Option = {
     id: "clear-pause",
     label: "Clear the pause",
-    command: commandLine("peaks", "pause", "--clear", "--session-id", session.id),
+    command: action("peaks pause", "--clear", "--session-id", session.id),
     recommended: false,
   };
   if (!latest) return [clear];
-  const command = commandLine("peaks", "resume", "--checkpoint", posix.basename(latest.path));
+  const command = action("peaks resume", "--checkpoint", posix.basename(latest.path));
   return [{ id: "latest", label: "Use the latest checkpoint", command, recommended: false }, clear];
 }
 

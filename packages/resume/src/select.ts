@@ -12,6 +12,7 @@ import {
 } from "@peaks/requests";
 import { attempt, type Context, PeaksError } from "@peaks/runtime-fs";
 import { currentSession, listSessions, namedSession, type Session } from "@peaks/session";
+import type { Action } from "@peaks/text";
 import { byPriority } from "./choose.js";
 
 export interface Selection {
@@ -23,7 +24,7 @@ export interface Selection {
   /** Whether another session has a request with the primary's id. */
   ambiguous: boolean;
   warnings: string[];
-  nextActions: string[];
+  nextActions: Action[];
 }
 
 function lastCompleted(

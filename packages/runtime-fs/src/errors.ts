@@ -1,6 +1,8 @@
+import type { Action } from "@peaks/text";
+
 export interface ErrorDetails {
   /** Commands that lead out of the failure. Each runs as printed. */
-  nextActions?: string[];
+  nextActions?: Action[];
   data?: object;
   warnings?: string[];
 }
@@ -9,7 +11,7 @@ export interface ErrorDetails {
 export class PeaksError extends Error {
   override readonly name = "PeaksError";
   readonly code: string;
-  readonly nextActions: string[];
+  readonly nextActions: Action[];
   readonly data: object;
   readonly warnings: string[];
 
@@ -56,7 +58,7 @@ export function orWarn<T>(warnings: string[], read: () => T): T | undefined {
 }
 
 /** Runs a read, and adds a command that repairs the file to the error if it is damaged. */
-export function repairable<T>(fix: string, read: () => T): T {
+export function repairable<T>(fix: Action, read: () => T): T {
   const result = attempt(read);
   if (!(result instanceof PeaksError)) return result;
   if (result.code !== "UNSUPPORTED_VERSION") result.nextActions.push(fix);

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { commandLine, fileStem, isId, redact, slugify } from "@peaks/text";
+import { action, fileStem, isId, redact, slugify } from "@peaks/text";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 
@@ -23,7 +23,7 @@ test("any title gives an id or nothing, and a name that fits a file system", () 
 
 test("a printed command reaches the program word for word", () => {
   const words = fc.sample(fc.string({ unit: fc.constantFrom(..."a '\"$`\\;*\n~#(!中") }), 200);
-  const output = execFileSync("sh", ["-c", commandLine("printf", "%s|", ...words)]).toString();
+  const output = execFileSync("sh", ["-c", String(action("printf", "%s|", ...words))]).toString();
   expect(output).toBe(`${words.join("|")}|`);
 });
 

@@ -1,6 +1,6 @@
 import { type Context, type Report, readText, updateText } from "@peaks/runtime-fs";
 import { currentSession, openSession, type Session } from "@peaks/session";
-import { commandLine, nameSome, oneLine, parseLines, redact, section } from "@peaks/text";
+import { action, nameSome, oneLine, parseLines, redact, section } from "@peaks/text";
 import { isServerFramework, isUiFramework } from "./archetype/frameworks.js";
 import { breakingNotes } from "./libraries/majors.js";
 import type { Library } from "./libraries/scan.js";
@@ -198,6 +198,6 @@ export async function scanProject(
     ...documents,
   };
   const flags = sessionId ? ["--session-id", sessionId] : [];
-  const applying = commandLine("peaks", "scan", "project", "--apply", ...flags);
+  const applying = action("peaks scan project", "--apply", ...flags);
   return { data, warnings, nextActions: apply || documents.reused ? [] : [applying] };
 }

@@ -1,5 +1,6 @@
 import type { Context, Env } from "@peaks/runtime-fs";
 import { layout, orWarn, PeaksError, parseId, withLock } from "@peaks/runtime-fs";
+import { action } from "@peaks/text";
 import { boundSession, readPresenceFile, writePresenceFile } from "./binding.js";
 import { readRecord, type SessionRecord, updateRecord } from "./record.js";
 import { findSession, listSessions, type Session } from "./sessions.js";
@@ -52,7 +53,7 @@ export function namedSession(root: string, id: string): Session {
   const session = findSession(root, parseId(id, "session id"));
   if (session) return session;
   throw new PeaksError("SESSION_NOT_FOUND", `There is no session ${id}.`, {
-    nextActions: ["peaks session list"],
+    nextActions: [action("peaks session list")],
   });
 }
 
@@ -67,7 +68,7 @@ export function requireSession(ctx: Context, id?: string): Session {
   const session = currentSession(ctx, id);
   if (session) return session;
   throw new PeaksError("NO_ACTIVE_SESSION", "This project has no active session.", {
-    nextActions: ["peaks workspace init"],
+    nextActions: [action("peaks workspace init")],
   });
 }
 

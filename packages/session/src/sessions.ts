@@ -1,5 +1,5 @@
 import { attempt, exists, layout, listFiles, listFolders, makeFolder } from "@peaks/runtime-fs";
-import { fileStem, isId } from "@peaks/text";
+import { action, fileStem, isId } from "@peaks/text";
 
 export interface Session {
   id: string;
@@ -8,7 +8,7 @@ export interface Session {
 }
 
 /** Sets a damaged binding, presence or session file aside. */
-export const REPAIR = "peaks workspace reconcile --apply";
+export const REPAIR = action("peaks workspace reconcile", "--apply");
 
 /** A folder that holds one of these is a session, whatever its name. */
 const marks = [

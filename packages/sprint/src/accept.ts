@@ -1,4 +1,5 @@
 import { type Context, editText, type Report, updateText, withLock } from "@peaks/runtime-fs";
+import { action } from "@peaks/text";
 import { brief, type NextAction, nextAction, propose } from "./briefing.js";
 import { type Coherence, chooseCheckpoint, coherenceOf } from "./checkpoints.js";
 import { editYaml } from "./edit.js";
@@ -66,5 +67,5 @@ export async function repairSprint({ root }: Context): Promise<Report<Repaired>>
   );
   const coherence = coherenceNow();
   if (coherence !== "coherent") return { data: { repaired, coherence, next: propose("go") } };
-  return { data: { repaired, coherence }, nextActions: ["peaks sprint resume"] };
+  return { data: { repaired, coherence }, nextActions: [action("peaks sprint resume")] };
 }

@@ -1,4 +1,4 @@
-import { age, commandLine } from "@peaks/text";
+import { type Action, action, age } from "@peaks/text";
 import type { SprintCheckpoint } from "./checkpoints.js";
 import { isFinished, type Sprint, sprintName, sprintTasks } from "./files.js";
 
@@ -70,7 +70,7 @@ export function brief(sprint: Sprint, checkpoint: SprintCheckpoint, now: Date): 
 /** A slash command to propose. GSE-One carries it out, once the user agrees. */
 export interface NextAction {
   label: string;
-  command: string;
+  command: Action;
 }
 
 const everydayWords = new Map([
@@ -96,9 +96,8 @@ export function inEverydayWords(activity: string): string {
 }
 
 export function propose(activity: string, task?: string): NextAction {
-  const flags = task ? ` ${commandLine("--task", task)}` : "";
   const label = inEverydayWords(activity).replace(/^./, (first) => first.toUpperCase());
-  return { label, command: `/gse:${activity}${flags}` };
+  return { label, command: action(`/gse:${activity}`, ...(task ? ["--task", task] : [])) };
 }
 
 const successors = new Map([

@@ -1,7 +1,7 @@
 import { win32 } from "node:path";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, listFiles, orWarn, PeaksError } from "@peaks/runtime-fs";
-import { cut } from "@peaks/text";
+import { action, cut } from "@peaks/text";
 import type * as v from "valibot";
 import { paths, type SprintStatus, sprintName } from "./files.js";
 import { activity, byId, flag, list, mapping, number, readYaml, text, word } from "./yaml.js";
@@ -67,7 +67,7 @@ export function chooseCheckpoint(
     const file = findCheckpoint(root, asked);
     if (file) return { checkpoint: readSprintCheckpoint(root, file), warnings: [] };
     throw new PeaksError("CHECKPOINT_NOT_FOUND", `${paths.checkpoints} has no ${asked}.`, {
-      nextActions: ["peaks sprint resume --list"],
+      nextActions: [action("peaks sprint resume", "--list")],
     });
   }
   const named = status.session_paused ? findCheckpoint(root, status.pause_checkpoint) : undefined;
@@ -111,6 +111,6 @@ export function listSprintCheckpoints({ root }: Context, all = false): Report<Ch
     const { timestamp, note } = found;
     return { file, timestamp, sprint: sprintName(current_sprint), phase, note };
   });
-  const nextActions = omitted > 0 ? ["peaks sprint resume --list --all"] : [];
+  const nextActions = omitted > 0 ? [action("peaks sprint resume", "--list", "--all")] : [];
   return { data: { checkpoints, omitted }, warnings, nextActions };
 }

@@ -1,7 +1,7 @@
 import { commitDirty, readStatus, recordWorktrees, type SavedWorktree } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, editText, PeaksError, updateText, withLock, writeText } from "@peaks/runtime-fs";
-import { nameSome, oneLine, redact } from "@peaks/text";
+import { action, nameSome, oneLine, redact } from "@peaks/text";
 import { freeCheckpointName } from "./checkpoints.js";
 import { editYaml, formatYaml, markCommitted } from "./edit.js";
 import type { Sprint, Task } from "./files.js";
@@ -138,7 +138,7 @@ export async function pauseSprint(
       dirty.length > 0 && `Uncommitted work stays in: ${nameSome(dirty.map(({ path }) => path))}`,
       gone.length > 0 && `No worktree was found for ${nameSome(gone.map(({ id }) => id))}.`,
     ].filter((warning) => typeof warning === "string"),
-    nextActions: ["peaks sprint resume"],
+    nextActions: [action("peaks sprint resume")],
     failure: refusals.length > 0 ? { code: "COMMIT_FAILED", message } : undefined,
   };
 }

@@ -1,6 +1,7 @@
 import { needsRecovery, verifyWorktrees, type WorktreeVerdict } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { commandLine, count, type Option } from "@peaks/text";
+import type { Option } from "@peaks/text";
+import { action, count } from "@peaks/text";
 import { brief, type NextAction, nextAction, propose, type SprintBriefing } from "./briefing.js";
 import type { Coherence } from "./checkpoints.js";
 import { checkpointFiles, chooseCheckpoint, coherenceOf, findCheckpoint } from "./checkpoints.js";
@@ -33,16 +34,16 @@ export function staleCounterNotes({
 
 type Choice = Omit<Option, "recommended">;
 
-const go = { id: "go", label: "Let GSE-One find the next step", command: "/gse:go" };
+const go = { id: "go", label: "Let GSE-One find the next step", command: action("/gse:go") };
 const latest = {
   id: "latest",
   label: "Resume from the latest checkpoint",
-  command: "peaks sprint resume --latest",
+  command: action("peaks sprint resume", "--latest"),
 };
 const repair = {
   id: "repair",
   label: "Clear the pause, then run /gse:go",
-  command: "peaks sprint repair",
+  command: action("peaks sprint repair"),
 };
 const discuss = { id: "discuss", label: "Discuss it first", command: null };
 
@@ -66,10 +67,10 @@ function optionsToGoOn(next: NextAction, worktrees: WorktreeVerdict[], chosen?: 
     const found = worktrees.filter((one) => one.verdict === verdict && one.recoverable);
     const path = found.length === 1 && found[0]?.path;
     const label = `${verb} ${count(found.length, `${verdict.toLowerCase()} worktree`)}`;
-    const command = commandLine("peaks", "worktree", "recover", path, ...from);
+    const command = action("peaks worktree recover", path, ...from);
     return found.length > 0 && { id, label, command };
   };
-  const command = commandLine("peaks", "sprint", "resume", "--accept", ...from);
+  const command = action("peaks sprint resume", "--accept", ...from);
   if (!worktrees.some(needsRecovery)) {
     return offer({ id: "resume", label: `Resume, then run ${next.command}`, command });
   }
@@ -117,7 +118,7 @@ const mismatchNotes: Record<Coherence, string[]> = {
 
 function report(data: SprintResume, warnings: string[]): Report<SprintResume> {
   const command = data.options[0]?.command;
-  return { data, warnings, nextActions: command?.startsWith("peaks ") ? [command] : [] };
+  return { data, warnings, nextActions: command?.command.startsWith("peaks ") ? [command] : [] };
 }
 
 /** Says where the sprint stands and what to do next. It writes nothing. */

@@ -1,6 +1,6 @@
 import { describeVerdict, needsRecovery } from "@peaks/git";
 import { attempt, type Context, exists, PeaksError, type Report } from "@peaks/runtime-fs";
-import { count, layoutBriefing, type Row, wrap } from "@peaks/text";
+import { type Action, action, count, layoutBriefing, type Row, wrap } from "@peaks/text";
 import { inEverydayWords, type SprintBriefing } from "./briefing.js";
 import type { CheckpointList, Coherence } from "./checkpoints.js";
 import { paths } from "./files.js";
@@ -72,7 +72,7 @@ function briefingRows(data: SprintResume, briefing: SprintBriefing): Row[] {
     ["Pending", workflow?.pending.map(name).join(", ")],
     ["Alerts", beginner ? alerts?.replaceAll("_", " ") : alerts],
     ["Git", worktreeLines(data)],
-    ["Next", join(": ", beginner && data.next.label, data.next.command)],
+    ["Next", join(": ", beginner && data.next.label, String(data.next.command))],
   ];
 }
 
@@ -100,10 +100,10 @@ export interface SprintSummary {
   sprint?: string;
   checkpoint?: string | null;
   /** The slash command that the sprint proposes. */
-  next?: string;
+  next?: Action;
   text: string;
   /** Gives the whole briefing. */
-  command: string;
+  command: Action;
 }
 
 function summaryLine(data: SprintResume): string {
@@ -117,7 +117,7 @@ function summaryLine(data: SprintResume): string {
 /** The sprint in a line, or `undefined` if there is none. A damaged file is a warning. */
 export function sprintSummary(ctx: Context): Report<SprintSummary> | undefined {
   if (!exists(ctx.root, paths.status)) return undefined;
-  const command = "peaks sprint resume";
+  const command = action("peaks sprint resume");
   const report = attempt(() => resumeSprint(ctx));
   if (report instanceof PeaksError) {
     const text = "The sprint cannot be read";

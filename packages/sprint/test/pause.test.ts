@@ -158,7 +158,7 @@ test("repair clears only a pause whose checkpoint is gone", async () => {
   const app = folder({ [STATUS]: PAUSED, [CHECKPOINT]: "" });
   expect((await repairSprint(app)).data.repaired).toBe(false);
   app.remove(CHECKPOINT);
-  expect((await repairSprint(app)).data.next?.command).toBe("/gse:go");
+  expect((await repairSprint(app)).data.next?.command).toEqual("/gse:go");
   expect(app.read(STATUS)).toBe('current_sprint: 4\nsession_paused: false\npause_checkpoint: ""\n');
 });
 

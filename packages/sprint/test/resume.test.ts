@@ -160,7 +160,7 @@ describe("the next action", () => {
       [BACKLOG]: backlog.replace("in-progress", state),
       [CHECKPOINT]: `last_task: TASK-002\nstatus_snapshot: {last_activity: "${last}"}`,
     });
-    expect(resumeSprint(app).data.next.command).toBe(command);
+    expect(resumeSprint(app).data.next.command).toEqual(command);
   });
 
   test.each([
@@ -174,7 +174,7 @@ describe("the next action", () => {
       [PLAN]: `status: ${state}\nworkflow:\n  active: ${active}`,
       [CHECKPOINT]: "status_snapshot: {last_activity: fix}",
     });
-    expect(resumeSprint(app).data.next.command).toBe(command);
+    expect(resumeSprint(app).data.next.command).toEqual(command);
   });
 });
 

@@ -1,7 +1,7 @@
+export { Action, action, distinctActions, quote } from "./action.js";
 export { age } from "./briefing/age.js";
 export { layoutBriefing, type Option, type Row } from "./briefing/layout.js";
 export { wrap } from "./briefing/width.js";
-export { commandLine, quote } from "./command-line.js";
 export { hashText } from "./hash.js";
 export { fileStem, isId, slugify } from "./ids.js";
 export { count, cut, nameSome } from "./lists.js";

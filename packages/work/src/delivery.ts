@@ -3,7 +3,7 @@ import { askGit, isContained, readStatus } from "@peaks/git";
 import { readSummary, recordedFiles } from "@peaks/requests";
 import type { Context, Env, Report } from "@peaks/runtime-fs";
 import { exists, findWorkTree, relativePath } from "@peaks/runtime-fs";
-import { commandLine, once } from "@peaks/text";
+import { Action, action, distinctActions, once } from "@peaks/text";
 import { type Feature, type Features, findFeatures } from "./features.js";
 import { featureSlug, parseFeatureSlug } from "./format/terms.js";
 import type { Group, Wd } from "./group.js";
@@ -14,8 +14,8 @@ import { readGroup } from "./read.js";
 export interface Delivery {
   id: string;
   /** Each is a command for the user to run. peaks runs neither. */
-  commit?: string;
-  merge?: string;
+  commit?: Action;
+  merge?: Action;
 }
 
 const BRANCH_PREFIX = "work/";
@@ -30,9 +30,9 @@ export function isOwnWorktree({ root }: Place, slug: string, checkout: string): 
   return `${checkout}${sep}`.startsWith(join(root, WORKTREES, slug, sep));
 }
 
-export function deliveryCommands(deliveries: readonly Delivery[]): string[] {
+export function deliveryCommands(deliveries: readonly Delivery[]): Action[] {
   const commands = deliveries.flatMap(({ commit, merge }) => [commit, merge]);
-  return [...new Set(commands)].filter((command) => command !== undefined);
+  return distinctActions(commands.filter((command) => command !== undefined));
 }
 
 const MAX_NAMED_FILES = 40;
@@ -56,16 +56,15 @@ function uncommittedFiles(env: Env, { root, request }: Feature, shared: boolean)
 }
 
 /** The command that commits these files, and nothing else that happens to be staged. */
-function commitCommand(root: string, files: readonly string[], message: string): string {
+function commitCommand(root: string, files: readonly string[], message: string): Action {
   const everything = [".", ":!.peaks", ":!.work"];
   const literal = (file: string): string => (/^:|[*?[]/.test(file) ? `:(literal)${file}` : file);
   const paths = files.length > MAX_NAMED_FILES ? everything : files.map(literal);
   // A deletion that is staged already has no file left for `git add` to match.
   const present =
     paths === everything ? paths : files.filter((file) => exists(root, file)).map(literal);
-  const add = present.length > 0 && commandLine("git", "-C", root, "add", "--", ...present);
-  const commit = commandLine("git", "-C", root, "commit", "-m", message, "--", ...paths);
-  return add ? `${add} && ${commit}` : commit;
+  const add = present.length > 0 ? action("git", "-C", root, "add", "--", ...present) : undefined;
+  return new Action("git", ["-C", root, "commit", "-m", message, "--", ...paths], add);
 }
 
 export interface MergeWatch {
@@ -106,7 +105,7 @@ export function watchMerges(
       (commit && hasWorktree) ||
       (unmergedBranches().includes(branch) && !isContained(repo, `refs/heads/${branch}`, "HEAD"));
     if (!commit && !unmerged) return undefined;
-    const merge = commandLine("git", "-C", root, "merge", "--no-edit", branch);
+    const merge = action("git", "-C", root, "merge", "--no-edit", branch);
     return { id: isOwn ? id : name, commit, merge: unmerged ? merge : undefined };
   };
   const pending = (id: string): Delivery | undefined => {

@@ -1,5 +1,6 @@
 import type { PeaksError } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
+import type { Action } from "@peaks/text";
 import { type Definition, type Dependency, dependencyKey } from "./format/definition.js";
 import { lifecycle, parseWdId, stageOf, type WdStatus } from "./format/terms.js";
 import { analyze, type Fault, type GraphNode } from "./graph.js";
@@ -180,7 +181,7 @@ export interface GroupOverview {
   group: string;
   goal: string;
   summary: WdCounts;
-  command: string;
+  command: Action;
 }
 
 export function overviewOf({ slug, goal, wds }: Group): GroupOverview {

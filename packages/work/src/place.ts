@@ -13,7 +13,7 @@ import {
   withLock,
   writeText,
 } from "@peaks/runtime-fs";
-import { commandLine, isId, nameSome } from "@peaks/text";
+import { type Action, action, isId, nameSome } from "@peaks/text";
 
 export const WORKTREES = ".worktrees";
 
@@ -56,7 +56,7 @@ export function requireGroup(root: string, slug: string): Place {
   const known = groups.length > 0 ? ` The groups are ${nameSome(groups)}.` : "";
   throw new PeaksError("GROUP_NOT_FOUND", `There is no group ${slug}.${archived}${known}`, {
     data: { groups },
-    nextActions: ["peaks work resume --list"],
+    nextActions: [action("peaks work resume", "--list")],
   });
 }
 
@@ -91,8 +91,8 @@ export function peek(root: string, path: string): string | null {
 }
 
 /** A `peaks work …` command line. */
-export function workCommand(...words: (string | false | undefined)[]): string {
-  return commandLine("peaks", "work", ...words);
+export function workCommand(...words: (string | false | undefined)[]): Action {
+  return action("peaks work", ...words);
 }
 
 /** The answer of a command on one group, which it names. */

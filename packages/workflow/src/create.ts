@@ -27,7 +27,7 @@ import {
   writeText,
 } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
-import { commandLine } from "@peaks/text";
+import { action } from "@peaks/text";
 
 export interface NewRequest {
   id: string;
@@ -49,7 +49,7 @@ export function refuseTakenId(root: string, id: string): void {
   refuseCaseClash(parseId(id, "request id"), taken);
   if (!taken.includes(id)) return;
   const message = `The request ${id} exists already. Go on with it, or choose another --id.`;
-  const nextActions = [commandLine("peaks", "resume", "--rid", id)];
+  const nextActions = [action("peaks resume", "--rid", id)];
   throw new PeaksError("REQUEST_EXISTS", message, { nextActions });
 }
 

@@ -2,6 +2,8 @@ import type { ChangeLink, Gate, Outcome, Problem, StepId } from "@peaks/gates";
 import type { PrdContent } from "@peaks/gates/documents";
 import type { Subject } from "@peaks/requests";
 import { type Context, errorMessage, type Report } from "@peaks/runtime-fs";
+import type { Action } from "@peaks/text";
+import { distinctActions } from "@peaks/text";
 import type { StartOptions } from "./commands/start.js";
 import type { Step } from "./step.js";
 
@@ -9,7 +11,7 @@ import type { Step } from "./step.js";
 export interface Addition {
   data?: object;
   warnings?: string[];
-  nextActions?: string[];
+  nextActions?: Action[];
 }
 
 /** How another feature takes part in the life of a request. */
@@ -81,9 +83,12 @@ export function withAdditions<Data extends object>(
   report: Report<Data>,
   additions: readonly (Addition | undefined)[],
 ): Report<Data> {
-  const all = (key: "warnings" | "nextActions"): string[] => [
-    ...new Set([report, ...additions].flatMap((each) => each?.[key] ?? [])),
-  ];
+  const parts = [report, ...additions];
   const data = Object.assign({}, report.data, ...additions.map((each) => each?.data));
-  return { ...report, data, warnings: all("warnings"), nextActions: all("nextActions") };
+  return {
+    ...report,
+    data,
+    warnings: [...new Set(parts.flatMap((each) => each?.warnings ?? []))],
+    nextActions: distinctActions(parts.flatMap((each) => each?.nextActions ?? [])),
+  };
 }

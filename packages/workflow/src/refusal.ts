@@ -1,6 +1,6 @@
-import { type Action, type Problem, printAction, withArgs } from "@peaks/gates";
+import type { Problem } from "@peaks/gates";
 import { PeaksError } from "@peaks/runtime-fs";
-import { count } from "@peaks/text";
+import { type Action, count, distinctActions } from "@peaks/text";
 
 export const NO_GIT =
   "Proof needs git, and this project is not in a repository. Run `git init` before changing code.";
@@ -24,14 +24,14 @@ export function refusal(
   );
   const ways = [
     ...problems.flatMap(({ fix }) => fix ?? []),
-    ...(retry ? [asks ? withArgs(retry, "--confirm") : retry] : []),
+    ...(retry ? [asks ? retry.with("--confirm") : retry] : []),
   ];
   return new PeaksError(
     problems[0]?.code ?? "OUT_OF_ORDER",
     `${subject}: ${count(problems.length, "problem")}.`,
     {
       data: { problems: problems.map(printed), missing },
-      nextActions: [...new Set(ways.map(printAction))],
+      nextActions: distinctActions(ways),
       warnings,
     },
   );

@@ -1,9 +1,9 @@
-import type { Action, OpenStep, Outcome, Reason, Standing, StepId } from "@peaks/gates";
-import { actions, prdPath, printAction, standingOf, withArgs } from "@peaks/gates";
+import type { OpenStep, Outcome, Reason, Standing, StepId } from "@peaks/gates";
+import { actions, prdPath, standingOf } from "@peaks/gates";
 import { isLight } from "@peaks/gates/documents";
 import { findRequest, type Request, type Subject } from "@peaks/requests";
 import { attempt, type Context } from "@peaks/runtime-fs";
-import { cut } from "@peaks/text";
+import { type Action, cut } from "@peaks/text";
 import { asksOf } from "./gate/flags.js";
 import { askLinks } from "./links.js";
 
@@ -14,9 +14,9 @@ export interface Step {
   /** What to read first, for someone who has just taken the work up. */
   read?: string[];
   /** What to run once the work is done. */
-  command: string | null;
+  command: Action | null;
   /** Shows what has changed since the documents that are outdated. */
-  diff?: string;
+  diff?: Action;
   /** What the user has been asked, and has not answered. */
   questions?: string[];
   /** Why no gate can pass: its work is on another branch or in a stash, or a merge is unfinished. */
@@ -58,8 +58,7 @@ function instructionFor(
   step: OpenStep,
   { obstacle, due, next }: Standing,
 ): string {
-  if (obstacle?.fix)
-    return `${obstacle.message} \`${printAction(obstacle.fix)}\` comes before anything else.`;
+  if (obstacle?.fix) return `${obstacle.message} \`${obstacle.fix}\` comes before anything else.`;
   const isRepair = step === "implement" && state.verdict && !state.verdict.repaired;
   const work =
     due === "repair"
@@ -94,11 +93,11 @@ export async function stepOf(
   // Another session may use the same request id.
   const needsSession =
     sessionId && attempt(() => findRequest(ctx, request.id)?.session.id) !== sessionId;
-  const print = (action: Action): string =>
-    printAction(needsSession ? withArgs(action, "--session-id", sessionId) : action);
+  const aimed = (action: Action): Action =>
+    needsSession ? action.with("--session-id", sessionId) : action;
   const { items, omitted } = cut(standing.reasons, 10);
   const common = {
-    command: next && print(next),
+    command: next && aimed(next),
     ...(items.length > 0 && { reasons: items, omittedReasons: omitted || undefined }),
   };
   if (id === "done") {
@@ -134,7 +133,7 @@ export async function stepOf(
       ...guides.flatMap((guide) => guide.write ?? []),
     ],
     ...common,
-    diff: isOutdated ? print(withArgs(actions.diff(request.id), "--since-review")) : undefined,
+    diff: isOutdated ? aimed(actions.diff(request.id).with("--since-review")) : undefined,
     questions: questions.length > 0 ? questions : undefined,
     obstacle: standing.obstacle?.message,
     repairCycle,

@@ -7,7 +7,7 @@ import { allRequests, lookAt, openAmong, readSubject, readSummary } from "@peaks
 import { byPriority } from "@peaks/resume";
 import { type Context, orWarn, PeaksError } from "@peaks/runtime-fs";
 import { currentSession, isLive, listSessions, readRecord, type Session } from "@peaks/session";
-import { commandLine, once } from "@peaks/text";
+import { type Action, once } from "@peaks/text";
 import { next, type PrintedProblem } from "@peaks/workflow";
 
 export type CardStatus = RequestStatus | "paused" | "damaged";
@@ -100,9 +100,8 @@ export interface NextStep {
 /** What `peaks next` says of a card, with a command that runs from the board's own checkout. */
 export async function nextStep(checkout: Context, card: Card): Promise<NextStep> {
   const { requestId: rid, sessionId, worktree } = card;
-  const flags = worktree ? ["--project", worktree] : [];
-  const aimed = (command?: string | null): string | null =>
-    command ? `${command} ${commandLine(...flags)}`.trimEnd() : null;
+  const aimed = (next?: Action | null): string | null =>
+    next ? String(worktree ? next.with("--project", worktree) : next) : null;
   try {
     const { step, problems } = (await next(checkout, { rid, sessionId })).data;
     return { instruction: step.instruction, command: aimed(step.command), problems };

@@ -1,5 +1,6 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Presence } from "@peaks/session";
+import { action } from "@peaks/text";
 import type { GroupOverview } from "@peaks/work";
 import type { Card, CardStatus } from "./card.js";
 import { type Overview, readOverview } from "./overview.js";
@@ -77,6 +78,6 @@ export async function dashboard(
     return fits ? data : fitted(limit - 1);
   };
   // An agent may be the reader, and must not be led to advance another window's request.
-  const nextActions = overview.next ? ["peaks resume"] : [];
+  const nextActions = overview.next ? [action("peaks resume")] : [];
   return { data: fitted(all ? Infinity : LIST_LIMIT), nextActions };
 }

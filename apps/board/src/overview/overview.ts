@@ -170,6 +170,6 @@ export async function readOverview(ctx: Context): Promise<Overview> {
     presence,
     ...saved,
     health: [...new Set(health)],
-    next: step?.command ?? waiting?.command ?? null,
+    next: step?.command ?? waiting?.command.toString() ?? null,
   };
 }

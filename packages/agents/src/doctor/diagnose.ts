@@ -1,11 +1,13 @@
 import { type Context, errorMessage, PeaksError, type Report } from "@peaks/runtime-fs";
+import type { Action } from "@peaks/text";
+import { distinctActions } from "@peaks/text";
 
 /** Something that is wrong or, as a warning, harmless or merely not set up yet. */
 export interface Symptom {
   message: string;
   warning?: true;
   /** A command that puts it right. Without one, the message says what to do. */
-  fix?: string;
+  fix?: Action;
 }
 
 /** Looks at one thing. It gives a single symptom, or a list and what to say if the list is empty. */
@@ -48,7 +50,7 @@ export async function diagnose(
   return {
     data: { checks },
     warnings: checks.flatMap(({ warning, message }) => (warning ? message.split("\n") : [])),
-    nextActions: [...new Set(results.flatMap(({ fixes }) => fixes))],
+    nextActions: distinctActions(results.flatMap(({ fixes }) => fixes)),
     failure: failed.length > 0 ? { code: "DOCTOR_FAILED", message } : undefined,
   };
 }

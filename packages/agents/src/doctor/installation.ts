@@ -1,6 +1,6 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, findProgram, PeaksError, readText } from "@peaks/runtime-fs";
-import { commandLine, nameSome } from "@peaks/text";
+import { type Action, action, nameSome } from "@peaks/text";
 import { type HostId, hookEvents, hostIds, hosts } from "../hosts.js";
 import { NOT_ON_PATH } from "../install.js";
 import { allPlaces, type HostRoot, mentionsHooks, shown } from "../places.js";
@@ -11,12 +11,12 @@ import type { Diagnosis, Examined, Probe, Symptom } from "./diagnose.js";
 import { diagnose, symptomOf } from "./diagnose.js";
 
 /** The command that installs for a host in a place. */
-function installCommand({ global }: HostRoot, id: HostId, ...flags: string[]): string {
-  return commandLine("peaks", "install", "--agent", id, global && "--global", ...flags);
+function installCommand({ global }: HostRoot, id: HostId, ...flags: string[]): Action {
+  return action("peaks install", "--agent", id, global && "--global", ...flags);
 }
 
 function notInstalled(what: string): Examined {
-  return { warning: true, message: `No ${what} are installed.`, fix: "peaks install" };
+  return { warning: true, message: `No ${what} are installed.`, fix: action("peaks install") };
 }
 
 export function checkHooks(ctx: Context): Examined {

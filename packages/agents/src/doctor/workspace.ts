@@ -3,10 +3,10 @@ import { dirname, join } from "node:path";
 import { deadRecords } from "@peaks/playwright-pool";
 import { type Context, fileInfo, findLeftovers } from "@peaks/runtime-fs";
 import { boundSession, listSessions, olderLayout } from "@peaks/session";
-import { nameSome } from "@peaks/text";
+import { action, nameSome } from "@peaks/text";
 import type { Examined, Symptom } from "./diagnose.js";
 
-const RECONCILE = "peaks workspace reconcile --apply";
+const RECONCILE = action("peaks workspace reconcile", "--apply");
 const LINGERS_AFTER_MS = 10 * 60_000;
 
 export function checkBinding({ root }: Context): Examined {

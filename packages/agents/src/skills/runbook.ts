@@ -1,5 +1,5 @@
 import { PeaksError, type Report } from "@peaks/runtime-fs";
-import { parseHeading, parseLines } from "@peaks/text";
+import { action, parseHeading, parseLines } from "@peaks/text";
 import { parse } from "shell-quote";
 import { shippedSkills } from "./files.js";
 
@@ -41,7 +41,7 @@ export function runbook({ source, skill }: { source: string; skill: string }): R
   if (!files) {
     const names = skills.map(({ name }) => name).join(", ");
     throw new PeaksError("SKILL_NOT_FOUND", `There is no skill ${skill}. There are ${names}.`, {
-      nextActions: ["peaks skill runbook peaks-solo"],
+      nextActions: [action("peaks skill runbook peaks-solo")],
     });
   }
   const document = files.get("references/runbook.md") ?? files.get("SKILL.md") ?? "";

@@ -1,4 +1,5 @@
 import * as scan from "@peaks/scan";
+import { action } from "@peaks/text";
 import { type Handler, type HandlerOf, handler, reply } from "../handler.js";
 import { archetypeLines, row } from "./archetype.js";
 
@@ -45,7 +46,7 @@ function sync(verb: "init" | "update"): Handler<{ apply: boolean }> {
   return async (ctx, { apply }) => {
     const report = await scan.syncStandards(ctx, { apply });
     const isPending = !apply && report.data.plannedWrites.length > 0;
-    const nextActions = isPending ? [`peaks standards ${verb} --apply`] : [];
+    const nextActions = isPending ? [action(`peaks standards ${verb}`, "--apply")] : [];
     return reply({ ...report, nextActions }, ({ plannedWrites, writtenFiles }) => {
       if (plannedWrites.length === 0) return ["The standards are up to date."];
       if (apply) return writtenFiles.map((path) => `Wrote ${path}`);

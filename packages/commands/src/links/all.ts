@@ -3,7 +3,7 @@ import { atLeast } from "@peaks/gates";
 import { speaksOfFrontend } from "@peaks/gates/documents";
 import type { Request } from "@peaks/requests";
 import { exists, layout, mainCheckout, PeaksError, readText } from "@peaks/runtime-fs";
-import { fields, nameSome, parseLines } from "@peaks/text";
+import { action, fields, nameSome, parseLines } from "@peaks/text";
 import { dispatchLink, workLink } from "@peaks/work";
 import type { Link, Step } from "@peaks/workflow";
 
@@ -94,13 +94,13 @@ export const openspecLink: Link = {
     if (changeId !== undefined) return (await change()).prepare(ctx, changeId, section);
     if (section === undefined) return undefined;
     throw new PeaksError("USAGE", "--section needs --change-id.", {
-      nextActions: ["peaks openspec list"],
+      nextActions: [action("peaks openspec list")],
     });
   },
   async started(ctx, { request: { state } }) {
     if (state.link) return (await change()).started(ctx, state.link);
     const { shouldAskOptIn } = await import("./openspec-opt-in.js");
-    return shouldAskOptIn(ctx) ? { nextActions: ["peaks openspec opt-in"] } : undefined;
+    return shouldAskOptIn(ctx) ? { nextActions: [action("peaks openspec opt-in")] } : undefined;
   },
   async problems(ctx, { request: { state } }) {
     return state.link ? (await change()).problems(ctx, state.link) : [];

@@ -3,7 +3,7 @@ import type { PrdContent } from "@peaks/gates/documents";
 import * as openspec from "@peaks/openspec";
 import type { Request } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
-import { commandLine, count } from "@peaks/text";
+import { type Action, action, count } from "@peaks/text";
 import type { Addition } from "@peaks/workflow";
 
 /** The PRD that a change, or one section of its tasks, stands for. */
@@ -20,7 +20,7 @@ export function prepare(
     throw new PeaksError(
       "OPENSPEC_SECTION_NOT_FOUND",
       `${openspec.changeFolder(changeId)}/tasks.md has no section ${section} with tasks (it has: ${known}).`,
-      { nextActions: [commandLine("peaks", "openspec", "to-rd", changeId)] },
+      { nextActions: [action("peaks openspec to-rd", changeId)] },
     );
   }
   const work = boundary ? [...boundary.doneItems, ...boundary.todos] : whatChanges;
@@ -55,14 +55,14 @@ export function guide({ changeId, section }: ChangeLink, step: StepId): { notes:
 }
 
 /** The archive command once a request has passed, and what has to happen before it can run. */
-function offer(ctx: Context, { state }: Request): { command: string; caveat?: string } | undefined {
+function offer(ctx: Context, { state }: Request): { command: Action; caveat?: string } | undefined {
   const { link, closed } = state;
   if (!link || closed?.outcome !== "passed") return undefined;
   const { changeId } = link;
   if (!openspec.changeIds(ctx.root).includes(changeId)) return undefined;
   const open = openspec.changeToRd(ctx, changeId).data.commitBoundaries.flatMap((it) => it.todos);
   const caveat = `${openspec.changeFolder(changeId)}/tasks.md has ${count(open.length, "open task")} to finish and tick before the archive.`;
-  const command = commandLine("peaks", "openspec", "archive", changeId, "--apply");
+  const command = action("peaks openspec archive", changeId, "--apply");
   return { command, caveat: open.length > 0 ? caveat : undefined };
 }
 

@@ -1,4 +1,5 @@
-import { actions, printAction } from "../actions.js";
+import { action } from "@peaks/text";
+import { actions } from "../actions.js";
 import { type Rule, verdictAt } from "../attempt.js";
 import { strayHome } from "../documents/strays.js";
 import { isLight } from "../documents/vocabulary.js";
@@ -10,7 +11,7 @@ import { typeFit } from "../type-fit.js";
 export const somethingChanged: Rule = ({ request, code, gate, reaffirm }): Problem[] => {
   if (!atLeast(gate, "implemented")) return [];
   if (code.changes?.length === 0) {
-    const message = `No file has been changed for this request. If its work is the last commit, \`${printAction(actions.rebase(request.id, "HEAD~"))}\` counts that.`;
+    const message = `No file has been changed for this request. If its work is the last commit, \`${actions.rebase(request.id, "HEAD~")}\` counts that.`;
     return [{ code: "NO_CHANGE", key: "no-change", message }];
   }
   const { verdict, cycles } = request.state;
@@ -60,5 +61,5 @@ export const sourceIsVisible: Rule = ({ observed }) =>
     path,
     key: `ignored:${path}`,
     message: `${importer} refers to ${path}, which an ignore rule would keep out of the commit. Change the rule, or add the file.`,
-    fix: { command: "git add", args: ["--force", "--", path] },
+    fix: action("git add", "--force", "--", path),
   }));

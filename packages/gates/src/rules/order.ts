@@ -1,4 +1,4 @@
-import { actions, withArgs } from "../actions.js";
+import { actions } from "../actions.js";
 import { awaitsApproval, type Rule, verdictAt } from "../attempt.js";
 import { isLight, type Role, type State } from "../documents/vocabulary.js";
 import { atLeast, type Gate } from "../gates.js";
@@ -36,7 +36,7 @@ export const verdictAccepted: Rule = (attempt) => {
 export const refactorInOrder: Rule = ({ request, gate, observed }): Problem[] => {
   if (!atLeast(gate, "spec-locked") || !awaitsApproval(request)) return [];
   if (gate !== "spec-locked") {
-    const fix = withArgs(actions.transition(request.id, "rd", "spec-locked"), "--confirm");
+    const fix = actions.transition(request.id, "rd", "spec-locked").with("--confirm");
     const message = "A refactor may not skip spec-locked.";
     return [{ code: "OUT_OF_ORDER", key: "order:refactor", message, fix }];
   }

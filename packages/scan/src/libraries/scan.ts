@@ -1,5 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { cut } from "@peaks/text";
+import { action, cut } from "@peaks/text";
 import picomatch from "picomatch";
 import { below, parentOf, upFrom } from "../files/paths.js";
 import { compareText, type ListOptions, uniqueBy } from "../lists.js";
@@ -71,6 +71,6 @@ export function scanLibraries(ctx: Context, { all }: ListOptions = {}): Report<L
   return {
     data: { libraries: items, totalCount: libraries.length, omitted },
     warnings: fewWarnings([...survey.broken, ...versions.warnings]),
-    nextActions: omitted > 0 ? ["peaks scan libraries --all"] : [],
+    nextActions: omitted > 0 ? [action("peaks scan libraries", "--all")] : [],
   };
 }

@@ -1,5 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { nameSome } from "@peaks/text";
+import { action, nameSome } from "@peaks/text";
 import type { File } from "../files/file.js";
 import { isComponent, languageOf, nameOf } from "../files/paths.js";
 import { type ListOptions, shortener, tally, unique, uniqueBy } from "../lists.js";
@@ -157,6 +157,6 @@ export function scanExistingSystem(
   const survey = surveyProject(ctx);
   const data = existingSystemOf(survey, options);
   const isCut = Object.keys(data.omitted).length > 0;
-  const nextActions = isCut ? ["peaks scan existing-system --all"] : [];
+  const nextActions = isCut ? [action("peaks scan existing-system", "--all")] : [];
   return { data, warnings: fewWarnings(survey.broken), nextActions };
 }

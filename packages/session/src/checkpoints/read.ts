@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { SavedWorktree } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { listFiles, orWarn, PeaksError, readJson, relativePath } from "@peaks/runtime-fs";
-import { cut, oneLine } from "@peaks/text";
+import { action, cut, oneLine } from "@peaks/text";
 import * as v from "valibot";
 import { namedSession, requireSession } from "../current.js";
 import { listSessions, type Session } from "../sessions.js";
@@ -95,7 +95,7 @@ export function namedCheckpoint(
   const checkpoint = found && readCheckpoint(root, found.path);
   if (checkpoint) return { checkpoint, session: found.session };
   throw new PeaksError("CHECKPOINT_NOT_FOUND", `There is no checkpoint ${file}.`, {
-    nextActions: ["peaks resume --list"],
+    nextActions: [action("peaks resume", "--list")],
   });
 }
 
@@ -157,7 +157,7 @@ export function showCheckpoint(
   if (!checkpoint) {
     throw new PeaksError("CHECKPOINT_NOT_FOUND", "This session has no checkpoint.", {
       warnings,
-      nextActions: ["peaks resume"],
+      nextActions: [action("peaks resume")],
     });
   }
   const { path, sessionId: id } = checkpoint;

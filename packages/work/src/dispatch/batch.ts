@@ -14,7 +14,7 @@ import {
   writeJson,
 } from "@peaks/runtime-fs";
 import { currentSession, listSessions, type Session } from "@peaks/session";
-import { commandLine, fileStem } from "@peaks/text";
+import { type Action, action, fileStem } from "@peaks/text";
 import * as v from "valibot";
 import { Job, type Jobs, jobsById, settled } from "../jobs/job.js";
 
@@ -82,8 +82,8 @@ export interface BatchStatus {
   nodes: Omit<Job, "prompt">[];
 }
 
-function retryCommand(batchId: string): string {
-  return commandLine("peaks", "sub-agent", "dispatch", "--retry", "--batch-id", batchId);
+function retryCommand(batchId: string): Action {
+  return action("peaks sub-agent dispatch", "--retry", "--batch-id", batchId);
 }
 
 /** Every node of a batch, or of the session's latest, and what became of it. */
@@ -128,7 +128,7 @@ export interface Unreported extends Pick<Job, "role" | "requestId" | "dispatched
   batchId: string;
   node: string;
   /** Hands the batch's unreported nodes out again. */
-  command: string;
+  command: Action;
 }
 
 /** A session's sub-agents that were sent off and never heard of. A damaged record is a warning. */

@@ -12,7 +12,7 @@ import {
 } from "@peaks/requests";
 import { type Context, FORMAT_VERSION, type Report, writeJson } from "@peaks/runtime-fs";
 import { scanArchetype } from "@peaks/scan";
-import { commandLine } from "@peaks/text";
+import { action } from "@peaks/text";
 import { idsOf } from "../format/terms.js";
 import type { Dag } from "./dag.js";
 
@@ -63,6 +63,6 @@ export async function buildDag(
   return {
     data: { ...dag, path },
     warnings: step === current ? [] : [early],
-    nextActions: [commandLine("peaks", ...next)],
+    nextActions: [action("peaks", ...next)],
   };
 }

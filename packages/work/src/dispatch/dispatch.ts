@@ -4,7 +4,7 @@ import { findRequest, readSubject, refuseCopy, requireRequest } from "@peaks/req
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, PeaksError, parseId, refuseCaseClash, relativePath } from "@peaks/runtime-fs";
 import { currentSession, openSession } from "@peaks/session";
-import { commandLine, nameSome, redact } from "@peaks/text";
+import { action, nameSome, redact } from "@peaks/text";
 import { idsOf } from "../format/terms.js";
 import { startable } from "../graph.js";
 import { answered, type Job, type Jobs, jobsWith, reset, sent } from "../jobs/job.js";
@@ -57,8 +57,7 @@ async function handOut(
     toolCallFor(ctx, session, job, requests.get(job.requestId)),
   );
   const nodes = idsOf(started);
-  const report = (id: string) =>
-    commandLine("peaks", "sub-agent", "done", id, "--batch-id", batch.id);
+  const report = (id: string) => action("peaks sub-agent done", id, "--batch-id", batch.id);
   const data = { batchId: batch.id, dispatchCount: nodes.length, nodes, toolCalls };
   return { data, nextActions: nodes.map(report) };
 }
@@ -102,7 +101,7 @@ export async function dispatch(
   const { role, prompt, fromDag, sessionId } = options;
   if ([role, fromDag, options.retry].filter(Boolean).length !== 1 || (role && !prompt?.trim())) {
     throw new PeaksError("USAGE", "Give a role with --prompt, or --from-dag, or --retry.", {
-      nextActions: ["peaks sub-agent dispatch --help"],
+      nextActions: [action("peaks sub-agent dispatch", "--help")],
     });
   }
   if (options.retry) return handOut(ctx, requireBatch(ctx, options), retry);
@@ -145,7 +144,7 @@ export async function reportDone(
 ): Promise<Report<Dispatched & { node: string; status: Job["status"]; freed: string[] }>> {
   const { node, failed } = options;
   const batch = requireBatch(ctx, options);
-  const nextActions = [commandLine("peaks", "sub-agent", "status", "--batch-id", batch.id)];
+  const nextActions = [action("peaks sub-agent status", "--batch-id", batch.id)];
   const status = failed === undefined ? "done" : "failed";
   const { data, nextActions: reports } = await handOut(ctx, batch, (jobs, at) => {
     const job = jobs.get(node);

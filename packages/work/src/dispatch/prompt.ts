@@ -1,4 +1,4 @@
-import { actions, prdPath, printAction } from "@peaks/gates";
+import { actions, prdPath } from "@peaks/gates";
 import type { EvidenceId } from "@peaks/gates/documents";
 import type { Request } from "@peaks/requests";
 import { type Context, exists } from "@peaks/runtime-fs";
@@ -113,7 +113,7 @@ function fileLines(root: string, request: Request, job: Job, brief: Brief): stri
   const hasDiff = job.step === "review" || job.step === "qa";
   return [
     ...listed("Read:", read),
-    ...(hasDiff ? [`The change: \`${printAction(actions.diff(request.id))}\``] : []),
+    ...(hasDiff ? [`The change: \`${actions.diff(request.id)}\``] : []),
     ...listed("Write, leaving no <placeholder>:", write),
   ];
 }

@@ -1,8 +1,8 @@
-import { actions, printAction } from "@peaks/gates";
+import { actions } from "@peaks/gates";
 import { readRequest } from "@peaks/requests";
 import { PeaksError, relativePath, relocatePaths } from "@peaks/runtime-fs";
 import { currentMode } from "@peaks/session";
-import { commandLine } from "@peaks/text";
+import type { Action } from "@peaks/text";
 import { handOver, next, type Step } from "@peaks/workflow";
 import { branchOf, isOwnWorktree } from "../delivery.js";
 import { agentCall, type ToolCall } from "../dispatch/prompt.js";
@@ -70,7 +70,7 @@ export async function handOut(drive: Drive, wd: Wd, at: Located, errand: Errand)
   await beginMarker(ctx, group, wd.id);
   const assignment = assignmentOf(drive, wd, at);
   const { id, session, state } = readRequest(root, at.ref);
-  const there = (command: string): string => `\`${command} ${commandLine("--project", root)}\``;
+  const there = (command: Action): string => `\`${command.with("--project", root)}\``;
   const reason = "escalation:confirmation <the question>";
   const escalate = workCommand("dispatch", "fail", slug, wd.id, "--reason", reason);
   const toolCall = agentCall(`${errand === "plan" ? "Plan" : "Implement"} ${wd.id} of ${slug}`, [
@@ -84,7 +84,7 @@ export async function handOut(drive: Drive, wd: Wd, at: Located, errand: Errand)
     `Mode: ${state.work?.mode ?? "assisted"}`,
     `Read: ${relativePath(root, `${group.root}/${wd.path}`)}`,
     "",
-    `Run ${there(errand === "follow" ? workCommand("start", slug, wd.id) : printAction(actions.next(id)))}. It prints a step: what to do, the files to write, and the command to run next. Each such command prints the next step, or why it refuses.`,
+    `Run ${there(errand === "follow" ? workCommand("start", slug, wd.id) : actions.next(id))}. It prints a step: what to do, the files to write, and the command to run next. Each such command prints the next step, or why it refuses.`,
     "",
     "You are a sub-agent. Do not set presence, start a workspace, commit, merge, waive a gate or ask the user.",
     `Never add --confirm. Where a step needs it, or you need any other decision, run ${there(escalate)} and stop.`,

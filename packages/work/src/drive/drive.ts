@@ -1,5 +1,5 @@
 import { join, sep } from "node:path";
-import { actions, isAbandoned, printAction } from "@peaks/gates";
+import { actions, isAbandoned } from "@peaks/gates";
 import { type PrdContent, requestTypes, statements } from "@peaks/gates/documents";
 import { type RequestRef, readSummary, requireRequest } from "@peaks/requests";
 import { type Context, type Report, withLock } from "@peaks/runtime-fs";
@@ -62,7 +62,7 @@ export async function chooseMode({ ctx, warnings }: Drive, mode?: string): Promi
 /** Says why the WDs whose requests ended at a block or at the repair cap are left where they are. */
 export function warnOfStopped({ group, warnings }: Drive, stopped: readonly Wd[]): void {
   for (const { id } of stopped) {
-    const reopen = printAction(actions.reopen(featureSlug(group.slug, id)));
+    const reopen = actions.reopen(featureSlug(group.slug, id));
     warnings.push(
       `${id} was stopped by a block or the repair cap. If the user wants another try: \`${reopen}\``,
     );

@@ -39,7 +39,7 @@ export const problems: Hook<"problems"> = async (ctx, { request, gate }) => {
   return causes.map(([cause, command]) => ({
     code: "OUT_OF_ORDER",
     message: `${wd.id} ${cause}.`,
-    fix: { command: `peaks work ${command}`, args: [group.slug] },
+    fix: workCommand(command, group.slug),
   }));
 };
 

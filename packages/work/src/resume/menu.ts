@@ -1,19 +1,19 @@
-import { actions, printAction } from "@peaks/gates";
-import type { Option } from "@peaks/text";
+import { actions } from "@peaks/gates";
+import type { Action, Option } from "@peaks/text";
 import { featureSlug } from "../format/terms.js";
 import type { Wd } from "../group.js";
 import { workCommand } from "../place.js";
 
 export interface WorkOption extends Option {
   /** If the way on is to write a file, the label names it, and this is `work status` to check it. */
-  command: string;
+  command: Action;
   /** The same choice as a slash command of the kit. */
   kitCommand?: string;
 }
 
 export type Choice = Omit<WorkOption, "recommended">;
 
-export function choice(id: string, label: string, command: string, kitCommand?: string): Choice {
+export function choice(id: string, label: string, command: Action, kitCommand?: string): Choice {
   return { id, label, command, kitCommand };
 }
 
@@ -37,7 +37,7 @@ export function showStatus(group: string, label = "Show every work definition"):
 /** Its command has `--confirm`, which is the user's to give. Never put it first, as the recommended one. */
 export function reopenFeature(group: string, { id }: Wd): Choice {
   const label = `Grant ${id} another try, past its block or repair cap`;
-  return choice(`reopen-${id}`, label, printAction(actions.reopen(featureSlug(group, id))));
+  return choice(`reopen-${id}`, label, actions.reopen(featureSlug(group, id)));
 }
 
 export function draftDefinitions(group: string, label: string): Choice {

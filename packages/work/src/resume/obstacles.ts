@@ -101,7 +101,11 @@ function runChoices(group: string): Record<RunState, Choice[]> {
     "in-flight": [
       operation("hung", "Look for hung WDs"),
       resume("Take in results and run on"),
-      choice("requeue", "Their sub-agents are gone: hand them all out again", `${runOn} --requeue`),
+      choice(
+        "requeue",
+        "Their sub-agents are gone: hand them all out again",
+        runOn.with("--requeue"),
+      ),
     ],
     finished: [clear, keep],
     queued: [resume("Run what is queued"), clear],

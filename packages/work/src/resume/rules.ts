@@ -1,5 +1,5 @@
-import { actions, printAction } from "@peaks/gates";
-import { commandLine, count } from "@peaks/text";
+import { actions } from "@peaks/gates";
+import { action, count } from "@peaks/text";
 import type { Feature } from "../features.js";
 import { dependencyKey } from "../format/definition.js";
 import { featureSlug, idsOf, type WdStatus } from "../format/terms.js";
@@ -43,7 +43,7 @@ function resumeFeature(group: string, wd: Wd, feature?: Feature): Choice {
   const slug = featureSlug(group, wd.id);
   const verb = wd.stage === "SPECIFYING" ? "plan" : "start";
   const label = `Carry on with ${wd.id}: ${wd.title}`;
-  const command = feature?.open ? printAction(actions.next(slug)) : workCommand(verb, group, wd.id);
+  const command = feature?.open ? actions.next(slug) : workCommand(verb, group, wd.id);
   return choice(`resume-${wd.id}`, label, command, kit("feature-resume", slug));
 }
 
@@ -142,7 +142,7 @@ const someSpecified: RouteRule = ({ group, free, stopped, waitsForMerge }) => {
   });
   const able = specified.filter((wd) => !stopped.includes(wd));
   if (able.length === 0) {
-    const log = commandLine("peaks", "log", "--rid", featureSlug(group, first.id));
+    const log = action("peaks log", "--rid", featureSlug(group, first.id));
     const why = choice("log", `See what stopped ${first.id}`, log);
     const plan = having(free, "READY")[0] ? [takeUp("plan", group, "next", "Plan another")] : [];
     return offer(", stopped by a block or the repair cap", ...plan, why);
@@ -217,7 +217,7 @@ const allComplete: RouteRule = (situation) => {
   const [last] = newestFirst(situation, wds.toReversed());
   const slug = featureSlug(group, last?.id ?? "");
   const hasLog = last && situation.feature(last)?.request;
-  const log = hasLog ? commandLine("peaks", "log", "--rid", slug) : workCommand("status", group);
+  const log = hasLog ? action("peaks log", "--rid", slug) : workCommand("status", group);
   const label = `Look back on ${last?.id}, the last to finish`;
   const retro = choice("retro", label, log, kit("feature-retro", slug));
   const help = workCommand("create", "--help");

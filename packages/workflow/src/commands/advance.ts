@@ -2,7 +2,7 @@ import { join, sep } from "node:path";
 import { actions, type Gate } from "@peaks/gates";
 import { type Request, requireRequest } from "@peaks/requests";
 import { type Context, mainCheckout, type Report } from "@peaks/runtime-fs";
-import { commandLine } from "@peaks/text";
+import { type Action, action } from "@peaks/text";
 import { afterClose, afterMove } from "../aftermath.js";
 import { type Applied, apply } from "../apply.js";
 import { type GateOptions, gateFlags, retryOf } from "../gate/flags.js";
@@ -13,11 +13,11 @@ import { type StepData, stepOf } from "../step.js";
 import { wasCutShort } from "../views/documents.js";
 
 /** The command that turns a handoff's memory blocks into notes. A work definition's go to the main checkout. */
-function extractCommand(root: string, { state }: Request, handoff: string): string {
+function extractCommand(root: string, { state }: Request, handoff: string): Action {
   const main = state.work ? mainCheckout(root) : root;
   const isInside = root.startsWith(main + sep);
   const artifact = isInside ? [join(root, handoff), "--project", main] : [handoff];
-  return commandLine("peaks", "memory", "extract", "--artifact", ...artifact, "--apply");
+  return action("peaks memory extract", "--artifact", ...artifact, "--apply");
 }
 
 /** Tries the current step's gate. If it passes, records that and says what comes next. */

@@ -1,8 +1,10 @@
-import { actions, printAction, type RepairStatus, repairStatus } from "@peaks/gates";
+import type { RepairStatus } from "@peaks/gates";
+import { actions, repairStatus } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import { baseSince, readTree, requireCommit } from "@peaks/git";
 import { requireRequest, restore, type Subject, type Target } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
+import type { Action } from "@peaks/text";
 import { amend } from "../apply.js";
 import { tellLinks, withAdditions } from "../links.js";
 import { load } from "../load.js";
@@ -19,7 +21,7 @@ async function loadNamed(ctx: Context, target: Target): Promise<Subject> {
   return load(ctx, await restore(ctx.root, requireRequest(ctx, target)));
 }
 
-const nextFor = (id: string): string[] => [printAction(actions.next(id))];
+const nextFor = (id: string): Action[] => [actions.next(id)];
 
 /** Marks a request as deferred. Its files stay. */
 export async function abandon(

@@ -16,7 +16,7 @@ import {
 import type { Context, Report } from "@peaks/runtime-fs";
 import { relativePath, resolveInside, withLock } from "@peaks/runtime-fs";
 import { requireSession } from "@peaks/session";
-import { commandLine, cut, nameSome } from "@peaks/text";
+import { action, cut, nameSome } from "@peaks/text";
 import type { Boundary } from "../change-control/boundary.js";
 import type { Impact } from "../change-control/impact.js";
 import { recordBoundary, recordImpact } from "../change-control/records.js";
@@ -133,7 +133,7 @@ export async function validate(
         code: "PREREQUISITES_MISSING",
         message: `${request.id} lacks ${nameSome(missingArtifacts, 3)}.`,
       },
-      nextActions: [commandLine("peaks", ...fix, request.id)],
+      nextActions: [action("peaks", ...fix, request.id)],
     }),
   };
 }

@@ -7,7 +7,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, errorMessage, findWorkTree, PeaksError } from "@peaks/runtime-fs";
 import type { Checkpoint, CheckpointInput, Session } from "@peaks/session";
 import { parseReason, requireSession, saveCheckpoint, updateRecord } from "@peaks/session";
-import { redact } from "@peaks/text";
+import { action, redact } from "@peaks/text";
 import { apply } from "../apply.js";
 import { load } from "../load.js";
 
@@ -85,6 +85,6 @@ export async function pause(
   return {
     data: { paused: true, ...data, committed },
     warnings: [...faults, ...warnings],
-    nextActions: ["peaks resume"],
+    nextActions: [action("peaks resume")],
   };
 }

@@ -1,4 +1,4 @@
-import { actions, printAction } from "@peaks/gates";
+import { actions } from "@peaks/gates";
 import type { RequestType, Role } from "@peaks/gates/documents";
 import { documentPath, findRequest, keepCopy, type RequestRef, readSummary } from "@peaks/requests";
 import { type Context, errorCode, findWorkTree, layout, type Report } from "@peaks/runtime-fs";
@@ -90,5 +90,5 @@ export async function initRequest(
     ...(type ? ["--type", type] : []),
     ...(sessionId ? ["--session-id", sessionId] : []),
   ];
-  return { ...report, nextActions: [printAction(actions.initRole(id, role, ...flags))] };
+  return { ...report, nextActions: [actions.initRole(id, role, ...flags)] };
 }

@@ -2,7 +2,7 @@ import { isAbandoned, outcomeOf } from "@peaks/gates";
 import type { RequestRef } from "@peaks/requests";
 import { allRequests, hasEnded, ledgerPath, readSubject, readSummary } from "@peaks/requests";
 import { type Context, otherCheckouts } from "@peaks/runtime-fs";
-import { commandLine } from "@peaks/text";
+import { type Action, action } from "@peaks/text";
 
 /** The requests of every checkout. Of one that was committed and so has copies, the nearest counts. */
 function everyRequest(here: string): { root: string; ref: RequestRef }[] {
@@ -20,7 +20,7 @@ function everyRequest(here: string): { root: string; ref: RequestRef }[] {
 export async function unfinishedRequests(
   ctx: Context,
   changeId: string,
-): Promise<{ requestId: string; command: string }[]> {
+): Promise<{ requestId: string; command: Action }[]> {
   const linked = [];
   for (const { root, ref } of everyRequest(ctx.root)) {
     const { state } = readSummary(root, ref);
@@ -30,7 +30,7 @@ export async function unfinishedRequests(
     const elsewhere = root === ctx.root ? [] : ["--project", root];
     linked.push({
       requestId: ref.id,
-      command: commandLine("peaks", "resume", "--rid", ref.id, ...elsewhere),
+      command: action("peaks resume", "--rid", ref.id, ...elsewhere),
       section: link.section,
       passed: closed !== undefined && outcomeOf(closed.request, closed.code) === "passed",
       over: closed !== undefined || isAbandoned(state),

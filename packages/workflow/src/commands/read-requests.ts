@@ -1,4 +1,4 @@
-import { actions, printAction } from "@peaks/gates";
+import { actions } from "@peaks/gates";
 import type { LintFinding, RequestType, Role, State } from "@peaks/gates/documents";
 import { lint } from "@peaks/gates/documents";
 import type { Summary } from "@peaks/requests";
@@ -23,7 +23,7 @@ function readDocument(
   if (path !== undefined && content !== undefined)
     return { summary: readSummary(ctx.root, ref), path, content };
   throw new PeaksError("REQUEST_NOT_FOUND", `${ref.id} has no ${target.role} document.`, {
-    nextActions: [printAction(actions.initRole(ref.id, target.role))],
+    nextActions: [actions.initRole(ref.id, target.role)],
   });
 }
 

@@ -1,6 +1,7 @@
 import { allRequests, dropCopies, hasEnded } from "@peaks/requests";
 import { type Context, exists, layout, type Report, remove } from "@peaks/runtime-fs";
 import { type Reconciliation, reconcile } from "@peaks/session";
+import { action } from "@peaks/text";
 
 /** `workspace reconcile`: mends the sessions, and drops the copies that only ended requests needed. */
 export async function tidy(
@@ -21,6 +22,8 @@ export async function tidy(
   return {
     data: { ...data, droppedCopies },
     warnings,
-    nextActions: isPending ? [`peaks workspace reconcile --apply --older-than ${olderThan}`] : [],
+    nextActions: isPending
+      ? [action("peaks workspace reconcile", "--apply", "--older-than", String(olderThan))]
+      : [],
   };
 }

@@ -1,4 +1,5 @@
-import { actions, currentStep, isAbandoned, printAction, type Reason } from "@peaks/gates";
+import type { Reason } from "@peaks/gates";
+import { actions, currentStep, isAbandoned } from "@peaks/gates";
 import { isParked, type Role, type State, statesOf } from "@peaks/gates/documents";
 import { documentPath, keepCopy, type Request, requireRequest } from "@peaks/requests";
 import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
@@ -32,7 +33,7 @@ function stillAbandoned({ id, state }: Request, moved: State): Addition | undefi
   if (isParked(moved) || !isAbandoned(state)) return undefined;
   return {
     warnings: [`${id} is still abandoned, as another of its roles is deferred.`],
-    nextActions: [printAction(actions.accept(id))],
+    nextActions: [actions.accept(id)],
   };
 }
 

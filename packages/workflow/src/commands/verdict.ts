@@ -1,13 +1,11 @@
+import type { Aggregate, RepairStatus } from "@peaks/gates";
 import {
-  type Aggregate,
   actions,
   contentProblems,
   documentedVerdict,
   gapsIn,
   isWaived,
   missingProblem,
-  printAction,
-  type RepairStatus,
   repairStatus,
   unreadableKarpathy,
 } from "@peaks/gates";
@@ -76,7 +74,7 @@ export function repairs(
     warnings: raisedCapWarnings(request),
     ...(status.atCap && {
       failure,
-      nextActions: [printAction(actions.next(request.id))],
+      nextActions: [actions.next(request.id)],
     }),
   };
 }

@@ -1,7 +1,8 @@
-import { type Action, type Attempt, type Consent, type GateFlags, withArgs } from "@peaks/gates";
+import type { Attempt, Consent, GateFlags } from "@peaks/gates";
 import type { Request, Target } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { actingMode, currentMode } from "@peaks/session";
+import type { Action } from "@peaks/text";
 
 /** The flags that every command with a gate takes. */
 export interface GateOptions extends Target, Omit<GateFlags, "asks"> {}
@@ -30,7 +31,7 @@ export function gateFlags(
 }
 
 /** A command with the flags that it was given, to be run again after a refusal. */
-export function retryOf(action: Action, flags: GateFlags, sessionId?: string): Action {
+export function retryOf(command: Action, flags: GateFlags, sessionId?: string): Action {
   const { reaffirm, reason, allowIncomplete, confirm, asks } = flags;
   const text = (flag: string, value?: string): string[] =>
     value ? [`--${flag}=${value.replace(/\s+/g, " ")}`] : [];
@@ -39,11 +40,7 @@ export function retryOf(action: Action, flags: GateFlags, sessionId?: string): A
     allowIncomplete && asks === "all"
       ? []
       : [...(allowIncomplete ? ["--allow-incomplete"] : []), ...text("reason", reason)];
-  return withArgs(
-    action,
-    ...(sessionId ? ["--session-id", sessionId] : []),
-    ...text("reaffirm", reaffirm),
-    ...waiver,
-    ...(confirm ? ["--confirm"] : []),
-  );
+  const kept = [...text("reaffirm", reaffirm), ...waiver, ...(confirm ? ["--confirm"] : [])];
+  const aimed = sessionId ? command.with("--session-id", sessionId) : command;
+  return kept.reduce((retry, flag) => retry.with(flag), aimed);
 }

@@ -1,6 +1,8 @@
-import { type Action, type Amendment, type Gate, gateFor, type Intent } from "@peaks/gates";
+import type { Amendment, Gate, Intent } from "@peaks/gates";
+import { gateFor } from "@peaks/gates";
 import { keepCopy, type Subject } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
+import type { Action } from "@peaks/text";
 import { type Applied, apply } from "../apply.js";
 import { refusal } from "../refusal.js";
 import { type Gathered, observe } from "./observe.js";
