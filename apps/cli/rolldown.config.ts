@@ -1,5 +1,5 @@
 import { cpSync } from "node:fs";
-import { relative, sep } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import { defineConfig } from "rolldown";
 import { saveBytecode } from "./build/bytecode.js";
 
@@ -52,6 +52,13 @@ export default defineConfig([
       },
     },
     plugins: [
+      {
+        name: "spare-assert",
+        resolveId: (name, importer) =>
+          name === "assert" && importer?.includes("signal-exit")
+            ? resolve("build/unchecked-assert.cjs")
+            : null,
+      },
       {
         name: "finish-dist",
         writeBundle() {

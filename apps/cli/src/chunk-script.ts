@@ -7,28 +7,28 @@ import { Script } from "node:vm";
 
 const thisNode = `${process.version} ${process.platform} ${process.arch} ${statSync(process.execPath).size}`;
 
-const headerFor = (source: string): string => `${thisNode} ${source.length}\n${source}`;
-
-function savedBytecode(filename: string, source: string): Buffer | undefined {
+function savedBytecode(filename: string, header: Buffer): Buffer | undefined {
   try {
-    const [saved, header] = [readFileSync(`${filename}.v8`), headerFor(source)];
-    const start = Buffer.byteLength(header);
-    const fits = saved.length > start && saved.toString("utf8", 0, start) === header;
-    return fits ? saved.subarray(start) : undefined;
+    const saved = readFileSync(`${filename}.v8`);
+    const fits = saved.length > header.length && header.equals(saved.subarray(0, header.length));
+    return fits ? saved.subarray(header.length) : undefined;
   } catch {
     return undefined;
   }
 }
 
+function headerFor(source: Buffer): Buffer {
+  return Buffer.concat([Buffer.from(`${thisNode} ${source.length}\n`), source]);
+}
+
 /** A CommonJS chunk as a script that gives its module function. It is compiled unless its cache fits. */
 export function chunkScript(filename: string): Script {
-  const source = readFileSync(filename, "utf8");
+  const source = readFileSync(filename);
   const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
-  return new Script(wrapped, { filename, cachedData: savedBytecode(filename, source) });
+  return new Script(wrapped, { filename, cachedData: savedBytecode(filename, headerFor(source)) });
 }
 
 /** The content of a chunk's cache file. */
 export function cacheOf(filename: string, script: Script): Buffer {
-  const header = Buffer.from(headerFor(readFileSync(filename, "utf8")));
-  return Buffer.concat([header, script.createCachedData()]);
+  return Buffer.concat([headerFor(readFileSync(filename)), script.createCachedData()]);
 }
