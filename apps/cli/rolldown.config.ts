@@ -47,6 +47,8 @@ export default defineConfig([
         includeDependenciesRecursively: false,
         groups: [
           { name: "start", tags: ["$initial"] },
+          // These need git, which a hook that only looks up its session does not.
+          { name: "checkpoints", test: /session.src.checkpoints.read/ },
           { name: libraryOf, debugName: "libraries", minShareCount: 20 },
         ],
       },

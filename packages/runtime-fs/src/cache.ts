@@ -61,10 +61,8 @@ export class Memo<Value> {
     return value;
   }
 
-  /** Keeps a value and gives it back. One that holds a secret is not kept, but worked out each time. */
+  /** Keeps a value and gives it back. */
   set(stamp: string, value: Value): Value {
-    // An escape such as `\n` would hide where a token begins.
-    if (hasSecret(JSON.stringify([stamp, value]).replace(/\\./g, " "))) return value;
     this.#used.set(stamp, value);
     this.#grown = true;
     return value;
@@ -74,8 +72,12 @@ export class Memo<Value> {
     return this.#grown || this.#used.size !== this.#saved.size;
   }
 
-  /** The values that this call used. Those of changed and deleted files are left behind. */
+  /** The values that this call used, except any that holds a secret. Those of other files are left behind. */
   toBuffer(): Buffer {
-    return Buffer.from(JSON.stringify([...this.#used]));
+    // An escape such as `\n` would hide where a token begins.
+    const isClean = (value: unknown): boolean =>
+      !hasSecret(JSON.stringify(value).replace(/\\./g, " "));
+    const used = [...this.#used];
+    return Buffer.from(JSON.stringify(isClean(used) ? used : used.filter(isClean)));
   }
 }

@@ -1,6 +1,6 @@
 import { attempt, damagedFile } from "@peaks/runtime-fs";
 import { type Memo, stampOf } from "@peaks/runtime-fs/cache";
-import { splitFrontmatter } from "@peaks/text";
+import { once, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
 
 const MAX_HEADER_LENGTH = 100_000;
@@ -15,8 +15,10 @@ export function lowerKeys(value: unknown, depth: number): unknown {
   return lowered;
 }
 
+const loadParser = once(() => import("@peaks/runtime-fs/yaml"));
+
 async function parseFields(path: string, yaml: string): Promise<unknown> {
-  const { parseYaml, repairYaml } = await import("@peaks/runtime-fs/yaml");
+  const { parseYaml, repairYaml } = await loadParser();
   const parse = (text: string): unknown => parseYaml(path, v.unknown(), text, { offset: 1 }) ?? {};
   const strict = attempt(() => parse(yaml));
   return lowerKeys(strict instanceof Error ? parse(repairYaml(yaml)) : strict, 2);
