@@ -6,9 +6,15 @@ settings:
 
 catalogs:
   default:
+    '@types/picomatch':
+      specifier: 4.0.2
+      version: 4.0.2
     chokidar:
       specifier: 6.0.1
       version: 6.0.1
+    picomatch:
+      specifier: 4.0.3
+      version: 4.0.3
     valibot:
       specifier: 1.6.0
       version: 1.6.0
@@ -199,12 +205,27 @@ importers:
 
   packages/checks:
     dependencies:
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
       '@peaks/runtime-fs':
         specifier: workspace:^
         version: link:../runtime-fs
       '@peaks/text':
         specifier: workspace:^
         version: link:../text
+      picomatch:
+        specifier: 'catalog:'
+        version: 4.0.3
+      sax:
+        specifier: 1.8.1
+        version: 1.8.1
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
+      tinyglobby:
+        specifier: 0.2.17
+        version: 0.2.17
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)
@@ -212,6 +233,12 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
+      '@types/picomatch':
+        specifier: 'catalog:'
+        version: 4.0.2
+      '@types/sax':
+        specifier: 1.2.7
+        version: 1.2.7
 
   packages/commands:
     dependencies:
@@ -286,7 +313,7 @@ importers:
         specifier: workspace:^
         version: link:../text
       picomatch:
-        specifier: 4.0.3
+        specifier: 'catalog:'
         version: 4.0.3
       valibot:
         specifier: 'catalog:'
@@ -296,7 +323,7 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
       '@types/picomatch':
-        specifier: 4.0.2
+        specifier: 'catalog:'
         version: 4.0.2
 
   packages/memory:
@@ -429,6 +456,9 @@ importers:
       js-yaml:
         specifier: 4.4.0
         version: 4.4.0
+      leven:
+        specifier: 4.1.0
+        version: 4.1.0
       proper-lockfile:
         specifier: 4.1.2
         version: 4.1.2
@@ -470,7 +500,7 @@ importers:
         specifier: 7.0.19
         version: 7.0.19
       picomatch:
-        specifier: 4.0.3
+        specifier: 'catalog:'
         version: 4.0.3
       smol-toml:
         specifier: 1.9.1
@@ -483,7 +513,7 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
       '@types/picomatch':
-        specifier: 4.0.2
+        specifier: 'catalog:'
         version: 4.0.2
 
   packages/session:
@@ -1495,6 +1525,9 @@ packages:
   '@types/retry@0.12.5':
     resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
 
+  '@types/sax@1.2.7':
+    resolution: {integrity: sha512-rO73L89PJxeYM3s3pPPjiPgVVcymqU490g0YO5n5By0k2Erzj6tay/4lr1CHAAU4JyOWd1rpQ8bCf6cZfHU96A==}
+
   '@types/shell-quote@1.7.5':
     resolution: {integrity: sha512-+UE8GAGRPbJVQDdxi16dgadcBfQ+KG2vgZhV1+3A1XmHbmwcdwhCUwIdy+d3pAGrbvgRoVSjeI9vOWyq376Yzw==}
 
@@ -1917,6 +1950,10 @@ packages:
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
 
+  leven@4.1.0:
+    resolution: {integrity: sha512-KZ9W9nWDT7rF7Dazg8xyLHGLrmpgq2nVNFUckhqdW3szVP6YhCpp/RAnpmVExA9JvrMynjwSLVrEj3AepHR6ew==}
+    engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
+
   lightningcss-android-arm64@1.33.0:
     resolution: {integrity: sha512-gEpRTalKdosp4Bb8qWtc2iOgE5SeIHlpS1up9bFq2wAyYhl1UdTObYiHe98zEM9SQvSoqQZ1IQD0JNpg3Ml5pg==}
     engines: {node: '>= 12.0.0'}
@@ -2272,6 +2309,10 @@ packages:
 
   safer-buffer@2.1.2:
     resolution: {integrity: sha512-YZo3K82SD7Riyi0E1EQPojLz7kpepnSQI9IyPbHHg1XXXevb5dJI7tpyN2ADxGcQbHG7vcyRHk0cbwqcQriUtg==}
+
+  sax@1.8.1:
+    resolution: {integrity: sha512-eeTfYeNqx5qwVmnVcjreqzKR0tI7o/eTIKSEUjD3Wwje1jnjM0tJSvt4uCgn3HuXbBe7gC58sGhMklF6uCSOpQ==}
+    engines: {node: '>=11.0.0'}
 
   semver@7.8.6:
     resolution: {integrity: sha512-9lpSSU4Mly3mrtruwLs1eLK6+gzbzqeBFwRNjIjE+9LuDpWdYctrQlQ3ej1Ilgi7gknpsTRnPoLP8DpCHqHIJw==}
@@ -3250,6 +3291,10 @@ snapshots:
 
   '@types/retry@0.12.5': {}
 
+  '@types/sax@1.2.7':
+    dependencies:
+      '@types/node': 20.19.43
+
   '@types/shell-quote@1.7.5': {}
 
   '@types/trusted-types@2.0.7':
@@ -3642,6 +3687,8 @@ snapshots:
     optionalDependencies:
       graceful-fs: 4.2.12
 
+  leven@4.1.0: {}
+
   lightningcss-android-arm64@1.33.0:
     optional: true
 
@@ -3961,6 +4008,8 @@ snapshots:
       queue-microtask: 1.2.3
 
   safer-buffer@2.1.2: {}
+
+  sax@1.8.1: {}
 
   semver@7.8.6: {}
 

@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
-import { defineConfig } from "rolldown";
+import { defineConfig, type RolldownOptions } from "rolldown";
 import { saveBytecode } from "./build/bytecode.js";
 
 /** `gates` for a file in `packages/gates`, and nothing for a dependency. */
@@ -9,6 +9,14 @@ function libraryOf(file: string): string | undefined {
   return name === ".." ? undefined : name;
 }
 
+const resolving = {
+  conditionNames: ["peaks-source", "node"],
+  // proper-lockfile needs none of graceful-fs's patches, which are slow to load.
+  alias: { "graceful-fs": "node:fs" },
+  // jsonc-parser's main file is UMD, whose requires a bundler cannot follow.
+  mainFields: ["module", "main"],
+};
+
 // Split CommonJS starts fastest. The libraries declare `sideEffects: false`, so rolldown looks
 // through their index files, and a command loads only the files that it uses.
 export default defineConfig([
@@ -16,13 +24,7 @@ export default defineConfig([
     input: { main: "src/main.ts" },
     platform: "node",
     preserveEntrySignatures: false,
-    resolve: {
-      conditionNames: ["peaks-source", "node"],
-      // proper-lockfile needs none of graceful-fs's patches, which are slow to load.
-      alias: { "graceful-fs": "node:fs" },
-      // jsonc-parser's main file is UMD, whose requires a bundler cannot follow.
-      mainFields: ["module", "main"],
-    },
+    resolve: resolving,
     // yargs mentions `import.meta.resolve`, which CommonJS does not have.
     transform: { target: "node20.19", define: { "import.meta.resolve": "undefined" } },
     // This warns that some small chunks stay apart when a library's index is imported on demand.
@@ -77,4 +79,19 @@ export default defineConfig([
     platform: "node",
     output: { format: "cjs", strict: true, file: "dist/peaks.cjs" },
   },
+  // The two programs that run a check, each in one file.
+  ...["supervisor", "tap"].map(
+    (name): RolldownOptions => ({
+      input: `../../packages/checks/src/programs/${name}.ts`,
+      platform: "node",
+      resolve: resolving,
+      output: {
+        format: "cjs",
+        strict: true,
+        file: `dist/${name}.cjs`,
+        codeSplitting: false,
+        comments: false,
+      },
+    }),
+  ),
 ]);

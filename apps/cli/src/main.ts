@@ -35,6 +35,10 @@ async function execute(argv: string[]): Promise<number> {
         assets: { skills: join(__dirname, "skills"), board: join(__dirname, "board") },
         fromHost: () => ({ input: piped(), pinned: args.project !== undefined }),
         progress: (line) => print(2, `${line}\n`),
+        onInterrupt(stop) {
+          process.once("SIGINT", stop);
+          return () => process.off("SIGINT", stop);
+        },
         redraw: (latest) => show(name, latest, json, true),
         parseCommand: checkParses,
       });

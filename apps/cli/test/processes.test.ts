@@ -32,20 +32,17 @@ test.each([
   await vi.waitFor(() => expect(survivors(agent.project)).toEqual([]), 5000);
 });
 
-test.each(["SIGINT", "SIGTERM", "SIGKILL"] as const)(
-  "no child outlives peaks after %s, and no lock was held",
-  async (signal) => {
-    const agent = await spawning("wait");
-    const { project } = agent;
-    const peaks = spawn(process.execPath, [peaksBin, "advance"], {
-      cwd: project.root,
-      env: project.env,
-    });
-    await vi.waitFor(() => expect(survivors(project)).toHaveLength(2), 20_000);
-    await project.ok("request", "transition", agent.rid, "--role", "ui", "--state", "blocked");
-    peaks.kill(signal);
-    await once(peaks, "exit");
-    await vi.waitFor(() => expect(survivors(project)).toEqual([]), 5000);
-    expect((await agent.next()).data.step.id).toBe("implement");
-  },
-);
+test("no child outlives peaks after Ctrl+C, and no lock was held", async () => {
+  const agent = await spawning("wait");
+  const { project } = agent;
+  const peaks = spawn(process.execPath, [peaksBin, "advance"], {
+    cwd: project.root,
+    env: project.env,
+  });
+  await vi.waitFor(() => expect(survivors(project)).toHaveLength(2), 20_000);
+  await project.ok("request", "transition", agent.rid, "--role", "ui", "--state", "blocked");
+  peaks.kill("SIGINT");
+  await once(peaks, "exit");
+  await vi.waitFor(() => expect(survivors(project)).toEqual([]), 5000);
+  expect((await agent.next()).data.step.id).toBe("implement");
+});

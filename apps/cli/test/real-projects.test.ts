@@ -22,7 +22,7 @@ async function checksRun(agent: Agent): Promise<string[]> {
     .map((entry: any) => entry.text.replace(/ in .*/, ""));
 }
 
-test("a vitest project is refactored, with coverage and changed-only runs, through one repair cycle", async () => {
+test("a vitest project is refactored, with coverage, through one repair cycle", async () => {
   const project = copyOf("cart-vitest");
   mkdirSync(join(project.root, "node_modules/@vitest"), { recursive: true });
   for (const name of ["vitest", "@vitest/coverage-v8"]) {
@@ -44,17 +44,16 @@ test("a vitest project is refactored, with coverage and changed-only runs, throu
   await agent.advance("--confirm");
   await agent.until("review");
   const log = project.read(
-    agent.path("prd").replace(/prd\/.*/, `proof/logs/${agent.rid}-testChanged.log`),
+    agent.path("prd").replace(/prd\/.*/, `proof/logs/${agent.rid}-test.log`),
   );
-  expect(log).toMatch(/Test Files +1 passed/);
+  expect(log).toMatch(/Test Files +2 passed/);
 
   await (await agent.until("qa")).work(returned).advance();
   expect(await agent.finish()).toBe("passed");
   expect(await checksRun(agent)).toEqual([
     "coverage passed",
     "coverage passed",
-    "testChanged passed",
-    "testChanged passed",
+    "test passed",
     "test passed",
   ]);
 }, 300_000);

@@ -80,9 +80,11 @@ test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }
   await runGit(app, waiting);
   const { dispatched, toolCalls } = await app.ok("work", "run", "g");
   expect(dispatched).toMatchObject([
-    { id: "WD-02", worktree: ".worktrees/g--wd-02", install: "npm install --no-package-lock" },
+    { id: "WD-02", worktree: ".worktrees/g--wd-02" },
     { id: "WD-03", worktree: ".worktrees/g--wd-03" },
   ]);
+  // With no lockfile there is nothing to install.
+  expect(dispatched[0].install).toBeUndefined();
   expect(toolCalls[0].args.prompt).toContain(`--project ${app.root}/.worktrees/g--wd-02`);
   expect(app.git("status", "--porcelain")).not.toContain(".worktrees");
 

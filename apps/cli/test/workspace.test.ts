@@ -8,9 +8,9 @@ const workspace = new Project(workspaceRoot);
 const folders = (parent: string) =>
   readdirSync(join(workspaceRoot, parent)).map((name) => `${parent}/${name}`);
 const libraries = folders("packages");
-const sourceOf = (path: string) =>
+const sourceOf = (path: string, except?: RegExp) =>
   readdirSync(join(workspaceRoot, path, "src"), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
+    .filter((entry) => entry.isFile() && !except?.test(entry.parentPath))
     .map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"))
     .join("\n");
 
@@ -46,7 +46,10 @@ test.each(libraries)(
     const source = sourceOf(path);
     const { dependencies = {} } = JSON.parse(workspace.read(`${path}/package.json`));
     expect(Object.keys(dependencies).filter((name) => !source.includes(`"${name}`))).toEqual([]);
-    expect(source.match(/process\.(argv|exit|stdout|stderr|cwd)\b/g)).toBeNull();
+    // What lies in `programs/` runs in processes of its own.
+    expect(
+      sourceOf(path, /programs$/).match(/process\.(argv|exit|stdout|stderr|cwd)\b/g),
+    ).toBeNull();
   },
 );
 

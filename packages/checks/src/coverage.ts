@@ -1,19 +1,11 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileInfo, parseJson, relativePath } from "@peaks/runtime-fs";
+import { dirname, resolve } from "node:path";
+import { exists, parseJson, relativePath } from "@peaks/runtime-fs";
 import * as v from "valibot";
+import { watchFiles } from "./runners/fresh-files.js";
 
 /** Covered and total lines, by file. */
 export type Coverage = Record<string, [covered: number, total: number]>;
-
-const coverageReports = [
-  "coverage/lcov.info",
-  "coverage/coverage-summary.json",
-  "lcov.info",
-  "coverage.lcov",
-  "coverage-summary.json",
-  "target/lcov.info",
-];
 
 export function parseLcov(text: string): Coverage {
   const coverage: Coverage = {};
@@ -36,22 +28,24 @@ function parseSummary(path: string, text: string): Coverage {
   return Object.fromEntries(files.map(([file, { lines }]) => [file, [lines.covered, lines.total]]));
 }
 
-/**
- * Call this before the coverage check runs. The function that it gives reads the report that the
- * run wrote, so that one left from earlier, or written by hand, proves nothing.
- */
-export function watchCoverage(root: string): () => Coverage | undefined {
-  const stamp = (path: string): number | undefined => fileInfo(root, path)?.ctimeMs;
-  const before = coverageReports.map(stamp);
+/** Call this before a coverage check runs in `cwd`. The function that it gives reads the reports that the run wrote. */
+export function watchCoverage(root: string, cwd: string): () => Coverage | undefined {
+  const written = watchFiles(cwd, ["**/{lcov.info,*.lcov,coverage-summary.json}"]);
   return () => {
-    const path = coverageReports.find(
-      (each, index) => ![undefined, before[index]].includes(stamp(each)),
-    );
-    if (!path) return undefined;
-    const text = readFileSync(join(root, path), "utf8");
-    const coverage = path.endsWith(".json") ? parseSummary(path, text) : parseLcov(text);
-    return Object.fromEntries(
-      Object.entries(coverage).map(([file, lines]) => [relativePath(root, file), lines]),
-    );
+    const entries = written().flatMap((path) => {
+      const text = readFileSync(path, "utf8");
+      const coverage = path.endsWith(".json")
+        ? parseSummary(relativePath(root, path), text)
+        : parseLcov(text);
+      // A workspace's check leaves a report in each member, whose paths start there.
+      const starts = [dirname(dirname(path)), dirname(path), cwd].filter((start) =>
+        start.startsWith(cwd),
+      );
+      return Object.entries(coverage).map(([file, lines]) => {
+        const start = starts.find((folder) => exists(folder, file)) ?? cwd;
+        return [relativePath(root, resolve(start, file)), lines] as const;
+      });
+    });
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   };
 }

@@ -1,6 +1,6 @@
-import { describeReason, type Reason } from "@peaks/gates";
+import { describeReason, describeTests, type Reason } from "@peaks/gates";
 import { wrap } from "@peaks/text";
-import type { PrintedProblem, Started, StepData } from "@peaks/workflow";
+import type { PrintedProblem, Started, Step, StepData } from "@peaks/workflow";
 import { problemLines } from "./text.js";
 
 export function rerunLines(reasons: readonly Reason[] = []): string[] {
@@ -9,17 +9,28 @@ export function rerunLines(reasons: readonly Reason[] = []): string[] {
 
 type Shown = StepData & Pick<Started, "memories" | "projectScan"> & { problems?: PrintedProblem[] };
 
+function failureLines({ check, status, detail, log }: NonNullable<Step["failure"]>): string[] {
+  const message = [`Last time, ${check}: ${status}.`, detail ?? []].flat().join("\n");
+  return problemLines([{ message, path: log }]);
+}
+
 export function stepText(shown: Shown): string[] {
-  const { requestId, step, problems = [], memories = [], projectScan } = shown;
+  const { requestId, step, checks = [], problems = [], memories = [], projectScan } = shown;
   const { id, outcome, repairCycle, reasons = [], notes = [] } = step;
   const detail = outcome ?? (repairCycle && `repair cycle ${repairCycle}`);
   const indent = (text: string): string[] => wrap(text, 78, 20).map((line) => `  ${line}`);
   return [
     ...(id === "implement" ? rerunLines(reasons) : []),
+    ...checks.map(
+      ({ name, tests }) =>
+        `${name}: ${typeof tests === "string" ? `passed, by its ${tests}` : describeTests(tests)}`,
+    ),
     `${requestId}: ${id}${detail ? ` (${detail})` : ""}`,
     ...indent(step.instruction),
     ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
     ...(step.questions ?? []).flatMap((question) => indent(`Open question: ${question}`)),
+    ...(step.checking ? ["  A check is still running. The command waits for it."] : []),
+    ...(step.failure ? failureLines(step.failure) : []),
     ...(step.diff ? [`  see   ${step.diff}`] : []),
     ...notes.flatMap(indent),
     ...memories.flatMap(({ name, title }) => indent(`Remember: ${title} (${name})`)),

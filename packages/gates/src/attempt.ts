@@ -1,3 +1,4 @@
+import { kindOf, sibling } from "./check-names.js";
 import { isLight } from "./documents/vocabulary.js";
 import type { Code, RequestFacts, Rules } from "./facts.js";
 import { atLeast, type Gate } from "./gates.js";
@@ -7,18 +8,21 @@ import type { Problem } from "./problems.js";
 import { documentedVerdict, type WeighedVerdict, weigh } from "./verdict.js";
 
 /** A check's result for the code as it stands, from a fresh run or an earlier one. */
-export interface CheckResult extends Pick<EventOf<"checked">, "name" | "command" | "status"> {
-  /** The end of a failure's output, or the files that changed while it ran. */
-  detail?: string;
-  logPath?: string;
+export interface CheckResult
+  extends Pick<EventOf<"checked">, "name" | "command" | "status" | "tests" | "detail" | "log"> {
+  /** For a check that ran no test: the code had some before the change. */
+  hadTests?: boolean;
 }
 
 /** What a gate needs beyond the documents and the code. Gathering it runs the project's checks. */
 export interface Observations {
   /** The gate that they were gathered for. */
   gate: Gate;
-  /** The names of the checks that the project has. */
+  /** The names of the checks that the change can affect. */
   available: readonly string[];
+  /** The test checks nearest to the changed source, and the changed source that has none. */
+  direct?: readonly string[];
+  uncovered?: readonly { folder: string; files: readonly string[] }[];
   /** Present if the gate uses the project's checks. */
   rules?: Rules;
   results: readonly CheckResult[];
@@ -70,13 +74,16 @@ export function approvesRefactor({ request, gate }: Attempt): boolean {
   return gate === "spec-locked" && awaitsApproval(request);
 }
 
-/** The checks that a gate needs to have passed, out of those that the project has. */
+/** The checks that a gate needs to have passed, out of those that the change can affect. */
 export function checksNeeded(attempt: Attempt, available: readonly string[]): string[] {
-  if (approvesRefactor(attempt)) return available.filter((name) => name === "coverage");
-  if (!atLeast(attempt.gate, "implemented") || isLight(attempt.request.state.type)) return [];
+  if (approvesRefactor(attempt)) return available.filter((name) => kindOf(name) === "coverage");
+  if (!atLeast(attempt.gate, "implemented")) return [];
   const verdict = verdictAt(attempt);
   // QA must be able to return work whose tests fail.
   if (verdict && verdict.leadsTo !== "accept") return [];
-  const tests = !verdict && available.includes("testChanged") ? "testChanged" : "test";
-  return ["typecheck", "lint", tests].filter((name) => available.includes(name));
+  const isLast = verdict !== undefined || isLight(attempt.request.state.type);
+  return available.filter((name) => {
+    if (kindOf(name) === "test") return isLast || !available.includes(sibling(name, "testChanged"));
+    return kindOf(name) === "testChanged" ? !isLast : kindOf(name) !== "coverage";
+  });
 }

@@ -60,8 +60,8 @@ export type Obstacle =
 /** The project's rules as they stand. */
 export interface Rules {
   policy: Policy;
-  /** How the check scripts of packages below the root were changed, a sentence each. */
-  alteredScripts: readonly string[];
+  /** The checks of the projects below the root, without the change and with it. */
+  nested?: { before: Policy["checks"]; after: Policy["checks"] };
 }
 
 /** The code as it stands. */

@@ -9,6 +9,7 @@ export {
 } from "./aggregate.js";
 export type { Attempt, CheckResult, Consent, Observations } from "./attempt.js";
 export { approvesRefactor } from "./attempt.js";
+export { kindOf, sibling } from "./check-names.js";
 export type { Kind, Point } from "./classify.js";
 export { type Classification, classify, type ResumeFacts } from "./classify.js";
 export type { Amendment } from "./decide/amend.js";
@@ -21,12 +22,19 @@ export { checksOwed, judge, obstacleAt } from "./judge.js";
 export type { EventOf, NewEvent, Reason } from "./ledger/events.js";
 export { ChangeLink, checkStatuses, LedgerEvent, Policy, Reasons } from "./ledger/events.js";
 export type { HistoryEntry } from "./ledger/history.js";
-export { describeRun, describeWaiver, historyOf, latestRuns } from "./ledger/history.js";
+export {
+  describeRun,
+  describeTests,
+  describeWaiver,
+  historyOf,
+  latestRuns,
+} from "./ledger/history.js";
 export { mergeLedgers, stampEvents } from "./ledger/merge.js";
 export type { RequestState } from "./ledger/state.js";
 export { hasBegun, hasReached, isAbandoned, NO_FILES, stateOf } from "./ledger/state.js";
 export { abandonedProblem, isWaived, type Problem, placeOf } from "./problems.js";
 export { route } from "./route.js";
+export { checkKey } from "./rules/checks.js";
 export { unapproved } from "./rules/confirmation.js";
 export { contentProblems, missingProblem, unreadableKarpathy } from "./rules/evidence.js";
 export { causesOf, changesAskedAbout, itemHashes, outdating, sealEvent } from "./seals.js";

@@ -2,7 +2,7 @@ import { type Attempt, checksNeeded, type Rule } from "./attempt.js";
 import { atLeast } from "./gates.js";
 import { isWaived, obstacleProblem, type Problem, sortProblems } from "./problems.js";
 import { rootIsClean, somethingChanged, sourceIsVisible, typeFits } from "./rules/change.js";
-import { checkKey, checksPass, coverageSuffices } from "./rules/checks.js";
+import { checkKey, checksPass, coverageSuffices, sourceIsCovered } from "./rules/checks.js";
 import { userConfirmed } from "./rules/confirmation.js";
 import { documentsHold } from "./rules/evidence.js";
 import { refactorInOrder, rolesInOrder, verdictAccepted } from "./rules/order.js";
@@ -15,6 +15,7 @@ const rules: Rule[] = [
   somethingChanged,
   typeFits,
   sourceIsVisible,
+  sourceIsCovered,
   checksPass,
   coverageSuffices,
   rootIsClean,

@@ -32,6 +32,8 @@ export interface Standing {
   questions: string[];
   /** The unfinished merge, or the other branch or the stash that has the work. */
   obstacle?: Problem;
+  /** The last check that did not pass, if nothing has moved since. */
+  failure?: RequestState["failure"];
   /** What QA's verdict against the work calls for, until `advance` has acted on it. */
   due?: "repair" | "block";
   /** Why QA sent the work back, or blocked it. */
@@ -128,6 +130,7 @@ export function standingOf(request: RequestFacts, code: Code, asks?: Consent["as
     gaps,
     questions,
     repairCycle,
+    failure: state.failure,
     obstacle: state.closed ? undefined : obstacleAt(attempt),
     due: adverse?.leadsTo === "accept" ? undefined : adverse?.leadsTo,
     reasons: (adverse ?? underRepair)?.reasons ?? [],

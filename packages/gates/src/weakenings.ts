@@ -1,32 +1,53 @@
 import { redact } from "@peaks/text";
+import { kindOf, sibling } from "./check-names.js";
 import type { RequestFacts, Rules } from "./facts.js";
 import type { Policy } from "./ledger/events.js";
-import type { Question } from "./ledger/state.js";
+import type { Question, RequestState } from "./ledger/state.js";
 import { itemHashes } from "./seals.js";
 
 // A weakening makes the proof easier than it was agreed to be, so it needs the user's word in every mode.
 
-function alteredChecks(before: Policy, now: Policy, isRefactor: boolean): string[] {
-  const differs = (name: string): boolean => before.checks[name] !== now.checks[name];
+/** A check without where its interpreter lies: `.venv/bin/python -m pytest` is `python -m pytest`. */
+function whatItRuns(definition = ""): string {
+  return definition
+    .replace(/[^\s(]*venv[\\/](?:bin|Scripts)[\\/]([\w-]+)(?:\.exe)?/g, "$1")
+    .replace(/\b(uv|poetry|pdm|pipenv) run /g, "")
+    .replace(/\bpython3\b(?!\.)/g, "python");
+}
+
+function alteredChecks(
+  before: Policy["checks"],
+  now: Policy["checks"],
+  isRefactor: boolean,
+): string[] {
+  const differs = (name: string): boolean => whatItRuns(before[name]) !== whatItRuns(now[name]);
   const matters = (name: string): boolean => {
-    // Changed-only tests follow from the test script, and the full suite stands in for them.
-    if (name === "testChanged") return !differs("test") && name in now.checks;
-    return name !== "coverage" || isRefactor;
+    // The full suite stands in for changed-only tests.
+    if (kindOf(name) === "testChanged") return !differs(sibling(name, "test")) && name in now;
+    return kindOf(name) !== "coverage" || isRefactor;
   };
-  const checks = Object.entries(before.checks)
+  return Object.entries(before)
     .filter(([name]) => differs(name) && matters(name))
     .map(([name, was]) =>
-      now.checks[name]
-        ? `The ${name} check changed from \`${was}\` to \`${now.checks[name]}\`.`
+      now[name]
+        ? `The ${name} check changed from \`${was}\` to \`${now[name]}\`.`
         : `The ${name} check, \`${was}\`, was removed.`,
     );
-  const lowered = isRefactor && now.refactorCoverage < before.refactorCoverage;
-  return lowered
-    ? [
-        ...checks,
-        `refactorCoverage was lowered from ${before.refactorCoverage} to ${now.refactorCoverage}.`,
-      ]
-    : checks;
+}
+
+function alteredRules({ policy, type }: RequestState, { policy: now, nested }: Rules): string[] {
+  const isRefactor = type === "refactor";
+  const isLowered = policy && isRefactor && now.refactorCoverage < policy.refactorCoverage;
+  return [
+    ...alteredChecks(
+      { ...nested?.before, ...policy?.checks },
+      { ...nested?.after, ...now.checks },
+      isRefactor,
+    ),
+    ...(isLowered
+      ? [`refactorCoverage was lowered from ${policy.refactorCoverage} to ${now.refactorCoverage}.`]
+      : []),
+  ];
 }
 
 function alteredItems({ state: { agreed }, acceptance }: RequestFacts): string[] {
@@ -41,10 +62,8 @@ function alteredItems({ state: { agreed }, acceptance }: RequestFacts): string[]
 
 /** Every weakening that stands, approved or not. Those of the checks are known only from `rules`. */
 export function weakenings(request: RequestFacts, rules?: Rules): Question[] {
-  const { policy, type } = request.state;
-  const checks = policy && rules ? alteredChecks(policy, rules.policy, type === "refactor") : [];
   return [
-    ...[...checks, ...(rules?.alteredScripts ?? [])].map(
+    ...(rules ? alteredRules(request.state, rules) : []).map(
       (question): Question => ({ about: "checks", question }),
     ),
     ...alteredItems(request).map((question): Question => ({ about: "items", question })),

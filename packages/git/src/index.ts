@@ -1,11 +1,11 @@
-export { classifier, fileClassOf, globMatcher } from "./classes.js";
-export { afterRun } from "./code/after-run.js";
+export { classifier, fileClassOf, globMatcher, isAmongCode, isCodeFile } from "./classes.js";
+export { aftermathOf, afterRun, Snapshot, snapshotOf } from "./code/after-run.js";
 export { isByproduct, readByproducts } from "./code/byproducts.js";
 export { diffCommits, insideSubmodules } from "./code/commits.js";
 export { diffText } from "./code/diff-text.js";
 export { isOwnable } from "./code/exclusions.js";
-export { byPath, compose, endsLike, FileChange, idOf } from "./code/file-change.js";
-export { hiddenDifferences, identityOf } from "./code/identity.js";
+export { byPath, compose, endsLike, FileChange, idOf, invert } from "./code/file-change.js";
+export { hiddenDifferences, identityAfter, identityOf } from "./code/identity.js";
 export { listingPath, objectPath, openStore } from "./code/store.js";
 export { presenceIn, readTree, type Tree } from "./code/tree.js";
 export { isExecutable } from "./code/versions.js";
@@ -25,6 +25,7 @@ export {
   requireWorkTree,
   resolveCommit,
 } from "./run.js";
+export { grep, ignoredAmong, listManifests } from "./search.js";
 export { type GitStatus, readStatus } from "./status.js";
 export { commitDirty } from "./worktrees/commit.js";
 export { describeVerdict } from "./worktrees/describe.js";

@@ -1,7 +1,7 @@
 import { type Project, repository } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { classifier, fileClassOf } from "../src/classes.js";
-import { afterRun } from "../src/code/after-run.js";
+import { afterRun, snapshotOf } from "../src/code/after-run.js";
 import { readTree } from "../src/code/tree.js";
 import type { Base } from "../src/own/base.js";
 import { readOwnChange } from "../src/own/own-change.js";
@@ -47,16 +47,16 @@ test("workflow files, what peaks installs and tools' litter are no change", asyn
 });
 
 test.each([
-  ["gen.js", true],
-  ["src/rates.json", true],
+  ["golden.txt", true],
   ["stamp", false],
   ["dist/bundle.js", false],
 ])("%s, made by a run, counts once someone edits it: %s", async (path, counts) => {
   const project = repository();
   const before = readTree(project);
   const base = takeBase(before);
+  const snapshot = snapshotOf(before);
   project.write({ [path]: "1" });
-  const { made } = await afterRun(before);
+  const made = (await afterRun(project, snapshot)).litter.map((file) => file.path);
   expect([made, changed(project, base)]).toEqual([[path], []]);
   expect(changed(project.write({ [path]: "2" }), base)).toHaveLength(Number(counts));
 });
@@ -69,8 +69,31 @@ test("of the untracked files that a run rewrites, only plain output is taken for
   const files = (text: string) =>
     Object.fromEntries([...output, ...code].map((path) => [path, text]));
   const project = repository().write(files("1"));
-  const before = readTree(project);
-  before.uncommitted();
+  const before = snapshotOf(readTree(project));
   project.write(files("2"));
-  expect(await afterRun(before)).toMatchObject({ made: output, altered: code });
+  const litter = output.map((path) => ({ path }));
+  expect(await afterRun(project, before)).toMatchObject({ litter, edited: code });
+});
+
+test.each(["gen.js", "src/rates.json", "src/build/index.js"])(
+  "%s, which appears during a run, is source",
+  async (path) => {
+    const project = repository();
+    const before = snapshotOf(readTree(project));
+    expect(await afterRun(project.write({ [path]: "1" }), before)).toMatchObject({
+      litter: [],
+      appeared: [path],
+    });
+  },
+);
+
+test("litter that someone has written is litter again once a run overwrites it", async () => {
+  const project = repository();
+  const base = takeBase(readTree(project));
+  for (const text of ["first run", "second run"]) {
+    const before = snapshotOf(readTree(project));
+    expect((await afterRun(project.write({ "out.csv": text }), before)).edited).toEqual([]);
+    expect(changed(project, base)).toEqual([]);
+    expect(changed(project.write({ "out.csv": "by hand" }), base)).toHaveLength(1);
+  }
 });

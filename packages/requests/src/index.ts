@@ -15,6 +15,7 @@ export { ledgerPath, stamp, writeLedger } from "./ledger-file.js";
 export { allRequests, dispatchFolder, documentPath, type RequestRef } from "./list.js";
 export { currentRules, policyAt, policyOf } from "./policy.js";
 export { type Request, readRequest, reread } from "./request.js";
+export { eventOfRun } from "./runs.js";
 export type { Subject } from "./subject.js";
 export { describer, lookAt, readSubject, rollbackPoint, withCode } from "./subject.js";
 export { baseOf, readSummary, recordedFiles, type Summary } from "./summary.js";

@@ -6,10 +6,12 @@ import { parseLines } from "@peaks/text";
 import * as v from "valibot";
 import { findEvidence, findHandoff, namedRequest, writtenAt } from "./evidence-files.js";
 import { type RequestRef, requestsIn } from "./list.js";
+import type { Runs } from "./runs.js";
+import { withRuns } from "./runs.js";
 import { readSummary, type Summary } from "./summary.js";
 
 /** A request with everything that is written down about it. */
-export interface Request extends Summary, RequestFacts {
+export interface Request extends Summary, RequestFacts, Runs {
   config: Config;
 }
 
@@ -46,6 +48,7 @@ export function readRequest(root: string, ref: RequestRef | Summary, env?: Env):
   const config = readConfig(root);
   return {
     ...summary,
+    ...withRuns(root, summary),
     dir: ref.session.dir,
     prd: prd && { path: prd.path, lines: prd.lines, writtenAt: writtenAt(root, prd.path) },
     acceptance: acceptanceItems(prd?.lines ?? []),

@@ -133,7 +133,7 @@ export async function withCode(repo: Repo, request: Request, look: Look = {}): P
     since: Object.fromEntries(since),
     movedBase: own?.moved ? own.base : undefined,
     rules: isAskedAboutChecks
-      ? (await import("./policy.js")).currentRules(request, tree, files)
+      ? await (await import("./policy.js")).currentRules(request, tree, files)
       : undefined,
   };
   return { request, code, tree, base: own && !obstacle ? own.base : baseOf(request) };

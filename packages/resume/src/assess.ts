@@ -11,7 +11,7 @@ import { statedVerdict } from "@peaks/gates/documents";
 import type { GitStatus } from "@peaks/git";
 import { hasEnded, readSubject, restoredPath, type Subject, type Summary } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
-import { type Action, nameSome } from "@peaks/text";
+import { type Action, firstLines, nameSome } from "@peaks/text";
 
 /** What resume finds out about one request. */
 export interface Assessment
@@ -23,6 +23,10 @@ export interface Assessment
   /** Those that outdate evidence come first. */
   changedFiles: string[];
   bypasses?: string[];
+  /** The first of the tests that failed last time, or the like. */
+  failure?: string[];
+  /** A check is still running. */
+  checking?: boolean;
   /** What the user has been asked, and has not answered. */
   questions?: string[];
   /** The other branch or the stash that has the work, or git's unfinished merge, with the command for that. */
@@ -110,6 +114,10 @@ function assessSubject(subject: Subject): Assessment {
       staleArtifacts: paths(false),
     },
     changedFiles: [...new Set([...gaps.flatMap(({ files }) => files), ...changed])],
+    failure: standing.failure?.detail
+      ? firstLines(standing.failure.detail.split("\n"), 400)
+      : undefined,
+    checking: request.isChecking || undefined,
     questions: questions.length > 0 ? questions : undefined,
     elsewhere: obstacle?.fix && code.obstacle && { ...code.obstacle, command: obstacle.fix },
     warnings: [...common.warnings, ...doubtsAbout(subject, found)],

@@ -10,6 +10,8 @@ export interface Context {
   now(): Date;
   /** Told about long work while it runs. */
   progress?(line: string): void;
+  /** Has Ctrl+C call `stop` instead of ending the process, until the function that it gives is called. */
+  onInterrupt?(stop: () => void): () => void;
 }
 
 export interface ContextOptions {

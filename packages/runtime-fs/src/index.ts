@@ -12,11 +12,13 @@ export {
   orWarn,
   PeaksError,
   repairable,
+  writing,
 } from "./errors.js";
+export { ownName } from "./holder.js";
 export { parseId, refuseCaseClash } from "./ids.js";
 export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";
 export { layout, rootMarkers, standardsLayout } from "./layout.js";
-export { findLeftovers } from "./leftovers.js";
+export { findLeftovers, isDead } from "./leftovers.js";
 export { clearLeftovers, withLock } from "./lock.js";
 export { findProgram, isProgram, onPath } from "./programs.js";
 export { exists, fileInfo, listFiles, listFolders, MAX_DOCUMENT_BYTES, readText } from "./read.js";

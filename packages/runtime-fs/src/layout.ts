@@ -10,6 +10,8 @@ export const layout = {
   cache: ".peaks/_runtime/cache",
   /** Copies of code that git may prune or never had. */
   code: ".peaks/_runtime/code",
+  /** The checks that are running, and the latest results. */
+  runs: ".peaks/_runtime/runs",
   work: ".work",
   sprint: ".gse",
 } as const;

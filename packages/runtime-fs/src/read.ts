@@ -10,7 +10,8 @@ export function isTooLarge(path: string, bytes: number): boolean {
   if (bytes <= MAX_DOCUMENT_BYTES) return false;
   const derived =
     path.startsWith(layout.cache) ||
-    /\/((ledger|proof|sc)\/[^/]+|byproducts)\.json$|\/listings\/\w+$/.test(path);
+    path.startsWith(layout.runs) ||
+    /\/((ledger|proof|sc)\/[^/]+|byproducts)\.json$|\/listings\/\w+$|\/proof\/logs\//.test(path);
   return !derived || bytes > 10 * MAX_DOCUMENT_BYTES;
 }
 

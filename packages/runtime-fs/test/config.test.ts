@@ -16,8 +16,9 @@ test("a project with no config gets the defaults", () => {
   });
 });
 
-test("a BOM, CRLF, other letter case and foreign keys change nothing", () => {
-  const typed = '\uFEFF{\r\n"Checks": {"TEST": "make T"}, "archetype": "Backend", "theme": 1}\r\n';
+test("a BOM, CRLF, other letter case and keys for editors change nothing", () => {
+  const typed =
+    '\uFEFF{\r\n"Checks": {"TEST": "make T"}, "archetype": "Backend", "$schema": ""}\r\n';
   expect(parseConfig(typed)).toEqual(
     parseConfig('{"checks": {"test": "make T"}, "archetype": "backend"}'),
   );
@@ -28,6 +29,9 @@ test.each([
   ["[]", "JSON object"],
   ['{"checks": {"test": "a",}}', "not valid JSON"],
   ['{"checks": {"tests": "a"}}', "checks.tests"],
+  ['{"check": {}}', 'Did you mean "checks"?'],
+  ['{"projects": {"ui": {"tset": "a"}}}', '"projects.ui.tset" is no setting. Did you mean "test"?'],
+  ['{"theme": 1}', "The keys are checks, "],
   ['{"checkTimeoutSeconds": "10"}', "checkTimeoutSeconds"],
   ['{"maxRepairCycles": -1}', "maxRepairCycles"],
   ['{"version": 2}', "format version 2"],

@@ -13,3 +13,13 @@ export function nameSome(names: readonly string[], limit = 5): string {
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
+
+/** As many of the first lines as fit into so many bytes. */
+export function firstLines(lines: readonly string[], bytes: number): string[] {
+  let used = 0;
+  const over = lines.findIndex((line) => {
+    used += Buffer.byteLength(line) + 1;
+    return used > bytes;
+  });
+  return lines.slice(0, over < 0 ? undefined : over);
+}

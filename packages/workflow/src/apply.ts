@@ -48,7 +48,7 @@ export function apply(
   ctx: Context,
   subject: Subject,
   intent: Intent,
-  { observed, runs = [] }: Gathered = {},
+  { observed, borrowed = [] }: Gathered = {},
 ): Promise<Applied> {
   const { root } = ctx;
   const look = { tree: subject.tree, recording: true };
@@ -60,7 +60,7 @@ export function apply(
       intent,
       observed,
     );
-    const events = stamp(ctx, before.request.ledger, [...runs, ...decision.events]);
+    const events = stamp(ctx, before.request.ledger, [...borrowed, ...decision.events]);
     const ledger = [...before.request.ledger, ...events];
     const moved = setAside(ctx, before.request, decision.setAside);
     const summary = { ...before.request, ledger, state: stateOf(ledger) };
@@ -72,7 +72,7 @@ export function apply(
     // Written first, the next step's skeletons are there as soon as that step shows.
     if (problems.length === 0 && (intent.to === "advance" || intent.to === "retype"))
       writeSkeletons(root, after);
-    if (events.length > 0) writeLedger(root, after.request, ledger);
+    if (events.length > 0 || before.request.hasUnsaved) writeLedger(root, after.request, ledger);
     const request = updateDocuments(ctx, after.request, events, intent);
     const isClosing =
       request.state.closed && intent.to === "advance" && (events.length > 0 || !request.handoff);

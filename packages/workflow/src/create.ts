@@ -61,8 +61,8 @@ export async function createRequest(
 ): Promise<Subject> {
   const { root } = ctx;
   const { id, type, role, title, link, state = "draft" } = fresh;
-  const policy = policyOf(workingFiles(root), readConfig(root));
   const tree = lookAt(ctx);
+  const policy = await policyOf(workingFiles(ctx, tree), readConfig(root));
   const ledger = stamp(
     ctx,
     [],

@@ -18,7 +18,6 @@ export { transition } from "./commands/transition.js";
 export { typeSanity } from "./commands/type-sanity.js";
 export { aggregate, repairs } from "./commands/verdict.js";
 export { checkSlice, verifyPipeline } from "./commands/verify.js";
-export { logPath } from "./gate/run-checks.js";
 export type { Addition, Link, LinkedContext } from "./links.js";
 export type { PrintedProblem } from "./refusal.js";
 export type { Step, StepData } from "./step.js";

@@ -24,7 +24,7 @@ async function migrate(ctx: Context, ref: RequestRef): Promise<Request> {
     const base = baseOf(request);
     // A request that peaks did not begin is held to the rules of the commit that it started from.
     const commit = !state.policy && !state.base?.guessed && base.commit;
-    const policy = commit ? policyAt(ctx, commit) : undefined;
+    const policy = commit ? await policyAt(ctx, commit) : undefined;
     writeLedger(ctx.root, request, [
       ...ledger,
       ...stamp(ctx, ledger, policy ? [{ type: "based", base, policy }] : []),

@@ -5,6 +5,7 @@ import { findRequest, type Request, type Subject } from "@peaks/requests";
 import { attempt, type Context } from "@peaks/runtime-fs";
 import { type Action, cut } from "@peaks/text";
 import { asksOf } from "./gate/flags.js";
+import type { CheckSummary } from "./gate/try.js";
 import { askLinks } from "./links.js";
 
 export interface Step {
@@ -21,6 +22,10 @@ export interface Step {
   questions?: string[];
   /** Why no gate can pass: its work is on another branch or in a stash, or a merge is unfinished. */
   obstacle?: string;
+  /** The last check that did not pass, with the tests that failed and the path of its log. */
+  failure?: { check: string; status: string; detail?: string; log?: string };
+  /** A check is still running, and the command joins it. */
+  checking?: boolean;
   /** Why QA sent the work back, or blocked it. */
   reasons?: Reason[];
   omittedReasons?: number;
@@ -33,6 +38,8 @@ export interface Step {
 export interface StepData {
   requestId: string;
   step: Step;
+  /** The test checks that the gate which has just passed rests on. */
+  checks?: CheckSummary[];
 }
 
 const instructions: Record<OpenStep, string> = {
@@ -89,7 +96,7 @@ export async function stepOf(
     code,
     asksOf(ctx, request, "advance"),
   );
-  const { step: id, outcome, next, gaps, questions, repairCycle } = standing;
+  const { step: id, outcome, next, gaps, questions, repairCycle, failure } = standing;
   // Another session may use the same request id.
   const needsSession =
     sessionId && attempt(() => findRequest(ctx, request.id)?.session.id) !== sessionId;
@@ -116,7 +123,7 @@ export async function stepOf(
   const guides = await askLinks(ctx, (link) => link.guide?.(ctx, { ...subject, step: id }));
   const checks = id === "implement" && (await import("./gate/check-notes.js"));
   const notes = [
-    ...(checks ? checks.checkNotes(ctx.root, request) : []),
+    ...(checks ? await checks.checkNotes(ctx, subject) : []),
     ...guides.flatMap((guide) => guide.notes ?? []),
   ];
   const own = request.evidence
@@ -136,6 +143,13 @@ export async function stepOf(
     diff: isOutdated ? aimed(actions.diff(request.id).with("--since-review")) : undefined,
     questions: questions.length > 0 ? questions : undefined,
     obstacle: standing.obstacle?.message,
+    failure: failure && {
+      check: failure.name,
+      status: failure.status,
+      detail: failure.detail,
+      log: failure.log,
+    },
+    checking: request.isChecking || undefined,
     repairCycle,
     notes: notes.length > 0 ? notes : undefined,
   };

@@ -20,7 +20,8 @@ import type { RequestRef, Subject } from "@peaks/requests";
 import { findHandoff, readRequest, requireRequest, withCode } from "@peaks/requests";
 import { attempt, type Context, exists, orWarn, PeaksError } from "@peaks/runtime-fs";
 import { cut, nameSome } from "@peaks/text";
-import { type LogEntry, log, logPath } from "@peaks/workflow";
+import type { LogEntry } from "@peaks/workflow";
+import { log } from "@peaks/workflow";
 import { type Card, type NextStep, nextStep, readCards } from "./card.js";
 import { checkouts, pathFrom } from "./document.js";
 import { type LastSaved, readSaved } from "./overview.js";
@@ -97,7 +98,7 @@ function provenBy({ request, code }: Subject, seen: (path: string) => string) {
       at: run.at,
       text: describeRun(run),
       passed: run.status === "passed",
-      logPath: seen(logPath(request, run.name)),
+      logPath: run.log && seen(run.log),
     })),
     repair: repairStatus(request),
     /** Why the last verdict was not a pass. */

@@ -10,9 +10,9 @@ export interface Symptom {
   fix?: Action;
 }
 
-/** Looks at one thing. It gives a single symptom, or a list and what to say if the list is empty. */
+/** Looks at one thing. It gives a single symptom, or a list and what to say if that is empty or `isListing`. */
 export type Probe = (ctx: Context) => Examined | Promise<Examined>;
-export type Examined = Symptom | { fine: string; symptoms: Symptom[] };
+export type Examined = Symptom | { fine: string; symptoms: Symptom[]; isListing?: boolean };
 
 export interface Diagnosis {
   checks: (Symptom & { id: string; ok: boolean })[];
@@ -33,9 +33,13 @@ async function runProbe(ctx: Context, id: string, probe: Probe) {
   const messages = [...new Set(worst.map(({ message }) => message))];
   const more = messages.length > SHOWN ? [`And ${messages.length - SHOWN} more.`] : [];
   const fixes = worst.flatMap(({ fix }) => fix ?? []).slice(0, SHOWN);
-  const message = [...messages.slice(0, SHOWN), ...more].join("\n") || fine;
+  const said = [...messages.slice(0, SHOWN), ...more];
+  const message = [
+    ...(fine && (said.length === 0 || "isListing" in found) ? [fine] : []),
+    ...said,
+  ].join("\n");
   const ok = failures.length === 0;
-  return { check: { id, ok, message, warning: worst[0]?.warning, fix: fixes[0] }, fixes };
+  return { check: { id, ok, message, warning: worst[0]?.warning, fix: fixes[0] }, fixes, said };
 }
 
 /** Runs every probe. One that throws has failed, and the others still run. */
@@ -49,7 +53,7 @@ export async function diagnose(
   const message = `These checks failed: ${failed.join(", ")}.`;
   return {
     data: { checks },
-    warnings: checks.flatMap(({ warning, message }) => (warning ? message.split("\n") : [])),
+    warnings: results.flatMap(({ check, said }) => (check.warning ? said : [])),
     nextActions: distinctActions(results.flatMap(({ fixes }) => fixes)),
     failure: failed.length > 0 ? { code: "DOCTOR_FAILED", message } : undefined,
   };

@@ -1,9 +1,9 @@
-import { findChecks, workingFiles } from "@peaks/checks";
 import { askGit } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { exists, findProgram, findWorkTree, layout, readConfig } from "@peaks/runtime-fs";
+import { checkChecks } from "./checks.js";
 import { checkFiles } from "./damage.js";
-import { type Diagnosis, diagnose, type Examined, type Probe, type Symptom } from "./diagnose.js";
+import { type Diagnosis, diagnose, type Examined, type Probe } from "./diagnose.js";
 import { checkHooks, checkSkills } from "./installation.js";
 import { checkBinding, checkLayout, checkLocks, checkPlaywright } from "./workspace.js";
 
@@ -28,37 +28,6 @@ function checkConfig({ root }: Context): Examined {
   readConfig(root);
   const fine = exists(root, layout.config) ? `${layout.config} is valid` : "The defaults apply";
   return { fine, symptoms: [] };
-}
-
-const builtIn = new Set("cd echo exit export set source test true false if for exec".split(" "));
-
-/** The program that a command line starts with, where that can be told without a shell. */
-function programOf(command: string): string | undefined {
-  const words = command.trim().split(/\s+/);
-  const word = words.find((each) => !/^\w+=\S*$/.test(each));
-  const plain = word && /^[\w./-]+$/.test(word) && !/=["']/.test(command.split(word)[0] ?? "");
-  return plain && !builtIn.has(word) && word !== "." ? word : undefined;
-}
-
-/** Looks for each check's program. It runs none of them. */
-function checkChecks({ root, env }: Context): Examined {
-  const checks = findChecks(workingFiles(root), readConfig(root));
-  const commands = Object.entries(checks);
-  const isThere = (program: string): boolean =>
-    program.includes("/")
-      ? exists(root, program)
-      : exists(root, `node_modules/.bin/${program}`) || findProgram(env, program) !== undefined;
-  const symptoms = commands.flatMap(([name, command]): Symptom | [] => {
-    const program = programOf(command);
-    if (!program || isThere(program)) return [];
-    const advice = `Install it, or set checks.${name} in ${layout.config}.`;
-    return { message: `The ${name} check needs ${program}, which is not found. ${advice}` };
-  });
-  if (!checks.test) {
-    const message = `No test command was found, and features and bugfixes need one. Set checks.test in ${layout.config}.`;
-    symptoms.push({ warning: true, message });
-  }
-  return { fine: commands.map(([name, command]) => `${name}: ${command}`).join("\n"), symptoms };
 }
 
 export interface DoctorOptions {

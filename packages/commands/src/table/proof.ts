@@ -1,7 +1,7 @@
 import { requestTypes } from "@peaks/gates/documents";
 import { type Command, command } from "../command.js";
 import { flag, id, list, oneOf, required, text } from "../option.js";
-import { all, rid, sessionId } from "./shared.js";
+import { all, rid, sessionId, wait } from "./shared.js";
 
 const type = required(oneOf(requestTypes, "The request type"));
 const sliceId = required(id("The request"));
@@ -13,12 +13,13 @@ export const proofCommands: Command[] = [
       rid,
       runTests: flag("Run the full suite, not only the changed tests"),
       skipTests: flag("Run no tests"),
+      wait,
       sessionId,
     })
     .runs(() => import("../handlers/proof.js"), "slice"),
   command("workflow verify-pipeline", "Check every gate through the QA verdict")
     .example("peaks workflow verify-pipeline --rid add-login")
-    .options({ rid, sessionId })
+    .options({ rid, wait, sessionId })
     .runs(() => import("../handlers/proof.js"), "pipeline"),
   command("workflow route", "List the steps, roles and evidence of a request type")
     .example("peaks workflow route --type bugfix --mode team")

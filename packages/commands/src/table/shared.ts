@@ -1,4 +1,4 @@
-import { flag, id, type Option, required, type Typed, text } from "../option.js";
+import { count, flag, id, type Option, required, type Typed, text } from "../option.js";
 
 /** Every command takes these. */
 export const globalOptions = {
@@ -32,10 +32,15 @@ export const preview = {
   dryRun: flag("Only preview (the default)"),
 };
 
+export const wait: Typed<"count"> = count(
+  "Seconds to wait for the checks, which then go on without it",
+);
+
 /** For commands that try a gate. */
 export const gate = {
   confirm,
   reaffirm: text("Why outdated documents still hold"),
   allowIncomplete: flag("Waive the problems present; needs --reason"),
   reason: text(reason.describe),
+  wait,
 };

@@ -49,7 +49,10 @@ export type ChangeLink = v.InferOutput<typeof ChangeLink>;
 
 export const Reasons = v.array(Reason);
 
-/** `voided`: files changed while it ran. */
+/**
+ * `voided`: files changed while it ran. `unreported`: its runner died without a report.
+ * `foreign`: it would test another checkout's code.
+ */
 export const checkStatuses = [
   "passed",
   "failed",
@@ -57,6 +60,9 @@ export const checkStatuses = [
   "not-found",
   "voided",
   "interrupted",
+  "no-tests",
+  "unreported",
+  "foreign",
 ] as const;
 
 const question = {
@@ -111,6 +117,15 @@ export const LedgerEvent = v.variant("type", [
     /** The command with the scripts behind it, and the identity of the code that it ran on. */
     definition: text,
     code: text,
+    /** The id of the run, under which its results are kept for a while. */
+    run: text,
+    /** Absent for a command that gives only an exit status. */
+    tests: v.optional(v.object({ passed: v.number(), failed: v.number(), skipped: v.number() })),
+    /** The folders of the other projects whose tests it ran. */
+    reached: v.optional(texts),
+    /** Why it did not pass, in about a kilobyte, and the path of its log. */
+    detail: text,
+    log: text,
     coverage: v.optional(v.record(v.string(), v.tuple([v.number(), v.number()]))),
   }),
   event("refused", { gate: v.picklist(gates), codes: texts, message: v.string() }),

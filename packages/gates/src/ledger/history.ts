@@ -1,3 +1,4 @@
+import { kindOf } from "../check-names.js";
 import type { EventOf, LedgerEvent, NewEvent } from "./events.js";
 import type { RequestState } from "./state.js";
 
@@ -7,8 +8,25 @@ export interface HistoryEntry {
   text: string;
 }
 
-export function describeRun({ name, status, seconds, command }: NewEvent<"checked">): string {
-  return `${name} ${status} in ${seconds} s (${command})`;
+/** `12 passed, 1 failed`. */
+export function describeTests(tests: NonNullable<EventOf<"checked">["tests"]>): string {
+  const counts = Object.entries(tests).filter(
+    ([status, count]) => count > 0 || status === "passed",
+  );
+  return counts.map(([status, count]) => `${count} ${status}`).join(", ");
+}
+
+export function describeRun({
+  name,
+  status,
+  seconds,
+  command,
+  run,
+  tests,
+}: NewEvent<"checked">): string {
+  const isOpaque = run && status === "passed" && kindOf(name).startsWith("test");
+  const basis = tests ? `: ${describeTests(tests)}` : isOpaque ? ", by its exit status alone" : "";
+  return `${name} ${status} in ${seconds} s (${command})${basis}`;
 }
 
 /** The latest run of each check. */

@@ -11,26 +11,27 @@ const File = v.object({ version: v.number(), files: v.record(v.string(), v.strin
 export type Byproducts = ReadonlyMap<string, string>;
 
 const outputFolder =
-  /^(\.[^/]+|cache|te?mp|coverage|htmlcov|logs?|reports?|test-[\w-]+|out|dist|build|target)\//;
+  /^(\.(?!github|ci|husky)[^/]+|cache|te?mp|logs?|reports?|test-(results?|reports?|output))\/|(^|\/)(coverage|htmlcov|out|dist|build|target|\.gradle|\.turbo|[^/]+\.egg-info)\//;
 const outputFile =
-  /cache|\.(log|tmp|pyc|lcov)$|(^|\/)(junit|coverage|test-?(results?|reports?))[^/]*$/i;
+  /cache|\.(log|tmp|pyc|lcov|pid)$|stamp$|(^|\/)(junit|coverage|test-?(results?|reports?))[^/]*$/i;
 
 /** Whether a path's name alone shows that a tool writes it. */
 export function isOutput(path: string): boolean {
-  return (
-    outputFolder.test(path) || (outputFile.test(path) && !isCodeFile(path) && !isAmongCode(path))
-  );
+  const folder = outputFolder.exec(path);
+  // `src/build/index.js` is source, whatever its folder is called.
+  if (folder)
+    return folder[0].includes(".egg-info") || !isAmongCode(`${path.slice(0, folder.index)}/file`);
+  return outputFile.test(path) && !isCodeFile(path) && !isAmongCode(path);
 }
 
 export function readByproducts(root: string): Byproducts {
   return new Map(Object.entries(readJson(root, PATH, File)?.files ?? {}));
 }
 
-/** Whether an uncommitted file is only a run's output. What could be code counts again once someone edits it. */
+/** Whether an uncommitted file is only a run's output. It counts again once someone else writes it, unless its name shows a tool's file. */
 export function isByproduct({ path, before, after }: FileChange, known: Byproducts): boolean {
   if (before !== null || !known.has(path)) return false;
-  if (after === null || idOf(after) === known.get(path) || isOutput(path)) return true;
-  return !isCodeFile(path) && !isAmongCode(path);
+  return after === null || idOf(after) === known.get(path) || isOutput(path);
 }
 
 export async function recordByproducts(root: string, made: readonly FileChange[]): Promise<void> {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { exists, gitFolder } from "@peaks/runtime-fs";
 import { statOf } from "../file-names.js";
 import { git, type Repo, requireWorkTree } from "../run.js";
+import { manifestsIn } from "../search.js";
 import { type GitStatus, readStatus } from "../status.js";
 import { isByproduct, readByproducts } from "./byproducts.js";
 import { fromTop, insideSubmodules } from "./commits.js";
@@ -26,6 +27,8 @@ export interface Tree {
   hasAttributes: boolean;
   /** The merge, rebase or the like that git is in the middle of. */
   unfinished?: string;
+  /** The files under the root that can make a folder a project. Some may have been deleted. */
+  manifests(): string[];
   /** These files' versions on disk. `after` is the version to take a mode from where git ignores modes. */
   read(files: readonly FileChange[]): Map<string, Version>;
   /** What differs from HEAD in the whole repository, leaving out what is not code. */
@@ -73,19 +76,24 @@ const operations = {
 
 /**
  * What the index says beyond `git status`: each file that git was told not to look at, as
- * `git ls-files -v --stage` lists it, and the word `.gitattributes` if it has such a file.
+ * `git ls-files -v --stage` lists it, each manifest after a tag and a space, and the word
+ * `.gitattributes` if it has such a file.
  */
 function indexNotes(repo: Repo, top: string, cache: TreeCache): string {
   const index = statOf(gitFolder(top) ?? top, "index");
-  const cached = index && cache.get("/index", index);
+  const cached = index && cache.get("/index.2", index);
   if (!index || cached !== undefined) return cached ?? "";
   const list = (...flags: string[]): string =>
     git(repo, ["ls-files", "-v", "-z", ...flags], { cwd: top });
   const [names, unwatched] = [list(), /(?<=^|\0)[a-zS] [^\0]+/g];
   // Nearly always there are none, and the list without ids is several times shorter.
   const found = (names.match(unwatched) && list("--stage").match(unwatched)) ?? [];
-  const notes = [...found, names.includes(ATTRIBUTES) ? ATTRIBUTES : ""].join("\0");
-  cache.set("/index", index, notes);
+  const notes = [
+    ...found,
+    ...manifestsIn(names),
+    names.includes(ATTRIBUTES) ? ATTRIBUTES : "",
+  ].join("\0");
+  cache.set("/index.2", index, notes);
   return notes;
 }
 
@@ -151,6 +159,11 @@ export function readTree(repo: Repo, cache: TreeCache = openTreeCache(repo.root)
     ),
     ignored: ignored.map(toRoot),
     unfinished: operation?.[1] ?? (conflicted ? "conflict" : undefined),
+    manifests: () =>
+      [
+        ...manifestsIn(notes).flatMap((note) => (note.includes("\t") ? [] : toRoot(note.slice(2)))),
+        ...manifestsIn(`${[...suspects.keys()].join("\0")}\0`),
+      ].filter((path) => !path.startsWith("../")),
     read: (files) => readVersions(new Map(files.map(({ path, after }) => [path, after]))),
     uncommitted({ distrust = [], skim } = {}) {
       const inner = byPath(nested);

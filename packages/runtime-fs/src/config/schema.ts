@@ -17,16 +17,33 @@ export const Checks = v.strictObject(
   {
     typecheck: commandLine("The type checker."),
     lint: commandLine("The linter."),
+    format: commandLine("Checks the formatting, and changes no file."),
     test: commandLine("The full test suite."),
     testChanged: commandLine("The tests that the change affects. {base} is its base commit."),
     coverage: commandLine("Writes an lcov report or an Istanbul summary."),
   },
-  "checks holds typecheck, lint, test, testChanged and coverage, each a command line",
+  "checks holds typecheck, lint, format, test, testChanged and coverage, each a command line",
 );
 
 export const Config = v.object({
   checks: v.optional(
     described(Checks, "The project's checks. Without this key they are detected."),
+  ),
+  projects: v.optional(
+    described(
+      v.record(v.string(), Checks),
+      "The checks of each folder, in place of those detected there.",
+    ),
+  ),
+  setup: commandLine("Readies a new worktree. By default, the install that the lockfiles name."),
+  build: commandLine(
+    "Runs before the tests. By default, the build script if the tests load its output.",
+  ),
+  testReport: v.optional(
+    described(
+      v.pipe(v.string(), v.nonEmpty()),
+      "A glob of the JUnit XML files that the tests write, for a runner that peaks does not know.",
+    ),
   ),
   checkTimeoutSeconds: v.optional(
     described(v.pipe(v.number(), v.minValue(0.1), v.maxValue(86_400)), "How long a check may run."),

@@ -1,4 +1,4 @@
-import { findChecks, workingFiles } from "@peaks/checks";
+import { commandOf, findProjects, workingFiles } from "@peaks/checks";
 import {
   type Context,
   damagedFile,
@@ -104,7 +104,10 @@ export async function syncStandards(
 ): Promise<Report<Standards>> {
   const survey = surveyProject(ctx);
   const profile = profileOf(survey);
-  const checks = findChecks(workingFiles(ctx.root), readConfig(ctx.root));
+  const [project] = await findProjects(workingFiles(ctx), readConfig(ctx.root));
+  const checks = Object.fromEntries(
+    project?.checks.map((check) => [check.kind, commandOf(check)]) ?? [],
+  );
   const rules = draftRules({ ...profile, system: existingSystemOf(survey), checks });
   const plans = planWrites(ctx.root, rules);
   const writtenFiles: string[] = [];

@@ -1,6 +1,7 @@
+import { findSetup, workingFiles } from "@peaks/checks";
 import { actions } from "@peaks/gates";
 import { readRequest } from "@peaks/requests";
-import { PeaksError, relativePath, relocatePaths } from "@peaks/runtime-fs";
+import { PeaksError, readConfig, relativePath, relocatePaths } from "@peaks/runtime-fs";
 import { currentMode } from "@peaks/session";
 import type { Action } from "@peaks/text";
 import { handOver, next, type Step } from "@peaks/workflow";
@@ -10,7 +11,6 @@ import type { Wd } from "../group.js";
 import { beginMarker } from "../jobs/store.js";
 import { workCommand } from "../place.js";
 import type { Drive, Located } from "./drive.js";
-import { installCommand } from "./worktree.js";
 
 /** A WD that has been taken up, and where its work is done. */
 export interface Assignment {
@@ -38,17 +38,23 @@ export interface Call {
   toolCall: ToolCall;
 }
 
-function assignmentOf({ ctx, group }: Drive, { id }: Wd, at: Located): Assignment {
+async function assignmentOf({ ctx, group }: Drive, { id }: Wd, at: Located): Promise<Assignment> {
   const [requestId, { root }] = [at.ref.id, at.ctx];
   if (!isOwnWorktree(group, requestId, root)) return { id, requestId };
   const worktree = relativePath(ctx.root, root);
-  return { id, requestId, worktree, branch: branchOf(requestId), install: installCommand(root) };
+  return {
+    id,
+    requestId,
+    worktree,
+    branch: branchOf(requestId),
+    install: await findSetup(workingFiles({ ...ctx, root }), readConfig(root)),
+  };
 }
 
 export async function takenBy(drive: Drive, wd: Wd, at: Located): Promise<Taken> {
   const { step } = (await next(at.ctx, { rid: at.ref.id, sessionId: at.ref.session.id })).data;
   relocatePaths(step, relativePath(drive.ctx.root, at.ctx.root));
-  return { ...assignmentOf(drive, wd, at), step };
+  return { ...(await assignmentOf(drive, wd, at)), step };
 }
 
 const errands = {
@@ -68,7 +74,7 @@ export async function handOut(drive: Drive, wd: Wd, at: Located, errand: Errand)
   const { root } = at.ctx;
   await handOver(at.ctx, at.ref, currentMode(ctx));
   await beginMarker(ctx, group, wd.id);
-  const assignment = assignmentOf(drive, wd, at);
+  const assignment = await assignmentOf(drive, wd, at);
   const { id, session, state } = readRequest(root, at.ref);
   const there = (command: Action): string => `\`${command.with("--project", root)}\``;
   const reason = "escalation:confirmation <the question>";

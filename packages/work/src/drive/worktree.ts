@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { packageManager, workingFiles } from "@peaks/checks";
 import { askGit, git, resolveCommit } from "@peaks/git";
 import {
   type Context,
@@ -14,31 +13,6 @@ import {
 } from "@peaks/runtime-fs";
 import { branchOf } from "../delivery.js";
 import { ensureFile, WORKTREES } from "../place.js";
-
-/** The first of these files that a project has says how its dependencies are installed. */
-const installers: Record<string, string> = {
-  "uv.lock": "uv sync",
-  "poetry.lock": "poetry install",
-  "requirements.txt": "pip install -r requirements.txt",
-  "go.mod": "go mod download",
-  "Cargo.toml": "cargo fetch",
-  Gemfile: "bundle install",
-  "composer.json": "composer install",
-};
-
-/** What a new worktree needs before its checks can run. */
-export function installCommand(root: string): string | undefined {
-  const files = workingFiles(root);
-  const manager = files.has("package.json") && packageManager(files);
-  // A lockfile that the project does not keep would count as a change in every worktree.
-  const isUnlocked =
-    manager === "npm" && !files.ancestors.some((up) => files.has(`${up}package-lock.json`));
-  const commands = [
-    manager && `${manager} install${isUnlocked ? " --no-package-lock" : ""}`,
-    Object.entries(installers).find(([name]) => files.has(name))?.[1],
-  ];
-  return commands.filter(Boolean).join(" && ") || undefined;
-}
 
 /** A config that was never committed must not come back with the branch, or its merge would fail. */
 function copyConfig(from: string, to: string): void {

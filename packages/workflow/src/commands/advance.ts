@@ -6,6 +6,7 @@ import { type Action, action } from "@peaks/text";
 import { afterClose, afterMove } from "../aftermath.js";
 import { type Applied, apply } from "../apply.js";
 import { type GateOptions, gateFlags, retryOf } from "../gate/flags.js";
+import type { CheckSummary } from "../gate/try.js";
 import { tryIntent } from "../gate/try.js";
 import { withAdditions } from "../links.js";
 import { load } from "../load.js";
@@ -27,14 +28,18 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
   const flags = gateFlags(ctx, before.request, "advance", options);
   const retry = retryOf(actions.advance(id), flags, options.sessionId);
   // The caller of an advance that was killed never saw its result, so this one only finishes it.
-  const after: Applied & { gate?: Gate; warnings?: string[] } =
+  const after: Applied & { gate?: Gate; warnings?: string[]; checks?: CheckSummary[] } =
     wasCutShort(before.request) && !state.closed
       ? await apply(ctx, before, { to: "look" })
-      : await tryIntent(ctx, before, { to: "advance", ...flags }, retry);
+      : await tryIntent(ctx, before, { to: "advance", ...flags }, retry, options.wait);
 
   const step = await stepOf(ctx, after, options.sessionId, !after.request.state.closed);
   const nextActions = step.handoff ? [extractCommand(ctx.root, after.request, step.handoff)] : [];
-  const report = { data: { requestId: id, step }, nextActions, warnings: after.warnings };
+  const report = {
+    data: { requestId: id, step, checks: after.checks },
+    nextActions,
+    warnings: after.warnings,
+  };
   const hadEnded = state.closed && before.request.handoff;
   return withAdditions(
     report,

@@ -1,8 +1,9 @@
+import { stopRuns } from "@peaks/checks";
 import type { RepairStatus } from "@peaks/gates";
 import { actions, repairStatus } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import { baseSince, readTree, requireCommit } from "@peaks/git";
-import { requireRequest, restore, type Subject, type Target } from "@peaks/requests";
+import { ledgerPath, requireRequest, restore, type Subject, type Target } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Action } from "@peaks/text";
 import { amend } from "../apply.js";
@@ -30,6 +31,7 @@ export async function abandon(
 ): Promise<Report<StepData & { state: "deferred" }>> {
   const before = await loadNamed(ctx, options);
   const after = await amend(ctx, before, { to: "abandon", reason: options.reason }, "be abandoned");
+  await stopRuns(ctx, ledgerPath(after.request));
   const additions = await tellLinks(ctx, (link) =>
     link.ended?.(ctx, { ...after, outcome: "abandoned" }),
   );

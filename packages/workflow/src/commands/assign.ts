@@ -20,7 +20,7 @@ export async function beginImplementation(
   const { request, tree } = subject;
   if (hasBegun(request.state)) return;
   const base = tree ? (commit ? baseSince(tree, commit) : takeBase(tree)) : baseAt(null);
-  const policy = policyOf(workingFiles(ctx.root), request.config);
+  const policy = await policyOf(workingFiles(ctx, tree), request.config);
   await amend(ctx, await amend(ctx, subject, { to: "begin-implementation", base, policy }), {
     to: "look",
   });

@@ -51,7 +51,13 @@ export async function transition(
     flags,
     options.sessionId,
   );
-  const after = await tryIntent(ctx, before, { to: "transition", role, state, ...flags }, retry);
+  const after = await tryIntent(
+    ctx,
+    before,
+    { to: "transition", role, state, ...flags },
+    retry,
+    options.wait,
+  );
 
   const { request, code, gate, warnings } = after;
   const repairCycle = after.events.some(({ type }) => type === "repair")

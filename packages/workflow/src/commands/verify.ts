@@ -1,13 +1,14 @@
 import type { CheckResult, Gate, Problem } from "@peaks/gates";
-import { actions, judge } from "@peaks/gates";
+import { actions, judge, kindOf } from "@peaks/gates";
 import { readTree } from "@peaks/git";
 import type { Request, RequestRef, Subject, Target } from "@peaks/requests";
 import { keepCopy, readRequest, recordedFiles, requireRequest } from "@peaks/requests";
 import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
-import { nameSome } from "@peaks/text";
+import { type Action, action, nameSome } from "@peaks/text";
 import { apply } from "../apply.js";
+import { retryOf } from "../gate/flags.js";
 import { type Effort, observe } from "../gate/observe.js";
-import { stopIfInterrupted } from "../gate/try.js";
+import { stopIfUnfinished, waiting } from "../gate/try.js";
 import { load } from "../load.js";
 import { type PrintedProblem, printed, refusal } from "../refusal.js";
 
@@ -27,7 +28,8 @@ async function inspect(
   ctx: Context,
   ref: RequestRef,
   gate: Gate,
-  effort?: Effort,
+  retry: Action,
+  effort: Effort,
 ): Promise<{
   problems: Problem[];
   results: readonly CheckResult[];
@@ -35,7 +37,7 @@ async function inspect(
   warnings: string[];
 }> {
   const gathered = await observe(ctx, await load(ctx, ref), { gate, by: "transition" }, effort);
-  await stopIfInterrupted(ctx, gathered);
+  await stopIfUnfinished(ctx, gathered, waiting(retry, effort.wait));
   const { subject, observed, warnings } = gathered;
   await keepCopy(ctx.root, (await apply(ctx, subject, { to: "look" }, gathered)).request);
   const problems = judge({ ...subject, gate, by: "transition", observed });
@@ -52,35 +54,49 @@ export interface SliceCheck {
 /** Everything that RD's boundary needs, in one call. No state changes. */
 export async function checkSlice(
   ctx: Context,
-  options: Target & { runTests?: boolean; skipTests?: boolean },
+  options: Target & { runTests?: boolean; skipTests?: boolean; wait?: number },
 ): Promise<Report<SliceCheck>> {
   if (options.runTests && options.skipTests)
     throw new PeaksError("USAGE", "Give --run-tests or --skip-tests, not both.");
   const ref = requireRequest(ctx, options);
   const { id } = ref;
   const tests = options.runTests ? "full" : options.skipTests ? "none" : undefined;
-  const { results, warnings, ...found } = await inspect(ctx, ref, "qa-handoff", {
-    thorough: true,
-    tests,
-  });
+  const retry = action(
+    "peaks slice check",
+    "--rid",
+    id,
+    options.runTests && "--run-tests",
+    options.skipTests && "--skip-tests",
+  );
+  const { results, warnings, ...found } = await inspect(
+    ctx,
+    ref,
+    "qa-handoff",
+    retryOf(retry, {}, options.sessionId),
+    {
+      thorough: true,
+      tests,
+      wait: options.wait,
+    },
+  );
   const aboutTests = ({ code, key }: Problem): boolean =>
-    code === "CHECK_FAILED" && (key === undefined || key === "no-tests");
+    code === "CHECK_FAILED" && (key === undefined || key.startsWith("no-tests"));
   const problems = found.problems.filter((problem) => !(options.skipTests && aboutTests(problem)));
 
-  const ran = (...names: string[]): SliceCheck["stages"][number]["status"] => {
+  const ran = (...kinds: string[]): SliceCheck["stages"][number]["status"] => {
     const statuses = results
-      .filter(({ name }) => names.includes(name))
-      .map(({ status }) => (status === "voided" ? "failed" : status));
+      .filter(({ name }) => kinds.includes(kindOf(name)))
+      .map(({ status }) => (/^(passed|timed-out|not-found)$/.test(status) ? status : "failed"));
     return statuses.find((status) => status !== "passed") ?? statuses[0] ?? "skipped";
   };
   const { evidence } = found.subject.request;
   const reviews = evidence.filter(({ spec }) => spec.step === "review").map(({ path }) => path);
   const unless = (failed: boolean): "failed" | "passed" => (failed ? "failed" : "passed");
   const stages: SliceCheck["stages"] = [
-    { name: "typecheck", status: ran("typecheck", "lint") },
+    { name: "typecheck", status: ran("build", "typecheck", "lint", "format") },
     {
       name: "unit-tests",
-      status: problems.some(({ key }) => key === "no-tests")
+      status: problems.some(({ key }) => key?.startsWith("no-tests"))
         ? "not-found"
         : ran("test", "testChanged"),
     },
@@ -93,7 +109,9 @@ export async function checkSlice(
     },
     {
       name: "gate-verify-pipeline",
-      status: unless(problems.some(({ code }) => code !== "CHECK_FAILED")),
+      status: unless(
+        problems.some(({ code }) => code !== "CHECK_FAILED" && code !== "NO_TESTS_RAN"),
+      ),
     },
   ];
   const data = {
@@ -126,12 +144,20 @@ function objectionsToClosed(ctx: Context, { state }: Request): Problem[] {
 }
 
 /** Checks every gate through the QA verdict, for the code that is here. No state changes. */
-export async function verifyPipeline(ctx: Context, target: Target): Promise<Report<Verification>> {
+export async function verifyPipeline(
+  ctx: Context,
+  target: Target & { wait?: number },
+): Promise<Report<Verification>> {
   const request = readRequest(ctx.root, requireRequest(ctx, target), ctx.env);
   const { id, state } = request;
+  const retry = retryOf(
+    action("peaks workflow verify-pipeline", "--rid", id),
+    {},
+    target.sessionId,
+  );
   const { problems, warnings } = state.closed
     ? { problems: objectionsToClosed(ctx, request), warnings: [] }
-    : await inspect(ctx, request, "close");
+    : await inspect(ctx, request, "close", retry, { wait: target.wait });
   const bypasses = state.waivers.map(({ message }) => message);
   const data = {
     requestId: id,

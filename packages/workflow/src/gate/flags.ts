@@ -5,7 +5,10 @@ import { actingMode, currentMode } from "@peaks/session";
 import type { Action } from "@peaks/text";
 
 /** The flags that every command with a gate takes. */
-export interface GateOptions extends Target, Omit<GateFlags, "asks"> {}
+export interface GateOptions extends Target, Omit<GateFlags, "asks"> {
+  /** The seconds to wait for the checks. */
+  wait?: number;
+}
 
 /** Which gates the mode pauses at. With no mode recorded, `advance` is assisted and a transition just goes. */
 export function asksOf(ctx: Context, { state }: Request, by: Attempt["by"]): Consent["asks"] {

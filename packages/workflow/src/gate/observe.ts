@@ -1,12 +1,21 @@
-import { checkNames, findChecks, workingFiles } from "@peaks/checks";
-import type { Attempt, Gate, NewEvent, Observations } from "@peaks/gates";
-import { approvesRefactor, atLeast, checksOwed, judge, obstacleAt, unapproved } from "@peaks/gates";
-import { isLight } from "@peaks/gates/documents";
-import { ignoredSource, requireWorkTree } from "@peaks/git";
+import type { Attempt, Gate, Observations } from "@peaks/gates";
+import {
+  approvesRefactor,
+  atLeast,
+  checkKey,
+  checksOwed,
+  isWaived,
+  judge,
+  obstacleAt,
+  unapproved,
+} from "@peaks/gates";
+import { byPath, ignoredSource, requireWorkTree } from "@peaks/git";
 import type { Request, Subject } from "@peaks/requests";
-import { currentRules, openRequests, rollbackPoint, withCode } from "@peaks/requests";
+import { currentRules, openRequests, withCode } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { askLinks } from "../links.js";
+import { planChecks } from "./plan-checks.js";
+import type { Checked } from "./run-checks.js";
 import { runChecks } from "./run-checks.js";
 
 /** How far to go in running a gate's checks. */
@@ -15,12 +24,13 @@ export interface Effort {
   thorough?: boolean;
   /** Overrides which tests run. */
   tests?: "full" | "none";
+  /** The seconds to wait for them. */
+  wait?: number;
 }
 
-/** What was gathered for a gate: the observations to decide on, and the check runs to record. */
-export interface Gathered {
+/** What was gathered for a gate: the observations to decide on, and what else came of running its checks. */
+export interface Gathered extends Pick<Checked, "borrowed" | "unfinished"> {
   observed?: Observations;
-  runs?: NewEvent<"checked">[];
 }
 
 const NO_SCOPE =
@@ -56,7 +66,7 @@ export async function observe(
 ): Promise<Gathered & { subject: Subject; warnings: string[] }> {
   if (!gate) return { subject, warnings: [] };
   const { request, code, tree } = subject;
-  const { state, config } = request;
+  const { state } = request;
   const attempt = { ...how, request, code, gate };
   const seen: Observations = { gate, available: [], results: [] };
   if (obstacleAt(attempt)) return { subject, observed: seen, warnings: [] };
@@ -66,39 +76,50 @@ export async function observe(
   if (!tree || !(judgesCode || approvesRefactor(attempt)))
     return { subject, observed: seen, warnings: [] };
 
-  const commands = isLight(state.type) ? {} : findChecks(workingFiles(ctx.root), config);
-  // Changed-only tests cannot run if they need a base commit and there is none.
-  const commit = rollbackPoint(subject);
-  const partial = effort.tests !== "full" && (commit || !commands.testChanged?.includes("{base}"));
-  const available = checkNames.filter(
-    (name) => commands[name] && (name !== "testChanged" || partial),
-  );
-  const rules = currentRules(request, tree, code.files);
-  Object.assign(seen, { available, rules });
+  const coverageOf = judgesCode ? undefined : await import("./scope-coverage.js");
+  const plan = await planChecks(ctx, { ...subject, tree }, coverageOf?.scopeOf(ctx.root, request));
+  const { checks = [], direct, uncovered } = plan ?? {};
+  const available = checks.filter(({ kind }) => kind !== "testChanged" || effort.tests !== "full");
+  Object.assign(seen, { available: available.map(({ name }) => name), direct, uncovered });
+  seen.rules = await currentRules(request, tree, code.files, plan?.projects);
   if (judgesCode) seen.ignoredSource = ignoredSource(tree, code.files, state.base?.since ?? 0);
   else seen.rivalRefactor = rivalRefactor(ctx.root, request);
+  const warnings = judgesCode && state.base?.guessed ? [NO_BASE] : [];
+  if (!plan || !isWorthChecking({ ...attempt, observed: seen }, effort))
+    return { subject, observed: seen, warnings };
 
-  const owed = isWorthChecking({ ...attempt, observed: seen }, effort)
-    ? checksOwed(attempt, available)
-    : [];
-  const withBase = (text = ""): string => text.replaceAll("{base}", commit ?? "HEAD");
-  const due = available
-    .filter((name) => owed.includes(name) && !(effort.tests === "none" && name.startsWith("test")))
-    .map((name) => ({
-      name,
-      command: withBase(commands[name]),
-      definition: withBase(rules.policy.checks[name]),
-    }));
-  const checked = await runChecks(ctx, { ...subject, tree }, due, rules.policy.checks.test);
-  const { results, runs, warnings } = checked;
-  const scope = checked.coverage && (await import("./scope-coverage.js"));
+  const owed = checksOwed(attempt, seen.available);
+  const due = available.filter(
+    ({ name, kind }) =>
+      owed.includes(name) && !(effort.tests === "none" && kind.startsWith("test")),
+  );
+  const {
+    results,
+    tree: later,
+    ...checked
+  } = await runChecks(ctx, { ...subject, tree }, plan, due, {
+    wait: effort.wait,
+    isWaived: ({ name }) => isWaived({ key: checkKey(name) }, request, code),
+  });
+  const reports = results.map((result) => result.coverage).filter(Boolean);
   const coverage =
-    checked.coverage && (await scope?.scopeCoverage(ctx.root, request, checked.coverage));
+    reports.length > 0
+      ? await coverageOf?.scopeCoverage(ctx, request, Object.assign({}, ...reports))
+      : undefined;
   if (coverage?.of === "the project") warnings.push(NO_SCOPE);
-  if (judgesCode && state.base?.guessed) warnings.push(NO_BASE);
   const after =
-    checked.tree === tree
-      ? subject
-      : await withCode(ctx, request, { tree: checked.tree, recording: true });
-  return { subject: after, observed: { ...seen, results, coverage }, runs, warnings };
+    later === tree ? subject : await withCode(ctx, request, { tree: later, recording: true });
+  // The checks were chosen for the files that had changed then. One more may need others.
+  const known = byPath(code.files);
+  const hasGrown = after.code.files.some(({ path }) => !known.has(path));
+  return {
+    ...checked,
+    subject: after,
+    observed: {
+      ...seen,
+      results: results.filter(({ status }) => !hasGrown || status !== "passed"),
+      coverage,
+    },
+    warnings: [...checked.warnings, ...warnings],
+  };
 }

@@ -1,91 +1,74 @@
-import { type Coverage, logTail, runCheck, watchCoverage } from "@peaks/checks";
+import type { Check, Unfinished } from "@peaks/checks";
+import { commandOf, isBareRunner } from "@peaks/checks";
 import type { CheckResult, EventOf, NewEvent } from "@peaks/gates";
+import { sibling } from "@peaks/gates";
 import type { Tree } from "@peaks/git";
-import { afterRun, hiddenDifferences, identityOf } from "@peaks/git";
 import type { Request, Subject } from "@peaks/requests";
-import { type Context, writeText } from "@peaks/runtime-fs";
-import { fileStem, nameSome, once, redact } from "@peaks/text";
+import type { Context } from "@peaks/runtime-fs";
+import { redact } from "@peaks/text";
+import type { Plan } from "./plan-checks.js";
 
-/** A check that is due: what runs, and what it stands for. */
-export interface DueCheck {
-  name: string;
-  command: string;
-  definition: string;
-}
+export type Result = CheckResult & Pick<EventOf<"checked">, "reached" | "coverage">;
 
 export interface Checked {
-  results: CheckResult[];
-  /** The runs that really happened. */
-  runs: NewEvent<"checked">[];
-  coverage?: Coverage;
+  results: Result[];
+  /** The runs that another request began and this one joined. Its own reach its ledger by themselves. */
+  borrowed?: NewEvent<"checked">[];
+  unfinished?: Unfinished;
   /** The working tree as the last run left it. */
   tree: Tree;
   warnings: string[];
 }
 
-export function logPath({ id, dir }: Request, check: string): string {
-  return `${dir}/proof/logs/${fileStem(id)}-${check}.log`;
-}
-
-/** A run that passed on this very code. The full suite stands in for a part of it. */
-function earlierPass(
+/** A pass that holds for a check without running it: one on this very code, or one of a wider check. */
+export function knownPass(
   { state }: Request,
-  check: DueCheck,
-  code: string,
-  fullSuite?: string,
-): EventOf<"checked"> | undefined {
-  const covers = ({ name, definition }: EventOf<"checked">): boolean =>
-    (name === check.name && definition === check.definition) ||
-    (check.name === "testChanged" && name === "test" && definition === fullSuite);
-  return state.runs.findLast((run) => run.status === "passed" && run.code === code && covers(run));
+  plan: Plan,
+  tree: Tree,
+  check: Check,
+  results: readonly Result[],
+): Result | undefined {
+  const isReached = results.some(
+    ({ status, reached }) => status === "passed" && reached?.includes(check.folder),
+  );
+  if (isReached && check.kind === "test" && isBareRunner(check))
+    return { name: check.name, command: redact(commandOf(check)), status: "passed" };
+  // The full suite stands in for a part of it.
+  const suite =
+    check.kind === "testChanged"
+      ? plan.checks.filter(({ name }) => name === sibling(check.name, "test"))
+      : [];
+  const passes = state.runs.filter(
+    (run) =>
+      run.status === "passed" &&
+      [check, ...suite].some(
+        ({ name, definition }) => run.name === name && run.definition === redact(definition),
+      ),
+  );
+  const pass = passes.findLast(({ code }) => code === plan.codeOf(tree));
+  return pass && { ...pass, name: check.name };
 }
 
-async function runOne(
-  ctx: Context,
-  request: Request,
-  check: DueCheck,
-  code: string,
-  checked: Checked,
-): Promise<void> {
-  const { name, definition } = check;
-  const readCoverage = name === "coverage" ? watchCoverage(ctx.root) : undefined;
-  const run = await runCheck(ctx, check.command, request.config.checkTimeoutSeconds);
-  writeText(ctx.root, logPath(request, name), run.log);
-  const { tree, made, altered } = await afterRun(checked.tree);
-  checked.tree = tree;
-  if (made.length > 0)
-    checked.warnings.push(`The ${name} check left ${nameSome(made, 3)}. Add that to .gitignore.`);
-
-  const status = run.status === "passed" && altered.length > 0 ? "voided" : run.status;
-  const command = redact(check.command);
-  const coverage = status === "passed" ? readCoverage?.() : undefined;
-  const detail = status === "voided" ? nameSome(altered) : logTail(run.log);
-  checked.coverage ??= coverage;
-  const result = { name, command, status } as const;
-  const { seconds } = run;
-  const log = status !== "passed" && { detail, logPath: logPath(request, name) };
-  checked.results.push({ ...result, ...log });
-  const at = ctx.now().toISOString();
-  checked.runs.push({ type: "checked", at, ...result, seconds, definition, code, coverage });
+export interface Running {
+  /** The seconds to wait for the checks. */
+  wait?: number;
+  isWaived(check: Check): boolean;
 }
 
-/** Runs the checks that have not passed on this code. No lock is held meanwhile. */
+/** Gives each check's result for the code as it stands, and runs those that have not passed on it. No lock is held meanwhile. */
 export async function runChecks(
   ctx: Context,
-  { request, tree, base, code: own }: Subject & { tree: Tree },
-  due: readonly DueCheck[],
-  fullSuite?: string,
+  subject: Subject & { tree: Tree },
+  plan: Plan,
+  due: readonly Check[],
+  how: Running,
 ): Promise<Checked> {
-  const checked: Checked = { results: [], runs: [], tree, warnings: [] };
-  const hidden = once(() => hiddenDifferences(tree, own.files));
+  const { request, tree } = subject;
+  const results: Result[] = [];
   for (const check of due) {
-    const code = `${identityOf(checked.tree, base, { distrust: base?.committed })}-${hidden()}`;
-    const earlier = earlierPass(request, check, code, fullSuite);
-    if (earlier)
-      checked.results.push({ name: check.name, command: earlier.command, status: "passed" });
-    else await runOne(ctx, request, check, code, checked);
-    checked.coverage ??= earlier?.coverage;
-    if (checked.runs.at(-1)?.status === "interrupted") break;
+    const pass = knownPass(request, plan, tree, check, results);
+    if (!pass) return (await import("./fresh-runs.js")).runAfresh(ctx, subject, plan, due, how);
+    results.push(pass);
   }
-  return checked;
+  return { results, tree, warnings: [] };
 }

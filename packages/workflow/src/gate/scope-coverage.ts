@@ -1,13 +1,15 @@
+import { posix } from "node:path";
 import type { Coverage } from "@peaks/checks";
 import type { Observations } from "@peaks/gates";
 import { statements } from "@peaks/gates/documents";
-import { fileClassOf, globMatcher } from "@peaks/git";
+import type { Repo } from "@peaks/git";
+import { classifier, fileClassOf, git, globMatcher, isAmongCode } from "@peaks/git";
 import type { Request } from "@peaks/requests";
 import { fileInfo, readText, relativePath } from "@peaks/runtime-fs";
 import { plain } from "@peaks/text";
 
 /** The paths, folders and globs under the plan's `## Scope`. */
-function scopeOf(root: string, { evidence }: Request): string[] {
+export function scopeOf(root: string, { evidence }: Request): string[] {
   const items = statements(evidence.find(({ spec }) => spec.id === "plan")?.lines ?? [], "scope");
   return items
     .flatMap((item) => [item, ...(item.match(/`[^`]+`/g) ?? []), ...item.split(/[\s,，;:：()]+/)])
@@ -18,31 +20,58 @@ function scopeOf(root: string, { evidence }: Request): string[] {
     .map((word) => relativePath(root, word));
 }
 
+/** Whether a file has code that runs. One with only types has no lines to cover. */
+function linesToCover(root: string, path: string): number {
+  const text = (fileInfo(root, path)?.isFile() && readText(root, path)) || "";
+  const isTypes =
+    path.endsWith(".d.ts") ||
+    (/\.tsx?$/.test(path) && !/\b(function|class|const|let|enum)\b/.test(text));
+  return isTypes ? 0 : (text.match(/^.*\S.*$/gm)?.length ?? 0);
+}
+
+/** The source that a report leaves out though it is of the same language, and lies where the reported source does. */
+function unloadedSource(repo: Repo, reported: readonly string[]): string[] {
+  const languageOf = (path: string): string =>
+    posix.extname(path).replace(/^\.[cm]?[jt]sx?$/, ".js");
+  const topOf = (path: string): string => path.slice(0, path.indexOf("/") + 1);
+  const [known, languages, tops] = [
+    new Set(reported),
+    new Set(reported.map(languageOf)),
+    new Set(reported.map(topOf)),
+  ];
+  return git(repo, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    .split("\0")
+    .filter((path) => !known.has(path) && languages.has(languageOf(path)))
+    .filter(
+      (path) => (tops.has(topOf(path)) || isAmongCode(path)) && fileClassOf(path) === "source",
+    );
+}
+
 /**
- * The percentage of lines covered in a refactor's scope or, if that names no code, in the project.
- * A source file in the scope that the report leaves out was never loaded, so none of it is covered.
+ * The percentage of source lines covered in a refactor's scope or, if that names no code, in the project.
+ * Test files do not count. Source that the report leaves out was never loaded, so none of it is covered.
  */
 export async function scopeCoverage(
-  root: string,
+  repo: Repo,
   request: Request,
   coverage: Coverage,
 ): Promise<Observations["coverage"]> {
+  const { root } = repo;
   const scope = [...new Set(scopeOf(root, request))];
   const matches = await globMatcher(scope);
-  const reported = Object.entries(coverage).filter(
-    ([file]) => matches(file) || scope.includes(file),
+  const classOf = await classifier(request.config.fileClasses);
+  const reported = Object.keys(coverage).filter((path) => classOf(path) !== "test");
+  const named = scope.filter(
+    (path) => path.length < 250 && !(path in coverage) && classOf(path) === "source",
   );
-  const unloaded = scope
-    .filter(
-      (path) =>
-        path.length < 250 &&
-        !(path in coverage) &&
-        fileClassOf(path) === "source" &&
-        fileInfo(root, path)?.isFile(),
-    )
-    .map((path): [number, number] => [0, readText(root, path)?.match(/^.*\S.*$/gm)?.length ?? 0]);
-  const inScope = [...reported.map(([, lines]) => lines), ...unloaded];
-  const counted = inScope.length > 0 ? inScope : Object.values(coverage);
+  const linesOf = (path: string): [number, number] =>
+    coverage[path] ?? [0, linesToCover(root, path)];
+  const all = [...new Set([...reported, ...unloadedSource(repo, reported), ...named])];
+  const inScope = all
+    .filter((path) => matches(path) || scope.includes(path))
+    .map(linesOf)
+    .filter(([, total]) => total > 0);
+  const counted = inScope.length > 0 ? inScope : all.map(linesOf);
   const sum = (index: 0 | 1): number => counted.reduce((total, lines) => total + lines[index], 0);
   if (sum(1) === 0) return undefined;
   return {

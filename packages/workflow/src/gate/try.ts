@@ -1,5 +1,5 @@
-import type { Amendment, Gate, Intent } from "@peaks/gates";
-import { gateFor } from "@peaks/gates";
+import type { Amendment, CheckResult, Gate, Intent } from "@peaks/gates";
+import { gateFor, kindOf } from "@peaks/gates";
 import { keepCopy, type Subject } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
 import type { Action } from "@peaks/text";
@@ -7,15 +7,40 @@ import { type Applied, apply } from "../apply.js";
 import { refusal } from "../refusal.js";
 import { type Gathered, observe } from "./observe.js";
 
-/** Records the checks that a signal cut short, and throws. Those that had passed are kept. */
-export async function stopIfInterrupted(
+/** Throws if a check is still running, with `retry` as the way to go on waiting, or if Ctrl+C has stopped one. */
+export async function stopIfUnfinished(
   ctx: Context,
-  { subject, runs = [] }: Gathered & { subject: Subject },
+  { subject, unfinished }: Gathered & { subject: Subject },
+  retry: Action,
 ): Promise<void> {
-  const last = runs.at(-1);
-  if (last?.status !== "interrupted") return;
-  await apply(ctx, subject, { to: "look" }, { runs });
-  throw new PeaksError("INTERRUPTED", `A signal stopped the ${last.name} check.`);
+  if (!unfinished) return;
+  const { name, command, startedAt } = unfinished.run;
+  if (unfinished.unfinished === "interrupted") {
+    await apply(ctx, subject, { to: "look" });
+    throw new PeaksError("INTERRUPTED", `A signal stopped the ${name} check.`);
+  }
+  const seconds = Math.round((Date.now() - Date.parse(startedAt)) / 1000);
+  const message = `The ${name} check (${command}) has run for ${seconds} s and goes on. Change no code, and run the command to wait for it.`;
+  throw new PeaksError("CHECK_RUNNING", message, {
+    data: { check: name, seconds },
+    nextActions: [retry],
+  });
+}
+
+/** What a test check that let a gate pass rests on. */
+export interface CheckSummary {
+  name: string;
+  tests: NonNullable<CheckResult["tests"]> | "exit status only";
+}
+
+const summaryOf = ({ name, tests }: CheckResult): CheckSummary => ({
+  name,
+  tests: tests ?? "exit status only",
+});
+
+/** A command with the wait that it was given. */
+export function waiting(command: Action, wait?: number): Action {
+  return wait === undefined ? command : command.with("--wait", String(wait));
 }
 
 /** Observe, decide, apply, for an intent that may have a gate. A refusal is thrown, with `retry` as a way on. */
@@ -24,14 +49,24 @@ export async function tryIntent(
   subject: Subject,
   intent: Exclude<Intent, Amendment>,
   retry: Action,
-): Promise<Applied & { gate?: Gate; warnings: string[] }> {
+  wait?: number,
+): Promise<Applied & { gate?: Gate; warnings: string[]; checks?: CheckSummary[] }> {
   const gate = gateFor(subject.request, subject.code, intent);
-  const effort = { thorough: intent.allowIncomplete };
+  const effort = { thorough: intent.allowIncomplete, wait };
   const gathered = await observe(ctx, subject, { ...intent, gate, by: intent.to }, effort);
-  await stopIfInterrupted(ctx, gathered);
+  await stopIfUnfinished(ctx, gathered, waiting(retry, wait));
   const applied = await apply(ctx, gathered.subject, intent, gathered);
   const { request, problems, retryable } = applied;
-  if (problems.length === 0) return { ...applied, gate, warnings: gathered.warnings };
+  const checks = gathered.observed?.results
+    .filter(({ name }) => kindOf(name).startsWith("test"))
+    .map(summaryOf);
+  if (problems.length === 0)
+    return {
+      ...applied,
+      gate,
+      warnings: gathered.warnings,
+      checks: checks?.length ? checks : undefined,
+    };
   await keepCopy(ctx.root, request);
   const move = intent.to === "advance" ? "go on" : `go to ${intent.role} ${intent.state}`;
   const headline = `${request.id} cannot ${gate ? `pass ${gate}` : move}`;

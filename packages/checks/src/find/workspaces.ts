@@ -1,0 +1,51 @@
+import { posix } from "node:path";
+import { attempt, PeaksError } from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { isIn } from "./check.js";
+import { type ProjectFiles, within } from "./files.js";
+import { readManifest } from "./languages/package-json.js";
+import { fromYaml } from "./yaml-files.js";
+
+const globs = v.fallback(v.array(v.string()), []);
+const PnpmWorkspace = v.fallback(v.object({ packages: globs }), { packages: [] });
+
+/** The folder of the workspace that each of these folders is a member of, by the workspaces' own globs. */
+export async function findMembers(
+  files: ProjectFiles,
+  folders: readonly string[],
+): Promise<Map<string, string>> {
+  const members = new Map<string, string>();
+  if (folders.length < 2) return members;
+  const lists = folders
+    .map((folder) => posix.join(folder, "pnpm-workspace.yaml"))
+    .filter(files.has);
+  const cache = { name: "workspaces.v1", schema: globs };
+  const listed = await fromYaml(
+    files,
+    cache,
+    lists,
+    (data) => v.parse(PnpmWorkspace, data).packages,
+  );
+  for (const top of folders) {
+    const inner = folders.filter((folder) => folder !== top && isIn(top, folder));
+    if (inner.length === 0) continue;
+    const own = within(files, top);
+    const manifest = attempt(() => readManifest(own));
+    const patterns = [
+      ...(listed[lists.indexOf(own.pathOf("pnpm-workspace.yaml"))] ?? []),
+      ...(manifest instanceof PeaksError ? [] : (manifest?.workspaces ?? [])),
+      ...(own
+        .read("go.work")
+        ?.replace(/\/\/.*/g, "")
+        .match(/(?<=\s)\.\/\S+/g) ?? []),
+    ].map((glob) => glob.replace(/^(!?)\.\//, "$1").replace(/\/$/, ""));
+    const wanted = patterns.filter((glob) => glob && !glob.startsWith("!"));
+    if (wanted.length === 0) continue;
+    const { default: picomatch } = await import("picomatch");
+    const ignore = patterns.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : []));
+    const matches = picomatch(wanted, { ignore });
+    for (const folder of inner)
+      if (matches(posix.relative(`/${top}`, `/${folder}`))) members.set(folder, top);
+  }
+  return members;
+}

@@ -1,0 +1,131 @@
+// This runs inside the processes of a check, as a program of its own. See `installTap`.
+import * as fs from "node:fs";
+import { delimiter, join, sep } from "node:path";
+import { findProgram } from "@peaks/runtime-fs";
+import { quote } from "@peaks/text";
+import { binOf, CALL, preloadOf, type TapPlace } from "../run/tap-place.js";
+import { tapped } from "../runners/all.js";
+import { nodeTest } from "../runners/node-test.js";
+import { type Call, linesOf, type Rewrite, type Runner, without } from "../runners/runner.js";
+import { mochaReporter } from "./mocha-reporter.js";
+import { nodeChild, nodeReporter } from "./node-reporter.js";
+
+/** In Codex's sandbox Node takes a pipe for an unknown device, and drops whatever is written to it. */
+function mendOutput(): void {
+  if (!process.env.CODEX_SANDBOX_NETWORK_DISABLED) return;
+  for (const [index, stream] of [process.stdout, process.stderr].entries()) {
+    if (stream.constructor.name !== "Writable") continue;
+    stream._write = (chunk, _encoding, done) => {
+      fs.writeFileSync(index + 1, chunk);
+      done();
+    };
+  }
+}
+
+/** What the modules that `Call.plugin` makes export. */
+export const plugins: Record<Parameters<Call["plugin"]>[0], (report: string) => unknown> = {
+  mochaReporter,
+  nodeReporter,
+  nodeChild(report) {
+    mendOutput();
+    nodeChild(report);
+  },
+};
+
+function pathWithout(folder: string): string {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.filter((each) => each !== binOf(folder)).join(delimiter);
+}
+
+/** Takes the tap out of the environment, so that a runner which the tests start is left alone. */
+function leave({ folder }: TapPlace): void {
+  const { env } = process;
+  env.PATH = pathWithout(folder);
+  env.NODE_OPTIONS = (env.NODE_OPTIONS ?? "").replaceAll(preloadOf(folder), "").trim();
+  for (const name of ["NODE_OPTIONS", "BUN_OPTIONS", "PYTEST_ADDOPTS"])
+    if (name !== "NODE_OPTIONS" || !env[name]) delete env[name];
+}
+
+/** Has a runner rewrite its call, and notes that a report is due. */
+function intercept(
+  place: TapPlace,
+  runner: Runner | undefined,
+  args: string[],
+): (Rewrite & { report: string }) | undefined {
+  const cwd = process.cwd();
+  const isOurs = `${cwd}${sep}`.startsWith(place.top + sep) && !process.env.PYTEST_CURRENT_TEST;
+  if (!runner || !place.reports || !isOurs) return undefined;
+  const report = join(place.folder, `${Date.now()}-${process.pid}`);
+  const plugin: Call["plugin"] = (name) => {
+    const [file, tap] = [`${report}.${name}.cjs`, JSON.stringify(__filename)];
+    fs.writeFileSync(
+      file,
+      `module.exports = require(${tap}).plugins.${name}(${JSON.stringify(report)});\n`,
+    );
+    return file;
+  };
+  const rewrite = runner.rewrite?.({ args, report, plugin });
+  if (!rewrite) return undefined;
+  fs.writeFileSync(report + CALL, JSON.stringify({ runner: runner.name, cwd }));
+  leave(place);
+  return { ...rewrite, report };
+}
+
+/** Runs a program in this one's place, and gives its exit status. */
+function hand(
+  program: string,
+  args: string[],
+  output: ("inherit" | number)[] = ["inherit", "inherit"],
+): number {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  // Windows starts a batch file only through its shell.
+  const shell = /\.(cmd|bat)$/i.test(program);
+  const [file = "", ...words] = [program, ...args].map((word) => (shell ? quote(word) : word));
+  return spawnSync(file, words, { stdio: ["inherit", ...output], shell }).status ?? 1;
+}
+
+/** Runs first in every Node process of a check. */
+export function inNode(place: TapPlace): void {
+  const { argv, execArgv, execPath } = process;
+  if (!process.getBuiltinModule("node:worker_threads").isMainThread) return;
+  mendOutput();
+  if (execArgv.includes("--test")) {
+    // Node has read its flags already, so it has to start again.
+    const rewrite = intercept(place, nodeTest, [...execArgv, ...argv.slice(1)]);
+    if (rewrite) process.exit(hand(execPath, rewrite.args));
+    return;
+  }
+  const [, typed = "", ...args] = argv;
+  const script = fs.existsSync(typed) ? fs.realpathSync(typed).replaceAll(sep, "/") : typed;
+  const runner = tapped.find((each) => each.script?.test(script));
+  const once = /\/bin\/(vue-)?tsc(\.js)?$/.test(script) ? without(args, /^(-w|--watch)$/) : args;
+  argv.splice(2, args.length, ...(intercept(place, runner, args)?.args ?? once));
+}
+
+/** Runs as the stand-in for a program on the PATH. */
+export async function asProgram(place: TapPlace): Promise<void> {
+  const [name = "", ...args] = process.argv.slice(2);
+  const program = findProgram({ ...process.env, PATH: pathWithout(place.folder) }, name) ?? name;
+  if (name === "pnpm") {
+    // `pnpm-workspace.yaml` overrules the environment, and only a flag overrules that.
+    const settings = [
+      `script-shell=${place.scriptShell}`,
+      "verify-deps-before-run=false",
+      "manage-package-manager-versions=false",
+    ];
+    process.exit(hand(program, [...settings.map((setting) => `--config.${setting}`), ...args]));
+  }
+  const rewrite = intercept(
+    place,
+    tapped.find((runner) => runner.program === name),
+    args,
+  );
+  if (!rewrite?.capture) process.exit(hand(program, rewrite?.args ?? args));
+  const report = fs.openSync(rewrite.report, "a");
+  process.exitCode = hand(program, rewrite.args, [
+    report,
+    rewrite.capture === "all" ? report : "inherit",
+  ]);
+  for await (const line of linesOf(rewrite.report))
+    process.stdout.write(rewrite.show?.(line) ?? `${line}\n`);
+}

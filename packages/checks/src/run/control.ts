@@ -1,0 +1,121 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import {
+  attempt,
+  type Context,
+  FORMAT_VERSION,
+  layout,
+  readJson,
+  remove,
+  withLock,
+  writeJson,
+  writeText,
+  writing,
+} from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { programPath } from "../program-path.js";
+import { JOB_FILE, type Job } from "./job.js";
+import {
+  isOwnedBy,
+  isRunLive,
+  liveRuns,
+  type Run,
+  readRun,
+  runIds,
+  runPaths,
+  type Started,
+} from "./records.js";
+
+const KEPT_RECORDS = 60;
+const PROGRESS_EVERY_MS = 15_000;
+
+/** Clears what dead runs have left, and the oldest records that a caller has had. */
+function tidy(root: string, temporary: string): void {
+  for (const id of runIds(root, ".running")) {
+    const left = attempt(() =>
+      readJson(root, runPaths.started(id), v.object({ scratch: v.string() })),
+    );
+    const name = left && "scratch" in left && /^peaks-run-\w+$/.exec(left.scratch)?.[0];
+    if (name) rmSync(join(temporary, name), { recursive: true, force: true });
+    remove(root, runPaths.folder(id));
+  }
+  const ids = runIds(root, ".json");
+  for (const [index, id] of ids.slice(0, -KEPT_RECORDS).entries()) {
+    const isAncient = index < ids.length - 20 * KEPT_RECORDS;
+    if (!isAncient && !readRun(root, id)?.delivered) continue;
+    for (const path of [runPaths.tests(id), runPaths.record(id)]) remove(root, path);
+  }
+}
+
+/** Starts a run in a process of its own, unless another is going on or it is no longer `isNeeded`. */
+export function startRun(
+  { root, env }: Context,
+  job: Job,
+  isNeeded: () => boolean,
+): Promise<boolean> {
+  return withLock(root, `${layout.runs}/start`, () => {
+    if (liveRuns(root).length > 0 || !isNeeded()) return false;
+    const temporary = process.getBuiltinModule("node:os").tmpdir();
+    tidy(root, temporary);
+    const scratch = writing(temporary, () => mkdtempSync(join(temporary, "peaks-run-")));
+    writeFileSync(join(scratch, JOB_FILE), JSON.stringify(job));
+    const started = {
+      version: FORMAT_VERSION,
+      ...job.run,
+      snapshot: job.snapshot,
+      scratch: basename(scratch),
+    };
+    writeText(root, runPaths.started(job.run.id), JSON.stringify(started), { sync: false });
+    const { spawn } = process.getBuiltinModule("node:child_process");
+    const options = { cwd: root, env, detached: true, windowsHide: true, stdio: "ignore" } as const;
+    spawn(process.execPath, [programPath("supervisor"), scratch], options).unref();
+    return true;
+  });
+}
+
+export function askToStop(root: string, { id }: Started): void {
+  // The run may have ended and taken its folder along, which this must not make again.
+  attempt(() => writing(runPaths.stop(id), () => writeFileSync(join(root, runPaths.stop(id)), "")));
+}
+
+/**
+ * Waits for a run to end, or until the time `until`. Ctrl+C stops the run. Gives whether it ended
+ * by itself, was `interrupted`, or is still `running`.
+ */
+export async function awaitRun(
+  ctx: Context,
+  run: Started,
+  until = Number.POSITIVE_INFINITY,
+): Promise<"ended" | "interrupted" | "running"> {
+  let [isInterrupted, told] = [false, Date.now()];
+  const release = ctx.onInterrupt?.(() => {
+    isInterrupted = true;
+    askToStop(ctx.root, run);
+  });
+  try {
+    while (isRunLive(ctx.root, run.id)) {
+      if (Date.now() >= until && !isInterrupted) return "running";
+      await new Promise((wake) => setTimeout(wake, 10));
+      if (Date.now() - told < PROGRESS_EVERY_MS) continue;
+      told = Date.now();
+      ctx.progress?.(`  ${Math.round((told - Date.parse(run.startedAt)) / 1000)} s`);
+    }
+    return isInterrupted ? "interrupted" : "ended";
+  } finally {
+    release?.();
+  }
+}
+
+/** Stops the runs that `owner` started, and waits until nothing of them is left. */
+export async function stopRuns(ctx: Context, owner: string): Promise<void> {
+  for (const run of liveRuns(ctx.root).filter(({ id }) => isOwnedBy(owner, id))) {
+    askToStop(ctx.root, run);
+    await awaitRun(ctx, run);
+  }
+}
+
+/** Notes that a caller has had these results, so that a failure among them is run again next time. */
+export function markDelivered(root: string, runs: readonly Run[]): void {
+  for (const run of runs.filter(({ delivered }) => !delivered))
+    writeJson(root, runPaths.record(run.id), { version: FORMAT_VERSION, ...run, delivered: true });
+}

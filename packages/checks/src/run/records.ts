@@ -1,0 +1,90 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { exists, isDead, layout, readJson } from "@peaks/runtime-fs";
+import { hashText } from "@peaks/text";
+import * as v from "valibot";
+
+// A run has up to three things under `layout.runs`: the folder `<id>.running` while it goes on, and
+// then `<id>.json`, its record, and `<id>.tests`, its results with one JSON object a line.
+
+const text = v.optional(v.string());
+
+/** What is known of a run from its start. It holds no secret. */
+export const Started = v.object({
+  id: v.string(),
+  name: v.string(),
+  command: v.string(),
+  /** The command with the scripts behind it, and the identity of the code that it ran on. */
+  definition: v.string(),
+  code: v.string(),
+  startedAt: v.string(),
+});
+export type Started = v.InferOutput<typeof Started>;
+
+export const Run = v.object({
+  ...Started.entries,
+  status: v.picklist([
+    ...["passed", "failed", "timed-out", "not-found", "interrupted"],
+    // Files changed while it ran. It ran no test. Its runner died. It ran another checkout's code.
+    ...["voided", "no-tests", "unreported", "foreign"],
+  ] as const),
+  at: v.string(),
+  seconds: v.number(),
+  /** Absent for a command that gives only an exit status. */
+  tests: v.optional(v.object({ passed: v.number(), failed: v.number(), skipped: v.number() })),
+  /** The folders of the other projects whose tests it ran. */
+  reached: v.optional(v.array(v.string())),
+  /** Why it did not pass, in about a kilobyte. */
+  detail: text,
+  log: text,
+  coverage: v.optional(v.record(v.string(), v.tuple([v.number(), v.number()]))),
+  /** Some of the untracked files that it left. */
+  litter: text,
+  /** A caller has been given this result. */
+  delivered: v.optional(v.boolean()),
+});
+export type Run = v.InferOutput<typeof Run>;
+export type RunStatus = Run["status"];
+
+export const runPaths = {
+  record: (id: string): string => `${layout.runs}/${id}.json`,
+  tests: (id: string): string => `${layout.runs}/${id}.tests`,
+  folder: (id: string): string => `${layout.runs}/${id}.running`,
+  started: (id: string): string => `${layout.runs}/${id}.running/started.json`,
+  /** Making this file asks the run to stop. */
+  stop: (id: string): string => `${layout.runs}/${id}.running/stop`,
+};
+
+const markOf = (owner: string): string => hashText(owner).slice(0, 8);
+
+/** Ids sort by time, and end in a mark of whoever wanted the run. */
+export function newRunId(owner: string): string {
+  return `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}-${markOf(owner)}`;
+}
+
+export function isOwnedBy(owner: string, id: string): boolean {
+  return id.endsWith(markOf(owner));
+}
+
+/** The ids of the runs that are over, or of those that have a `.running` folder, oldest first. */
+export function runIds(root: string, ending: ".json" | ".running"): string[] {
+  const names = exists(root, layout.runs) ? readdirSync(join(root, layout.runs)) : [];
+  return names
+    .flatMap((name) => (name.endsWith(ending) ? name.slice(0, -ending.length) : []))
+    .sort();
+}
+
+export function readRun(root: string, id: string): Run | undefined {
+  return readJson(root, runPaths.record(id), Run);
+}
+
+/** Whether a run is going on. One whose process has died is not. */
+export function isRunLive(root: string, id: string): boolean {
+  return exists(root, runPaths.folder(id)) && !isDead(join(root, runPaths.folder(id)));
+}
+
+export function liveRuns(root: string): Started[] {
+  return runIds(root, ".running")
+    .filter((id) => isRunLive(root, id))
+    .flatMap((id) => readJson(root, runPaths.started(id), Started) ?? []);
+}

@@ -1,0 +1,100 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { errorMessage, relativePath } from "@peaks/runtime-fs";
+import * as v from "valibot";
+import { runners } from "../runners/all.js";
+import { watchFiles } from "../runners/fresh-files.js";
+import { readJunit } from "../runners/junit.js";
+import type { Runner, Step, TestResult, Watch } from "../runners/runner.js";
+import type { Job } from "./job.js";
+import type { Evidence } from "./outcome.js";
+import { CALL } from "./tap-place.js";
+
+/** A report that is due. Without a path, it was never written. */
+interface Report {
+  runner: Runner;
+  cwd: string;
+  path?: string;
+}
+
+/** Any other runner, through the JUnit reports that the config names. */
+function configuredRunner({ root, reports }: Job): Runner[] {
+  if (!reports) return [];
+  const watch = (): Watch => ({
+    reports: watchFiles(root, reports.globs),
+    isExpected: reports.isExpected,
+  });
+  return [
+    { name: `the testReport ${reports.globs[0]}`, watch, read: (report) => readJunit(report) },
+  ];
+}
+
+/** The reports of the runners that the tap saw start. */
+function tappedReports(folder: string): Report[] {
+  const Call = v.object({ runner: v.string(), cwd: v.string() });
+  const calls = readdirSync(folder).filter((name) => name.endsWith(CALL));
+  return calls.sort().flatMap((name) => {
+    const call = v.parse(Call, JSON.parse(readFileSync(join(folder, name), "utf8")));
+    const path = join(folder, name.slice(0, -CALL.length));
+    const runner = runners.find((each) => each.name === call.runner);
+    return runner ? { runner, cwd: call.cwd, path: existsSync(path) ? path : undefined } : [];
+  });
+}
+
+type Read = Pick<Evidence, "tests" | "silent" | "damage">;
+
+async function readAll(root: string, reports: readonly Report[]): Promise<Read> {
+  const [lists, silent, damage]: [TestResult[][], string[], string[]] = [[], [], []];
+  for (const { runner, cwd, path } of reports) {
+    try {
+      const tests = path ? await runner.read(path, cwd) : undefined;
+      const files = new Map([["", ""]]);
+      for (const test of tests ?? []) {
+        if (!files.has(test.file))
+          files.set(test.file, relativePath(root, resolve(cwd, test.file)));
+        test.file = files.get(test.file) ?? "";
+        test.message &&= test.message.replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, "");
+      }
+      if (tests) lists.push(tests);
+      else silent.push(runner.name);
+    } catch (error) {
+      const name = path?.startsWith(root) ? relativePath(root, path) : `of ${runner.name}`;
+      damage.push(
+        `The test report ${name} is damaged: ${errorMessage(error).replace(/, (\.\.\.)?".*/s, "")}.`,
+      );
+    }
+  }
+  return {
+    tests: lists.length > 0 ? lists.flat() : undefined,
+    silent: [...new Set(silent)],
+    damage,
+  };
+}
+
+/** Call this before a command runs with `env` added. Afterwards `read` gives the results of every runner under it. */
+export function watchReports(
+  job: Job,
+  step: Step,
+  tapFolder: string,
+): Required<Pick<Watch, "env" | "poll">> & { read(): Promise<Read> } {
+  const watches = [...runners, ...configuredRunner(job)].flatMap((runner) => {
+    const watch = runner.watch?.(step);
+    return watch ? { runner, watch } : [];
+  });
+  return {
+    env: Object.assign({}, ...watches.map(({ watch }) => watch.env)),
+    poll() {
+      for (const { watch } of watches) watch.poll?.();
+    },
+    read() {
+      const reports = tappedReports(tapFolder);
+      for (const { runner, watch } of watches) {
+        const paths = watch.reports();
+        const fresh = paths.filter((path) => !reports.some((report) => report.path === path));
+        reports.push(...fresh.map((path) => ({ runner, cwd: step.cwd, path })));
+        if (watch.isExpected && reports.length === 0) reports.push({ runner, cwd: step.cwd });
+      }
+      return readAll(job.root, reports);
+    },
+  };
+}

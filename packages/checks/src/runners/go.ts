@@ -1,0 +1,130 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { failure, linesOf, type Runner, type TestResult, WHOLE_FILE } from "./runner.js";
+
+const text = v.optional(v.string(), "");
+const Event = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({
+    Action: v.string(),
+    Package: text,
+    Test: text,
+    Output: text,
+    ImportPath: text,
+    FailedBuild: text,
+  }),
+);
+
+/** The file of each top-level test in a folder. */
+function testFilesIn(folder: string): Map<string, string> {
+  const names = readdirSync(folder).filter((name) => name.endsWith("_test.go"));
+  return new Map(
+    names.flatMap((name) => {
+      const file = join(folder, name);
+      const tests =
+        readFileSync(file, "utf8").match(/(?<=^func )(Test|Example|Fuzz)[^\s(]*/gm) ?? [];
+      return tests.map((test) => [test, file] as const);
+    }),
+  );
+}
+
+/** Go names a test's package but not its file. The package's folder is the longest end of its path that exists. */
+function locator(cwd: string): (pack: string, test?: string) => string {
+  const known = new Map<string, Map<string, string>>();
+  return (pack, test) => {
+    const parts = pack.split("/");
+    const folders = [...parts.map((_, at) => join(cwd, ...parts.slice(at))), cwd];
+    const modules = folders.filter(
+      (folder) => existsSync(folder) && statSync(folder).isDirectory(),
+    );
+    for (const folder of test ? modules : []) {
+      if (!known.has(folder)) known.set(folder, testFilesIn(folder));
+      const file = known.get(folder)?.get(test?.split("/")[0] ?? "");
+      if (file) return file;
+    }
+    return modules[0] ?? cwd;
+  };
+}
+
+const isFraming = (line: string): boolean => /^\s*(=== [A-Z]+|--- (PASS|SKIP))/.test(line);
+
+async function read(report: string, cwd: string): Promise<TestResult[] | undefined> {
+  const results: TestResult[] = [];
+  const locate = locator(cwd);
+  /** By package: the output of each test that has begun and not ended. `""` is the package's own. */
+  const running = new Map<string, Map<string, string>>();
+  const [builds, failed, files] = [
+    new Map<string, string>(),
+    new Set<string>(),
+    new Map<string, string>(),
+  ];
+  const fileOf = (pack: string, test: string): string => {
+    const key = `${pack} ${test.split("/")[0]}`;
+    if (!files.has(key)) files.set(key, locate(pack, test));
+    return files.get(key) ?? "";
+  };
+  for await (const line of linesOf(report)) {
+    if (!line.startsWith("{")) continue;
+    const {
+      Action: action,
+      Package: pack,
+      Test: test,
+      Output: output,
+      ...build
+    } = v.parse(Event, line);
+    if (action === "build-output")
+      builds.set(build.ImportPath, (builds.get(build.ImportPath) ?? "") + output);
+    if (!pack) continue;
+    const open = running.get(pack) ?? new Map<string, string>();
+    running.set(pack, open);
+    const said = open.get(test) ?? "";
+    if (action === "run" || (action === "output" && (!test || open.has(test))))
+      open.set(
+        test,
+        isFraming(output) || /^\s*--- FAIL/.test(output) || said.length > 4000
+          ? said
+          : said + output,
+      );
+    if (action !== "pass" && action !== "fail" && action !== "skip") continue;
+    open.delete(test);
+    if (test) {
+      const file = fileOf(pack, test);
+      if (action === "fail") failed.add(pack);
+      results.push(
+        action === "fail"
+          ? failure(file, test, said)
+          : { file, name: test, status: action === "pass" ? "passed" : "skipped" },
+      );
+      continue;
+    }
+    for (const [name, words] of open)
+      results.push(failure(fileOf(pack, name), name, `It did not finish.\n${words}`));
+    if (action === "fail" && !failed.has(pack) && open.size === 0)
+      results.push(failure(locate(pack), WHOLE_FILE, builds.get(build.FailedBuild) ?? said));
+    running.delete(pack);
+  }
+  return running.size > 0 && failed.size === 0 ? undefined : results;
+}
+
+/** What `go test` would have printed without `-json`, and little more. */
+function show(line: string): string {
+  const event = v.safeParse(Event, line);
+  if (!event.success) return `${line}\n`;
+  return isFraming(event.output.Output) ? "" : event.output.Output;
+}
+
+export const go: Runner = {
+  name: "go test",
+  program: "go",
+  rewrite({ args: [verb, ...rest] }) {
+    if (verb !== "test" || rest.includes("-c")) return undefined;
+    // `-C` has to come first.
+    const folder = rest[0] === "-C" ? rest.splice(0, 2) : [];
+    const args = [verb, ...folder, "-json", "-count=1", ...rest];
+    return { args, capture: "stdout", show: rest.includes("-json") ? undefined : show };
+  },
+  read,
+  noTests: /^no packages to test$/m,
+};

@@ -1,0 +1,78 @@
+import { readFileSync } from "node:fs";
+import * as v from "valibot";
+import { failure, type Runner, type TestResult, WHOLE_FILE, withFlags, without } from "./runner.js";
+
+// Vitest writes its JSON report in Jest's format.
+
+const Assertion = v.object({
+  ancestorTitles: v.array(v.string()),
+  title: v.string(),
+  status: v.string(),
+  failureMessages: v.nullish(v.array(v.nullable(v.string())), []),
+});
+const File = v.object({
+  name: v.string(),
+  status: v.string(),
+  message: v.nullish(v.string(), ""),
+  assertionResults: v.array(v.unknown()),
+});
+const Report = v.object({ testResults: v.array(File) });
+
+function resultsOf({
+  name: file,
+  status,
+  message,
+  assertionResults,
+}: v.InferOutput<typeof File>): TestResult[] {
+  const results = assertionResults.map((data): TestResult => {
+    const test = v.parse(Assertion, data);
+    const name = [...test.ancestorTitles, test.title].filter(Boolean).join(" > ");
+    if (test.status === "failed") return failure(file, name, test.failureMessages.join("\n"));
+    return { file, name, status: test.status === "passed" ? "passed" : "skipped" };
+  });
+  const isUnexplained = status === "failed" && results.every((test) => test.status !== "failed");
+  return isUnexplained ? [...results, failure(file, WHOLE_FILE, message)] : results;
+}
+
+async function read(report: string): Promise<TestResult[]> {
+  return v.parse(Report, JSON.parse(readFileSync(report, "utf8"))).testResults.flatMap(resultsOf);
+}
+
+export const jest: Runner = {
+  name: "jest",
+  script: /\/(jest(-cli)?\/bin\/jest\.js|react-scripts\/scripts\/test\.js)$/,
+  rewrite({ args, report }) {
+    if (args.some((arg) => /^(-[hv]|--(help|version|init|showConfig|clearCache))$/.test(arg)))
+      return undefined;
+    const kept = without(without(args, /^--(json|watch|watchAll)$/), /^--outputFile$/, true);
+    return { args: withFlags(kept, "--json", `--outputFile=${report}`) };
+  },
+  read,
+  noTests: /^No tests found/m,
+};
+
+export const vitest: Runner = {
+  name: "vitest",
+  script: /\/vitest\/vitest\.mjs$/,
+  rewrite({ args, report }) {
+    const [first = "", ...rest] = args;
+    if (/^(list|bench|init|-[hv]|--help|--version)$/.test(first)) return undefined;
+    const once = without(/^(watch|dev)$/.test(first) ? rest : args, /^(-w|--watch|--ui|--run)$/);
+    // One file for all reporters cannot be given beside a file for each.
+    const own = /--reporter[= ](junit|html|blob)/.exec(once.join(" "))?.[1] ?? "junit";
+    const kept = without(once, /^--outputFile\.json$/, true).map((arg) =>
+      arg.replace(/^--outputFile(?==|$)/, `--outputFile.${own}`),
+    );
+    const reporters = kept.some((arg) => arg.startsWith("--reporter"))
+      ? ["json"]
+      : ["default", "json"];
+    const flags = [
+      "--run",
+      ...reporters.map((name) => `--reporter=${name}`),
+      `--outputFile.json=${report}`,
+    ];
+    return { args: withFlags(kept, ...flags) };
+  },
+  read,
+  noTests: /^No test files found/m,
+};

@@ -1,0 +1,55 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { filesMatching, watchFiles } from "./fresh-files.js";
+import { readJunit } from "./junit.js";
+import type { Runner, TestResult } from "./runner.js";
+
+// Maven and Gradle always write JUnit reports, one for each class, in their module's output folder.
+
+const extensions = { java: "java", kotlin: "kt", groovy: "groovy", scala: "scala" };
+
+/** The reports name a class but no file, so the file is looked for where the conventions put it. */
+function read(report: string): Promise<TestResult[]> {
+  const module = report.replace(/[\\/](target[\\/]\w+-reports|build[\\/]test-results)[\\/].*/, "");
+  const files = new Map<string, string>();
+  const locate = (type: string): string =>
+    Object.entries(extensions)
+      .map(([language, extension]) =>
+        join(module, "src/test", language, `${type.replaceAll(".", "/")}.${extension}`),
+      )
+      .find(existsSync) ?? "";
+  return readJunit(report, ({ classname, name }) => {
+    const [outer = "", ...nested] = classname.split("$");
+    if (!files.has(outer)) files.set(outer, locate(outer));
+    const file = files.get(outer) ?? "";
+    return {
+      file,
+      name: [...(file ? nested : [classname]), name.replace(/\(\)$/, "")]
+        .filter(Boolean)
+        .join(" > "),
+    };
+  });
+}
+
+export const maven: Runner = {
+  name: "Maven",
+  watch({ definition, cwd }) {
+    if (!/\bmvnw?\b/.test(definition)) return undefined;
+    return { reports: watchFiles(cwd, ["**/target/{surefire,failsafe}-reports/TEST-*.xml"]) };
+  },
+  read,
+  noTests: /\] (No tests to run|Tests are skipped)\.$|^Tests run: 0, Failures: 0/m,
+};
+
+export const gradle: Runner = {
+  name: "Gradle",
+  watch({ definition, cwd }) {
+    if (!/\bgradlew?\b/.test(definition)) return undefined;
+    const reports = (): string[] => filesMatching(cwd, ["**/build/test-results/**/TEST-*.xml"]);
+    // Gradle runs a task again once its output is gone, however the task is reached.
+    for (const report of reports()) rmSync(report);
+    return { reports };
+  },
+  read,
+  noTests: /^> Task \S*:test (NO-SOURCE|SKIPPED|UP-TO-DATE)$|did not discover any tests/m,
+};

@@ -1,0 +1,98 @@
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+import * as v from "valibot";
+
+export const TestResult = v.object({
+  /** From the root. Empty where the runner does not tell. */
+  file: v.string(),
+  /** With the groups around it, as in `cart > takes ten percent off`. */
+  name: v.string(),
+  status: v.picklist(["passed", "failed", "skipped"]),
+  message: v.optional(v.string()),
+});
+export type TestResult = v.InferOutput<typeof TestResult>;
+
+/** The name of a result that speaks for a whole file, such as one that did not load. */
+export const WHOLE_FILE = "(the whole file)";
+
+/** One start of a program, somewhere under a check's command. */
+export interface Call {
+  args: string[];
+  /** A new path for its report. */
+  report: string;
+  /** Makes a module that exports one of `plugins`, for this report, and gives its path. */
+  plugin(name: "mochaReporter" | "nodeReporter" | "nodeChild"): string;
+}
+
+/** How to start it instead. */
+export interface Rewrite {
+  args: string[];
+  /** Which of its output is the report. Without this, it writes the report itself. */
+  capture?: "stdout" | "all";
+  /** What to print of captured output, if not all of it. */
+  show?(line: string): string;
+}
+
+/** One of a check's commands, about to run. */
+export interface Step {
+  command: string;
+  /** The command with the scripts behind it. */
+  definition: string;
+  cwd: string;
+  /** An empty private folder. */
+  scratch: string;
+}
+
+/** Looks out for the reports of a runner that is steered by the environment or always writes them. */
+export interface Watch {
+  env?: Record<string, string>;
+  /** Called several times a second while the command runs. */
+  poll?(): void;
+  /** The reports that the command wrote. */
+  reports(): string[];
+  /** The command is sure to write one, unless its runner dies. */
+  isExpected?: boolean;
+}
+
+/** The adapter of one test runner. It has `rewrite`, `watch`, or both. */
+export interface Runner {
+  name: string;
+  /** Matches the path of its Node script. */
+  script?: RegExp;
+  /** The name of its program on the PATH. */
+  program?: string;
+  /** Gives nothing for a call that runs no tests, such as `jest --version`. */
+  rewrite?(call: Call): Rewrite | undefined;
+  watch?(step: Step): Watch | undefined;
+  /**
+   * A report's results, with files that are absolute or given from `cwd`. It throws if the report is
+   * damaged, and gives `undefined` if the runner died before it had said anything.
+   */
+  read(report: string, cwd: string): Promise<TestResult[] | undefined>;
+  /** What it prints when it exits with a failure because it found no tests. */
+  noTests?: RegExp;
+}
+
+export function linesOf(file: string): AsyncIterable<string> {
+  return createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY });
+}
+
+/** Arguments without some flags. A flag that `takesValue` goes with the word after it. */
+export function without(args: readonly string[], flags: RegExp, takesValue = false): string[] {
+  const isFlag = (arg: string): boolean => flags.test(arg.split("=")[0] ?? "");
+  const isValue = (at: number): boolean =>
+    takesValue && isFlag(args[at - 1] ?? "") && !args[at - 1]?.includes("=");
+  return args.filter((arg, at) => !isFlag(arg) && !isValue(at));
+}
+
+/** Arguments with more flags, which go before any `--`. */
+export function withFlags(args: readonly string[], ...flags: string[]): string[] {
+  return args.toSpliced(args.includes("--") ? args.indexOf("--") : args.length, 0, ...flags);
+}
+
+const MAX_MESSAGE = 4000;
+
+/** A failed test. Only the start of a long message is kept. */
+export function failure(file: string, name: string, message = ""): TestResult {
+  return { file, name, status: "failed", message: message.trim().slice(0, MAX_MESSAGE) };
+}
