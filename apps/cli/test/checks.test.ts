@@ -146,6 +146,26 @@ describe("which checks run", () => {
     );
   });
 
+  testWith("prettier", "biome").each(["prettier --check .", "biome format"])(
+    "%s finds no fault with peaks' own files",
+    async (command) => {
+      const project = runnerProject({
+        ...nodeFiles,
+        "package.json": manifest({ test: "node --test", "format:check": command }),
+      });
+      await project.shell(`${command.replace("--check", "")} --write`);
+      project.commit();
+      for (const id of ["first", "second"]) {
+        const agent = await Agent.start(project, "--id", id);
+        expect(await agent.finish()).toBe("passed");
+        // Biome would take the indentation out of a note's frontmatter.
+        if (command.startsWith("prettier"))
+          await project.ok("memory", "add", `Lesson ${id}`, "--body", "Round once.");
+      }
+      expect(said(await gate(project, { "src/ugly.js": "let  a=1" }))).toContain("src/ugly.js");
+    },
+  );
+
   test("replacing npm's placeholder is no changed check", async () => {
     const project = repository({
       "package.json": manifest({ test: 'echo "Error: no test specified" && exit 1' }),
@@ -338,7 +358,7 @@ describe("in a worktree", () => {
 describe("a failure is clear", () => {
   test("one early failure among 300 KB is in the refusal, the log, resume and next", async () => {
     const noisy =
-      'const test = require("node:test");\nfor (let n = 0; n < 3000; n++) test(`noise ${n} ${"x".repeat(100)}`, () => {});';
+      'const test = require("node:test");\nfor (let n = 0; n < 3000; n++) test("noise " + n + "x".repeat(100), () => {});';
     const project = repository({ ...nodeFiles, "test/noise.test.js": noisy });
     const refusal = await gate(project, broken);
     const [{ message, path }] = refusal.data.problems;
@@ -350,7 +370,7 @@ describe("a failure is clear", () => {
 
   test("500 failures fit into 2 KB, and are all in the log", async () => {
     const many =
-      'for (let n = 0; n < 500; n++) require("node:test")(`case ${n}`, () => { throw Error("错".repeat(900)); });';
+      'for (let n = 0; n < 500; n++) require("node:test")("case " + n, () => { throw Error("错".repeat(900)); });';
     const project = repository(nodeFiles);
     const refusal = await gate(project, { "test/many.test.js": many, "src/cart.js": `${cart}\n` });
     expect(Buffer.byteLength(JSON.stringify(refusal))).toBeLessThan(2048);

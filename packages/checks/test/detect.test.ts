@@ -150,7 +150,7 @@ describe("the CI", () => {
     const steps = [
       "- run: cargo clippy --all-targets -- -D warnings\n- run: cargo fmt --all -- --check\n- run: cargo fmt",
       "- run: uv run --frozen mypy app\n  working-directory: api\n- run: cd api && ruff check --fix .",
-      "- run: ruff format --check ${{ matrix.folder }}\n  working-directory: api",
+      "- run: ruff format --check $FOLDER\n  working-directory: api",
       "- run: pylint app\n  working-directory: api\n  continue-on-error: true",
     ];
     expect(
@@ -160,6 +160,32 @@ describe("the CI", () => {
       format: "cargo fmt --all -- --check",
       test: "cargo test --workspace",
       "api:typecheck": "mypy app",
+    });
+  });
+
+  test("runs a script once, though it also runs one that holds it", async () => {
+    const scripts = {
+      lint: "npm run lint:typescript && npm run lint:prettier",
+      "lint:typescript": "eslint *.ts",
+      "lint:prettier": "prettier -c .",
+    };
+    expect(await found({ ...manifest(scripts), ...workflow("- run: npm run lint") })).toEqual({
+      lint: "npm run lint",
+    });
+  });
+
+  test("may call a tool directly, or through tox", async () => {
+    const files = {
+      ...node,
+      "yarn.lock": "",
+      "tox.ini":
+        "[testenv]\ncommands =\n    types: mypy {posargs:src}\n    sphinx-build docs {envtmpdir}\n",
+      ...workflow("- run: yarn run eslint src test\n- run: tox -e types"),
+    };
+    expect(await found(files)).toEqual({
+      typecheck: "mypy src",
+      lint: "yarn eslint src test",
+      test: "yarn run test",
     });
   });
 

@@ -22,7 +22,7 @@ function collect(line: string, files: ProjectFiles, found: Map<string, string>):
         `deno ${task}`,
         new RegExp(`"${task}"\\s*:\\s*("(\\\\.|[^"])*"|\\{[^}]*\\})`).exec(tasks)?.[1],
       );
-    if (!/\b(npm|pnpm|yarn|bun|run-[sp]|concurrently|nr|node --run)\b/.test(part)) continue;
+    if (!/\b(npm|pnpm|yarn|jlpm|bun|run-[sp]|concurrently|nr|node --run)\b/.test(part)) continue;
     const scripts = readManifest(files)?.scripts ?? {};
     for (const name of scriptsRunBy(part, scripts))
       for (const script of [`pre${name}`, name, `post${name}`]) add(script, scripts[script]);

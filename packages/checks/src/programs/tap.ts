@@ -6,7 +6,8 @@ import { quote } from "@peaks/text";
 import { binOf, CALL, preloadOf, type TapPlace } from "../run/tap-place.js";
 import { tapped } from "../runners/all.js";
 import { nodeTest } from "../runners/node-test.js";
-import { type Call, linesOf, type Rewrite, type Runner, without } from "../runners/runner.js";
+import { type Call, linesOf, type Rewrite, type Runner } from "../runners/runner.js";
+import { tools } from "../runners/tools.js";
 import { mochaReporter } from "./mocha-reporter.js";
 import { nodeChild, nodeReporter } from "./node-reporter.js";
 
@@ -98,8 +99,8 @@ export function inNode(place: TapPlace): void {
   const [, typed = "", ...args] = argv;
   const script = fs.existsSync(typed) ? fs.realpathSync(typed).replaceAll(sep, "/") : typed;
   const runner = tapped.find((each) => each.script?.test(script));
-  const once = /\/bin\/(vue-)?tsc(\.js)?$/.test(script) ? without(args, /^(-w|--watch)$/) : args;
-  argv.splice(2, args.length, ...(intercept(place, runner, args)?.args ?? once));
+  const steered = tools.find((tool) => tool.script.test(script))?.steer(args, place.top) ?? args;
+  argv.splice(2, args.length, ...(intercept(place, runner, args)?.args ?? steered));
 }
 
 /** Runs as the stand-in for a program on the PATH. */

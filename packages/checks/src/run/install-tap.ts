@@ -4,6 +4,7 @@ import { type Env, findProgram } from "@peaks/runtime-fs";
 import { quote } from "@peaks/text";
 import { programPath } from "../program-path.js";
 import { tapped } from "../runners/all.js";
+import { mayUseTool } from "../runners/tools.js";
 import { binOf, preloadOf, type TapSettings } from "./tap-place.js";
 
 function writeShim(folder: string, name: string, line: string): void {
@@ -40,7 +41,7 @@ export function installTap(
       name,
       exec + [process.execPath, join(folder, "program.cjs"), name].map(quote).join(" "),
     );
-  const preloads = settings.reports || /\s(-w|--watch)\b/.test(definition);
+  const preloads = settings.reports || mayUseTool.test(definition);
   // A script that sets NODE_OPTIONS drops the preload, so a stand-in for `node` brings it back.
   const node = preloads && exec && /NODE_OPTIONS/.test(definition) && findProgram(env, "node");
   if (node)

@@ -3,7 +3,7 @@ import { join } from "node:path";
 export interface TapSettings {
   /** The repository's top. A runner that starts outside it is some test's business. */
   top: string;
-  /** Whether runners are to report. Without this, the tap only ends watch mode and steers pnpm. */
+  /** Whether runners are to report. Without this, the tap only steers other tools. */
   reports: boolean;
   /** The shell for package scripts. */
   scriptShell: string;

@@ -1,6 +1,7 @@
 import { parseJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { ProjectFiles } from "../files.js";
+import { present } from "../language.js";
 
 const text = v.fallback(v.string(), "");
 const table = v.fallback(v.record(v.string(), text), {});
@@ -68,14 +69,35 @@ export function frozenInstall(
   return own === "yarn" && install && isThere(".yarnrc.yml") ? "yarn install --immutable" : install;
 }
 
+/** A project's scripts, and how to run one. */
+export interface Scripts {
+  table: Manifest["scripts"];
+  /** Those that do something, and whose name needs no quoting. */
+  names: string[];
+  manager: string;
+  run(name: string, flags?: string): string;
+}
+
+export function scriptsOf(files: ProjectFiles, { scripts: table }: Manifest): Scripts {
+  const manager = packageManager(files);
+  const isReal = (name: string): boolean => !!table[name] && !/no test specified/.test(table[name]);
+  return {
+    table,
+    manager,
+    names: Object.keys(table).filter((name) => /^[\w:.@/-]+$/.test(name) && isReal(name)),
+    run: (name, flags) =>
+      present(`${manager} run ${name}`, flags && manager === "npm" && "--", flags).join(" "),
+  };
+}
+
 /** The names of the scripts that one simple command runs, such as `lint` for `pnpm lint`. */
 export function scriptsRunBy(command: string, scripts: Manifest["scripts"]): string[] {
   const words = command.split(/[\s"']+/).map((word) => word.replace(/^(npm|pnpm|yarn):/, ""));
-  const launchers = /^(npm|pnpm|yarn|bun|run-[sp]|npm-run-all2?|concurrently|nr|--run)$/;
+  const launchers = /^(npm|pnpm|yarn|jlpm|bun|run-[sp]|npm-run-all2?|concurrently|nr|--run)$/;
   if (!words.some((word) => launchers.test(word))) return [];
   const isCalled = (name: string): boolean =>
     words.some(
       (word) => word === name || (/:\*+$/.test(word) && name.startsWith(word.replace(/\*+$/, ""))),
     );
-  return Object.keys(scripts).filter(isCalled);
+  return Object.keys(scripts).filter((name) => /^[\w:.@/-]+$/.test(name) && isCalled(name));
 }

@@ -2,6 +2,7 @@ import { quote } from "@peaks/text";
 import type { Commands } from "../check.js";
 import type { ProjectFiles } from "../files.js";
 import { inCi, type Language, type Place, present } from "../language.js";
+import { makeRule } from "./make.js";
 import { type PythonSettings, readPythonSettings } from "./python-settings.js";
 
 const isWindows = process.platform === "win32";
@@ -51,6 +52,26 @@ const bare = (command: string): string =>
     "",
   );
 
+/** The commands in `tox.ini`, if the CI runs tox. They lose a condition before them and their `{posargs}`. */
+function toxCommands(files: ProjectFiles, ci: readonly string[]): string[] {
+  if (!ci.some((command) => /\btox\b/.test(command))) return [];
+  const blocks =
+    files
+      .read("tox.ini")
+      ?.replaceAll("\r", "")
+      .match(/(?<=^commands *=).*(\n[ \t].*)*/gm) ?? [];
+  return blocks
+    .flatMap((block) => block.replace(/\\\n\s*/g, "").split("\n"))
+    .map((line) =>
+      line
+        .replace(/^\s*([\w,!-]+: )?/, "")
+        .replace("{envpython}", "python")
+        .replace(/ *\{posargs:?([^}]*)\}/, " $1")
+        .trim(),
+    )
+    .filter((line) => !line.includes("{"));
+}
+
 export function hasPythonTests(files: ProjectFiles): boolean {
   return [".", "tests", "test", "tests/unit", "tests/integration"].some((folder) =>
     files.list(folder).some((name) => /^test_.*\.py$|_test\.py$|^conftest\.py$/.test(name)),
@@ -69,7 +90,9 @@ function testCommand(place: Place, settings: PythonSettings): string | undefined
   if (files.has("manage.py")) return "python manage.py test";
   const [unittest] = inCi(place, /^unittest\b/);
   if (unittest) return `python -m ${unittest}`;
-  return hasPythonTests(files) ? "python -m pytest" : undefined;
+  if (!hasPythonTests(files)) return undefined;
+  // Nothing says that these are pytest's, so the project's own rule knows better.
+  return makeRule(files, "test") ? "make test" : "python -m pytest";
 }
 
 /** Hatch keeps the test tools in an environment of their own, which only its settings name. */
@@ -90,7 +113,7 @@ function mypyTarget(files: ProjectFiles, settings: PythonSettings): string | und
 
 function checks({ ci, ...rest }: Place): Commands {
   const { files } = rest;
-  const place = { ...rest, ci: ci.map(bare) };
+  const place = { ...rest, ci: [...ci, ...toxCommands(files, ci)].map(bare) };
   const settings = readPythonSettings(files);
   const launch = launcher(files, settings);
   const isSetUp = (tool: string, ...own: string[]): boolean =>
@@ -106,7 +129,7 @@ function checks({ ci, ...rest }: Place): Commands {
   const target = mypyTarget(files, settings);
   const mypy = present("mypy", target && quote(target)).join(" ");
   const test = testCommand(place, settings);
-  const command = test && launch(test);
+  const command = test?.startsWith("python") ? launch(test) : test;
   const covers = test?.endsWith("pytest") && settings.needs.includes("pytest-cov");
   return {
     typecheck: [
