@@ -68,7 +68,12 @@ export function startRun(
     writeText(root, runPaths.started(job.run.id), JSON.stringify(started), { sync: false });
     const { spawn } = process.getBuiltinModule("node:child_process");
     const options = { cwd: root, env, detached: true, windowsHide: true, stdio: "ignore" } as const;
-    spawn(process.execPath, [programPath("supervisor"), scratch], options).unref();
+    // With this flag the garbage from reading a large report does not pile up.
+    spawn(
+      process.execPath,
+      ["--optimize-for-size", programPath("supervisor"), scratch],
+      options,
+    ).unref();
     return true;
   });
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterRun, identityAfter, invert } from "@peaks/git";
-import { type Env, findWorkTree, otherCheckouts, writeText } from "@peaks/runtime-fs";
+import { appendLine, type Env, findWorkTree, otherCheckouts, writeText } from "@peaks/runtime-fs";
 import { nameSome, redact } from "@peaks/text";
 import { type Coverage, watchCoverage } from "../coverage.js";
 import { isIn } from "../find/check.js";
@@ -162,14 +162,23 @@ export async function perform(
   };
 }
 
+/** Writes in batches, so that a large suite's results are never in memory twice. */
 function writeTests(root: string, id: string, tests: readonly TestResult[]): void {
-  const lines = tests.map(({ file, name, status, message }) =>
+  const lineOf = ({ file, name, status, message }: TestResult): string =>
     JSON.stringify({
       file,
       name: redact(name),
       status,
       message: message && redact(message).slice(0, 300),
-    }),
-  );
-  writeText(root, runPaths.tests(id), lines.join("\n"), { sync: false });
+    });
+  writeText(root, runPaths.tests(id), "", { sync: false });
+  for (let at = 0; at < tests.length; at += 1000)
+    appendLine(
+      root,
+      runPaths.tests(id),
+      tests
+        .slice(at, at + 1000)
+        .map(lineOf)
+        .join("\n"),
+    );
 }

@@ -78,7 +78,9 @@ export async function readJunit(
       ?.includes(message.split("\n")[0] ?? "")
       ? text
       : `${message}\n${text}`;
-    results.push(status === "failed" ? failure(file, name, told) : { file, name, status });
+    // Beyond the first failures, nobody reads more than a line of each.
+    const kept = failures < 1000 ? told : (told.trim().split("\n")[0] ?? "");
+    results.push(status === "failed" ? failure(file, name, kept) : { file, name, status });
     failures += status === "failed" ? 1 : 0;
     test = undefined;
   };

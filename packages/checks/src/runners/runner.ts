@@ -92,7 +92,12 @@ export function withFlags(args: readonly string[], ...flags: string[]): string[]
 
 const MAX_MESSAGE = 4000;
 
-/** A failed test. Only the start of a long message is kept. */
+/** A failed test. The start of its message is copied, as a slice would keep all of the report in memory. */
 export function failure(file: string, name: string, message = ""): TestResult {
-  return { file, name, status: "failed", message: message.trim().slice(0, MAX_MESSAGE) };
+  return {
+    file,
+    name,
+    status: "failed",
+    message: Buffer.from(message.trim().slice(0, MAX_MESSAGE)).toString(),
+  };
 }
