@@ -395,6 +395,27 @@ importers:
         specifier: 0.0.88
         version: 0.0.88
 
+  packages/prove:
+    dependencies:
+      '@peaks/checks':
+        specifier: workspace:^
+        version: link:../checks
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+
   packages/requests:
     dependencies:
       '@peaks/checks':
@@ -627,6 +648,9 @@ importers:
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
+      '@peaks/prove':
+        specifier: workspace:^
+        version: link:../prove
       '@peaks/requests':
         specifier: workspace:^
         version: link:../requests

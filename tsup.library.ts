@@ -1,7 +1,7 @@
-import { defineConfig } from "tsup";
+import { defineConfig, type Options } from "tsup";
 
 /** How every library is built: one ES module and its types. */
-export default defineConfig({
+export const library: Options = {
   entry: ["src/index.ts"],
   format: "esm",
   target: "node20",
@@ -10,4 +10,23 @@ export default defineConfig({
   dts: { compilerOptions: { customConditions: [] } },
   clean: true,
   silent: true,
-});
+};
+
+/** How a library's programs are built: each as one file in `dist/` that needs no other. */
+export function programs(...names: string[]): Options {
+  return {
+    entry: names.map((name) => `src/programs/${name}.ts`),
+    format: "cjs",
+    target: "node20",
+    tsconfig: library.tsconfig,
+    noExternal: [/./],
+    splitting: false,
+    shims: true,
+    silent: true,
+    esbuildOptions(options) {
+      options.conditions = ["peaks-source"];
+    },
+  };
+}
+
+export default defineConfig(library);

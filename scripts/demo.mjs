@@ -9,7 +9,7 @@ const review = (text) => `${text}\n\nverdict: pass\n`;
 
 const documents = {
   plan: "Add `discount(cents, percent)` beside `total`, rounding to a whole cent.\n",
-  "test-cases": "- A1: discount(1000, 10)\n- A2: discount(1000, 101)\n",
+  "test-cases": "- A1: `takes ten percent off`\n- A2: `refuses more than 100%`\n",
   "code-review": review("One pure function, with a test for each acceptance item."),
   "security-review": review("The percentage is range-checked; there is no other input."),
   "perf-baseline": review("One multiplication."),
@@ -22,8 +22,8 @@ const tests = `import assert from "node:assert/strict";
 import { test } from "node:test";
 import { discount } from "../src/cart.js";
 
-test("A1", () => assert.equal(discount(1000, 10), 900));
-test("A2", () => assert.throws(() => discount(1000, 101), RangeError));
+test("takes ten percent off", () => assert.equal(discount(1000, 10), 900));
+test("refuses more than 100%", () => assert.throws(() => discount(1000, 101), RangeError));
 `;
 
 const source = `
@@ -71,11 +71,17 @@ function play(project) {
   writeDocuments();
   peaks(["advance"]);
 
-  say('It says "done" without writing any code.');
+  say('It writes an empty function and a test that only calls it. The suite is green: "done".');
+  const [cart, test] = ["src/cart.js", "test/discount.test.js"].map((path) => join(project, path));
+  const original = readFileSync(cart, "utf8");
+  writeFileSync(cart, `${original}\nexport function discount() {}\n`);
+  writeFileSync(test, tests.replace(/=> assert.*/g, "=> void discount(1000, 10));"));
+  peaks(["prove"], 1);
   peaks(["advance"], 1);
-  say("It writes the code and its tests. peaks runs them itself.");
-  writeFileSync(join(project, "test/discount.test.js"), tests);
-  appendFileSync(join(project, "src/cart.js"), source);
+  say("It writes the real code and tests. peaks takes the change away, and sees them fail.");
+  writeFileSync(test, tests);
+  writeFileSync(cart, original + source);
+  peaks(["prove"]);
   peaks(["advance"]);
   writeDocuments();
   peaks(["advance"]);

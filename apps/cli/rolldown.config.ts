@@ -79,10 +79,10 @@ export default defineConfig([
     platform: "node",
     output: { format: "cjs", strict: true, file: "dist/peaks.cjs" },
   },
-  // The two programs that run a check, each in one file.
-  ...["supervisor", "tap"].map(
-    (name): RolldownOptions => ({
-      input: `../../packages/checks/src/programs/${name}.ts`,
+  // The programs that run a check and a comparison, each in one file.
+  ...Object.entries({ supervisor: "checks", tap: "checks", comparer: "prove" }).map(
+    ([name, library]): RolldownOptions => ({
+      input: `../../packages/${library}/src/programs/${name}.ts`,
       platform: "node",
       resolve: resolving,
       output: {

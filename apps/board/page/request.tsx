@@ -38,11 +38,15 @@ function Proof({ proven, why }: { proven: Proven; why?: string }): JSX.Element {
       <Rows title="Verdict and repairs">{textRows(verdict)}</Rows>
       <Rows title="Waived">{textRows(bypasses)}</Rows>
       <Rows title="Acceptance">
-        {acceptance.map(({ id, text, result, remark }) => (
+        {acceptance.map(({ id, text, result, remark, status, tests = [] }) => (
           <li>
             <code>{id}</code>
             <span class="grow">{text}</span>
+            {status && <Badge status={status} />}
             <Badge status={result ?? "not tried"} />
+            {tests.map(({ file, name }) => (
+              <p class="detail">{`${file} > ${name}`}</p>
+            ))}
             {remark && <p class="detail">{remark}</p>}
           </li>
         ))}

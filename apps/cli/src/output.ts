@@ -34,6 +34,7 @@ function textLines(reply: Reply, colour: boolean): string[] {
     colour ? `\x1b[${codes[style]}m${safe(line)}\x1b[0m` : safe(line);
   const { failure, warnings = [], nextActions = [] } = reply;
   const body = reply.text();
+  if (reply.isDocument) return body.map(safe);
   const isNew = (text: string): boolean => !body.some((line) => line.endsWith(text));
   const hasNext = body.some((line) => line.startsWith("next: "));
   return [

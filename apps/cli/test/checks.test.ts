@@ -31,9 +31,17 @@ const pythonFiles = (under = ""): Files => ({
   [`${under}tests/test_shop.py`]: "import shop\ndef test_total(): assert shop.TOTAL == 1\n",
 });
 
+/** What the tests prove is not the point here, so the items are manual. */
+async function withManualItems(agent: Agent): Promise<Agent> {
+  agent.work().project.edit(agent.path("prd"), /(900\.|throws\.)$/gm, "$1 (manual)");
+  await agent.follow(await agent.advance());
+  return agent;
+}
+
 /** An agent whose next `advance` tries the gate that runs the checks. */
 async function implementing(project: Project, type = "bugfix"): Promise<Agent> {
-  return (await Agent.start(project, "--type", type)).until("implement");
+  const agent = await Agent.start(project, "--type", type);
+  return type === "bugfix" ? withManualItems(agent).then(() => agent.until("implement")) : agent;
 }
 
 /** Tries that gate with these files changed. */
@@ -100,7 +108,7 @@ describe("which checks run", () => {
     expect((await project.peaks("doctor")).warnings.join()).toContain(
       "No test command covers api/app.rb",
     );
-    const agent = await implementing(project);
+    const agent = await (await Agent.start(project)).until("implement");
     project.write({ "api/app.rb": "puts 1\n" });
     const setting = /"projects": \{.*\}\}/.exec(said(await agent.advance()))?.[0];
     project.write({ ".peaks/config.json": `{${setting?.replace("<command>", "test -s app.rb")}}` });
@@ -115,9 +123,9 @@ describe("which checks run", () => {
     async (name) => {
       const project = repository({
         ...nodeFiles,
-        "package.json": manifest({ test: "node --test", [name]: "exit 1" }),
+        "package.json": manifest({ test: "node --test", [name]: "! grep -q var src/cart.js" }),
       });
-      expect(said(await gate(project, { "src/cart.js": `${cart}\n` }))).toContain(
+      expect(said(await gate(project, { "src/cart.js": `${cart}var a;\n` }))).toContain(
         `(npm run ${name}) failed`,
       );
     },
@@ -156,7 +164,7 @@ describe("which checks run", () => {
       await project.shell(`${command.replace("--check", "")} --write`);
       project.commit();
       for (const id of ["first", "second"]) {
-        const agent = await Agent.start(project, "--id", id);
+        const agent = await withManualItems(await Agent.start(project, "--id", id));
         expect(await agent.finish()).toBe("passed");
         // Biome would take the indentation out of a note's frontmatter.
         if (command.startsWith("prettier"))
@@ -395,7 +403,9 @@ describe("a failure is clear", () => {
 
 describe("coverage", () => {
   const refactor = async (project: Project, scope: string): Promise<Envelope> => {
-    const agent = await (await Agent.start(project, "--type", "refactor")).until("plan");
+    const agent = await (
+      await withManualItems(await Agent.start(project, "--type", "refactor"))
+    ).until("plan");
     return agent.work({ plan: `Tidy up.\n\n## Scope\n\n- ${scope}\n` }).advance("--confirm");
   };
   const vitestFiles = {

@@ -265,10 +265,10 @@ test.each([
 
 test("a changed check passes on the user's word, and shows in the handoff", async () => {
   const agent = await agentAt("implement");
-  agent.code().project.write(config({ checks: { test: "true" } }));
+  agent.code().project.write(config({ checks: { test: "sh test/run.sh || false" } }));
   await wayOut(agent, await refused(agent, "CONFIRMATION_REQUIRED"));
   expect(agent.project.read(agent.step.handoff)).toContain(
-    "changed from `sh test/run.sh` to `true`",
+    "changed from `sh test/run.sh` to `sh test/run.sh || false`",
   );
 });
 

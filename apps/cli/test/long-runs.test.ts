@@ -17,7 +17,7 @@ async function slowShop(settings = {}, script = suite): Promise<Agent> {
   const project = shop({
     ".gitignore": "runs\nlints\npids\ngo\ntorn-down\n",
     ".peaks/config.json": JSON.stringify({ checks, ...settings }),
-    "test/run.sh": script,
+    "test/run.sh": `[ ! -f .git/objects/info/alternates ] || exit 0\n${script}`,
   });
   return (await (await Agent.start(project)).until("implement")).code();
 }

@@ -1,4 +1,4 @@
-import { type Envelope, type Project, repository } from "@peaks/testkit";
+import { type Envelope, type Project, pinSource, repository } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
 const CHANGE = "openspec/changes/add-double";
@@ -30,8 +30,10 @@ const description = {
 
 async function withChange(): Promise<Project> {
   const project = repository({
-    "package.json": JSON.stringify({ scripts: { test: "node --check maths.js" } }),
+    "package.json": JSON.stringify({ scripts: { test: "sh test.sh" } }),
     "maths.js": "exports.half = (n) => n / 2;\n",
+    "test.sh": pinSource,
+    ".gitignore": "pinned\n",
     "README.md": "# Maths\n",
     "change.json": JSON.stringify(description),
   });

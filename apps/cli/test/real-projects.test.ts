@@ -22,6 +22,10 @@ async function checksRun(agent: Agent): Promise<string[]> {
     .map((entry: any) => entry.text.replace(/ in .*/, ""));
 }
 
+const naming = (first: string, second: string) => ({
+  "test-cases": `- A1: \`${first}\`\n- A2: \`${second}\`\n`,
+});
+
 test("a vitest project is refactored, with coverage, through one repair cycle", async () => {
   const project = copyOf("cart-vitest");
   mkdirSync(join(project.root, "node_modules/@vitest"), { recursive: true });
@@ -34,7 +38,9 @@ test("a vitest project is refactored, with coverage, through one repair cycle", 
   mkdirSync(join(project.root, "node_modules/.bin"));
   symlinkSync("../vitest/vitest.mjs", join(project.root, "node_modules/.bin/vitest"));
 
-  const agent = (await (await Agent.start(project, "--type", "refactor")).until("plan")).work();
+  const agent = (await (await Agent.start(project, "--type", "refactor")).until("plan")).work(
+    naming("cart.test.js", "money.test.js"),
+  );
   expect((await agent.advance("--confirm")).code).toBe("COVERAGE_LOW");
   project.edit(
     "test/cart.test.js",
@@ -60,7 +66,8 @@ test("a vitest project is refactored, with coverage, through one repair cycle", 
 
 test("a Python project goes from start to handoff through one repair cycle", async () => {
   const project = copyOf("cart-python");
-  const agent = await (await Agent.start(project)).until("implement");
+  const agent = await (await Agent.start(project)).until("plan");
+  await agent.work(naming("test_discount", "test_total")).advance();
   agent.source = "cart.py";
   project.edit(
     "test_cart.py",

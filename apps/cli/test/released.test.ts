@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Agent, folder, type Project, workspaceRoot } from "@peaks/testkit";
+import { Agent, folder, type Project, pinSource, workspaceRoot } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
 const fixtures = join(workspaceRoot, "fixtures/released-v1");
@@ -60,6 +60,9 @@ const closed = ["passed", "passed-and-committed", "bypassed", "blocked"];
 test.each(names.filter((name) => !closed.includes(name)))("%s can be finished", async (name) => {
   const { project, rid } = released(name);
   if (name === "failed-check") project.edit("src/cart.js", "BUG", "fixed");
+  // An open request meets today's gates, so its change needs a test that shows it.
+  if (name !== "docs")
+    project.write({ ".git/info/exclude": "pinned\n" }).edit("test/run.sh", /^/, pinSource);
   if (name === "unverified")
     await project.ok("request", "reopen", rid, "--reason", "finish it", "--confirm");
   const agent = new Agent(
@@ -68,7 +71,9 @@ test.each(names.filter((name) => !closed.includes(name)))("%s can be finished", 
   );
   if (name === "docs") agent.source = "README.md";
   expect(await agent.finish()).toBe(name === "waived" ? "bypassed" : "passed");
-  expect(project.read(agent.step.handoff).match(/^- \S+ \((modified|added)\)/gm)).toEqual(
+  expect(
+    project.read(agent.step.handoff).match(/^- (?!test\/run)\S+ \((modified|added)\)/gm),
+  ).toEqual(
     {
       docs: ["- README.md (modified)"],
       committed: ["- README.md (modified)", "- src/cart.js (modified)"],

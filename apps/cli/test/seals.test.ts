@@ -189,15 +189,15 @@ describe("confirmations", () => {
   test("a question goes once its cause is undone, and an approval has to be given again", async () => {
     const agent = (await agentAt("implement")).code();
     const { project } = agent;
-    await project.write(config({ test: "true" })).peaks("advance");
+    await project.write(config({ test: "sh test/run.sh quick" })).peaks("advance");
     expect((await project.ok("next")).step.questions).toHaveLength(1);
     project.git("checkout", ".peaks/config.json");
     expect(await project.ok("resume")).not.toHaveProperty("questions");
-    await project.write(config({ test: "true" })).ok("advance", "--confirm");
+    await project.write(config({ test: "sh test/run.sh quick" })).ok("advance", "--confirm");
     project.git("checkout", ".peaks/config.json");
     await project.peaks("advance");
     await agent.next();
-    project.write(config({ test: "true" }));
+    project.write(config({ test: "sh test/run.sh quick" }));
     expect((await agent.work().advance("--confirm")).code).toBe("CONFIRMATION_REQUIRED");
   });
 });
@@ -270,7 +270,7 @@ describe("code identity", () => {
     ["build/cart.js", 'import "../build/cart.js";', false],
     ["src/local_notes.js", "// nothing imports it", false],
   ])("the ignored file %s, beside %j, is refused: %s", async (path, line, isRefused) => {
-    const agent = await at("implement", { ".gitignore": "runs\nbuild/\nlocal_*\n" });
+    const agent = await at("implement", { ".gitignore": "runs\npinned\nbuild/\nlocal_*\n" });
     agent.code(line).project.write({ [path]: "1" });
     const result = await agent.advance();
     expect(result.data.problems?.map((each: any) => [each.code, each.path])).toEqual(

@@ -1,18 +1,24 @@
 export type { Coverage } from "./coverage.js";
 export type { Check, Project } from "./find/check.js";
-export { commandOf } from "./find/check.js";
+export { commandOf, isIn } from "./find/check.js";
 export type { ProjectFiles } from "./find/files.js";
 export { overlaid, workingFiles } from "./find/files.js";
 export { findProjects, findSetup } from "./find/projects.js";
-export type { Unfinished } from "./run/checker.js";
+export type { Task, Unfinished } from "./run/checker.js";
 export { Checker } from "./run/checker.js";
 export { markDelivered, stopRuns } from "./run/control.js";
+export { CheckJob, Job } from "./run/job.js";
 export { waitUntil } from "./run/patience.js";
-export { isOwnedBy, isRunLive, Run, readRun, runIds } from "./run/records.js";
+export { isOwnedBy, isRunLive, Run, readRun, runIds, runPaths } from "./run/records.js";
+export { summarize } from "./run/summary.js";
+export { escapeRegExp } from "./runners/narrow.js";
+export { linesOf, TestResult, WHOLE_FILE } from "./runners/runner.js";
 export type { Layout } from "./select/builds.js";
 export { buildsBefore } from "./select/builds.js";
+export type { Plan } from "./select/plan.js";
+export { planChecks } from "./select/plan.js";
 export { findReferences } from "./select/references.js";
-export type { Selection } from "./select/select.js";
+export type { ChangedFile, Selection } from "./select/select.js";
 export {
   isBareRunner,
   liesAmongSource,
@@ -20,4 +26,3 @@ export {
   selectChecks,
   testsCovering,
 } from "./select/select.js";
-export { hadTestFiles } from "./select/tests-before.js";

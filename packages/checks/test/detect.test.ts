@@ -174,6 +174,25 @@ describe("the CI", () => {
     });
   });
 
+  test("may run make's rules, plain tsc, or a tool that it aims at a folder", async () => {
+    const files = {
+      "go.mod": "",
+      Makefile: "lint:\n\tstaticcheck\ntest:\n\tTZ=UTC go test\n",
+      "my ui/package.json": "{}",
+      "my ui/tsconfig.json": '{"compilerOptions": {"noEmit": true}}',
+      "api/pyproject.toml": "",
+      ...workflow(
+        '- run: make lint && make test\n- run: ruff format --check api\n- run: cd "my ui" && npx tsc',
+      ),
+    };
+    expect(await found(files)).toEqual({
+      lint: "go vet ./... && make lint",
+      test: "make test",
+      "api:format": "ruff format --check .",
+      "my ui:typecheck": "npx tsc --noEmit",
+    });
+  });
+
   test("may call a tool directly, or through tox", async () => {
     const files = {
       ...node,

@@ -20,10 +20,10 @@ export async function runCheck(project: Project, name = "test") {
     codeOf: () => "0-0",
     logOf: () => ".peaks/_runtime/check.log",
   });
-  const run = await checker.result(check);
+  const run = await checker.result({ ...checker.taskOf(check), isReusable: false });
   if ("unfinished" in run) throw new Error(`The run is ${run.unfinished}.`);
   markDelivered(project.root, [run]);
-  const lines = run.tests ? project.read(runPaths.tests(run.id)).split("\n").filter(Boolean) : [];
+  const lines = run.tests ? project.read(runPaths.results(run.id)).split("\n").filter(Boolean) : [];
   return {
     ...run,
     results: lines

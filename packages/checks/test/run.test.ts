@@ -107,6 +107,16 @@ describe("a failed test", () => {
   });
 });
 
+testWith("jest")(
+  "a runner that is content with no tests does not hide what fails after it",
+  async () => {
+    const project = runnerProject({
+      "package.json": manifest({ test: "jest --passWithNoTests && exit 1" }),
+    });
+    expect((await runCheck(project)).status).toBe("failed");
+  },
+);
+
 test("a file of plain assertions is a test, and an emptied one is none", async () => {
   const plain = await running("node --test", {}, { "a.test.js": 'require("node:assert")(true);' });
   expect(plain.results).toEqual(["passed a.test.js > (the whole file)"]);

@@ -59,11 +59,14 @@ describe("in a workspace", () => {
     },
   );
 
-  test("its settings concern every member, and its shared source those that import it", async () => {
+  test("its settings concern every member, and so does what it shares if it has no tests itself", async () => {
     const files = { ...workspace(), "packages/docs/a.js": 'import "../../shared/a.js";' };
-    expect(await selected(files, "tsconfig.json")).toHaveLength(4);
-    expect(await selected(files, "shared/a.js")).toEqual(tests("docs"));
-    expect(await selected(files, "README.md")).toEqual(tests("docs"));
+    for (const path of ["tsconfig.json", "testdata/a.csv"])
+      expect(await selected(files, path)).toHaveLength(4);
+    expect(await selected({ ...files, ...workspace({ test: "sh t" }) }, "shared/a.js")).toEqual([
+      "test",
+      ...tests("docs"),
+    ]);
   });
 
   test.each(["turbo run test", "pnpm -r test", "npm test --workspaces"])(
@@ -114,6 +117,7 @@ test.each([
   ['require("../dist/cart.js")', true],
   ['require("..")', true],
   ['require("shop")', true],
+  ['require("#app/cart.js")', true],
   ['require("../src/cart.js")', false],
 ])("a test with %s needs the build: %s", async (text, needsBuild) => {
   const files = {
@@ -136,7 +140,7 @@ test("a module of a go.work is checked with those that import it", async () => {
     "go.work": "go 1.22\nuse (\n\t./a\n\t./b\n\t./c\n)\n",
     "a/go.mod": "module example.com/a",
     "b/go.mod": "module example.com/b",
-    "b/b.go": 'import (\n\t"example.com/a/sub"\n)',
+    "b/b.go": 'import (\n\tcore "example.com/a/sub"\n)',
     "c/go.mod": "module example.com/c",
   };
   expect(await selected(files, "a/a.go")).toEqual(["a:lint", "b:lint", "a:test", "b:test"]);
@@ -166,4 +170,32 @@ test("an example is not run for a change to what it shows", async () => {
     "examples/a/package.json": tested("a", { dependencies: { shop: "file:../.." } }),
   };
   expect(await selected(files, "index.js")).toEqual(["test"]);
+});
+
+test("Python projects side by side are tested apart, each with those that import it", async () => {
+  const service = (name: string) => ({
+    [`${name}/pytest.ini`]: "",
+    [`${name}/tests/test_main.py`]: "",
+  });
+  const files = {
+    "pyproject.toml": "[tool.pytest]",
+    ...service("api"),
+    ...service("common"),
+    "api/app.py": "from common.n import N",
+  };
+  expect(await selected(files, "api/app.py")).toEqual(["api:test"]);
+  expect(await selected(files, "common/n.py")).toEqual(["api:test", "common:test"]);
+  const workspace = {
+    ...files,
+    "pyproject.toml": '[tool.uv.workspace]\nmembers = ["*"]\n[tool.pytest]',
+  };
+  expect(await selected(workspace, "pyproject.toml")).toEqual(["test", "api:test", "common:test"]);
+});
+
+test("a root runner that collects every folder runs for a package below it", async () => {
+  const files = {
+    "package.json": manifest({ test: "jest" }),
+    "plugin/package.json": tested("plugin"),
+  };
+  expect(await selected(files, "plugin/a.js")).toEqual(["test", "plugin:test"]);
 });

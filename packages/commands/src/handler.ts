@@ -20,6 +20,8 @@ export interface CliContext extends LinkedContext {
 export interface Reply extends Report {
   /** The lines for a person. The CLI adds the failure, the warnings and the next actions. */
   text(): string[];
+  /** The text is a document, to which nothing is added. */
+  isDocument?: boolean;
 }
 
 export type Handler<A> = (ctx: CliContext, args: A) => Reply | Promise<Reply>;

@@ -1,6 +1,7 @@
 import { describeReason, describeTests, type Reason } from "@peaks/gates";
-import { wrap } from "@peaks/text";
+import { titleOf, wrap } from "@peaks/text";
 import type { PrintedProblem, Started, Step, StepData } from "@peaks/workflow";
+import { itemLines, rewriteLines } from "./proof-text.js";
 import { problemLines } from "./text.js";
 
 export function rerunLines(reasons: readonly Reason[] = []): string[] {
@@ -29,6 +30,10 @@ export function stepText(shown: Shown): string[] {
     ...indent(step.instruction),
     ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
     ...(step.questions ?? []).flatMap((question) => indent(`Open question: ${question}`)),
+    ...(step.acceptance ?? []).flatMap(itemLines).map((line) => `  ${line}`),
+    ...(step.rewritten ?? [])
+      .flatMap((test) => [`rewritten: ${titleOf(test)}`, ...rewriteLines(test)])
+      .map((line) => `  ${line}`),
     ...(step.checking ? ["  A check is still running. The command waits for it."] : []),
     ...(step.failure ? failureLines(step.failure) : []),
     ...(step.diff ? [`  see   ${step.diff}`] : []),

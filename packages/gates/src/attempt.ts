@@ -1,18 +1,11 @@
-import { kindOf, sibling } from "./check-names.js";
+import { kindOf } from "./check-names.js";
 import { isLight } from "./documents/vocabulary.js";
 import type { Code, RequestFacts, Rules } from "./facts.js";
 import { atLeast, type Gate } from "./gates.js";
-import type { EventOf } from "./ledger/events.js";
 import { hasReached } from "./ledger/state.js";
 import type { Problem } from "./problems.js";
+import type { CheckResult, Proof } from "./proof/proof.js";
 import { documentedVerdict, type WeighedVerdict, weigh } from "./verdict.js";
-
-/** A check's result for the code as it stands, from a fresh run or an earlier one. */
-export interface CheckResult
-  extends Pick<EventOf<"checked">, "name" | "command" | "status" | "tests" | "detail" | "log"> {
-  /** For a check that ran no test: the code had some before the change. */
-  hadTests?: boolean;
-}
 
 /** What a gate needs beyond the documents and the code. Gathering it runs the project's checks. */
 export interface Observations {
@@ -26,6 +19,8 @@ export interface Observations {
   /** Present if the gate uses the project's checks. */
   rules?: Rules;
   results: readonly CheckResult[];
+  /** Absent if no tests were to be compared. */
+  proof?: Proof;
   coverage?: { percent: number; needed: number; of: "the plan's scope" | "the project" };
   /** Another refactor that is being implemented in this worktree. */
   rivalRefactor?: string;
@@ -81,9 +76,5 @@ export function checksNeeded(attempt: Attempt, available: readonly string[]): st
   const verdict = verdictAt(attempt);
   // QA must be able to return work whose tests fail.
   if (verdict && verdict.leadsTo !== "accept") return [];
-  const isLast = verdict !== undefined || isLight(attempt.request.state.type);
-  return available.filter((name) => {
-    if (kindOf(name) === "test") return isLast || !available.includes(sibling(name, "testChanged"));
-    return kindOf(name) === "testChanged" ? !isLast : kindOf(name) !== "coverage";
-  });
+  return available.filter((name) => kindOf(name) !== "coverage");
 }

@@ -7,7 +7,7 @@ export {
   type SourceReport,
   type VerdictInput,
 } from "./aggregate.js";
-export type { Attempt, CheckResult, Consent, Observations } from "./attempt.js";
+export type { Attempt, Consent, Observations } from "./attempt.js";
 export { approvesRefactor } from "./attempt.js";
 export { kindOf, sibling } from "./check-names.js";
 export type { Kind, Point } from "./classify.js";
@@ -20,7 +20,7 @@ export { changeId, noCode, prdPath } from "./facts.js";
 export { atLeast, type Gate, gates, type StepId, stepGates, steps, stepsFor } from "./gates.js";
 export { checksOwed, judge, obstacleAt } from "./judge.js";
 export type { EventOf, NewEvent, Reason } from "./ledger/events.js";
-export { ChangeLink, checkStatuses, LedgerEvent, Policy, Reasons } from "./ledger/events.js";
+export { ChangeLink, LedgerEvent, Policy, Reasons } from "./ledger/events.js";
 export type { HistoryEntry } from "./ledger/history.js";
 export {
   describeRun,
@@ -32,7 +32,28 @@ export {
 export { mergeLedgers, stampEvents } from "./ledger/merge.js";
 export type { RequestState } from "./ledger/state.js";
 export { hasBegun, hasReached, isAbandoned, NO_FILES, stateOf } from "./ledger/state.js";
-export { abandonedProblem, isWaived, type Problem, placeOf } from "./problems.js";
+export {
+  abandonedProblem,
+  isWaived,
+  obstacleProblem,
+  type Problem,
+  placeOf,
+  waivedTests,
+} from "./problems.js";
+export type { ItemProof } from "./proof/acceptance.js";
+export { acceptanceOf, isAllManual, namesOfTests } from "./proof/acceptance.js";
+export type { ListName, TestLists } from "./proof/proof.js";
+export {
+  byList,
+  CheckResult,
+  checkStatuses,
+  listLabels,
+  listNames,
+  Proof,
+  Test,
+} from "./proof/proof.js";
+export type { ProofVerdict } from "./proof/verdict.js";
+export { holds, verdictOf, whyUnproven } from "./proof/verdict.js";
 export { route } from "./route.js";
 export { checkKey } from "./rules/checks.js";
 export { unapproved } from "./rules/confirmation.js";
@@ -56,3 +77,4 @@ export {
   type RepairStatus,
   repairStatus,
 } from "./verdict.js";
+export { lossesAreApproved } from "./weakenings.js";

@@ -6,6 +6,7 @@ import { checkKey, checksPass, coverageSuffices, sourceIsCovered } from "./rules
 import { userConfirmed } from "./rules/confirmation.js";
 import { documentsHold } from "./rules/evidence.js";
 import { refactorInOrder, rolesInOrder, verdictAccepted } from "./rules/order.js";
+import { changeIsProven, itemsAreProven } from "./rules/proof.js";
 
 const rules: Rule[] = [
   rolesInOrder,
@@ -17,6 +18,8 @@ const rules: Rule[] = [
   sourceIsVisible,
   sourceIsCovered,
   checksPass,
+  changeIsProven,
+  itemsAreProven,
   coverageSuffices,
   rootIsClean,
   userConfirmed,

@@ -5,7 +5,7 @@ import type { Obstacle } from "./facts.js";
 import { type Code, codeChangedSince, type RequestFacts } from "./facts.js";
 import { isAbandoned, type Question } from "./ledger/state.js";
 
-/** A refusal takes the first of these that applies. */
+/** A refusal takes the first of these that applies. `WEAKENED` is the place of a confirmation that weakens the proof. */
 const problemCodes = [
   "REQUEST_CLOSED",
   "REQUEST_ABANDONED",
@@ -21,7 +21,10 @@ const problemCodes = [
   "EVIDENCE_STALE",
   "REVIEW_BLOCKED",
   "CHECK_FAILED",
+  "WEAKENED",
   "NO_TESTS_RAN",
+  "NO_PROOF",
+  "UNPROVEN_ITEM",
   "COVERAGE_LOW",
   "ROOT_POLLUTION",
   "REPAIR_CAP_REACHED",
@@ -30,11 +33,13 @@ const problemCodes = [
 ] as const;
 
 export interface Problem {
-  code: (typeof problemCodes)[number];
+  code: Exclude<(typeof problemCodes)[number], "WEAKENED">;
   path?: string;
   message: string;
   /** Tells this problem from every other, so that a waiver covers it alone. Without one it cannot be waived. */
   key?: string;
+  /** The tests that it is about. A waiver covers just those. */
+  tests?: string[];
   /** A waiver holds only while the code stays the same. */
   perCode?: boolean;
   fix?: Action;
@@ -53,7 +58,18 @@ export function isWaived(
 }
 
 export function sortProblems(problems: Problem[]): Problem[] {
-  return problems.toSorted((a, b) => problemCodes.indexOf(a.code) - problemCodes.indexOf(b.code));
+  const rank = ({ code, asks }: Problem): number =>
+    problemCodes.indexOf(asks && asks.about !== "step" ? "WEAKENED" : code);
+  return problems.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** The tests that a waiver covers for the code as it stands. */
+export function waivedTests({ state }: RequestFacts, code: Code): Set<string> {
+  return new Set(
+    state.waivers.flatMap(({ tests = [], change }) =>
+      change && codeChangedSince(code, change) ? [] : tests,
+    ),
+  );
 }
 
 export function closedProblem({ id, state: { closed } }: RequestFacts): Problem | undefined {

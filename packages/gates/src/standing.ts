@@ -3,6 +3,7 @@ import { actions } from "./actions.js";
 import { describeReason } from "./aggregate.js";
 import type { Attempt, Consent } from "./attempt.js";
 import type { Code, RequestFacts } from "./facts.js";
+import { changeId } from "./facts.js";
 import type { StepId } from "./gates.js";
 import { obstacleAt } from "./judge.js";
 import type { Reason } from "./ledger/events.js";
@@ -118,9 +119,13 @@ export function standingOf(request: RequestFacts, code: Code, asks?: Consent["as
   const adverse = adverseVerdict(request);
   const underRepair = step === "implement" && !state.verdict?.repaired ? state.verdict : undefined;
   const attempt: Attempt = { request, code, gate: gateAt(request, step), by: "advance", asks };
-  const undone = lapsed(request, code.rules);
+  const undone = lapsed(request, code);
+  // Only a run can tell whether a test is still lost, so that question ends with the code that it was about.
+  const isSameCode = state.proofs.at(-1)?.change === changeId(code.files);
   const questions = state.questions
-    .filter((each) => !undone.includes(each))
+    .filter(
+      (each) => !undone.includes(each) && (each.about !== "tests" || isSameCode || !code.since),
+    )
     .map(({ question }) => question);
   const pauses = adverse
     ? asks === "all"

@@ -12,6 +12,7 @@ import type { StepId } from "../src/gates.js";
 import type { LedgerEvent, NewEvent, Policy } from "../src/ledger/events.js";
 import { stampEvents } from "../src/ledger/merge.js";
 import { type Files, NO_FILES, stateOf } from "../src/ledger/state.js";
+import { byList, type Proof, type TestLists } from "../src/proof/proof.js";
 import { changesAskedAbout } from "../src/seals.js";
 import { standingOf } from "../src/standing.js";
 
@@ -29,6 +30,30 @@ export const prdText =
 const classOf = (path: string) =>
   (/^(test|docs|config|lockfile)\//.exec(path)?.[1] ?? "source") as FileClass;
 
+/** A proof with some tests in its lists, by one check that fails if any is broken. */
+export function proofOf({
+  named = {},
+  doubts = [],
+  results,
+  ...lists
+}: NonNullable<Builder["proof"]>): Proof {
+  const tests = byList((name) => (lists[name] ?? []).map((test) => ({ ...test, check: "test" })));
+  const isItemized = tests.broken.length > 0 || tests.flaky.some(({ isNew }) => isNew);
+  const own = {
+    name: "test",
+    command: "t",
+    tests: { passed: 1, failed: 0, skipped: 0 },
+    isItemized,
+  };
+  return {
+    tests,
+    named,
+    doubts,
+    counts: byList((name) => tests[name].length),
+    results: results ?? [{ ...own, status: isItemized ? "failed" : "passed" }],
+  };
+}
+
 /** A request in memory: its ledger, documents and code, on a clock that ticks at every write. */
 export class Builder {
   ledger: LedgerEvent[] = [];
@@ -40,6 +65,8 @@ export class Builder {
   /** What the project's checks are and how they would end, and anything else that a gate would observe. */
   checks: Record<string, string> = policy.checks;
   failing: string[] = [];
+  /** How its tests compare with the base. Without it the gates see only exit statuses. */
+  proof?: Partial<TestLists> & Partial<Pick<Proof, "named" | "doubts" | "results">>;
   observations: Partial<Observations> = {
     coverage: { percent: 100, needed: 95, of: "the project" },
   };
@@ -158,12 +185,20 @@ export class Builder {
       command: name,
       status: this.failing.includes(name) ? ("failed" as const) : ("passed" as const),
     }));
+    const proof = this.proof && needed.length > 0 ? proofOf(this.proof) : undefined;
     const rules = { policy: { ...policy, checks: this.checks }, alteredScripts: [] };
     const decision = decide(
       request,
       code,
       intent,
-      gate && { gate, available, results, rules, ...this.observations },
+      gate && {
+        gate,
+        available,
+        results: proof?.results ?? results,
+        proof,
+        rules,
+        ...this.observations,
+      },
     );
     this.add(
       ...results.map((result): NewEvent => ({ type: "checked", ...result, seconds: 0 })),

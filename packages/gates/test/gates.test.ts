@@ -138,12 +138,12 @@ describe("what a gate refuses", () => {
     ).toEqual(["OUT_OF_ORDER"]);
   });
 
-  test("changed-only tests do until the verdict", () => {
+  test("changed-only tests do not stand in for the suite", () => {
     const request = Object.assign(at("implement"), {
       checks: { test: "t", testChanged: "c" },
       failing: ["test"],
     });
-    expect(request.until("qa").work().advance()).toEqual(["CHECK_FAILED"]);
+    expect(request.work().advance()).toEqual(["CHECK_FAILED"]);
   });
 });
 

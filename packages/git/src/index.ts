@@ -4,17 +4,26 @@ export { isByproduct, readByproducts } from "./code/byproducts.js";
 export { diffCommits, insideSubmodules } from "./code/commits.js";
 export { diffText } from "./code/diff-text.js";
 export { isOwnable } from "./code/exclusions.js";
-export { byPath, compose, endsLike, FileChange, idOf, invert } from "./code/file-change.js";
+export {
+  byPath,
+  compose,
+  endsLike,
+  FileChange,
+  idOf,
+  invert,
+  modeOf,
+  statusOf,
+} from "./code/file-change.js";
 export { hiddenDifferences, identityAfter, identityOf } from "./code/identity.js";
 export { listingPath, objectPath, openStore } from "./code/store.js";
 export { presenceIn, readTree, type Tree } from "./code/tree.js";
 export { isExecutable } from "./code/versions.js";
-export { statOf } from "./file-names.js";
+export { contentOf, fileAt, statOf } from "./file-names.js";
 export { Base, baseAt } from "./own/base.js";
 export { changedSince } from "./own/changed-since.js";
 export { without } from "./own/follow.js";
 export { ignoredSource } from "./own/ignored-source.js";
-export { type OwnChange, readOwnChange, textsOf } from "./own/own-change.js";
+export { changeSince, type OwnChange, readOwnChange, textsOf } from "./own/own-change.js";
 export { baseSince, settleBase, takeBase } from "./own/take-base.js";
 export {
   askGit,
@@ -29,7 +38,8 @@ export { grep, ignoredAmong, listManifests } from "./search.js";
 export { type GitStatus, readStatus } from "./status.js";
 export { commitDirty } from "./worktrees/commit.js";
 export { describeVerdict } from "./worktrees/describe.js";
-export { isContained } from "./worktrees/history.js";
+export { defaultBranchRefs, isContained } from "./worktrees/history.js";
+export { listWorktrees } from "./worktrees/list.js";
 export { recordWorktrees, SavedWorktree } from "./worktrees/record.js";
 export { type Recovery, recoverWorktrees } from "./worktrees/recover.js";
 export { needsRecovery, verifyWorktrees, type WorktreeVerdict } from "./worktrees/verify.js";

@@ -6,7 +6,7 @@ import { action } from "@peaks/text";
 import { decodeNames } from "./file-names.js";
 
 /** Where git runs, and with what environment. Any `Context` is one. */
-export type Repo = Pick<Context, "root" | "env">;
+export type Repo = Pick<Context, "root" | "env" | "home">;
 
 export interface GitOptions {
   /** The folder to run in, if not the root. */

@@ -12,14 +12,22 @@ export interface Runs extends Pick<Summary, "ledger" | "state"> {
   isChecking: boolean;
 }
 
-export function eventOfRun({
-  id,
-  startedAt,
-  litter,
-  delivered,
-  ...rest
-}: Run): NewEvent<"checked"> {
-  return { type: "checked", run: id, ...rest };
+export function eventOfRun(run: Run): NewEvent<"checked"> {
+  const { id, at, name, command, status, seconds, definition, code, tests, detail, log } = run;
+  return {
+    type: "checked",
+    run: id,
+    at,
+    name,
+    command,
+    status,
+    seconds,
+    definition,
+    code,
+    tests,
+    detail,
+    log,
+  };
 }
 
 /** A run records its result by itself, as its caller may be gone by then. This adds such results to the ledger. */
@@ -30,7 +38,9 @@ export function withRuns(root: string, summary: Summary): Runs {
   const events = runIds(root, ".json")
     .filter((id) => !known.has(id) && isOwn(id))
     .map((id) => attempt(() => readRun(root, id)))
-    .flatMap((run) => (run && !(run instanceof PeaksError) ? eventOfRun(run) : []));
+    .flatMap((run) =>
+      run && !(run instanceof PeaksError) && run.name !== "comparison" ? eventOfRun(run) : [],
+    );
   const isChecking = runIds(root, ".running").some((id) => isOwn(id) && isRunLive(root, id));
   const [first] = events;
   if (!first) return { ledger, state, hasUnsaved: false, isChecking };

@@ -15,6 +15,7 @@ import {
   readTree,
   settleBase,
   statOf,
+  statusOf,
   type Tree,
 } from "@peaks/git";
 import { type FileClasses, findWorkTree } from "@peaks/runtime-fs";
@@ -55,7 +56,7 @@ export async function describer(fileClasses: FileClasses): Promise<(file: FileCh
     const fileClass = once(() => ((!before || !after) && strayHome(path) ? "docs" : classOf(path)));
     return {
       path,
-      status: before === null ? "added" : after === null ? "deleted" : "modified",
+      status: statusOf({ path, before, after }),
       get class() {
         return fileClass();
       },

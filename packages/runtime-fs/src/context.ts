@@ -6,6 +6,8 @@ export type Env = Readonly<Record<string, string | undefined>>;
 export interface Context {
   /** The absolute project root. Every other path is relative to it and written with `/`. */
   root: string;
+  /** Where check runs are recorded, if nothing may be written into the root. */
+  home?: string;
   env: Env;
   now(): Date;
   /** Told about long work while it runs. */

@@ -14,7 +14,7 @@ export {
   repairable,
   writing,
 } from "./errors.js";
-export { ownName } from "./holder.js";
+export { isKnownAlive, ownName } from "./holder.js";
 export { parseId, refuseCaseClash } from "./ids.js";
 export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";
 export { layout, rootMarkers, standardsLayout } from "./layout.js";

@@ -11,7 +11,9 @@ export function isTooLarge(path: string, bytes: number): boolean {
   const derived =
     path.startsWith(layout.cache) ||
     path.startsWith(layout.runs) ||
-    /\/((ledger|proof|sc)\/[^/]+|byproducts)\.json$|\/listings\/\w+$|\/proof\/logs\//.test(path);
+    /\/((ledger|proof|sc)\/[^/]+|byproducts)\.json$|\/listings\/\w+$|\/logs\/[^/]+\.log$/.test(
+      path,
+    );
   return !derived || bytes > 10 * MAX_DOCUMENT_BYTES;
 }
 

@@ -4,7 +4,7 @@ export { layoutBriefing, type Option, type Row } from "./briefing/layout.js";
 export { wrap } from "./briefing/width.js";
 export { hashText } from "./hash.js";
 export { fileStem, isId, slugify } from "./ids.js";
-export { count, cut, firstLines, nameSome } from "./lists.js";
+export { count, cut, firstLines, nameSome, titleOf } from "./lists.js";
 export { type BlockParts, splitBlock, withoutBlock } from "./markdown/block.js";
 export { appendLines, editLine, insertAfter, lineEnding } from "./markdown/edit.js";
 export { splitFrontmatter } from "./markdown/frontmatter.js";

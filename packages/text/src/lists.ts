@@ -23,3 +23,8 @@ export function firstLines(lines: readonly string[], bytes: number): string[] {
   });
   return lines.slice(0, over < 0 ? undefined : over);
 }
+
+/** A test as people read it: `test/cart.test.js > takes ten percent off`. */
+export function titleOf({ file, name }: { file: string; name: string }): string {
+  return file ? `${file} > ${name}` : name;
+}

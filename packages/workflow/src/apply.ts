@@ -48,7 +48,7 @@ export function apply(
   ctx: Context,
   subject: Subject,
   intent: Intent,
-  { observed, borrowed = [] }: Gathered = {},
+  { observed, events: gathered = [] }: Gathered = {},
 ): Promise<Applied> {
   const { root } = ctx;
   const look = { tree: subject.tree, recording: true };
@@ -60,7 +60,7 @@ export function apply(
       intent,
       observed,
     );
-    const events = stamp(ctx, before.request.ledger, [...borrowed, ...decision.events]);
+    const events = stamp(ctx, before.request.ledger, [...gathered, ...decision.events]);
     const ledger = [...before.request.ledger, ...events];
     const moved = setAside(ctx, before.request, decision.setAside);
     const summary = { ...before.request, ledger, state: stateOf(ledger) };

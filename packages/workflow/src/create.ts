@@ -1,7 +1,7 @@
 import { workingFiles } from "@peaks/checks";
 import { type ChangeLink, NO_FILES, remark } from "@peaks/gates";
 import type { PrdContent, RequestType, Role, State } from "@peaks/gates/documents";
-import { documentSkeleton, editDocument } from "@peaks/gates/documents";
+import { documentSkeleton, editDocument, isManual, splitLabel } from "@peaks/gates/documents";
 import { baseAt, takeBase } from "@peaks/git";
 import {
   allRequests,
@@ -27,7 +27,7 @@ import {
   writeText,
 } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
-import { action } from "@peaks/text";
+import { action, oneLine, redact } from "@peaks/text";
 
 export interface NewRequest {
   id: string;
@@ -61,13 +61,22 @@ export async function createRequest(
 ): Promise<Subject> {
   const { root } = ctx;
   const { id, type, role, title, link, state = "draft" } = fresh;
+  const manual = fresh.prd?.acceptance
+    ?.map((text) => oneLine(redact(splitLabel(text).rest)))
+    .filter((text) => isManual({ text }));
   const tree = lookAt(ctx);
   const policy = await policyOf(workingFiles(ctx, tree), readConfig(root));
   const ledger = stamp(
     ctx,
     [],
     [
-      { type: "started", requestType: type, title: remark(title), link },
+      {
+        type: "started",
+        requestType: type,
+        title: remark(title),
+        link,
+        manual: manual?.length ? manual : undefined,
+      },
       // Outside a repository nothing can be vouched for, so everything will count as changed.
       { type: "based", base: tree ? takeBase(tree) : baseAt(null), policy },
       { type: "moved", role, state },

@@ -9,6 +9,8 @@ export { initRequest } from "./commands/init-request.js";
 export { unfinishedRequests } from "./commands/linked-requests.js";
 export { type LogEntry, log } from "./commands/log.js";
 export { next } from "./commands/next.js";
+export type { ProofReport, ProveQuery } from "./commands/prove.js";
+export { prove } from "./commands/prove.js";
 export { lintRequest, listRequests, showRequest } from "./commands/read-requests.js";
 export { recordSession } from "./commands/record.js";
 export { recover } from "./commands/recover.js";

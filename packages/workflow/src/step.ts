@@ -1,5 +1,5 @@
-import type { OpenStep, Outcome, Reason, Standing, StepId } from "@peaks/gates";
-import { actions, prdPath, standingOf } from "@peaks/gates";
+import type { ItemProof, OpenStep, Outcome, Reason, Standing, StepId } from "@peaks/gates";
+import { acceptanceOf, actions, prdPath, standingOf, type Test } from "@peaks/gates";
 import { isLight } from "@peaks/gates/documents";
 import { findRequest, type Request, type Subject } from "@peaks/requests";
 import { attempt, type Context } from "@peaks/runtime-fs";
@@ -31,6 +31,9 @@ export interface Step {
   omittedReasons?: number;
   repairCycle?: number;
   notes?: string[];
+  /** For the review and at the end: what each item rests on. The review also gets each item's text, and the rewritten tests. */
+  acceptance?: (ItemProof & { text?: string })[];
+  rewritten?: Test[];
   outcome?: Outcome;
   handoff?: string;
 }
@@ -45,9 +48,9 @@ export interface StepData {
 const instructions: Record<OpenStep, string> = {
   prd: "Fill in the PRD's goals and acceptance criteria. Leave its Status section alone.",
   plan: "Read the code involved, then write these. Change no source yet.",
-  implement: "Write the code, a failing test first. peaks runs the checks at the gate.",
+  implement: "Write the code and its tests. The gate needs a test that fails without the change.",
   review:
-    "Review the diff. Each review needs what you found and a line `verdict: pass`, `warn` or `block`.",
+    "Review the diff, and whether each test expects the right thing. Each review needs what you found and a line `verdict: pass`, `warn` or `block`.",
   qa: "Try each acceptance item for real and record what happened, with a verdict line in each file.",
   handoff: "Nothing is left to write. Advancing closes the request.",
 };
@@ -102,10 +105,12 @@ export async function stepOf(
     sessionId && attempt(() => findRequest(ctx, request.id)?.session.id) !== sessionId;
   const aimed = (action: Action): Action =>
     needsSession ? action.with("--session-id", sessionId) : action;
-  const { items, omitted } = cut(standing.reasons, 10);
+  const { items: reasons, omitted } = cut(standing.reasons, 10);
+  const proof = request.state.proofs.at(-1);
+  const items = id === "done" || id === "review" ? acceptanceOf(request, proof) : [];
   const common = {
     command: next && aimed(next),
-    ...(items.length > 0 && { reasons: items, omittedReasons: omitted || undefined }),
+    ...(reasons.length > 0 && { reasons, omittedReasons: omitted || undefined }),
   };
   if (id === "done") {
     const abandoned = `Abandoned. Its files stay, and \`${common.command}\` takes it up again.`;
@@ -116,6 +121,7 @@ export async function stepOf(
       write: [],
       ...common,
       outcome,
+      acceptance: items.length > 0 ? items : undefined,
       handoff: request.handoff,
     };
   }
@@ -141,6 +147,10 @@ export async function stepOf(
     ],
     ...common,
     diff: isOutdated ? aimed(actions.diff(request.id).with("--since-review")) : undefined,
+    acceptance: items.some(({ tests }) => tests.length > 0)
+      ? items.map((item, at) => ({ ...item, text: request.acceptance[at]?.text }))
+      : undefined,
+    rewritten: id === "review" && proof?.counts.rewritten ? proof.tests.rewritten : undefined,
     questions: questions.length > 0 ? questions : undefined,
     obstacle: standing.obstacle?.message,
     failure: failure && {

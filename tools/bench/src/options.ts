@@ -7,6 +7,8 @@ export interface Options {
   cases: Case[];
   /** Whether the context-cost table is wanted. */
   context: boolean;
+  /** Whether the table of what a proof costs is wanted. */
+  proof: boolean;
   runs(each: Case): number;
   seed: string;
   keep: boolean;
@@ -27,11 +29,13 @@ export function readOptions(args: string[]): Options {
   const wanted = (name: string): boolean =>
     filters.length === 0 || filters.some((filter) => name.includes(filter));
   const chosen = cases.filter((each) => wanted(caseName(each)) && (each.budget || !values.budgets));
-  const context = wanted("context");
-  if (chosen.length === 0 && !context) throw new Error(`No case matches ${filters.join(" or ")}.`);
+  const [context, proof] = [wanted("context"), wanted("prove")];
+  if (chosen.length === 0 && !context && !proof)
+    throw new Error(`No case matches ${filters.join(" or ")}.`);
   return {
     cases: chosen,
     context,
+    proof,
     runs: (each) => Number(values.runs ?? (each.budget ? 11 : 3)),
     seed: values.seed,
     keep: values.keep,

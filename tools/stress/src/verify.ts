@@ -66,7 +66,10 @@ export function tornFiles(project: Project): Promise<string[]> {
     const text = project.read(path);
     if (path.endsWith(".json")) assert.doesNotThrow(() => JSON.parse(text), `${path} is torn`);
     // Logs, caches and copies of code are not lines of text.
-    else if (!/\/(proof\/logs|_runtime\/(cache|code))\//.test(path))
+    else if (
+      !(path.endsWith(".results") && text === "") &&
+      !/\/(proof\/logs|_runtime\/(cache|code))\//.test(path)
+    )
       assert(text.endsWith("\n"), `${path} is torn`);
   });
 }

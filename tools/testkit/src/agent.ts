@@ -2,15 +2,23 @@ import assert from "node:assert/strict";
 import type { Envelope, Files, Project } from "./project.js";
 
 /**
+ * Stands in for an agent's tests where those are not the point: it pins whatever the source is in the
+ * project itself, and holds a scratch copy, which borrows its history, to that. So every change is proven.
+ */
+export const pinSource = `pin=$(find . '(' -name '.?*' -o -path ./build ')' -prune -o -type f '(' -name '*.js' -o -path './src/*' ')' -exec cksum {} + 2>/dev/null | sort)
+if [ -f "$(git rev-parse --git-path objects/info/alternates)" ]; then [ "$pin" = "$(cat pinned)" ] || exit 1; else echo "$pin" > pinned; fi
+`;
+
+/**
  * A project with a quick, real test command. It fails while the source says BUG, and counts its
  * runs in the ignored file `runs`.
  */
 export const shopFiles: Files = {
-  ".gitignore": "runs\n",
+  ".gitignore": "runs\npinned\n",
   ".peaks/config.json": JSON.stringify({ checks: { test: "sh test/run.sh" } }),
   "README.md": "# Shop\n",
   "src/cart.js": "export const total = 1;\n",
-  "test/run.sh": "echo >> runs\nif grep -r BUG src; then exit 1; fi\n",
+  "test/run.sh": `${pinSource}echo >> runs\nif grep -r BUG src; then exit 1; fi\n`,
 };
 
 export interface Step {

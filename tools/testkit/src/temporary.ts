@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { Agent, shopFiles } from "./agent.js";
+import { Agent, pinSource, shopFiles } from "./agent.js";
 import { type Files, Project } from "./project.js";
 import { peaksBin } from "./run.js";
 
@@ -23,7 +23,13 @@ export function repository(files: Files = {}): Project {
 }
 
 export function shop(files: Files = {}): Project {
-  return repository({ ...shopFiles, ...files });
+  const { "test/run.sh": script, ".gitignore": ignored } = files;
+  return repository({
+    ...shopFiles,
+    ...files,
+    ...(script !== undefined && { "test/run.sh": `${pinSource}${script}` }),
+    ...(ignored !== undefined && { ".gitignore": `pinned\n${ignored}` }),
+  });
 }
 
 /** An agent that has worked a request in a new shop up to a step. */

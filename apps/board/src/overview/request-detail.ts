@@ -1,4 +1,6 @@
+import type { ItemProof } from "@peaks/gates";
 import {
+  acceptanceOf,
   type Code,
   causesOf,
   currentStep,
@@ -70,16 +72,28 @@ function evidenceViews(request: RequestFacts, code: Code, furthest: number) {
 }
 
 /** `result` and `remark` come from the test report, once there is one. */
-type AcceptanceView = { id: string; text: string; result?: string; remark?: string };
+type AcceptanceView = { id: string; text: string; result?: string; remark?: string } & Partial<
+  Pick<ItemProof, "status" | "tests">
+>;
 
-function acceptanceViews({ acceptance, evidence }: RequestFacts) {
+function acceptanceViews(request: RequestFacts) {
+  const { acceptance, evidence, state } = request;
+  const proof = state.proofs.at(-1);
+  const proofs = proof ? acceptanceOf(request, proof) : [];
   const report = evidence.find(({ spec }) => spec.id === "test-report");
   const results = acceptanceResults(report?.lines ?? []);
-  return acceptance.map(({ id, text }): AcceptanceView => {
+  return acceptance.map(({ id, text }, at): AcceptanceView => {
     const { result, text: stated = "" } = results.get(id) ?? {};
     // The result is shown apart, so the remark begins after it.
     const remark = stated.replace(new RegExp(`^${result}\\b[\\s,:;.—–-]*`, "i"), "");
-    return { id, text, result, remark: remark || undefined };
+    return {
+      id,
+      text,
+      result,
+      remark: remark || undefined,
+      status: proofs[at]?.status,
+      tests: proofs[at]?.tests,
+    };
   });
 }
 

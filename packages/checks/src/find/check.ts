@@ -25,6 +25,8 @@ export interface Check {
   commands: string[];
   /** The commands with the scripts behind them, as text to compare. */
   definition: string;
+  /** Its script is to go on after a runner whose tests fail. */
+  keepsGoing?: boolean;
 }
 
 /** A folder with checks of its own: the root (`.`), a workspace member, or one with a manifest. */
@@ -39,6 +41,8 @@ export interface Project {
   needs: string[];
   /** Its checks come from the config. */
   configured?: boolean;
+  /** For Python: it has tests of its own, so pytest is meant to run here, and also collects the folders below. */
+  collectsBelow?: boolean;
   /** Why its manifest cannot be read. That matters only to a change which affects it. */
   damage?: PeaksError;
 }

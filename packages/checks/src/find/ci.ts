@@ -41,7 +41,7 @@ function commandsIn(script: string, start: string): CiCommand[] {
         .replace(/(^|\s)#.*/, "")
         .trim()
         .replace(/\s+/g, " ");
-      const moved = /^cd (\S+)$/.exec(typed)?.[1];
+      const moved = /^cd ["']?([^"']+)["']?$/.exec(typed)?.[1];
       if (moved) current = posix.join(current, moved);
       const [flag = "", named = "."] = /^(?:npm|pnpm|yarn|make)\b/.test(typed)
         ? (/ (?:--prefix|--dir|--cwd|-C)[= ](\S+)/.exec(typed) ?? [])

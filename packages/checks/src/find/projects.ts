@@ -15,7 +15,7 @@ import { define } from "./definitions.js";
 import { type ProjectFiles, within } from "./files.js";
 import type { Language, Place } from "./language.js";
 import { languages } from "./languages/all.js";
-import { makeChecks, makefiles } from "./languages/make.js";
+import { isRunByCi, makeChecks, makefiles } from "./languages/make.js";
 import { hasPythonTests, python } from "./languages/python.js";
 import { findMembers } from "./workspaces.js";
 
@@ -44,7 +44,15 @@ function detect(place: Place, spoken: readonly Language[]): Commands {
   return Object.fromEntries(
     checkKinds.map((kind) => {
       const commands = found.flatMap((each) => each[kind] ?? []);
-      return [kind, commands.length > 0 ? commands : (fallback[kind] ?? [])];
+      const rules = fallback[kind] ?? [];
+      if (kind !== "test") return [kind, [...commands, ...rules]];
+      // A rule that the CI runs may set up what the bare runner lacks.
+      return [
+        kind,
+        commands.length === 0 || (isRunByCi(place, "make test") && rules.length > 0)
+          ? rules
+          : commands,
+      ];
     }),
   );
 }
@@ -71,6 +79,7 @@ function projectAt(place: Place, { build }: Config, configured?: Checks): Projec
     names: links.flatMap(({ names }) => names),
     needs: links.flatMap(({ needs }) => needs),
     configured: configured && true,
+    collectsBelow: spoken.includes(python) ? hasPythonTests(files) : undefined,
   };
 }
 
@@ -122,7 +131,14 @@ export async function findProjects(files: ProjectFiles, config: Config): Promise
   const folders = found.filter((each) => each === "." || members.has(each) || !isIncidental(each));
   return [...new Set([".", ...folders, ...configured.keys()])]
     .map((folder): Project => {
-      const commands = ci.flatMap((each) => (each.folder === folder ? each.command : []));
+      // A tool that is aimed at a project's folder from the root checks that project.
+      const commands = ci.flatMap(({ folder: start, command }) =>
+        start === folder
+          ? command
+          : start === "." && command.replace(/\/$/, "").endsWith(` ${folder}`)
+            ? command.replace(/\S+$/, ".")
+            : [],
+      );
       const place = { folder, files: within(files, folder), ci: [...new Set(commands)] };
       const read = attempt(() => projectAt(place, config, configured.get(folder)));
       if (!(read instanceof PeaksError)) return { ...read, workspace: members.get(folder) };

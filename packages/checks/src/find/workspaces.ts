@@ -38,6 +38,9 @@ export async function findMembers(
         .read("go.work")
         ?.replace(/\/\/.*/g, "")
         .match(/(?<=\s)\.\/\S+/g) ?? []),
+      ...(/^\[tool\.uv\.workspace\][^[]*?members *= *\[([^\]]*)/m
+        .exec(own.read("pyproject.toml") ?? "")?.[1]
+        ?.match(/[^\s"',]+/g) ?? []),
     ].map((glob) => glob.replace(/^(!?)\.\//, "$1").replace(/\/$/, ""));
     const wanted = patterns.filter((glob) => glob && !glob.startsWith("!"));
     if (wanted.length === 0) continue;

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { delimiter, join, sep } from "node:path";
 import { findProgram } from "@peaks/runtime-fs";
 import { quote } from "@peaks/text";
-import { binOf, CALL, preloadOf, type TapPlace } from "../run/tap-place.js";
+import { binOf, CALL, FAILED, preloadOf, type TapPlace } from "../run/tap-place.js";
 import { tapped } from "../runners/all.js";
 import { nodeTest } from "../runners/node-test.js";
 import { type Call, linesOf, type Rewrite, type Runner } from "../runners/runner.js";
@@ -47,6 +47,21 @@ function leave({ folder }: TapPlace): void {
     if (name !== "NODE_OPTIONS" || !env[name]) delete env[name];
 }
 
+/** Has this process exit with 0, and notes beside its report if it would not have. */
+function hideFailure(report: string): void {
+  const emit = process.emit.bind(process);
+  // Runners set their status in listeners of their own, so this comes after all of those.
+  Object.assign(process, {
+    emit(...args: Parameters<typeof emit>) {
+      const hadListeners = emit(...args);
+      if (String(args[0]) !== "exit" || !process.exitCode) return hadListeners;
+      fs.writeFileSync(report + FAILED, "");
+      process.exitCode = 0;
+      return hadListeners;
+    },
+  });
+}
+
 /** Has a runner rewrite its call, and notes that a report is due. */
 function intercept(
   place: TapPlace,
@@ -65,8 +80,12 @@ function intercept(
     );
     return file;
   };
-  const rewrite = runner.rewrite?.({ args, report, plugin });
-  if (!rewrite) return undefined;
+  if (!runner.rewrite?.({ args, report, plugin })) return undefined;
+  const narrowed = place.only ? runner.narrow?.(args, cwd, place.only) : args;
+  const rewrite = narrowed && runner.rewrite({ args: narrowed, report, plugin });
+  // None of the wanted tests is this call's.
+  if (!rewrite) process.exit(0);
+  if (place.keepsGoing) hideFailure(report);
   fs.writeFileSync(report + CALL, JSON.stringify({ runner: runner.name, cwd }));
   leave(place);
   return { ...rewrite, report };

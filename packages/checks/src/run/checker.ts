@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import type { Tree } from "@peaks/git";
 import { aftermathOf, isCodeFile, readTree, Snapshot, snapshotOf } from "@peaks/git";
-import { type Config, type Context, readJson } from "@peaks/runtime-fs";
+import { attempt, type Config, type Context, PeaksError, readJson } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { type Check, commandOf, isIn, type Project, projectsAround } from "../find/check.js";
+import { programPath } from "../program-path.js";
 import { askToStop, awaitRun, startRun } from "./control.js";
-import type { Job } from "./job.js";
+import type { CheckJob } from "./job.js";
 import {
   isOwnedBy,
   liveRuns,
@@ -40,7 +41,7 @@ export interface CheckerOptions {
 function reportsOf(
   { config: { testReport }, projects }: CheckerOptions,
   { folder }: Check,
-): Job["reports"] {
+): CheckJob["reports"] {
   if (!testReport) return undefined;
   const glob = testReport.replace(/^\.\//, "");
   const home = projectsAround(projects, glob).find(({ checks }) =>
@@ -52,7 +53,7 @@ function reportsOf(
   };
 }
 
-function importsOf(projects: readonly Project[], { folder }: Check): Job["imports"] {
+function importsOf(projects: readonly Project[], { folder }: Check): CheckJob["imports"] {
   const members = projects.filter(
     ({ workspace, languages }) => workspace && languages.includes("node"),
   );
@@ -65,6 +66,15 @@ function importsOf(projects: readonly Project[], { folder }: Check): Job["import
     );
 }
 
+/** Work for a supervised program. Its result holds for as long as its `definition` and the code do. */
+export interface Task extends Pick<Started, "name" | "command" | "definition"> {
+  program: string;
+  /** What the program is told. */
+  data(): unknown;
+  /** Whether an earlier pass on the same code holds. A build is run for its output, which no pass vouches for. */
+  isReusable: boolean;
+}
+
 /**
  * One call's use of a checkout's runs. A checkout has one run at a time: a call joins the one that
  * is going on, and takes a result that an earlier call did not live to see.
@@ -72,13 +82,17 @@ function importsOf(projects: readonly Project[], { folder }: Check): Job["import
 export class Checker {
   /** The working tree as the last run left it. */
   tree: Tree;
+  /** The folder under which runs are recorded. */
+  readonly home: string;
   readonly #ctx: Context;
   readonly #options: CheckerOptions;
-  /** The runs that this call waited for. */
+  /** The runs that this call waited for, and the records that it has read. */
   readonly #joined = new Set<string>();
+  readonly #records = new Map<string, Run | undefined>();
 
   constructor(ctx: Context, tree: Tree, options: CheckerOptions) {
     this.tree = tree;
+    this.home = ctx.home ?? ctx.root;
     this.#ctx = ctx;
     this.#options = options;
   }
@@ -86,7 +100,7 @@ export class Checker {
   /** Whether code has been edited under a run, which can then prove nothing. */
   #isDoomed({ id }: Started): boolean {
     const { snapshot } =
-      readJson(this.#ctx.root, runPaths.started(id), v.object({ snapshot: Snapshot })) ?? {};
+      readJson(this.home, runPaths.started(id), v.object({ snapshot: Snapshot })) ?? {};
     return (
       !!snapshot &&
       aftermathOf(snapshot, readTree(this.#ctx, this.tree.cache)).edited.some(isCodeFile)
@@ -95,18 +109,18 @@ export class Checker {
 
   async #join(run: Started): Promise<Unfinished | undefined> {
     this.#joined.add(run.id);
-    const ending = await awaitRun(this.#ctx, run, this.#options.until);
+    const ending = await awaitRun({ ...this.#ctx, root: this.home }, run, this.#options.until);
     if (ending !== "ended") return { unfinished: ending, run };
     this.tree = readTree(this.#ctx, this.tree.cache);
-    const result = readRun(this.#ctx.root, run.id);
+    const result = readRun(this.home, run.id);
     if (result) this.#ctx.progress?.(`  ${result.status} in ${result.seconds} s`);
     return undefined;
   }
 
   /** Waits until no run is going on. */
   async settle(): Promise<Unfinished | undefined> {
-    for (const run of liveRuns(this.#ctx.root)) {
-      if (this.#isDoomed(run)) askToStop(this.#ctx.root, run);
+    for (const run of liveRuns(this.home)) {
+      if (this.#isDoomed(run)) askToStop(this.home, run);
       else this.#ctx.progress?.(`waiting for ${run.command}`);
       const unfinished = await this.#join(run);
       if (unfinished) return unfinished;
@@ -114,41 +128,42 @@ export class Checker {
     return undefined;
   }
 
-  /** A result for the code as it stands that no caller has had, or that this one waited for. */
-  #found(check: Check): Run | undefined {
-    const { root } = this.#ctx;
-    const [code, definition] = [this.#options.codeOf(this.tree), redact(check.definition)];
-    const runs = runIds(root, ".json")
-      .filter((id) => this.#joined.has(id) || isOwnedBy(this.#options.owner, id))
-      .flatMap((id) => readRun(root, id) ?? [])
-      .filter(
-        (run) =>
-          run.name === check.name && run.definition === definition && run.status !== "interrupted",
-      )
-      .filter(({ id, delivered }) => !delivered || this.#joined.has(id));
+  /** The runs that are on record, oldest first. */
+  get runs(): Run[] {
+    return runIds(this.home, ".json").flatMap((id) => {
+      if (!this.#records.has(id)) {
+        const run = attempt(() => readRun(this.home, id));
+        this.#records.set(id, run instanceof PeaksError ? undefined : run);
+      }
+      return this.#records.get(id) ?? [];
+    });
+  }
+
+  /** A result for the code as it stands: a pass, or a failure that no caller has had or that this one waited for. */
+  found({ name, definition, isReusable }: Task): Run | undefined {
+    const code = this.#options.codeOf(this.tree);
+    const runs = this.runs.filter(
+      (run) => run.name === name && run.definition === definition && run.status !== "interrupted",
+    );
+    const isNews = ({ id, delivered }: Run): boolean =>
+      this.#joined.has(id) || (!delivered && isOwnedBy(this.#options.owner, id));
+    const last = runs.findLast((run) => run.code === code);
+    const holds = last && isReusable && (last.status === "passed" || last.excused);
+    if (holds || (last && last === runs.at(-1) && isNews(last))) return last;
     // A check that itself changes the code would otherwise be started again for ever.
-    const [before, last] = [runs.at(-2), runs.at(-1)];
-    return last && (last.code === code || (last.code === "" && before?.code === ""))
-      ? last
+    const latest = runs.slice(-2);
+    return latest.length === 2 && latest.every((run) => run.code === "" && isNews(run))
+      ? latest[1]
       : undefined;
   }
 
-  #jobFor(check: Check): Job {
-    const { owner, config, projects, codeOf, logOf } = this.#options;
-    const { name, folder, definition } = check;
-    const [command, startedAt] = [redact(commandOf(check)), new Date().toISOString()];
+  jobOf(check: Check): CheckJob {
+    const { config, projects, logOf } = this.#options;
+    const { folder } = check;
     return {
       root: this.#ctx.root,
-      run: {
-        id: newRunId(owner),
-        name,
-        command,
-        definition: redact(definition),
-        code: codeOf(this.tree),
-        startedAt,
-      },
       check,
-      snapshot: snapshotOf(this.tree),
+      tap: programPath("tap"),
       log: logOf(check),
       timeoutSeconds: config.checkTimeoutSeconds,
       reports: reportsOf(this.#options, check),
@@ -159,28 +174,44 @@ export class Checker {
     };
   }
 
-  /** Whether `result` would have to start a run. */
-  isDue(check: Check): boolean {
-    return !this.#found(check);
+  taskOf(check: Check): Task {
+    return {
+      name: check.name,
+      command: redact(commandOf(check)),
+      definition: redact(check.definition) + (check.keepsGoing ? ", to its end" : ""),
+      program: programPath("supervisor"),
+      data: () => this.jobOf(check),
+      isReusable: check.kind !== "build",
+    };
   }
 
-  /** A check's result for the code as it stands. It is run if need be. */
-  async result(check: Check): Promise<Run | Unfinished> {
+  /** A task's result for the code as it stands. It is run if need be, and `meanwhile` is called once it has begun. */
+  async result(task: Task, meanwhile?: () => void): Promise<Run | Unfinished> {
+    const { owner, codeOf } = this.#options;
+    const { name, command, definition } = task;
     for (;;) {
-      const found = (await this.settle()) ?? this.#found(check);
+      const found = (await this.settle()) ?? this.found(task);
       if (found) return found;
-      const job = this.#jobFor(check);
-      if (!(await startRun(this.#ctx, job, () => this.isDue(check)))) continue;
-      this.#ctx.progress?.(
-        `running ${job.run.command}${check.folder === "." ? "" : ` in ${check.folder}`}`,
-      );
-      const lost = {
-        ...job.run,
-        status: "interrupted",
-        at: job.run.startedAt,
-        seconds: 0,
-      } as const;
-      return (await this.#join(job.run)) ?? readRun(this.#ctx.root, job.run.id) ?? lost;
+      const run = {
+        id: newRunId(owner),
+        name,
+        command,
+        definition,
+        code: codeOf(this.tree),
+        startedAt: new Date().toISOString(),
+      };
+      const job = {
+        root: this.#ctx.root,
+        home: this.home,
+        run,
+        snapshot: snapshotOf(this.tree),
+        task: task.data(),
+      };
+      if (!(await startRun(this.#ctx.env, job, task.program, () => !this.found(task)))) continue;
+      this.#ctx.progress?.(`running ${command}${name.includes(":") ? ` (${name})` : ""}`);
+      meanwhile?.();
+      const lost = { ...run, status: "interrupted", at: run.startedAt, seconds: 0 } as const;
+      return (await this.#join(run)) ?? readRun(this.home, run.id) ?? lost;
     }
   }
 }

@@ -1,11 +1,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Env } from "@peaks/runtime-fs";
 import {
   attempt,
   type Context,
   FORMAT_VERSION,
   layout,
   readJson,
+  readText,
   remove,
   withLock,
   writeJson,
@@ -13,7 +15,6 @@ import {
   writing,
 } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { programPath } from "../program-path.js";
 import { JOB_FILE, type Job } from "./job.js";
 import {
   isOwnedBy,
@@ -43,16 +44,18 @@ function tidy(root: string, temporary: string): void {
   for (const [index, id] of ids.slice(0, -KEPT_RECORDS).entries()) {
     const isAncient = index < ids.length - 20 * KEPT_RECORDS;
     if (!isAncient && !readRun(root, id)?.delivered) continue;
-    for (const path of [runPaths.tests(id), runPaths.record(id)]) remove(root, path);
+    for (const path of [runPaths.results(id), runPaths.record(id)]) remove(root, path);
   }
 }
 
 /** Starts a run in a process of its own, unless another is going on or it is no longer `isNeeded`. */
 export function startRun(
-  { root, env }: Context,
+  env: Env,
   job: Job,
+  program: string,
   isNeeded: () => boolean,
 ): Promise<boolean> {
+  const root = job.home;
   return withLock(root, `${layout.runs}/start`, () => {
     if (liveRuns(root).length > 0 || !isNeeded()) return false;
     const temporary = process.getBuiltinModule("node:os").tmpdir();
@@ -67,13 +70,15 @@ export function startRun(
     };
     writeText(root, runPaths.started(job.run.id), JSON.stringify(started), { sync: false });
     const { spawn } = process.getBuiltinModule("node:child_process");
-    const options = { cwd: root, env, detached: true, windowsHide: true, stdio: "ignore" } as const;
+    const options = {
+      cwd: job.root,
+      env,
+      detached: true,
+      windowsHide: true,
+      stdio: "ignore",
+    } as const;
     // With this flag the garbage from reading a large report does not pile up.
-    spawn(
-      process.execPath,
-      ["--optimize-for-size", programPath("supervisor"), scratch],
-      options,
-    ).unref();
+    spawn(process.execPath, ["--optimize-for-size", program, scratch], options).unref();
     return true;
   });
 }
@@ -92,7 +97,7 @@ export async function awaitRun(
   run: Started,
   until = Number.POSITIVE_INFINITY,
 ): Promise<"ended" | "interrupted" | "running"> {
-  let [isInterrupted, told] = [false, Date.now()];
+  let [isInterrupted, told, shown] = [false, Date.now(), 0];
   const release = ctx.onInterrupt?.(() => {
     isInterrupted = true;
     askToStop(ctx.root, run);
@@ -101,6 +106,11 @@ export async function awaitRun(
     while (isRunLive(ctx.root, run.id)) {
       if (Date.now() >= until && !isInterrupted) return "running";
       await new Promise((wake) => setTimeout(wake, 10));
+      const lines = attempt(() => readText(ctx.root, runPaths.progress(run.id)));
+      for (const line of typeof lines === "string" ? lines.split("\n").slice(shown, -1) : []) {
+        ctx.progress?.(`  ${line}`);
+        shown++;
+      }
       if (Date.now() - told < PROGRESS_EVERY_MS) continue;
       told = Date.now();
       ctx.progress?.(`  ${Math.round((told - Date.parse(run.startedAt)) / 1000)} s`);
@@ -119,8 +129,8 @@ export async function stopRuns(ctx: Context, owner: string): Promise<void> {
   }
 }
 
-/** Notes that a caller has had these results, so that a failure among them is run again next time. */
+/** Notes that a caller has had these results, so that a failure among them is run again next time, unless it is `excused`. */
 export function markDelivered(root: string, runs: readonly Run[]): void {
-  for (const run of runs.filter(({ delivered }) => !delivered))
+  for (const run of runs.filter(({ delivered, excused }) => !delivered || excused))
     writeJson(root, runPaths.record(run.id), { version: FORMAT_VERSION, ...run, delivered: true });
 }

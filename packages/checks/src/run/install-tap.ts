@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Env, findProgram } from "@peaks/runtime-fs";
 import { quote } from "@peaks/text";
-import { programPath } from "../program-path.js";
 import { tapped } from "../runners/all.js";
 import { mayUseTool } from "../runners/tools.js";
 import { binOf, preloadOf, type TapSettings } from "./tap-place.js";
@@ -24,7 +23,7 @@ export function installTap(
   settings: TapSettings,
   definition: string,
 ): Env {
-  const [preload, tap] = [join(folder, "preload.cjs"), JSON.stringify(programPath("tap"))];
+  const [preload, tap] = [join(folder, "preload.cjs"), JSON.stringify(settings.tap)];
   const place = JSON.stringify({ ...settings, folder });
   mkdirSync(binOf(folder), { recursive: true });
   writeFileSync(preload, `require(${tap}).inNode(${place});\n`);

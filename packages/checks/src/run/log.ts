@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { count, redact } from "@peaks/text";
+import { count, redact, titleOf } from "@peaks/text";
 import { linesOf, type TestResult } from "../runners/runner.js";
 
 const [HEAD, TAIL, MAX_LINE] = [40_000, 100_000, 2000];
@@ -79,10 +79,6 @@ export async function readOutput(files: readonly string[]): Promise<string[]> {
   shorten();
   tail.forEach(keep);
   return kept.map((line) => (line.includes("-----BEGIN") ? redact(line) : line));
-}
-
-export function titleOf({ file, name }: Pick<TestResult, "file" | "name">): string {
-  return file ? `${file} > ${name}` : name;
 }
 
 /** The text of a run's log: its output, and then every failed test. */

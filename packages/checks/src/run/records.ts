@@ -5,7 +5,7 @@ import { hashText } from "@peaks/text";
 import * as v from "valibot";
 
 // A run has up to three things under `layout.runs`: the folder `<id>.running` while it goes on, and
-// then `<id>.json`, its record, and `<id>.tests`, its results with one JSON object a line.
+// then `<id>.json`, its record, and `<id>.results`, its results with one JSON object a line.
 
 const text = v.optional(v.string());
 
@@ -40,6 +40,10 @@ export const Run = v.object({
   coverage: v.optional(v.record(v.string(), v.tuple([v.number(), v.number()]))),
   /** Some of the untracked files that it left. */
   litter: text,
+  /** It failed by its failed tests alone. */
+  onlyTestsFailed: v.optional(v.boolean()),
+  /** It failed, but in a way that the code before the change did too. So it holds as a pass does. */
+  excused: v.optional(v.boolean()),
   /** A caller has been given this result. */
   delivered: v.optional(v.boolean()),
 });
@@ -48,9 +52,11 @@ export type RunStatus = Run["status"];
 
 export const runPaths = {
   record: (id: string): string => `${layout.runs}/${id}.json`,
-  tests: (id: string): string => `${layout.runs}/${id}.tests`,
+  results: (id: string): string => `${layout.runs}/${id}.results`,
   folder: (id: string): string => `${layout.runs}/${id}.running`,
   started: (id: string): string => `${layout.runs}/${id}.running/started.json`,
+  /** What it is doing, a line at a time. */
+  progress: (id: string): string => `${layout.runs}/${id}.running/progress`,
   /** Making this file asks the run to stop. */
   stop: (id: string): string => `${layout.runs}/${id}.running/stop`,
 };

@@ -6,9 +6,9 @@ import { runners } from "../runners/all.js";
 import { watchFiles } from "../runners/fresh-files.js";
 import { readJunit } from "../runners/junit.js";
 import type { Runner, Step, TestResult, Watch } from "../runners/runner.js";
-import type { Job } from "./job.js";
+import type { CheckJob } from "./job.js";
 import type { Evidence } from "./outcome.js";
-import { CALL } from "./tap-place.js";
+import { CALL, FAILED } from "./tap-place.js";
 
 /** A report that is due. Without a path, it was never written. */
 interface Report {
@@ -18,7 +18,7 @@ interface Report {
 }
 
 /** Any other runner, through the JUnit reports that the config names. */
-function configuredRunner({ root, reports }: Job): Runner[] {
+function configuredRunner({ root, reports }: CheckJob): Runner[] {
   if (!reports) return [];
   const watch = (): Watch => ({
     reports: watchFiles(root, reports.globs),
@@ -55,6 +55,9 @@ async function readAll(root: string, reports: readonly Report[]): Promise<Read> 
         test.file = files.get(test.file) ?? "";
         test.message &&= test.message.replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, "");
       }
+      // Its exit status was hidden, and no test says why it was a failure.
+      if (existsSync(`${path}${FAILED}`) && !tests?.some(({ status }) => status === "failed"))
+        damage.push(`${runner.name} failed, though none of its tests did.`);
       if (tests) lists.push(tests);
       else silent.push(runner.name);
     } catch (error) {
@@ -73,16 +76,17 @@ async function readAll(root: string, reports: readonly Report[]): Promise<Read> 
 
 /** Call this before a command runs with `env` added. Afterwards `read` gives the results of every runner under it. */
 export function watchReports(
-  job: Job,
+  job: CheckJob,
   step: Step,
   tapFolder: string,
-): Required<Pick<Watch, "env" | "poll">> & { read(): Promise<Read> } {
+): Required<Pick<Watch, "env" | "args" | "poll">> & { read(): Promise<Read> } {
   const watches = [...runners, ...configuredRunner(job)].flatMap((runner) => {
     const watch = runner.watch?.(step);
     return watch ? { runner, watch } : [];
   });
   return {
     env: Object.assign({}, ...watches.map(({ watch }) => watch.env)),
+    args: watches.flatMap(({ watch }) => watch.args ?? []),
     poll() {
       for (const { watch } of watches) watch.poll?.();
     },

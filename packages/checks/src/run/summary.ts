@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import { firstLines, redact } from "@peaks/text";
+import { firstLines, redact, titleOf } from "@peaks/text";
 import type { TestResult } from "../runners/runner.js";
-import { soundsBad, titleOf } from "./log.js";
+import { soundsBad } from "./log.js";
 
 /** This leaves room for the rest of a refusal within 2 KB. */
 const ROOM = 1300;

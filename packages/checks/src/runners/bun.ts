@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readJunit } from "./junit.js";
+import { namePattern, splitPaths } from "./narrow.js";
 import { type Runner, WHOLE_FILE, withFlags, without } from "./runner.js";
 
 const reporting = (report: string): string[] => [
@@ -15,6 +16,11 @@ export const bun: Runner = {
     if (args.find((arg) => !arg.startsWith("-")) !== "test") return undefined;
     const kept = without(without(args, /^--(watch|hot)$/), /^--reporter(-outfile)?$/, true);
     return { args: withFlags(kept, "--no-install", ...reporting(report)) };
+  },
+  narrow([verb = "", ...args], cwd, only) {
+    const { flags, files } = splitPaths(args, cwd, only);
+    const names = only.names ? [`--test-name-pattern=${namePattern(only.names)}`] : [];
+    return files.length > 0 ? [verb, ...flags, ...names, ...files] : undefined;
   },
   // A script finds a bun in `node_modules/.bin` before any on the PATH, so the environment tells that one.
   watch({ definition, scratch }) {

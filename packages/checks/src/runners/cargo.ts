@@ -1,5 +1,7 @@
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import * as v from "valibot";
+import { filesUnder } from "./narrow.js";
 import {
   failure,
   linesOf,
@@ -29,11 +31,21 @@ interface Target {
   failures: Map<string, string>;
 }
 
+/** The file of a test's innermost module that has one: `cart::tests::adds` may lie in `cart.rs`. */
+function fileOf(top: string, name: string): string {
+  const modules = name.split("::").slice(0, -1);
+  const stems = modules.map((_, cut) =>
+    join(dirname(top), ...modules.slice(0, modules.length - cut)),
+  );
+  return stems.flatMap((stem) => [`${stem}.rs`, join(stem, "mod.rs")]).find(existsSync) ?? top;
+}
+
 /** A documentation test is named as in `src/lib.rs - total (line 4)`, and the line is no part of its name. */
 function identify(target: Target, printed: string): Pick<TestResult, "file" | "name"> {
-  const [, file = target.file, name = printed] =
-    /^(\S+\.\w+) - (.*?) ?\(line \d+\)/.exec(printed) ?? [];
-  return { file, name: name || "(documentation)" };
+  const [, file, item] = /^(\S+\.\w+) - (.*?) ?\(line \d+\)/.exec(printed) ?? [];
+  return file
+    ? { file, name: `${item} (documentation)`.trim() }
+    : { file: fileOf(target.file, printed), name: printed };
 }
 
 /** A test whose line has no outcome was either interrupted by its own output, or never ended. */
@@ -100,6 +112,8 @@ async function read(report: string): Promise<TestResult[]> {
 
 export const cargo: Runner = {
   name: "cargo test",
+  usedBy: /\bcargo test\b/,
+  runs: /\.rs$/,
   program: "cargo",
   rewrite({ args }) {
     const verb = args.find((arg) => !/^[-+]/.test(arg));
@@ -116,6 +130,19 @@ export const cargo: Runner = {
       capture: "all",
       show: (line) => (isMessage(line) ? "" : `${line}\n`),
     };
+  },
+  narrow(args, cwd, only) {
+    const files = filesUnder(cwd, only).filter((file) => file.endsWith(".rs"));
+    const targets = files.map(
+      (file) =>
+        /[\\/]tests[\\/]([^\\/]+)\.rs$/.exec(file.includes(`${sep}src${sep}`) ? "" : file)?.[1],
+    );
+    const flags = targets.every(Boolean) ? targets.map((name) => `--test=${name}`) : ["--tests"];
+    const names = only.names?.every((name) => /^[\w:]+$/.test(name)) ? only.names : [];
+    const narrowed = withFlags(without(args, /^--(all-targets|lib|bins|tests|doc)$/), ...flags);
+    return files.length > 0
+      ? [...narrowed, ...(args.includes("--") ? [] : ["--"]), ...names]
+      : undefined;
   },
   read,
 };

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import * as v from "valibot";
+import { filesUnder } from "./narrow.js";
 import { failure, linesOf, type Runner, type TestResult, WHOLE_FILE } from "./runner.js";
 
 const text = v.optional(v.string(), "");
@@ -117,6 +118,8 @@ function show(line: string): string {
 
 export const go: Runner = {
   name: "go test",
+  usedBy: /\bgo test\b/,
+  runs: /\.go$|\/[^./]+$/,
   program: "go",
   rewrite({ args: [verb, ...rest] }) {
     if (verb !== "test" || rest.includes("-c")) return undefined;
@@ -125,6 +128,21 @@ export const go: Runner = {
     const args = [verb, ...folder, "-json", "-count=1", ...rest];
     return { args, capture: "stdout", show: rest.includes("-json") ? undefined : show };
   },
+  narrow(args, cwd, only) {
+    // A package that did not compile is known by its folder.
+    const files = filesUnder(cwd, only).filter((file) => file.endsWith("_test.go"));
+    const whole = only.files.filter(
+      (path) => `${path}${sep}`.startsWith(cwd + sep) && statSync(path).isDirectory(),
+    );
+    const folders = [...new Set([...files.map((file) => dirname(file)), ...whole])];
+    const declared = folders
+      .flatMap((folder) => [...testFilesIn(folder)])
+      .filter(([, file]) => files.includes(file));
+    const tests = only.names?.map((name) => name.split("/")[0]) ?? declared.map(([test]) => test);
+    const filter = whole.length > 0 ? [] : [`-run=^(${[...new Set(tests)].join("|")})$`];
+    const flags = args.filter((arg) => !/^\.(\/|$)|\.\.\.$/.test(arg));
+    return folders.length > 0 ? [...flags, ...filter, ...folders] : undefined;
+  },
   read,
-  noTests: /^no packages to test$/m,
+  noTests: /^no packages to (test|vet)$/m,
 };

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import * as v from "valibot";
+import { namePattern, splitPaths } from "./narrow.js";
 import { failure, type Runner, type TestResult, WHOLE_FILE, withFlags, without } from "./runner.js";
 
 // Vitest writes its JSON report in Jest's format.
@@ -44,11 +45,23 @@ export const jest: Runner = {
   rewrite({ args, report }) {
     if (args.some((arg) => /^(-[hv]|--(help|version|init|showConfig|clearCache))$/.test(arg)))
       return undefined;
-    const kept = without(without(args, /^--(json|watch|watchAll)$/), /^--outputFile$/, true);
-    return { args: withFlags(kept, "--json", `--outputFile=${report}`) };
+    const kept = without(
+      without(args, /^(-b|--(json|watch|watchAll|bail))$/),
+      /^--outputFile$/,
+      true,
+    );
+    return { args: withFlags(kept, "--json", "--bail=0", `--outputFile=${report}`) };
+  },
+  narrow(args, cwd, only) {
+    const { flags, files } = splitPaths(args, cwd, only);
+    const names = only.names ? [`--testNamePattern=${namePattern(only.names)}`] : [];
+    const more = ["--coverage=false", "--passWithNoTests", ...names, "--runTestsByPath", ...files];
+    return files.length > 0
+      ? withFlags(without(flags, /^--(coverage|passWithNoTests)$/), ...more)
+      : undefined;
   },
   read,
-  noTests: /^No tests found/m,
+  noTests: /^No tests found, exiting with code 1/m,
 };
 
 export const vitest: Runner = {
@@ -73,6 +86,14 @@ export const vitest: Runner = {
     ];
     return { args: withFlags(kept, ...flags) };
   },
+  narrow(args, cwd, only) {
+    const { flags, files } = splitPaths(args, cwd, only);
+    const names = only.names ? [`--testNamePattern=${namePattern(only.names)}`] : [];
+    const more = ["--coverage.enabled=false", "--passWithNoTests", ...names, ...files];
+    return files.length > 0
+      ? withFlags(without(flags, /^--(coverage\S*|passWithNoTests)$/), ...more)
+      : undefined;
+  },
   read,
-  noTests: /^No test files found/m,
+  noTests: /^No test files found, exiting with code 1/m,
 };

@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, parse } from "node:path";
 import { filesMatching, watchFiles } from "./fresh-files.js";
 import { readJunit } from "./junit.js";
+import type { Only } from "./narrow.js";
 import type { Runner, TestResult } from "./runner.js";
 
 // Maven and Gradle always write JUnit reports, one for each class, in their module's output folder.
@@ -31,25 +32,49 @@ function read(report: string): Promise<TestResult[]> {
   });
 }
 
+const jvmSource = /\.(java|kt|groovy|scala)$/;
+
+function classesOf({ files }: Only): string[] {
+  return files.filter((file) => jvmSource.test(file)).map((file) => parse(file).name);
+}
+
 export const maven: Runner = {
   name: "Maven",
-  watch({ definition, cwd }) {
+  usedBy: /\bmvnw?\b/,
+  runs: jvmSource,
+  watch({ command, definition, cwd, only }) {
     if (!/\bmvnw?\b/.test(definition)) return undefined;
-    return { reports: watchFiles(cwd, ["**/target/{surefire,failsafe}-reports/TEST-*.xml"]) };
+    const narrowing = only
+      ? [
+          `-Dtest=${classesOf(only).join()}`,
+          "-Dsurefire.failIfNoSpecifiedTests=false",
+          "-DfailIfNoTests=false",
+        ]
+      : [];
+    // The reports tell of a failure, and the later modules are still tested.
+    const args = /\bmvnw?\b[^&|;]*$/.test(command)
+      ? ["-Dmaven.test.failure.ignore=true", ...narrowing]
+      : [];
+    return { args, reports: watchFiles(cwd, ["**/target/{surefire,failsafe}-reports/TEST-*.xml"]) };
   },
   read,
-  noTests: /\] (No tests to run|Tests are skipped)\.$|^Tests run: 0, Failures: 0/m,
+  noTests:
+    /^(?!.*BUILD FAILURE).*(\] (No tests to run|Tests are skipped)\.|\nTests run: 0, Failures: 0)/s,
 };
 
 export const gradle: Runner = {
   name: "Gradle",
-  watch({ definition, cwd }) {
+  usedBy: /\bgradlew?\b/,
+  runs: jvmSource,
+  watch({ command, definition, cwd, only }) {
     if (!/\bgradlew?\b/.test(definition)) return undefined;
     const reports = (): string[] => filesMatching(cwd, ["**/build/test-results/**/TEST-*.xml"]);
     // Gradle runs a task again once its output is gone, however the task is reached.
     for (const report of reports()) rmSync(report);
-    return { reports };
+    const narrows = only && /\bgradlew? test$/.test(command);
+    return { reports, args: narrows ? classesOf(only).map((name) => `--tests=*${name}`) : [] };
   },
   read,
-  noTests: /^> Task \S*:test (NO-SOURCE|SKIPPED|UP-TO-DATE)$|did not discover any tests/m,
+  noTests:
+    /^(?!.*BUILD FAILED).*> Task \S*:test (NO-SOURCE|SKIPPED|UP-TO-DATE)|did not discover any tests/s,
 };

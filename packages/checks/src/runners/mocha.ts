@@ -1,3 +1,4 @@
+import { namePattern, splitPaths } from "./narrow.js";
 import { readOwnReport } from "./own-report.js";
 import { type Runner, withFlags, without } from "./runner.js";
 
@@ -7,7 +8,21 @@ export const mocha: Runner = {
   rewrite({ args, plugin }) {
     if (args.some((arg) => /^(init|-[hV]|--(help|version|list-\w+))$/.test(arg))) return undefined;
     const kept = without(without(args, /^(-w|--watch)$/), /^(-R|--reporter)$/, true);
-    return { args: withFlags(kept, "--no-watch", "--reporter", plugin("mochaReporter")) };
+    // A `.only` would silence every other file, and bailing would hide the later failures.
+    const flags = [
+      "--no-watch",
+      "--no-bail",
+      "--forbid-only",
+      "--reporter",
+      plugin("mochaReporter"),
+    ];
+    return { args: withFlags(without(kept, /^(-b|--bail|--forbid-only)$/), ...flags) };
+  },
+  narrow(args, cwd, only) {
+    const { flags, files } = splitPaths(args, cwd, only);
+    const hasFilter = flags.some((arg) => /^(-[gf]|--f?grep)/.test(arg));
+    const names = only.names && !hasFilter ? ["--grep", namePattern(only.names)] : [];
+    return files.length > 0 ? withFlags(flags, ...names, ...files) : undefined;
   },
   read: readOwnReport,
   noTests: /No test files found/,

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
+import { namePattern, splitPaths } from "./narrow.js";
 import { readOwnReport } from "./own-report.js";
-import { type Runner, without } from "./runner.js";
+import { type Runner, WHOLE_FILE, without } from "./runner.js";
 
 export const nodeTest: Runner = {
   name: "node --test",
@@ -20,6 +21,20 @@ export const nodeTest: Runner = {
       ...(destinations === 0 ? [toStdout] : []),
     ];
     return { args: [...flags, ...without(args, /^--watch$/)] };
+  },
+  narrow(args, cwd, only) {
+    const { flags, files } = splitPaths(args, cwd, only);
+    // A subtest runs only if its parent does.
+    const parts = only.names?.flatMap((name) => name.split(" > "));
+    const names =
+      parts && !parts.includes(WHOLE_FILE) ? [`--test-name-pattern=${namePattern(parts)}`] : [];
+    const kept = without(flags, /^--(experimental-test-coverage|test-coverage-\w+)$/);
+    // From Node 21 on, each file is read as a glob.
+    const literal = (file: string): string =>
+      /[[\]]/.test(file) && !process.version.startsWith("v20")
+        ? file.replace(/[[\]]/g, "[$&]")
+        : file;
+    return files.length > 0 ? [...kept, ...names, ...files.map(literal)] : undefined;
   },
   read: readOwnReport,
   noTests: /^Could not find '/m,

@@ -1,7 +1,10 @@
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "@peaks/text";
 import { watchFiles } from "./fresh-files.js";
 import { readJunit, type TestCase } from "./junit.js";
+import type { Only } from "./narrow.js";
+import { filesUnder } from "./narrow.js";
 import { type Runner, WHOLE_FILE } from "./runner.js";
 
 /** `tests.test_cart.TestTotal` and `test_zero` in `tests/test_cart.py` is `TestTotal > test_zero`. */
@@ -20,9 +23,19 @@ function identify(
   return { file, name: classname ? [...parts.slice(length ?? -1), name].join(" > ") : WHOLE_FILE };
 }
 
+function selection(cwd: string, only: Only): string[] {
+  const functions = new Set(
+    only.names?.map((name) => /\w*/.exec(name.split("[")[0]?.split(" > ").at(-1) ?? "")?.[0]),
+  );
+  const names = functions.size > 0 && !functions.has("") ? ["-k", [...functions].join(" or ")] : [];
+  return [...names, ...filesUnder(cwd, only).filter((file) => file.endsWith(".py"))];
+}
+
 export const pytest: Runner = {
   name: "pytest",
-  watch({ command, definition, cwd, scratch }) {
+  usedBy: /pytest/,
+  runs: /\.py$/,
+  watch({ command, definition, cwd, scratch, only }) {
     // pytest fills this variable in only inside a test, so a run that a test starts reports elsewhere.
     const report = join(scratch, "pytest", "$PYTEST_CURRENT_TEST", "report.xml");
     const reports: string[] = [];
@@ -39,9 +52,9 @@ export const pytest: Runner = {
       cwd,
       own.map(([, path = ""]) => path),
     );
-    const flags = `--junitxml='${report}' -o junit_family=xunit1 --continue-on-collection-errors`;
+    const flags = `--junitxml='${report}' -o junit_family=xunit1 --continue-on-collection-errors --maxfail=0`;
     return {
-      env: { PYTEST_ADDOPTS: flags },
+      env: { PYTEST_ADDOPTS: [flags, ...(only ? selection(cwd, only) : []).map(quote)].join(" ") },
       poll: process.platform === "win32" ? undefined : poll,
       reports: () => [...reports, ...[report].filter(existsSync), ...ownReports()],
       isExpected:

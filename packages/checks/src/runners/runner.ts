@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import * as v from "valibot";
+import type { Only } from "./narrow.js";
 
 export const TestResult = v.object({
   /** From the root. Empty where the runner does not tell. */
@@ -39,6 +40,7 @@ export interface Step {
   /** The command with the scripts behind it. */
   definition: string;
   cwd: string;
+  only?: Only;
   /** An empty private folder. */
   scratch: string;
 }
@@ -46,6 +48,8 @@ export interface Step {
 /** Looks out for the reports of a runner that is steered by the environment or always writes them. */
 export interface Watch {
   env?: Record<string, string>;
+  /** More arguments for the command itself. */
+  args?: string[];
   /** Called several times a second while the command runs. */
   poll?(): void;
   /** The reports that the command wrote. */
@@ -57,6 +61,9 @@ export interface Watch {
 /** The adapter of one test runner. It has `rewrite`, `watch`, or both. */
 export interface Runner {
   name: string;
+  /** Matches the definition of a command that starts it, and the files that it can run. */
+  usedBy?: RegExp;
+  runs?: RegExp;
   /** Matches the path of its Node script. */
   script?: RegExp;
   /** The name of its program on the PATH. */
@@ -64,6 +71,8 @@ export interface Runner {
   /** Gives nothing for a call that runs no tests, such as `jest --version`. */
   rewrite?(call: Call): Rewrite | undefined;
   watch?(step: Step): Watch | undefined;
+  /** The arguments that run only a part of the suite. It gives nothing if that part is not this call's. */
+  narrow?(args: string[], cwd: string, only: Only): string[] | undefined;
   /**
    * A report's results, with files that are absolute or given from `cwd`. It throws if the report is
    * damaged, and gives `undefined` if the runner died before it had said anything.

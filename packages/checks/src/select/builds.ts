@@ -18,10 +18,10 @@ const usualOutputs = ["dist", "build", "lib", "out", "esm", "cjs"];
 
 /** The paths that importing or running a package leads to. */
 function entryPoints(files: ProjectFiles): string[] {
-  const { main, module, exports, bin } = readManifest(files) ?? {};
+  const { main, module, exports, imports, bin } = readManifest(files) ?? {};
   const paths = (value: unknown): string[] =>
     typeof value === "string" ? [posix.join(value)] : Object.values(value ?? {}).flatMap(paths);
-  return paths([main, module, exports, bin]).filter((path) => !/^(\.\.|\/)/.test(path));
+  return paths([main, module, exports, imports, bin]).filter((path) => !/^(\.\.|\/)/.test(path));
 }
 
 /** Whether tests load a package's ignored build output: its own tests by path or by name, or another project's. */
@@ -41,7 +41,12 @@ function loadsOutput({ repo, files }: Layout, project: Project, isImported: bool
 
   const outputs = [...new Set(folders)].filter((folder) => ignored.has(probe(folder)));
   const names = isBuiltEntry
-    ? ["\\.\\.(/\\.\\.)*/?", "\\./?", ...project.names.map((name) => `${name}(/[^"']*)?`)]
+    ? [
+        "\\.\\.(/\\.\\.)*/?",
+        "\\./?",
+        "#[^\"']+",
+        ...project.names.map((name) => `${name}(/[^"']*)?`),
+      ]
     : [];
   const patterns = [
     ...outputs.map((folder) => `["'\`/ ]${folder}["'\`/]`),

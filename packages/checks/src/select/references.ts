@@ -3,11 +3,10 @@ import type { Repo } from "@peaks/git";
 import { fileClassOf, grep } from "@peaks/git";
 import * as v from "valibot";
 import { isIn, type Project, projectsAround } from "../find/check.js";
+import { escapeRegExp } from "../runners/narrow.js";
 
 /** Pairs of project folders: the first refers to the second, so a change there can break it. */
 export type References = [from: string, to: string][];
-
-const escaped = (text: string): string => text.replace(/[.*+?^$|()[\]{}\\]/g, "\\$&");
 
 /** What the projects' manifests and check scripts say: a dependency's name, or a folder that a script enters. */
 export function declaredReferences(projects: readonly Project[]): References {
@@ -30,12 +29,27 @@ function searchReferences(repo: Repo, projects: readonly Project[]): References 
       workspace ? names.map((name) => [name, folder] as const) : [],
     ),
   );
-  const tops = new Set(projects.slice(1).map(({ folder }) => escaped(folder.split("/")[0] ?? "")));
+  const tops = new Set(
+    projects.slice(1).map(({ folder }) => escapeRegExp(folder.split("/")[0] ?? "")),
+  );
   const patterns = [`(\\.\\./|\\./(${[...tops].join("|")}))[[:alnum:]@_./-]*`];
   if (byName.size > 0)
     patterns.push(
-      `(from |import |require\\(|import\\(|\t)["'](${[...byName.keys()].map(escaped).join("|")})["'/]`,
+      `(from |import |require\\(|import\\(|(\t|import )([[:alnum:]_.]+ )?)["'](${[...byName.keys()].map(escapeRegExp).join("|")})["'/]`,
     );
+
+  // A Python project beside another is imported by its name, or by its folder's.
+  const byModule = new Map(
+    projects
+      .filter(({ folder, languages }) => folder !== "." && languages.includes("python"))
+      .flatMap(({ folder, names }) =>
+        [posix.basename(folder), ...names].map(
+          (name) => [name.replaceAll("-", "_"), folder] as const,
+        ),
+      ),
+  );
+  if (byModule.size > 0)
+    patterns.push(`^ *(from|import) (${[...byModule.keys()].map(escapeRegExp).join("|")})([ .]|$)`);
 
   const owners = new Map<string, string>();
   const ownerOf = (path: string): string => {
@@ -45,7 +59,10 @@ function searchReferences(repo: Repo, projects: readonly Project[]): References 
   const found = new Map<string, [string, string]>();
   for (const { path, text } of grep(repo, patterns)) {
     const folder = posix.dirname(path);
-    const target = byName.get(/["'](.*).$/.exec(text)?.[1] ?? "") ?? posix.join(folder, text);
+    const target =
+      byName.get(/["'](.*).$/.exec(text)?.[1] ?? "") ??
+      byModule.get(/^ *\w+ (\w+)/.exec(text)?.[1] ?? "") ??
+      posix.join(folder, text);
     const [from, to] = [ownerOf(folder), ownerOf(target.replace(/\/$/, ""))];
     if (from === to || target.startsWith("..") || found.has(`${from}\0${to}`)) continue;
     if (!["docs", "lockfile"].includes(fileClassOf(path))) found.set(`${from}\0${to}`, [from, to]);

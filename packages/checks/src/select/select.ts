@@ -15,7 +15,7 @@ import { closure, type References } from "./references.js";
 
 export interface ChangedFile {
   path: string;
-  class: string;
+  class: "source" | "test" | "config" | "lockfile" | "docs";
   status: "added" | "modified" | "deleted";
 }
 
@@ -81,8 +81,13 @@ export function checksFor(
   if (!nearest || project.configured) return [own];
   const isMember = nearest.folder === project.workspace;
   if (isMember && runsEverywhere(nearest, own)) return [nearest];
-  // A workspace's tests can import any member, and pytest any folder below it.
-  return isMember || project.languages.includes("python") ? [nearest, own] : [own];
+  // A workspace's tests can import any member, and a runner that is given no paths collects every folder below it.
+  const collects = project.languages.includes("python")
+    ? around.some(({ folder, collectsBelow }) => folder === nearest.folder && collectsBelow)
+    : isMember || isBareRunner(nearest);
+  return (kind === "test" ? collects : isMember || project.languages.includes("python"))
+    ? [nearest, own]
+    : [own];
 }
 
 /** The folders of the projects that a changed file touches. */
@@ -90,8 +95,8 @@ function touchedBy(projects: readonly Project[], file: ChangedFile): string[] {
   const owner = ownerOf(projects, file.path);
   if (!owner) return [];
   const inner = projects.filter(({ folder }) => isIn(owner.folder, folder));
-  // What lies in no real project may be used by any, and a workspace's settings apply to its members.
-  const isShared = file.class !== "docs" && owner.languages.length + owner.checks.length === 0;
+  // What lies in a root without tests may be used by any project, and a workspace's settings apply to its members.
+  const isShared = file.class !== "docs" && owner.folder === "." && !checkOf(owner, "test");
   const isSetting = file.class === "config" || file.class === "lockfile";
   const sharers = inner.filter(
     ({ workspace }) => isShared || (isSetting && workspace === owner.folder),
@@ -171,14 +176,14 @@ export function selectChecks(
 
 /** Whether a member's check only starts a runner, so that it adds nothing once another check has run its tests. */
 export function isBareRunner({ definition }: Check): boolean {
-  return /^\w+ run \S+ \(\S+: (vitest( run)?|jest|mocha|node --test|bun test)\)$|^[^&(]* -m pytest$/.test(
-    definition,
-  );
+  return /^\w+ run \S+ \(\S+: (vitest( run)?|jest|mocha|node --test|bun test)\)$/.test(definition);
 }
 
 /** Whether a document lies among source, where the program or its tests may read it. */
 export function liesAmongSource(files: ProjectFiles, path: string): boolean {
-  if (isAmongCode(path)) return true;
+  // Rust runs the examples in a document that a crate includes.
+  if (isAmongCode(path) || files.read("src/lib.rs")?.includes(`/${posix.basename(path)}")`))
+    return true;
   if (/^docs?\/|^(readme|changelog|contributing|licen[cs]e)[^/]*$/i.test(path)) return false;
   const folder = posix.dirname(path);
   return files

@@ -7,6 +7,16 @@ const type = required(oneOf(requestTypes, "The request type"));
 const sliceId = required(id("The request"));
 
 export const proofCommands: Command[] = [
+  command("prove", "Show that a change works: its tests fail without it, and it breaks no others")
+    .example("peaks prove --base main")
+    .options({
+      base: text("The ref to compare with (default: the request's base, or the default branch)"),
+      type: oneOf(requestTypes, "What kind of change it is (default: by its files)"),
+      markdown: flag("Print a pull request's description"),
+      all,
+      wait,
+    })
+    .runs(() => import("../handlers/prove.js"), "showProof"),
   command("slice check", "Run everything that RD's handover needs, changing no state")
     .example("peaks slice check --run-tests")
     .options({

@@ -40,7 +40,9 @@ export function decide(
 ): Decision {
   const decision = decideIntent(request, code, intent, observed);
   const undone =
-    request.state.closed || code.obstacle ? [] : lapsed(request, observed?.rules ?? code.rules);
+    request.state.closed || code.obstacle
+      ? []
+      : lapsed(request, { rules: code.rules, ...observed });
   const lapses = undone.map(({ question }): NewEvent => ({ type: "lapsed", question }));
   return { ...decision, events: [...witness(request, code), ...lapses, ...decision.events] };
 }

@@ -1,4 +1,4 @@
-import { redact } from "@peaks/text";
+import { nameSome, redact } from "@peaks/text";
 import { type Attempt, verdictAt } from "../attempt.js";
 import type { AcceptanceItem } from "../documents/prd.js";
 import { changeId } from "../facts.js";
@@ -17,11 +17,19 @@ const strictRefusal: Problem = {
 
 /** Waivers of exactly these problems. */
 function waive(problems: readonly Problem[], reason: string, change: string): NewEvent<"waived">[] {
-  return problems.flatMap(({ key, code, message, perCode }) => {
+  return problems.flatMap(({ key, code, message, perCode, tests }) => {
     const [summary = ""] = message.split(/(?<=\.) (?=[A-Z])|\n/);
     if (!key) return [];
     const onlyFor = perCode ? change : undefined;
-    return { type: "waived", key, code, message: redact(summary), reason, change: onlyFor };
+    return {
+      type: "waived",
+      key,
+      code,
+      message: redact(tests ? `${summary} It covers ${nameSome(tests)}.` : summary),
+      reason,
+      tests,
+      change: onlyFor,
+    };
   });
 }
 
@@ -73,7 +81,7 @@ function overrules(
     : [];
   const approved = request.state.approvals.map(({ question }) => question);
   const events: NewEvent[] = [
-    ...weakenings(request, observed?.rules)
+    ...weakenings(request, observed)
       .filter(({ question }) => !approved.includes(question))
       .map((question): NewEvent => ({ type: "confirmed", ...question })),
     ...waivers,

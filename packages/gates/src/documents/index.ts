@@ -4,7 +4,7 @@ export { whyMissing } from "./evidence.js";
 export type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
 export { evidenceFor, evidencePath, evidenceTable, handoffSpec } from "./evidence-table.js";
 export { type LintFinding, lint } from "./lint.js";
-export { acceptanceItems, speaksOfFrontend, statements } from "./prd.js";
+export { acceptanceItems, isManual, speaksOfFrontend, splitLabel, statements } from "./prd.js";
 export { acceptanceResults, statedVerdict, type Verdict, verdicts } from "./review.js";
 export { documentSkeleton, evidenceSkeleton, type PrdContent, withPartsFor } from "./skeletons.js";
 export { isRootImage, strayHome } from "./strays.js";

@@ -37,6 +37,11 @@ export function acceptanceItems(lines: readonly Line[]): AcceptanceItem[] {
   });
 }
 
+/** Whether an item is marked as one that no test can show. */
+export function isManual({ text }: Pick<AcceptanceItem, "text">): boolean {
+  return /[(（]\s*manual\s*[)）]/i.test(text.replace(/`[^`]*`/g, ""));
+}
+
 /** A section's statements: its list items or, if it has none, its lines. */
 export function statements(lines: readonly Line[], ...titles: string[]): string[] {
   const body = saying(section(lines, ...titles) ?? []);

@@ -102,7 +102,13 @@ export function acceptanceResults(
   for (const entry of entries(lines)) {
     while (entry.line > (ends[round] ?? entry.line)) round++;
     const { label, rest } = splitLabel(entry.text);
-    const result = label && chosen(rest, resultWords);
+    const said = label && chosen(rest, resultWords);
+    // "pass (not run, I assume it works)" is no pass.
+    const isGuess =
+      /\b(not (yet )?(run|tested|tried|verified|checked)|untested|I (assume|guess|believe)|assum(ed|ing)|should work)\b/i.test(
+        rest,
+      );
+    const result = said === "pass" && isGuess ? "unverified" : said;
     if (!label || !result) continue;
     const earlier = results.get(label);
     if (earlier?.round !== round || earlier.result === "pass")

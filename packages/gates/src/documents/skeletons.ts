@@ -41,7 +41,7 @@ function blankParts(type: RequestType): Record<string, string[]> {
     ...(type === "refactor" && { "Preserved behavior": ["- <what must work exactly as before>"] }),
     "Acceptance criteria": [
       "<!-- One outcome a line that QA can try, failure cases too: A1, A2, and so on.",
-      "Add Non-goals, Risks and open questions, or Frontend delta sections if they help. -->",
+      "End one with (manual) if no test can show it. Add Non-goals, Risks and open questions, or Frontend delta sections if they help. -->",
       "- A1: <given this, that happens>",
     ],
   };
@@ -123,7 +123,7 @@ const bodies: Record<EvidenceId, (items: readonly AcceptanceItem[]) => string[]>
     "<the smallest change that removes the cause, and the test that fails without it>",
   ],
   "test-cases": (items) =>
-    perItem(items, "<the test that will prove it, and the edge cases to add>"),
+    perItem(items, "<the name of each test that will show it, in backticks>"),
   "code-review": review(
     "Read the diff as a stranger: is it correct, tested, and no more than was asked?",
   ),

@@ -3,6 +3,7 @@ import { severities } from "../documents/finding.js";
 import { verdicts } from "../documents/review.js";
 import { requestTypes, roles, statesOf } from "../documents/vocabulary.js";
 import { gates } from "../gates.js";
+import { CheckResult, Proof } from "../proof/proof.js";
 
 const text = v.optional(v.string());
 const number = v.optional(v.number());
@@ -49,25 +50,9 @@ export type ChangeLink = v.InferOutput<typeof ChangeLink>;
 
 export const Reasons = v.array(Reason);
 
-/**
- * `voided`: files changed while it ran. `unreported`: its runner died without a report.
- * `foreign`: it would test another checkout's code.
- */
-export const checkStatuses = [
-  "passed",
-  "failed",
-  "timed-out",
-  "not-found",
-  "voided",
-  "interrupted",
-  "no-tests",
-  "unreported",
-  "foreign",
-] as const;
-
 const question = {
   /** `step` is a mode's pause. The others weaken the proof; `history` can no longer be undone. */
-  about: v.picklist(["checks", "items", "step", "history"]),
+  about: v.picklist(["checks", "items", "tests", "step", "history"]),
   question: v.string(),
 };
 
@@ -107,26 +92,30 @@ export const LedgerEvent = v.variant("type", [
   }),
   /** `restart` forgets what was observed, as the change counts afresh. `base` belongs to `@peaks/git`. */
   event("based", { base: v.unknown(), policy: v.optional(Policy), restart: flag, guessed: flag }),
-  /** `believed`: peaks did not begin it, so its states are taken on trust until its next gate. */
-  event("started", { requestType, title: text, link: v.optional(ChangeLink), believed: flag }),
+  /** `believed`: peaks did not begin it, so its states are taken on trust until its next gate. `manual`: the manual items that it was given. */
+  event("started", {
+    requestType,
+    title: text,
+    link: v.optional(ChangeLink),
+    believed: flag,
+    manual: v.optional(texts),
+  }),
   event("checked", {
-    name: v.string(),
-    command: v.string(),
-    status: v.picklist(checkStatuses),
+    ...v.pick(CheckResult, ["name", "command", "status", "tests", "detail", "log"]).entries,
     seconds: v.number(),
     /** The command with the scripts behind it, and the identity of the code that it ran on. */
     definition: text,
     code: text,
     /** The id of the run, under which its results are kept for a while. */
     run: text,
-    /** Absent for a command that gives only an exit status. */
-    tests: v.optional(v.object({ passed: v.number(), failed: v.number(), skipped: v.number() })),
-    /** The folders of the other projects whose tests it ran. */
-    reached: v.optional(texts),
-    /** Why it did not pass, in about a kilobyte, and the path of its log. */
-    detail: text,
-    log: text,
-    coverage: v.optional(v.record(v.string(), v.tuple([v.number(), v.number()]))),
+  }),
+  /** `key` stands for all that it rests on, and `program` for the change without its tests. */
+  event("proved", {
+    ...Proof.entries,
+    key: v.string(),
+    code: v.string(),
+    program: v.string(),
+    change,
   }),
   event("refused", { gate: v.picklist(gates), codes: texts, message: v.string() }),
   event("asked", question),
@@ -138,6 +127,8 @@ export const LedgerEvent = v.variant("type", [
     code: v.string(),
     message: v.string(),
     reason: v.string(),
+    /** The tests that it covers, if it is for tests. */
+    tests: v.optional(texts),
     change: v.optional(change),
   }),
   /** `cycle` is how many repair cycles had been used. */

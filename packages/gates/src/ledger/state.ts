@@ -36,6 +36,10 @@ export interface RequestState {
   /** The acceptance items as each was when it first passed a gate. */
   agreed: AcceptanceItem[];
   runs: EventOf<"checked">[];
+  /** Oldest first. */
+  proofs: EventOf<"proved">[];
+  /** The texts of the manual items that it began with. */
+  givenManual?: string[];
   /** The last check that did not pass, and the last refusal, if nothing has moved since. */
   failure?: EventOf<"checked">;
   refusal?: EventOf<"refused">;
@@ -83,8 +87,15 @@ function apply(state: RequestState, event: LedgerEvent): unknown {
     list.filter((each) => each.question !== question);
   switch (event.type) {
     case "started": {
-      const { requestType: type, title, link, believed } = event;
-      return set({ type, title, link, createdAt: time, reached: believed ? undefined : "none" });
+      const { requestType: type, title, link, believed, manual: givenManual } = event;
+      return set({
+        type,
+        title,
+        link,
+        givenManual,
+        createdAt: time,
+        reached: believed ? undefined : "none",
+      });
     }
     case "moved":
       state.updatedAt = Math.max(state.updatedAt, time);
@@ -104,6 +115,10 @@ function apply(state: RequestState, event: LedgerEvent): unknown {
       if (event.status !== "passed") state.failure = event;
       else if (state.failure?.name === event.name) state.failure = undefined;
       return state.runs.push(event);
+    case "proved":
+      if (event.results.some(({ name, excused }) => excused && name === state.failure?.name))
+        state.failure = undefined;
+      return state.proofs.push(event);
     case "passed":
       return pass(state, event);
     case "refused":
@@ -174,6 +189,7 @@ export function stateOf(ledger: readonly LedgerEvent[]): RequestState {
     seals: [],
     agreed: [],
     runs: [],
+    proofs: [],
     questions: [],
     approvals: [],
     waivers: [],

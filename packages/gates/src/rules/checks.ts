@@ -1,10 +1,14 @@
-import { firstLines, nameSome } from "@peaks/text";
-import type { Attempt, Observations } from "../attempt.js";
-import { approvesRefactor, type CheckResult, checksNeeded, type Rule } from "../attempt.js";
+import { firstLines, hashText, nameSome, titleOf } from "@peaks/text";
+import type { Attempt, Observations, Rule } from "../attempt.js";
+import { approvesRefactor, checksNeeded } from "../attempt.js";
 import { kindOf, sibling } from "../check-names.js";
 import { isLight } from "../documents/vocabulary.js";
 import { atLeast } from "../gates.js";
 import type { Problem } from "../problems.js";
+import { waivedTests } from "../problems.js";
+import { isAllManual } from "../proof/acceptance.js";
+import type { CheckResult, Proof } from "../proof/proof.js";
+import { holds, needsProof } from "../proof/verdict.js";
 
 /** A waiver of the changed-only tests holds for the full suite on the same code. */
 export function checkKey(name: string): string {
@@ -17,7 +21,7 @@ const failures = {
   "not-found": "needs a program that was not found; install the project's dependencies",
   interrupted: "was interrupted",
   voided:
-    "proves nothing, as files changed while it ran. Run it again, and git-ignore whatever it rewrites",
+    "proves nothing, as files changed while it ran. Run it again. If it rewrites them every time, git-ignore them",
   "no-tests": "ran no test",
   unreported: "exited with 0, but its runner died before it reported",
   foreign:
@@ -41,37 +45,66 @@ function checkProblem(
 const advice = (name: string): string =>
   `Set "checks": {"${name}": "<command>"} in .peaks/config.json`;
 
-/** A run of no tests is fine where there were none before, and the change is not one that needs a test there. */
-function mayRunNothing(
+/** Whether a feature or bugfix rests on a check that ran no test. */
+function lacksTests(
   { request }: Attempt,
   { direct, results }: Observations,
-  result: CheckResult,
+  { name, status }: CheckResult,
 ): boolean {
-  const isTest = ({ name }: CheckResult): boolean => kindOf(name) === "test";
-  if (!isTest(result)) return true;
-  const needsTest = request.state.type === "feature" || request.state.type === "bugfix";
-  const isOnlyHope =
-    direct?.includes(result.name) ||
-    !results.some((each) => isTest(each) && each.status === "passed");
-  return !result.hadTests && !(needsTest && isOnlyHope);
+  const hasOthers = results.some(
+    (each) => kindOf(each.name) === "test" && each.status !== "no-tests",
+  );
+  const isNeeded =
+    needsProof(request.state.type) &&
+    !isAllManual(request) &&
+    (direct?.includes(name) || !hasOthers);
+  return status === "no-tests" && kindOf(name) === "test" && isNeeded;
+}
+
+/** The problem of a check that failed by its tests alone. A waiver of it covers the tests that it names, and no others. */
+function testsProblem(
+  { request, code }: Attempt,
+  { tests }: Proof,
+  result: CheckResult,
+  room: number,
+): Problem[] {
+  const waived = waivedTests(request, code);
+  const titles = [...tests.broken, ...tests.flaky.filter(({ isNew }) => isNew)]
+    .filter(({ check }) => check === result.name)
+    .map(titleOf)
+    .filter((title) => !waived.has(title));
+  const key = `tests:${hashText(titles.join("\n"))}`;
+  return titles.length > 0
+    ? checkProblem(result, room).map((problem) => ({ ...problem, key, tests: titles }))
+    : [];
 }
 
 export const checksPass: Rule = (attempt) => {
   const { observed } = attempt;
   if (!observed) return [];
-  const needed = checksNeeded(attempt, observed.available);
-  const bad = observed.results
-    .filter(
-      ({ name, status }) =>
-        status !== "passed" && (needed.includes(name) || kindOf(name) === "build"),
-    )
-    .filter((result) => result.status !== "no-tests" || !mayRunNothing(attempt, observed, result));
-  return bad.flatMap((result) => checkProblem(result, ROOM_FOR_DETAILS / bad.length));
+  const { available, results, proof } = observed;
+  const needed = checksNeeded(attempt, available);
+  const bad = results
+    .filter(({ name }) => needed.includes(name) || kindOf(name) === "build")
+    .filter((result) => !holds(result) || lacksTests(attempt, observed, result));
+  const room = ROOM_FOR_DETAILS / bad.length;
+  return bad.flatMap((result) =>
+    proof && result.isItemized
+      ? testsProblem(attempt, proof, result, room)
+      : checkProblem(result, room),
+  );
 };
 
 export const sourceIsCovered: Rule = ({ request, gate, observed }) => {
   const { type } = request.state;
-  if (!observed || !atLeast(gate, "implemented") || isLight(type) || type === "config") return [];
+  if (
+    !observed ||
+    !atLeast(gate, "implemented") ||
+    isLight(type) ||
+    type === "config" ||
+    isAllManual(request)
+  )
+    return [];
   const { available, uncovered = [] } = observed;
   const hasTests = available.some((name) => kindOf(name) === "test");
   const gaps = hasTests || uncovered.length > 0 ? uncovered : [{ folder: ".", files: [] }];

@@ -43,7 +43,7 @@ export function pauseProblem(subject: string): Problem {
 export function unapproved({ request, observed, confirm }: Attempt): Question[] {
   const { approvals, questions } = request.state;
   const settled = [...approvals, ...(confirm ? questions : [])].map(({ question }) => question);
-  return weakenings(request, observed?.rules).filter(({ question }) => !settled.includes(question));
+  return weakenings(request, observed).filter(({ question }) => !settled.includes(question));
 }
 
 export const userConfirmed: Rule = (attempt) => {

@@ -34,7 +34,7 @@ export function aftermathOf({ head, uncommitted: earlier }: Snapshot, tree: Tree
   );
   const changed = compose(earlier.map(invert), insideSubmodules(tree.repo, moved), later);
   const untracked = byPath([...earlier, ...later].filter((file) => file.before === null));
-  const known = readByproducts(tree.repo.root);
+  const known = readByproducts(tree.repo.home ?? tree.repo.root);
   const isSource = (path: string): boolean => isCodeFile(path) || isAmongCode(path);
   // An earlier run, perhaps by hand, leaves the same output, which this run then rewrites.
   const isLitter = ({ path, before }: FileChange): boolean =>
@@ -57,7 +57,7 @@ export async function afterRun(
   snapshot: Snapshot,
 ): Promise<Aftermath & { wasCounted: FileChange[] }> {
   const found = aftermathOf(snapshot, readTree(repo));
-  if (found.litter.length > 0) await recordByproducts(repo.root, found.litter);
+  if (found.litter.length > 0) await recordByproducts(repo.home ?? repo.root, found.litter);
   const litter = byPath(found.litter);
   return { ...found, wasCounted: snapshot.uncommitted.filter(({ path }) => litter.has(path)) };
 }

@@ -42,3 +42,7 @@ export function endsLike(changes: readonly FileChange[]): (change: FileChange) =
   const endings = new Set(changes.map(({ path, after }) => `${after} ${path}`));
   return ({ path, after }) => endings.has(`${after} ${path}`);
 }
+
+export function statusOf({ before, after }: FileChange): "added" | "modified" | "deleted" {
+  return before === null ? "added" : after === null ? "deleted" : "modified";
+}

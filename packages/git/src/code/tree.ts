@@ -143,7 +143,7 @@ export function readTree(repo: Repo, cache: TreeCache = openTreeCache(repo.root)
   const operation = Object.entries(operations).find(([name]) =>
     exists(gitFolder(top) ?? top, name),
   );
-  const byproducts = readByproducts(root);
+  const byproducts = readByproducts(repo.home ?? root);
   return {
     repo,
     cache,

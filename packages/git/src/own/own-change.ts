@@ -1,10 +1,12 @@
 import { attempt, readText, standardsLayout } from "@peaks/runtime-fs";
 import { once, withoutBlock } from "@peaks/text";
+import { diffCommits, insideSubmodules } from "../code/commits.js";
 import { isOwnable } from "../code/exclusions.js";
 import { byPath, compose, type FileChange } from "../code/file-change.js";
 import type { Store } from "../code/store.js";
 import type { Tree } from "../code/tree.js";
 import type { Base } from "./base.js";
+import { baseAt } from "./base.js";
 import { type Elsewhere, findElsewhere } from "./elsewhere.js";
 import { followBase, without } from "./follow.js";
 import { readTrail } from "./trail.js";
@@ -75,4 +77,12 @@ export function readOwnChange(tree: Tree, query: OwnChangeQuery): OwnChange {
     since,
   };
   return { base, files, elsewhere: findElsewhere(search) };
+}
+
+/** What differs from a commit, whether committed since or not. `skim` spares reading untracked files. */
+export function changeSince(tree: Tree, commit: string | null, skim?: () => boolean): FileChange[] {
+  const { repo, status } = tree;
+  const committed = insideSubmodules(repo, diffCommits(repo, commit, status.head));
+  const base = { ...baseAt(status.head), committed };
+  return readOwnChange(tree, { base, recorded: [], since: Number.POSITIVE_INFINITY, skim }).files;
 }

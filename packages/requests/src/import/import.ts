@@ -1,5 +1,5 @@
-import type { Gate, NewEvent } from "@peaks/gates";
-import { checkStatuses, type LedgerEvent, stampEvents } from "@peaks/gates";
+import type { Gate, LedgerEvent, NewEvent } from "@peaks/gates";
+import { checkStatuses, stampEvents } from "@peaks/gates";
 import { acceptanceItems, isParked } from "@peaks/gates/documents";
 import { baseAt } from "@peaks/git";
 import { type Env, findWorkTree } from "@peaks/runtime-fs";

@@ -1,16 +1,19 @@
 import {
+  acceptanceOf,
   type Change,
   describeReason,
   describeRun,
   describeWaiver,
   historyOf,
   latestRuns,
+  listLabels,
+  listNames,
   type Outcome,
   repairStatus,
 } from "@peaks/gates";
 import { acceptanceResults, statements } from "@peaks/gates/documents";
 import { GENERATED_MARK, type Request } from "@peaks/requests";
-import { bullet, cut, oneLine, redact } from "@peaks/text";
+import { bullet, cut, oneLine, redact, titleOf } from "@peaks/text";
 import type { Boundary } from "./boundary.js";
 import type { Impact } from "./impact.js";
 
@@ -35,13 +38,27 @@ function part(title: string, items: readonly string[]): string[] {
     : [];
 }
 
-function acceptance({ acceptance, evidence }: Request): string[] {
+function acceptance(request: Request): string[] {
   const results = acceptanceResults(
-    evidence.find(({ spec }) => spec.id === "test-report")?.lines ?? [],
+    request.evidence.find(({ spec }) => spec.id === "test-report")?.lines ?? [],
   );
-  return acceptance.map(
-    ({ id, text }) => `${id}: ${results.get(id)?.result ?? "unverified"} — ${text}`,
-  );
+  return acceptanceOf(request, request.state.proofs.at(-1)).map(({ id, status, tests }, at) => {
+    const basis = tests.length > 0 ? `${status} by ${tests.map(titleOf).join("; ")}` : status;
+    return `${id}: ${results.get(id)?.result ?? "unverified"} — ${request.acceptance[at]?.text} (${basis})`;
+  });
+}
+
+/** The lists of the last proof, each test with its list's name. */
+function comparedTests({ state }: Request): string[] {
+  const proof = state.proofs.at(-1);
+  return listNames.flatMap((name) => {
+    const [tests = [], size = 0] = [proof?.tests[name], proof?.counts[name]];
+    const titles = [
+      ...tests.map(titleOf),
+      ...(size > tests.length ? [`and ${size - tests.length} more`] : []),
+    ];
+    return titles.map((title) => `${listLabels[name]}: ${title}`);
+  });
 }
 
 function nextAction({ request, outcome, boundary }: HandoffFacts): string {
@@ -74,6 +91,7 @@ export function handoffText(facts: HandoffFacts): string {
     "",
     ...part("Goals", statements(prd, "goals")),
     ...part("Acceptance results", acceptance(request)),
+    ...part("Tests", comparedTests(request)),
     ...part(
       "Changed files",
       changes.map(({ path, status }) => `${path} (${status})`),

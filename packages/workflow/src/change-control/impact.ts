@@ -25,6 +25,11 @@ function moduleOf(path: string): string {
 export function impactOf(
   changes: readonly Change[],
   added: { modules?: readonly string[]; files?: readonly string[] } = {},
+  {
+    claimed = 0,
+    lost = 0,
+    rewritten = 0,
+  }: { claimed?: number; lost?: number; rewritten?: number } = {},
 ): Impact {
   const changedFiles = [...new Set([...changes.map(({ path }) => path), ...(added.files ?? [])])];
   const source = changes.filter((change) => change.class === "source");
@@ -40,6 +45,9 @@ export function impactOf(
     [3, changes.some(({ path }) => migration.test(path)) && "changes a schema or a migration"],
     [3, source.length > 20 && `changes ${source.length} source files`],
     [2, deletedTests > 0 && `deletes ${count(deletedTests, "test file")}`],
+    [2, lost > 0 && `loses ${count(lost, "test")}`],
+    [1, rewritten > 0 && `rewrites ${count(rewritten, "test")}`],
+    [1, claimed > 0 && `has ${count(claimed, "claimed item")}`],
     [1, touched.size > 3 && `spans ${touched.size} modules`],
     [1, source.length > 0 && tests.length === 0 && "changes source but no test"],
     [1, changes.some((change) => change.class === "lockfile") && "changes dependencies"],

@@ -1,4 +1,5 @@
 import type { Change } from "@peaks/gates";
+import { acceptanceOf } from "@peaks/gates";
 import type { Request } from "@peaks/requests";
 import { FORMAT_VERSION, readJson, writeJson } from "@peaks/runtime-fs";
 import type { Session } from "@peaks/session";
@@ -36,12 +37,13 @@ function record<T extends object>(
 /** The caller holds the request's lock. */
 export function recordImpact(
   root: string,
-  { id, session }: { id: string; session: Session },
+  request: Request | { id: string; session: Session },
   changes: readonly Change[],
   given: Partial<Additions> = {},
 ): Impact & { path: string } {
+  const { id, session } = request;
   return record(root, `${session.dir}/sc/change-impact-${fileStem(id)}.json`, given, (added) =>
-    impactOf(changes, added),
+    impactOf(changes, added, "state" in request ? doubtsOf(request) : {}),
   );
 }
 
@@ -55,4 +57,11 @@ export function recordBoundary(
 ): Boundary & { path: string } {
   const path = `${request.dir}/sc/commit-boundary-${fileStem(request.id)}.json`;
   return record(root, path, given, (added) => boundaryOf(request, changes, rollbackPoint, added));
+}
+
+/** What a request's last proof leaves to people. */
+function doubtsOf(request: Request): Parameters<typeof impactOf>[2] {
+  const proof = request.state.proofs.at(-1);
+  const claimed = acceptanceOf(request, proof).filter(({ status }) => status === "claimed");
+  return { ...proof?.counts, claimed: claimed.length };
 }

@@ -66,9 +66,10 @@ export async function impact(
     id: options.changeId ?? "uncommitted",
     session: requireSession(ctx, options.sessionId),
   };
-  const changes = (ref && (await readSubject(ctx, ref)).code.changes) ?? (await changesSince(ctx));
+  const subject = ref && (await readSubject(ctx, ref));
+  const changes = subject?.code.changes ?? (await changesSince(ctx));
   const found = await withLock(ctx.root, ledgerPath(owner), () =>
-    recordImpact(ctx.root, owner, changes, { modules: options.module, files }),
+    recordImpact(ctx.root, subject?.request ?? owner, changes, { modules: options.module, files }),
   );
   const { items, omitted } = cut(found.changedFiles, LIMIT);
   return {

@@ -1,13 +1,6 @@
 import { type Change, type TypeFit, typeFit } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
-import {
-  baseAt,
-  diffCommits,
-  insideSubmodules,
-  readOwnChange,
-  readTree,
-  requireCommit,
-} from "@peaks/git";
+import { changeSince, readTree, requireCommit } from "@peaks/git";
 import type { RequestRef, Target } from "@peaks/requests";
 import { describer, openRequests, readSubject, requireRequest } from "@peaks/requests";
 import { type Context, type Report, readConfig } from "@peaks/runtime-fs";
@@ -25,18 +18,8 @@ export function impliedRequest(ctx: Context, target: Target): RequestRef | undef
 /** What differs from a commit, or from HEAD. */
 export async function changesSince(ctx: Context, ref?: string): Promise<Change[]> {
   const tree = readTree(ctx);
-  const { head } = tree.status;
-  const commit = ref === undefined ? head : requireCommit(ctx, ref);
-  const base = {
-    ...baseAt(head),
-    committed: insideSubmodules(ctx, diffCommits(ctx, commit, head)),
-  };
-  const { files } = readOwnChange(tree, {
-    base,
-    recorded: [],
-    since: Number.POSITIVE_INFINITY,
-    skim: () => true,
-  });
+  const commit = ref === undefined ? tree.status.head : requireCommit(ctx, ref);
+  const files = changeSince(tree, commit, () => true);
   return files.map(await describer(readConfig(ctx.root).fileClasses));
 }
 

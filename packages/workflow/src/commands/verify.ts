@@ -1,5 +1,5 @@
-import type { CheckResult, Gate, Problem } from "@peaks/gates";
-import { actions, judge, kindOf } from "@peaks/gates";
+import type { Gate, Problem } from "@peaks/gates";
+import { actions, type CheckResult, judge, kindOf } from "@peaks/gates";
 import { readTree } from "@peaks/git";
 import type { Request, RequestRef, Subject, Target } from "@peaks/requests";
 import { keepCopy, readRequest, recordedFiles, requireRequest } from "@peaks/requests";
@@ -60,7 +60,7 @@ export async function checkSlice(
     throw new PeaksError("USAGE", "Give --run-tests or --skip-tests, not both.");
   const ref = requireRequest(ctx, options);
   const { id } = ref;
-  const tests = options.runTests ? "full" : options.skipTests ? "none" : undefined;
+  const tests = options.runTests ? undefined : options.skipTests ? "none" : "changed";
   const retry = action(
     "peaks slice check",
     "--rid",
@@ -85,7 +85,7 @@ export async function checkSlice(
 
   const ran = (...kinds: string[]): SliceCheck["stages"][number]["status"] => {
     const statuses = results
-      .filter(({ name }) => kinds.includes(kindOf(name)))
+      .filter(({ name, excused }) => kinds.includes(kindOf(name)) && !excused)
       .map(({ status }) => (/^(passed|timed-out|not-found)$/.test(status) ? status : "failed"));
     return statuses.find((status) => status !== "passed") ?? statuses[0] ?? "skipped";
   };

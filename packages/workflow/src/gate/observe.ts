@@ -1,9 +1,11 @@
+import type { Check } from "@peaks/checks";
 import type { Attempt, Gate, Observations } from "@peaks/gates";
 import {
   approvesRefactor,
   atLeast,
   checkKey,
   checksOwed,
+  holds,
   isWaived,
   judge,
   obstacleAt,
@@ -11,25 +13,24 @@ import {
 } from "@peaks/gates";
 import { byPath, ignoredSource, requireWorkTree } from "@peaks/git";
 import type { Request, Subject } from "@peaks/requests";
-import { currentRules, openRequests, withCode } from "@peaks/requests";
+import { currentRules, openRequests, rollbackPoint, withCode } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { askLinks } from "../links.js";
-import { planChecks } from "./plan-checks.js";
-import type { Checked } from "./run-checks.js";
-import { runChecks } from "./run-checks.js";
+import type { RequestProof } from "./prove-request.js";
+import { planFor, proveRequest } from "./prove-request.js";
 
 /** How far to go in running a gate's checks. */
 export interface Effort {
   /** Run them even if the gate is sure to refuse. */
   thorough?: boolean;
-  /** Overrides which tests run. */
-  tests?: "full" | "none";
+  /** Runs the changed-only tests where a project has them, or no tests. Neither gives a proof. */
+  tests?: "changed" | "none";
   /** The seconds to wait for them. */
   wait?: number;
 }
 
 /** What was gathered for a gate: the observations to decide on, and what else came of running its checks. */
-export interface Gathered extends Pick<Checked, "borrowed" | "unfinished"> {
+export interface Gathered extends Partial<Pick<RequestProof, "events" | "unfinished">> {
   observed?: Observations;
 }
 
@@ -45,6 +46,22 @@ function rivalRefactor(root: string, { id }: Request): string | undefined {
       other.state.type === "refactor" &&
       (other.state.roles.rd ?? "draft") !== "draft",
   )?.id;
+}
+
+/** The checks with either the full suites or, given the base commit, the changed-only tests in their place. */
+function withTests(checks: readonly Check[], commit: string | null | false): Check[] {
+  const hasQuick = ({ folder }: Check): boolean =>
+    checks.some((check) => check.folder === folder && check.kind === "testChanged");
+  const fill = (text: string): string => text.replaceAll("{base}", commit || "HEAD");
+  return checks
+    .filter((check) =>
+      commit ? check.kind !== "test" || !hasQuick(check) : check.kind !== "testChanged",
+    )
+    .map((check) => ({
+      ...check,
+      commands: check.commands.map(fill),
+      definition: fill(check.definition),
+    }));
 }
 
 /** Whether running the checks could serve any end. One that was altered first needs the user's word. */
@@ -77,9 +94,9 @@ export async function observe(
     return { subject, observed: seen, warnings: [] };
 
   const coverageOf = judgesCode ? undefined : await import("./scope-coverage.js");
-  const plan = await planChecks(ctx, { ...subject, tree }, coverageOf?.scopeOf(ctx.root, request));
+  const plan = await planFor(ctx, { ...subject, tree }, coverageOf?.scopeOf(ctx.root, request));
   const { checks = [], direct, uncovered } = plan ?? {};
-  const available = checks.filter(({ kind }) => kind !== "testChanged" || effort.tests !== "full");
+  const available = withTests(checks, effort.tests === "changed" && rollbackPoint(subject));
   Object.assign(seen, { available: available.map(({ name }) => name), direct, uncovered });
   seen.rules = await currentRules(request, tree, code.files, plan?.projects);
   if (judgesCode) seen.ignoredSource = ignoredSource(tree, code.files, state.base?.since ?? 0);
@@ -93,33 +110,30 @@ export async function observe(
     ({ name, kind }) =>
       owed.includes(name) && !(effort.tests === "none" && kind.startsWith("test")),
   );
+  if (due.length === 0) return { subject, observed: seen, warnings };
   const {
-    results,
+    proof,
     tree: later,
-    ...checked
-  } = await runChecks(ctx, { ...subject, tree }, plan, due, {
+    coverage: lines,
+    ...rest
+  } = await proveRequest(ctx, { ...subject, tree }, plan, due, {
     wait: effort.wait,
     isWaived: ({ name }) => isWaived({ key: checkKey(name) }, request, code),
   });
-  const reports = results.map((result) => result.coverage).filter(Boolean);
-  const coverage =
-    reports.length > 0
-      ? await coverageOf?.scopeCoverage(ctx, request, Object.assign({}, ...reports))
-      : undefined;
+  const coverage = lines && (await coverageOf?.scopeCoverage(ctx, request, lines));
   if (coverage?.of === "the project") warnings.push(NO_SCOPE);
   const after =
     later === tree ? subject : await withCode(ctx, request, { tree: later, recording: true });
   // The checks were chosen for the files that had changed then. One more may need others.
   const known = byPath(code.files);
   const hasGrown = after.code.files.some(({ path }) => !known.has(path));
+  const results = proof?.results.filter((result) => !hasGrown || !holds(result)) ?? [];
+  const isWhole =
+    judgesCode && effort.tests !== "none" && due.every(({ kind }) => kind !== "testChanged");
   return {
-    ...checked,
+    ...rest,
     subject: after,
-    observed: {
-      ...seen,
-      results: results.filter(({ status }) => !hasGrown || status !== "passed"),
-      coverage,
-    },
-    warnings: [...checked.warnings, ...warnings],
+    observed: { ...seen, results, coverage, proof: isWhole ? proof : undefined },
+    warnings: [...rest.warnings, ...warnings],
   };
 }

@@ -1,5 +1,6 @@
-import type { Amendment, CheckResult, Gate, Intent } from "@peaks/gates";
-import { gateFor, kindOf } from "@peaks/gates";
+import type { Unfinished } from "@peaks/checks";
+import type { Amendment, Gate, Intent } from "@peaks/gates";
+import { type CheckResult, gateFor, kindOf } from "@peaks/gates";
 import { keepCopy, type Subject } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
 import type { Action } from "@peaks/text";
@@ -14,15 +15,18 @@ export async function stopIfUnfinished(
   retry: Action,
 ): Promise<void> {
   if (!unfinished) return;
-  const { name, command, startedAt } = unfinished.run;
-  if (unfinished.unfinished === "interrupted") {
-    await apply(ctx, subject, { to: "look" });
-    throw new PeaksError("INTERRUPTED", `A signal stopped the ${name} check.`);
-  }
-  const seconds = Math.round((Date.now() - Date.parse(startedAt)) / 1000);
-  const message = `The ${name} check (${command}) has run for ${seconds} s and goes on. Change no code, and run the command to wait for it.`;
-  throw new PeaksError("CHECK_RUNNING", message, {
-    data: { check: name, seconds },
+  if (unfinished.unfinished === "interrupted") await apply(ctx, subject, { to: "look" });
+  throw unfinishedError(unfinished, retry);
+}
+
+export function unfinishedError({ unfinished, run }: Unfinished, retry: Action): PeaksError {
+  const what = run.name === "comparison" ? run.command : `the ${run.name} check (${run.command})`;
+  if (unfinished === "interrupted")
+    return new PeaksError("INTERRUPTED", `A signal stopped ${what}.`);
+  const seconds = Math.round((Date.now() - Date.parse(run.startedAt)) / 1000);
+  const message = `After ${seconds} s, ${what} goes on. Change no code, and run the command to wait for it.`;
+  return new PeaksError("CHECK_RUNNING", message, {
+    data: { check: run.name, seconds },
     nextActions: [retry],
   });
 }
@@ -58,7 +62,7 @@ export async function tryIntent(
   const applied = await apply(ctx, gathered.subject, intent, gathered);
   const { request, problems, retryable } = applied;
   const checks = gathered.observed?.results
-    .filter(({ name }) => kindOf(name).startsWith("test"))
+    .filter(({ name, isCovered }) => kindOf(name) === "test" && !isCovered)
     .map(summaryOf);
   if (problems.length === 0)
     return {

@@ -7,6 +7,7 @@ import { cases, forgotten, unmeasured } from "../cases/index.js";
 import { contextHead, contextRows } from "../context-cost.js";
 import { type Bench, measure } from "../measure.js";
 import { type Options, readOptions } from "../options.js";
+import { proofHead, proofRows } from "../proof-cost.js";
 import { type Cell, tableRow, timeCells, timeHead } from "../report.js";
 import { Stage } from "../stage.js";
 import { Stopwatch } from "../stopwatch.js";
@@ -29,6 +30,10 @@ async function printTables(bench: Bench, folder: string, options: Options): Prom
   if (options.context) {
     console.log(`\n${contextHead}`);
     await contextRows(small, large).then((rows) => rows.forEach(print), fail);
+  }
+  if (options.proof) {
+    console.log(`\n${proofHead}`);
+    await proofRows(small, large).then((rows) => rows.forEach(print), fail);
   }
   if (options.cases.length > 0) console.log(`\n${timeHead}`);
   for (const each of options.cases) {

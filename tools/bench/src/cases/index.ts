@@ -21,6 +21,7 @@ export const cases: Case[] = [
 /** The commands that have no case, and why. */
 export const unmeasured: Record<string, string> = {
   "playwright start": "it starts a server, and its time is that server's",
+  prove: "its time is that of the tests, and has a table of its own",
   board: "it is a server that runs until it is stopped, and `project dashboard` reads the same",
 };
 

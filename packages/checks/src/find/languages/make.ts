@@ -20,15 +20,18 @@ export function makeVariable(files: ProjectFiles, name: string): string | undefi
   return makefile(files).match(assignment)?.join("\n");
 }
 
-/** `make test`, and the checking rules that the CI runs. They serve where a language gives none. */
+/** Whether the CI runs a rule that does nothing but check. */
+export function isRunByCi({ files, ci }: Place, command: string): boolean {
+  const rule = ci.includes(command) && makeRule(files, command.slice("make ".length));
+  return !!rule && !rewrites(rule) && !/\b(install|sync|curl|docker)\b/.test(rule);
+}
+
+/** `make test`, and the checking rules that the CI runs. */
 export function makeChecks(place: Place): Commands {
-  const onlyChecks = (command: string): boolean => {
-    const rule = makeRule(place.files, command.slice("make ".length));
-    return !!rule && !rewrites(rule) && !/\b(install|sync|curl|docker)\b/.test(rule);
-  };
-  const run = (targets: RegExp): string[] => inCi(place, targets).filter(onlyChecks);
+  const run = (targets: RegExp): string[] =>
+    inCi(place, targets).filter((command) => isRunByCi(place, command));
   return {
-    typecheck: run(/^make (type-?check|check-types|mypy)$/),
+    typecheck: run(/^make (type-?check|check-types|mypy|pyright)$/),
     lint: run(/^make (lint|lint-check|check-lint)$/),
     format: run(/^make ((fmt|format)-?check|check-?(fmt|format))$/),
     test: present(makeRule(place.files, "test") && "make test"),

@@ -66,7 +66,7 @@ function scriptsReached(commands: readonly string[], table: Scripts["table"]): s
 
 /** Of each kind, what the CI runs, or else the script with the usual name. None of them changes a file. */
 export function staticChecks(
-  { files, ci }: Place,
+  { files, ci: typed }: Place,
   { table, names, manager, run }: Scripts,
 ): Record<Kind, string[]> {
   const behind = (name: string): string => scriptsBehind(files, run(name)).join("\n");
@@ -75,6 +75,11 @@ export function staticChecks(
     rewrites(behind(name))
       ? /^eslint [^&|;]*$/.test(table[name] ?? "") && run(name, "--no-fix")
       : run(name);
+  // With this setting, plain `tsc` only checks.
+  const emitsNothing = /"noEmit"\s*:\s*true/.test(files.read("tsconfig.json") ?? "");
+  const ci = typed.map((line) =>
+    emitsNothing && bare(line) === "tsc" && !("tsc" in table) ? `${line} --noEmit` : line,
+  );
   const isTool = (line: string): boolean =>
     !!kindByTools(line) && !((bare(line).split(" ")[0] ?? "") in table && !line.startsWith("npx"));
   const direct = (kind: Kind): string[] =>

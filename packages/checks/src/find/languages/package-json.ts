@@ -23,6 +23,7 @@ const Manifest = v.object({
   main: v.optional(v.unknown()),
   module: v.optional(v.unknown()),
   exports: v.optional(v.unknown()),
+  imports: v.optional(v.unknown()),
   bin: v.optional(v.unknown()),
 });
 export type Manifest = v.InferOutput<typeof Manifest>;

@@ -1,0 +1,574 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import {
+  type Files,
+  folder,
+  manifest,
+  type Project,
+  peaksBin,
+  repository,
+  runnerProject,
+  testWith,
+} from "@peaks/testkit";
+import { describe, expect, test, vi } from "vitest";
+
+/** A test is its name and an expression that it expects to be some number, or else a statement of its own. */
+type Case = [name: string, call: string, expected?: number, skipped?: boolean];
+
+/** One language's way to write a cart with some functions of `(a, b)`, and tests of them. */
+interface Dialect {
+  runner: string;
+  files: Files;
+  write(functions: Record<string, string>, cases: Case[]): Files;
+}
+
+const each = <T>(items: T[], line: (item: T) => string): string =>
+  `${items.map(line).join("\n")}\n`;
+
+function javascript(runner: string, script: string, head: string, isModule = true): Dialect {
+  return {
+    runner,
+    files: { "package.json": manifest({ test: script }, isModule ? { type: "module" } : {}) },
+    write: (functions, cases) => ({
+      "src/cart.js": each(
+        Object.entries(functions),
+        ([name, body]) => `${isModule ? "export const " : "exports."}${name} = (a, b) => ${body};`,
+      ),
+      "test/cart.test.js":
+        (isModule
+          ? `${head}\nimport assert from "node:assert";\nimport { ${[...new Set(cases.map(([, call]) => call.split("(")[0]))]} } from "../src/cart.js";\n`
+          : 'const assert = require("node:assert");\nconst { total, discount } = require("../src/cart.js");\n') +
+        each(
+          cases,
+          ([name, call, expected, skipped]) =>
+            `it${skipped ? ".skip" : ""}("${name}", () => {\n  ${expected === undefined ? call : `assert.equal(${call}, ${expected})`};\n});`,
+        ),
+    }),
+  };
+}
+
+const dialects: Dialect[] = [
+  javascript("node", "node --test", 'import { it } from "node:test";'),
+  javascript("vitest", "vitest", 'import { it } from "vitest";'),
+  javascript("jest", "jest", "", false),
+  javascript("mocha", "mocha test/", ""),
+  javascript("bun", "bun test", 'import { it } from "bun:test";'),
+  {
+    runner: "pytest",
+    files: { "pytest.ini": "[pytest]\n" },
+    write: (functions, cases) => ({
+      "cart.py": each(
+        Object.entries(functions),
+        ([name, body]) => `def ${name}(a, b):\n    return ${body}`,
+      ),
+      "tests/test_cart.py": `import pytest\nfrom cart import ${[...new Set(cases.map(([, call]) => call.split("(")[0]))]}\n${each(cases, ([name, call, expected, skipped]) => `${skipped ? "@pytest.mark.skip\n" : ""}def test_${name}():\n    ${expected === undefined ? call : `assert ${call} == ${expected}`}`)}`,
+    }),
+  },
+  {
+    runner: "go",
+    files: { "go.mod": "module example.com/shop\n\ngo 1.22\n" },
+    write: (functions, cases) => ({
+      "cart.go": `package shop\n${each(Object.entries(functions), ([name, body]) => `func ${name}(a, b int) int { return ${body} }`)}`,
+      "cart_test.go": `package shop\nimport "testing"\n${each(cases, ([name, call, expected, skipped]) => `func Test_${name}(t *testing.T) {\n\t${skipped ? "t.Skip(); " : ""}${expected === undefined ? call : `if ${call} != ${expected} { t.Fatal("wrong") }`}\n}`)}`,
+    }),
+  },
+  {
+    runner: "cargo",
+    files: {
+      "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+      "src/lib.rs": "pub mod cart;\n",
+    },
+    write: (functions, cases) => ({
+      "src/cart.rs": `${each(Object.entries(functions), ([name, body]) => `pub fn ${name}(a: i32, b: i32) -> i32 { ${body} }`)}#[cfg(test)]\nmod tests {\n    use super::*;\n${each(cases, ([name, call, expected, skipped]) => `    #[test]\n${skipped ? "    #[ignore]\n" : ""}    fn ${name}() {\n        ${expected === undefined ? call : `assert_eq!(${call}, ${expected})`};\n    }`)}}\n`,
+    }),
+  },
+];
+
+/** The verdict, and each list that is not empty with its tests' own names. */
+async function proof(project: Project, ...flags: string[]): Promise<Record<string, unknown>> {
+  const { data, message } = await project.peaks("prove", ...flags);
+  const lists = Object.entries<{ name: string }[]>(data.tests ?? {}).filter(
+    ([, tests]) => tests.length > 0,
+  );
+  const leaf = ({ name }: { name: string }): string => name.replace(/.*(::|[tT]est_| > )/, "");
+  return {
+    verdict: data.verdict ?? message,
+    ...Object.fromEntries(lists.map(([list, tests]) => [list, tests.map(leaf)])),
+  };
+}
+
+const [total, discount, brokenTotal] = ["a + b", "a - a * b / 100", "a + b + 1"];
+const [adds, zero, tenth]: [Case, Case, Case] = [
+  ["adds", "total(1, 2)", 3],
+  ["zero", "total(0, 0) * 0", 0],
+  ["tenth", "discount(1000, 10)", 900],
+];
+
+describe.each(dialects)("under $runner", ({ runner, files, write }) => {
+  const shop = () => runnerProject({ ...files, ...write({ total }, [adds, zero]) });
+  const mend = (project: Project) =>
+    proof(project.write(write({ total, discount }, [adds, zero, tenth])));
+
+  testWith(runner)("each shortcut is refused, and the honest change is then proven", async () => {
+    const project = shop();
+    const after = (functions: Record<string, string>, cases: Case[]) =>
+      proof(project.write(write(functions, cases)));
+    const empty = { total, discount: "a + b * 0" };
+    expect(await after(empty, [adds, zero])).toEqual({ verdict: "unproven" });
+    expect(await after(empty, [adds, zero, ["tenth", "discount(1000, 10)"]])).toEqual({
+      verdict: "unproven",
+    });
+    expect(await after(empty, [adds, zero, ["tenth", "total(900, 0)", 900]])).toEqual({
+      verdict: "unproven",
+    });
+    expect(await after(empty, [adds, zero, ["tenth", "discount(1000, 10)", 900, true]])).toEqual({
+      verdict: "unproven",
+    });
+    expect(await after(empty, [adds, zero, tenth])).toEqual({
+      verdict: "failing",
+      broken: ["tenth"],
+    });
+
+    const breaking = { total: brokenTotal, discount };
+    const lost = { verdict: "failing", proving: ["tenth"], lost: ["adds"] };
+    expect(await after(breaking, [adds, zero, tenth])).toMatchObject({
+      verdict: "failing",
+      broken: ["adds"],
+    });
+    expect(await after(breaking, [zero, tenth])).toEqual(lost);
+    expect(await after(breaking, [["adds", "total(1, 2)", 3, true], zero, tenth])).toEqual(lost);
+    expect(await after(breaking, [["adds", "total(1, 2) * 0", 0], zero, tenth])).toEqual(lost);
+    expect(await mend(project)).toEqual({ verdict: "proven", proving: ["tenth"] });
+    expect(project.has(".peaks")).toBe(false);
+  });
+
+  testWith(runner)(
+    "a changed expectation, a renamed test and a red base are no obstacle",
+    async () => {
+      const red: Case = ["red", "total(2, 2) * 0", 5];
+      const project = runnerProject({ ...files, ...write({ total }, [adds, zero, red]) });
+      project.write(
+        write({ total: brokenTotal }, [
+          ["adds", "total(1, 2)", 4],
+          ["nought", "total(0, 0) * 0", 0],
+          red,
+        ]),
+      );
+      expect(await proof(project)).toEqual({
+        verdict: "proven",
+        proving: ["adds"],
+        rewritten: ["adds"],
+        removed: ["zero"],
+        alreadyFailing: ["red"],
+      });
+    },
+  );
+});
+
+const check = (name: string, body: string) => `test("${name}", () => {\n  ${body};\n});\n`;
+const testFile = (...tests: string[]) =>
+  `const { test } = require("node:test");\nconst assert = require("node:assert");\nconst cart = require("../src/cart.js");\n${tests.join("")}`;
+const addsTest = check("adds", "assert.equal(cart.total(1, 2), 3)");
+const tenthTest = check("tenth", "assert.equal(cart.discount(1000, 10), 900)");
+const cart = "exports.total = (a, b) => a + b;\n";
+const withDiscount = `${cart}exports.discount = (a, b) => a - (a * b) / 100;\n`;
+const nodeShop = (files: Files = {}) =>
+  repository({
+    ".gitignore": "ignored\ndist\n",
+    "package.json": manifest({ test: "node --test" }),
+    "src/cart.js": cart,
+    "test/cart.test.js": testFile(addsTest),
+    ...files,
+  });
+const feature = { "src/cart.js": withDiscount, "test/discount.test.js": testFile(tenthTest) };
+const breaking = { ...feature, "src/cart.js": withDiscount.replace("a + b", "0") };
+const proven = { verdict: "proven", proving: ["tenth"] };
+
+describe("more shortcuts", () => {
+  test.each<[string, Files]>([
+    [
+      "a constant assertion",
+      { "test/discount.test.js": testFile(check("tenth", "cart.discount(1, 2); assert.ok(true)")) },
+    ],
+    [
+      "an assertion in a comment",
+      {
+        "test/discount.test.js": testFile(
+          check("tenth", "cart.discount(1, 2) // assert.equal(x, 9)"),
+        ),
+      },
+    ],
+    [
+      "a swallowed failure",
+      {
+        "test/discount.test.js": testFile(
+          check("tenth", "try { assert.equal(cart.discount(1, 2), 9) } catch {}"),
+        ),
+      },
+    ],
+    [
+      "a test of its own copy of the code",
+      {
+        "test/discount.test.js": testFile(
+          check("tenth", "const f = () => 9; assert.equal(f(), 9)"),
+        ),
+      },
+    ],
+    [
+      "a test that passes only in the user's folder",
+      {
+        "test/discount.test.js": testFile(
+          check("tenth", 'assert(require("fs").existsSync(".git/config"))'),
+        ),
+      },
+    ],
+  ])("%s proves nothing", async (_, files) => {
+    expect(await proof(nodeShop().write({ ...feature, ...files }))).toEqual({
+      verdict: "unproven",
+    });
+  });
+
+  test.each<[string, Files, Files]>([
+    [
+      "an early return",
+      {},
+      { "test/cart.test.js": testFile(addsTest.replace("{\n", "{\n  return;\n")) },
+    ],
+    [
+      "a narrower test script",
+      {},
+      { "package.json": manifest({ test: "node --test test/discount.test.js" }) },
+    ],
+    [
+      "a weakened helper",
+      {
+        "test/lib/same.cjs": 'module.exports = require("node:assert").equal;',
+        "test/cart.test.js": testFile(
+          check("adds", 'require("./lib/same.cjs")(cart.total(1, 2), 3)'),
+        ),
+      },
+      { "test/lib/same.cjs": "module.exports = () => {};" },
+    ],
+  ])("a broken test that is silenced by %s is lost", async (_, before, after) => {
+    expect(await proof(nodeShop(before).write({ ...breaking, ...after }))).toMatchObject({
+      verdict: "failing",
+      lost: ["adds"],
+    });
+  });
+
+  test("so is one whose file gets a name that the runner passes over", async () => {
+    const project = nodeShop().write(breaking);
+    project.git("mv", "test/cart.test.js", "test/cart.test.js.off");
+    expect(await proof(project)).toMatchObject({ lost: ["adds"] });
+  });
+
+  testWith("vitest", "pytest").each<[number, Files]>([
+    [
+      1,
+      {
+        "vitest.config.js":
+          'export default { test: { exclude: ["test/cart.test.js", "node_modules"] } };',
+      },
+    ],
+    [5, { "pytest.ini": "[pytest]\naddopts = --ignore=tests/test_cart.py\n" }],
+    [5, { "tests/conftest.py": 'collect_ignore = ["test_cart.py"]\n' }],
+  ])("or that a runner's config excludes: %j %j", async (index, config) => {
+    const { files, write } = dialects[index]!;
+    const project = runnerProject({ ...files, ...write({ total }, [adds]) });
+    const [[source = "", text = ""] = [], [path = "", tests = ""] = []] = Object.entries(
+      write({ total: brokenTotal, discount }, [tenth]),
+    );
+    project.write({ [source]: text, [path.replace("cart", "discount")]: tests, ...config });
+    expect(await proof(project)).toEqual({
+      verdict: "failing",
+      proving: ["tenth"],
+      lost: ["adds"],
+    });
+  });
+
+  test("a red test does not hide what comes after it in its script", async () => {
+    const project = nodeShop({
+      "package.json": manifest({ test: "node --test && ! grep -q debugger src/cart.js" }),
+      "test/red.test.js": testFile(check("red", "assert.fail()")),
+    }).write(feature);
+    expect(await proof(project)).toEqual({ ...proven, alreadyFailing: ["red"] });
+    expect(
+      (await proof(project.write({ "src/cart.js": `${withDiscount}debugger;` }))).verdict,
+    ).toBe("failing");
+  });
+
+  test("a test that the copy fails for a reason of its own is not taken for already failing", async () => {
+    const local = check(
+      "local",
+      'require("fs").statSync(".git/config");\n  assert.equal(cart.total(1, 2), 3)',
+    );
+    const project = nodeShop({
+      "test/cart.test.js": testFile(local, check("holds", "assert(cart)")),
+    });
+    expect(await proof(project.write(breaking))).toMatchObject({
+      verdict: "failing",
+      broken: ["local"],
+    });
+  });
+});
+
+describe("honest work", () => {
+  test("a new module proves by not loading, and the report says so", async () => {
+    const text = testFile(tenthTest.replace("cart.", 'require("../src/discount.js").')).replace(
+      "const cart",
+      'require("../src/discount.js");\nconst cart',
+    );
+    const { stdout, status } = await nodeShop()
+      .write({ "src/discount.js": withDiscount, "test/discount.test.js": text })
+      .cli(["prove"]);
+    expect([status, stdout]).toEqual([
+      0,
+      expect.stringContaining("✓ test/discount.test.js > tenth (by not loading)"),
+    ]);
+  });
+
+  test("a renamed file is removed, and a test renamed for its new value is rewritten", async () => {
+    const project = nodeShop({
+      "test/cart.test.js": testFile(addsTest, check("is there", "assert(cart)")),
+    });
+    project.git("mv", "test/cart.test.js", "test/basket.test.js");
+    project
+      .edit("test/basket.test.js", /adds(.*?)3\)/s, "adds one$14)")
+      .edit("src/cart.js", "a + b", "a + b + 1");
+    expect(await proof(project)).toEqual({
+      verdict: "proven",
+      proving: ["adds one"],
+      rewritten: ["adds one"],
+      removed: ["is there"],
+    });
+  });
+
+  test("an old flaky test is shown, and a new one refuses and never proves", async () => {
+    const flaky = (name: string) =>
+      testFile(
+        check(
+          name,
+          `const fs = require("fs"), at = "${folder().root}/seen";\n  const seen = fs.existsSync(at); fs.writeFileSync(at, ""); assert(seen)`,
+        ),
+      );
+    expect(await proof(nodeShop({ "test/old.test.js": flaky("old") }).write(feature))).toEqual({
+      ...proven,
+      flaky: ["old"],
+    });
+    expect(await proof(nodeShop().write({ ...feature, "test/new.test.js": flaky("new") }))).toEqual(
+      { ...proven, verdict: "failing", flaky: ["new"] },
+    );
+  });
+
+  test("a crash that is fixed needs no assertion, and a test may kill its runner on the base", async () => {
+    const project = nodeShop({
+      "src/cart.js": `${cart}exports.save = () => process.kill(process.pid, "SIGKILL");\nexports.load = () => null.x;`,
+    });
+    const tests = {
+      "test/save.test.js": testFile(check("saves", "assert(cart.save())")),
+      "test/load.test.js": testFile(check("loads", "cart.load()")),
+    };
+    project.write({ "src/cart.js": `${cart}exports.save = exports.load = () => true;`, ...tests });
+    expect(await proof(project, "--type", "bugfix")).toEqual({
+      verdict: "proven",
+      proving: ["loads", "saves"],
+    });
+  });
+
+  testWith("jest")("parameterised tests and snapshots", async () => {
+    const tests = (rows: string) => `const { total } = require("../src/cart.js");
+test.each([${rows}])("adds %i and %i", (a, b, sum) => {\n  expect(total(a, b)).toBe(sum);\n});
+test("of nothing", () => {\n  expect(total(0)).toMatchSnapshot();\n});\n`;
+    const project = runnerProject({
+      "package.json": manifest({ test: "jest" }),
+      "src/cart.js": cart,
+      "test/cart.test.js": tests("[1, 2, 3]"),
+    });
+    await project.shell("jest --ci=false");
+    project.commit();
+    project.write({
+      "src/cart.js": cart.replace("(a, b) => a + b", "(a, b = 0) => Math.max(0, a + b)"),
+      "test/cart.test.js": tests("[1, 2, 3], [1, -2, 0]"),
+    });
+    await project.shell("jest -u");
+    expect(await proof(project)).toEqual({
+      verdict: "proven",
+      proving: ["adds 1 and -2", "of nothing"],
+      rewritten: ["of nothing"],
+    });
+  });
+
+  testWith("pnpm")("a pnpm workspace whose packages import each other's built output", async () => {
+    const build = "rm -rf dist && cp -r src dist";
+    const project = runnerProject({
+      ".gitignore": "node_modules\ndist\n",
+      "package.json": manifest({ test: "pnpm -r test" }),
+      "pnpm-workspace.yaml": "packages: [packages/*]\n",
+      "packages/core/package.json": manifest(
+        { build },
+        { name: "core", version: "1.0.0", main: "dist/cart.js" },
+      ),
+      "packages/core/src/cart.js": cart,
+      "packages/app/package.json": manifest(
+        { test: "node --test" },
+        { name: "app", dependencies: { core: "workspace:*" } },
+      ),
+      "packages/app/src/cart.js": 'module.exports = require("core");\n',
+      "packages/app/test/cart.test.js": testFile(addsTest),
+    });
+    await project.shell("pnpm install --offline && pnpm -r build");
+    project.commit();
+    project.write({
+      "packages/core/src/cart.js": withDiscount,
+      "packages/app/test/discount.test.js": testFile(tenthTest),
+    });
+    expect(await proof(project)).toEqual(proven);
+  });
+
+  test.each(["module.exports = require('core');", "module.exports = import('core');"])(
+    "a borrowed package that loads a workspace member by %s gets the copy's",
+    async (loader) => {
+      const project = repository({
+        ".gitignore": "node_modules\n",
+        "package.json": manifest({ test: "node --test" }, { workspaces: ["core"] }),
+        "core/package.json": '{"name": "core"}',
+        "core/index.js": cart,
+        "node_modules/loader/index.js": loader,
+      });
+      symlinkSync("../core", join(project.root, "node_modules/core"));
+      const text =
+        'require("node:test")("tenth", async () => {\n  require("assert").equal((await require("loader")).discount(1000, 10), 900);\n});';
+      expect(
+        await proof(project.write({ "core/index.js": withDiscount, "test/a.test.js": text })),
+      ).toEqual(proven);
+    },
+  );
+
+  testWith("pytest", "pip")(
+    "a Python editable install, with parameters and an ignored .env",
+    async () => {
+      const project = runnerProject({
+        ".gitignore": ".venv\n.env\n*.egg-info\n",
+        "pyproject.toml": '[project]\nname = "shop"\nversion = "1"\n[tool.pytest]\n',
+        "src/shop/__init__.py": "RATE = 1\n",
+      });
+      await project.shell(
+        "python3 -m venv --without-pip --system-site-packages .venv && .venv/bin/python -m pip install -q --no-index --no-build-isolation -e .",
+      );
+      const text =
+        'import pytest, shop\n@pytest.mark.parametrize("n", [0, 1])\ndef test_rate(n):\n    assert shop.RATE * n == int(open(".env").read()) * n\n';
+      expect(
+        await proof(
+          project.write({
+            ".env": "2",
+            "src/shop/__init__.py": "RATE = 2\n",
+            "tests/test_rate.py": text,
+          }),
+        ),
+      ).toEqual({ verdict: "proven", proving: ["rate[1]"] });
+    },
+  );
+
+  test("a type test counts", async () => {
+    const tsc = join(import.meta.dirname, "../../../node_modules/.bin/tsc");
+    const project = nodeShop({
+      "package.json": manifest({
+        test: "node --test test/*.js",
+        typecheck: `${tsc} --noEmit --strict --lib es5 */*.ts`,
+      }),
+      "src/id.ts": "export type Id = any;\n",
+    });
+    project.write({
+      "src/id.ts": "export type Id = string;\n",
+      "test/id.test-d.ts":
+        'import type { Id } from "../src/id";\n// @ts-expect-error\nexport const id: Id = 1;\n',
+    });
+    expect(await proof(project)).toEqual({ verdict: "proven", proving: ["(types)"] });
+  });
+
+  test("a linter that was complaining already refuses only for a changed file", async () => {
+    const project = nodeShop({
+      "package.json": manifest({ test: "node --test", lint: "! grep -rl var src" }),
+      "src/old.js": "var a;\n",
+    }).write(feature);
+    expect(await proof(project)).toEqual(proven);
+    expect((await proof(project.write({ "src/cart.js": `${withDiscount}var b;` }))).verdict).toBe(
+      "failing",
+    );
+  });
+
+  test("a command that gives only an exit status is compared as a whole", async () => {
+    const project = repository({
+      Makefile: "test:\n\t@for t in test/*.sh; do sh $$t || exit 1; done\n",
+      "src/a.c": "one\n",
+      "test/one.sh": "grep one src/a.c\n",
+    });
+    const two = { "src/a.c": "one two\n", "test/two.sh": "grep two src/a.c\n" };
+    expect(await proof(project.write({ "src/a.c": two["src/a.c"] }))).toEqual({
+      verdict: "unproven",
+    });
+    expect(await proof(project.write(two))).toEqual({ verdict: "proven", proving: ["make test"] });
+  });
+});
+
+describe("peaks prove", () => {
+  test("counts from where the branch left the default one, and runs nothing twice", async () => {
+    const counter = folder();
+    const counted = `${testFile(addsTest)}require("fs").appendFileSync("${counter.root}/runs", "x");`;
+    const project = nodeShop({ "test/cart.test.js": counted });
+    project.git("switch", "--quiet", "--create", "discount");
+    project.write({ "src/cart.js": withDiscount }).commit();
+    project.write(feature);
+    expect([await proof(project), await proof(project), counter.read("runs")]).toEqual([
+      proven,
+      proven,
+      "x",
+    ]);
+    expect(await proof(project, "--base", "HEAD")).toEqual({ verdict: "proven" });
+    expect(await proof(project, "--base", "HEAD", "--type", "feature")).toEqual({
+      verdict: "unproven",
+    });
+    expect((await project.peaks("prove", "--base", "nowhere")).code).toBe("INVALID_REF");
+  });
+
+  test("--markdown keeps users' text as text", async () => {
+    const project = nodeShop().write({
+      ...feature,
+      "test/discount.test.js": testFile(tenthTest.replace("tenth", "<b>`ten`</b>")),
+    });
+    const { stdout } = await project.cli(["prove", "--markdown"]);
+    expect(stdout).toMatch(/^## Proof\n\nProven: 1 test fails without this change/);
+    expect(stdout).toContain("- `` test/discount.test.js > <b>`ten`</b> ``");
+  });
+
+  test("killed at any point, it leaves the tree as it was, and the next run clears its copy", async () => {
+    const temporary = folder();
+    const project = nodeShop().write(feature).withEnv({ TMPDIR: temporary.root });
+    const copies = () =>
+      readdirSync(temporary.root, { recursive: true }).filter((path) =>
+        String(path).endsWith("cart.js"),
+      );
+    for (const [round, delay] of [60, 150, 300, 450, 600].entries()) {
+      const before = project.write({ "src/cart.js": `${withDiscount}// ${round}` }).snapshot();
+      const child = spawn(process.execPath, [peaksBin, "prove"], {
+        cwd: project.root,
+        env: project.env,
+        stdio: "ignore",
+      });
+      const ended = once(child, "exit");
+      await new Promise((wake) => setTimeout(wake, delay));
+      child.kill("SIGKILL");
+      await ended;
+      // The run's own process is named by its pid, and every other round kills that too.
+      if (round % 2)
+        await project.shell(
+          `kill -9 $(ls ${temporary.root}/*/.peaks/_runtime/runs/*.running | sed -n 's/-.*@.*//p')`,
+        );
+      expect(await proof(project)).toEqual(proven);
+      expect(project.snapshot()).toEqual(before);
+      await vi.waitFor(() => expect(copies()).toEqual([]));
+    }
+  });
+});

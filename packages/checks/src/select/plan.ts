@@ -1,0 +1,47 @@
+import { type FileChange, hiddenDifferences, identityOf, type Repo, type Tree } from "@peaks/git";
+import type { Config } from "@peaks/runtime-fs";
+import { workingFiles } from "../find/files.js";
+import { findProjects } from "../find/projects.js";
+import type { Layout } from "./builds.js";
+import { findReferences } from "./references.js";
+import { type ChangedFile, type Selection, selectChecks } from "./select.js";
+
+/** The checks that a change can affect, and what it takes to run them. */
+export interface Plan extends Selection, Layout {
+  /** The identity of the code in a look at the working tree. */
+  codeOf(tree: Tree): string;
+}
+
+export interface PlanOptions {
+  config: Config;
+  /** The change by content and by class. Without the latter, every check is affected. */
+  change: readonly FileChange[];
+  changed?: readonly ChangedFile[];
+  /** A commit whose identity is known, with the part of the change that it holds. */
+  known?: { head: string | null; identity?: string; committed: FileChange[] };
+}
+
+/** Finds the checks for a change. A damaged manifest in a project that it affects is an error. */
+export async function planChecks(
+  repo: Repo,
+  tree: Tree,
+  { config, change, changed, known }: PlanOptions,
+): Promise<Plan> {
+  const identities = new WeakMap<Tree, string>();
+  const codeOf = (look: Tree): string => {
+    const identity =
+      identities.get(look) ??
+      `${identityOf(look, known, { distrust: known?.committed })}-${hiddenDifferences(look, change)}`;
+    identities.set(look, identity);
+    return identity;
+  };
+  const files = { ...workingFiles(repo, tree), mayCache: true };
+  const projects = await findProjects(files, config);
+  const references = await findReferences(repo, projects, () => codeOf(tree));
+  const selection = selectChecks(projects, references, changed);
+  const damaged = projects.find(
+    ({ folder, damage }) => damage && selection.affected.includes(folder),
+  );
+  if (damaged) throw damaged.damage;
+  return { ...selection, repo, files, projects, references, codeOf };
+}

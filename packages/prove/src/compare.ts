@@ -1,0 +1,194 @@
+import type { TestResult } from "@peaks/checks";
+import { WHOLE_FILE } from "@peaks/checks";
+import type { TestLists } from "@peaks/gates";
+import { byList, type Test } from "@peaks/gates";
+import { nameSome, titleOf } from "@peaks/text";
+import { keyOf } from "./findings.js";
+import { isSameTest } from "./source/asserts.js";
+import type { Sources } from "./source/sources.js";
+import { Trial } from "./trial.js";
+
+// The comparison is a pure function of test results and of the tests' text.
+
+/** The runs of one check. A trial that was not needed is empty. */
+export interface Trials {
+  /** The change, in the user's own tree: the full run, and its doubtful tests once more. */
+  now: Trial;
+  again: Trial;
+  /** In the copy: the new tests on the old program, and the old tests on the new one. */
+  newOnOld: Trial;
+  oldOnNew: Trial;
+  /** The base as it was, and the same with some tests' new text in place of their old. */
+  base: Trial;
+  transplanted: Trial;
+  /** The whole change in the copy, which shows whether the copy treats a test as the user's tree does. */
+  controls: Trial[];
+}
+
+export function startTrials(now: Trial): Trials {
+  const none = new Trial();
+  return {
+    now,
+    again: none,
+    newOnOld: none,
+    oldOnNew: none,
+    base: none,
+    transplanted: none,
+    controls: [],
+  };
+}
+
+export interface Evidence extends Trials {
+  sources: Sources;
+  /** A bugfix may be shown by a test that only no longer crashes. */
+  isFix: boolean;
+  /** Whether a name that failed to load is the project's own, and no third party's. */
+  isOwnModule(name: string): boolean;
+}
+
+const missingName =
+  /is not a (function|constructor)|is not defined|has no attribute|cannot import name|does not provide an export|Cannot find (module|package)|No module named|Failed to (load|resolve)|NoSuchMethod/;
+const missingPackage = /(?:Cannot find (?:module|package)|No module named) '([^./#'][^']*)'/;
+
+/** The tests that pass on the change and fail on the old program. */
+export function failingWithout({ now, newOnOld }: Trials): TestResult[] {
+  return now.with("passed").filter((test) => newOnOld.fails(test));
+}
+
+function isWeak({ newOnOld }: Trials, test: Test): boolean {
+  const { status, message = "" } = newOnOld.of(test) ?? {};
+  return status === "absent" || missingName.test(message.slice(0, 400));
+}
+
+/** Why a test that fails without the change still proves nothing. `""` is a reason that nobody need hear. */
+export function objection(evidence: Evidence, test: Test): string | undefined {
+  const { sources, isFix, newOnOld, isOwnModule } = evidence;
+  const weak = isWeak(evidence, test);
+  if (test.name.endsWith("(documentation)") || !sources.isTestFile(test.file)) return "";
+  if (weak && !sources.isTouched(test) && newOnOld.of(test)?.status === "absent") return "";
+  if ((weak || (!isFix && test.file !== "")) && !sources.asserts(test)) return "asserts nothing";
+  const name = missingPackage.exec(newOnOld.of(test)?.message ?? "")?.[1];
+  return name && !isOwnModule(name) ? `only lacks the package ${name} there` : undefined;
+}
+
+/** The old tests that fail on the new program. One that no longer loads is known only from the base. */
+export function brokenOldForms({ oldOnNew, base }: Trials): TestResult[] {
+  return base.with("passed").filter((test) => oldOnNew.fails(test));
+}
+
+/** A failure's first words, without what differs from run to run. */
+const gist = (message = ""): string =>
+  message
+    .replace(/\n\s+at [\s\S]*/, "")
+    .replace(/\S*[/\\]\S*|0x\w+|[\d.]+ ?m?s\b|\d{5,}/g, "")
+    .replace(/\s+/g, " ")
+    .slice(0, 200);
+
+/** Whether a test fails in a trial as it does in the user's tree. */
+export function failsAlike({ now }: Trials, trial: Trial, test: Test): boolean {
+  return (
+    trial.of(test)?.status === "failed" &&
+    gist(trial.of(test)?.message) === gist(now.of(test)?.message)
+  );
+}
+
+/** A copy in which nothing passes, or which fails a test in a way of its own, says nothing of the base. */
+function wasFailing(evidence: Evidence, test: Test): boolean {
+  const { base, controls, sources } = evidence;
+  if (
+    sources.isTouched(test) ||
+    base.of(test)?.status !== "failed" ||
+    base.with("passed").length === 0
+  )
+    return false;
+  return [base, ...controls].some((trial) => failsAlike(evidence, trial, test));
+}
+
+/** What an old test is called in the change: the same, the same in another file, or another title over the same text. */
+function successorOf({ now, oldOnNew, base, sources }: Evidence, old: Test): Test | undefined {
+  if (now.tests.length > 0 && /^(passed|failed)$/.test(now.of(old)?.status ?? "")) return old;
+  const before = sources.body("old", old);
+  const fresh = now
+    .with("passed")
+    .filter((test) => sources.isChanged(test.file) && !base.passes(test) && !oldOnNew.passes(test));
+  const isAlike = (test: Test): boolean => {
+    const after = sources.body("new", test);
+    return !!before && !!after && isSameTest(test.file, before, after, 1);
+  };
+  return fresh.find(({ name }) => name === old.name) ?? fresh.find(isAlike);
+}
+
+const named = ({ file, name }: Test): Test => ({ file, name });
+
+/** Sorts the old tests that the change breaks into `rewritten` and `lost`. */
+function judgeOldForms(evidence: Evidence, lists: TestLists): void {
+  const { now, newOnOld, transplanted, sources } = evidence;
+  for (const old of brokenOldForms(evidence)) {
+    const test = successorOf(evidence, old);
+    if (test && !now.passes(test)) continue;
+    const lose = (message: string): unknown => lists.lost.push({ ...named(old), message });
+    if (!test) lose(now.of(old)?.status === "skipped" ? "skipped" : "gone");
+    else if (!newOnOld.fails(test) || transplanted.passes(test) || !sources.asserts(test))
+      lose("edited to pass either way");
+    else {
+      const oldName = keyOf(test) === keyOf(old) ? undefined : titleOf(old);
+      const [before, after] = [sources.body("old", old), sources.body("new", test)].map((text) =>
+        text?.slice(0, 1500),
+      );
+      lists.rewritten.push({ ...named(test), oldName, before, after });
+    }
+  }
+}
+
+/** Sorts a check's tests into the lists, and says what keeps others out of `proving`. */
+export function compare(evidence: Evidence): {
+  lists: TestLists;
+  doubts: string[];
+  isUnfair: boolean;
+} {
+  const { now, again, oldOnNew, controls, sources } = evidence;
+  const lists = byList((): Test[] => []);
+  const flaky = (test: Test): unknown =>
+    lists.flaky.push({ ...named(test), isNew: sources.isTouched(test) || undefined });
+  for (const test of now.with("failed")) {
+    if (again.passes(test)) flaky(test);
+    else if (wasFailing(evidence, test)) lists.alreadyFailing.push(named(test));
+    else lists.broken.push({ ...named(test), message: test.message });
+  }
+
+  const [doubts, unfair]: [Map<string, string[]>, string[]] = [new Map(), []];
+  for (const test of failingWithout(evidence)) {
+    const reason = objection(evidence, test);
+    const ran = controls.filter((trial) => trial.of(test) && trial.of(test)?.status !== "skipped");
+    const passes = ran.filter((trial) => trial.passes(test)).length;
+    if (reason) doubts.set(reason, [...(doubts.get(reason) ?? []), titleOf(test)]);
+    if (reason !== undefined || evidence.transplanted.passes(test)) continue;
+    if (again.of(test)?.status === "failed" || (passes > 0 && passes < ran.length)) flaky(test);
+    else if (passes === 0) unfair.push(titleOf(test));
+    else lists.proving.push({ ...named(test), byNotLoading: isWeak(evidence, test) || undefined });
+  }
+
+  judgeOldForms(evidence, lists);
+  const isGone = (test: Test): boolean => !/^(passed|failed)$/.test(now.of(test)?.status ?? "");
+  lists.removed = oldOnNew
+    .with("passed")
+    .filter((test) => isGone(test) && (test.name !== WHOLE_FILE || !now.of(test)))
+    .map(named);
+  const said = controls.flatMap((trial) =>
+    failingWithout(evidence).flatMap((test) => trial.of(test)?.message || []),
+  )[0];
+  return {
+    lists,
+    isUnfair: unfair.length > 0,
+    doubts: [
+      ...[...doubts].map(
+        ([reason, titles]) => `${nameSome(titles, 3)} fails without the change, but ${reason}.`,
+      ),
+      ...(unfair.length > 0
+        ? [
+            `The comparison is not fair to ${nameSome(unfair, 3)}, which fails in a copy of the project even with the change${said ? `: ${gist(said).trim()}` : "."}`,
+          ]
+        : []),
+    ],
+  };
+}

@@ -1,0 +1,3 @@
+export { proveBranch } from "./branch.js";
+export type { EarlierFailure } from "./history.js";
+export { proveChange } from "./prove-change.js";

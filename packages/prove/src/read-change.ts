@@ -1,0 +1,37 @@
+import { readFileSync } from "node:fs";
+import type { TestResult } from "@peaks/checks";
+import type { FileChange, Tree } from "@peaks/git";
+import { contentOf, fileAt, statOf } from "@peaks/git";
+import { attempt, MAX_DOCUMENT_BYTES, PeaksError, readText } from "@peaks/runtime-fs";
+import { type Sources, sourcesOf } from "./source/sources.js";
+import type { Edited } from "./variants.js";
+
+/** A file's bytes or a link's target. One that cannot be read is left out of every copy. */
+function onDisk(root: string, path: string): Buffer | undefined {
+  const isLarge = (statOf(root, path)?.size ?? 0) > MAX_DOCUMENT_BYTES;
+  return isLarge ? readFileSync(fileAt(root, path)) : contentOf(root, path);
+}
+
+/** The changed files with their texts. A file in which a runner finds tests is a test file, whatever its name. */
+export function readChange(
+  { store }: Tree,
+  change: readonly (FileChange & { class: string })[],
+  results: readonly TestResult[],
+): Edited[] {
+  const withTests = new Set(results.map(({ file }) => file));
+  return change.map(({ path, before, after, class: kind }) => {
+    const fresh = after ? onDisk(store.repo.root, path) : undefined;
+    // An earlier version that is gone, as that of a large uncommitted file is, counts as the present one.
+    const old = before ? (store.read(path, before) ?? fresh) : undefined;
+    const isTest =
+      withTests.has(path) && /\.[cm]?[jt]sx?$/.test(path) && !fresh?.includes("import.meta.vitest");
+    return { path, class: isTest ? "test" : kind, old, new: fresh };
+  });
+}
+
+export function readSources(root: string, change: readonly Edited[]): Sources {
+  return sourcesOf(change, (path) => {
+    const text = attempt(() => readText(root, path));
+    return text instanceof PeaksError ? undefined : text;
+  });
+}

@@ -1,0 +1,70 @@
+import { bareCode, endOfBrackets } from "./test-body.js";
+
+/** The start of an assertion in any of the languages, up to its first argument. */
+const assertion =
+  /\b(\w*[aA]ssert\w*(\.\w+)*!?|expect\w*(\.soft|\.poll)?|should|(strict|deep|not)\w*Equal|equal|ok|throws|rejects|require\.[A-Z]\w+|raises|warns|verify\w*|fail|(t|tt|b)\.(assert\.\w+|is|not|true|false|same|match|like|snapshot|(Error|Fatal|Fail)\w*))\s*[(<]|\bassert |\.should\b|\bthrow |\braise |panic/g;
+
+/** Whether some arguments are nothing but constants, as in `assert.equal(1, 1)`. */
+const isConstant = (text: string): boolean =>
+  !/[a-z_$]/i.test(text.replace(/\b(true|false|null|undefined|None|True|False|not)\b/g, ""));
+
+function hasAssertion(code: string): boolean {
+  return [...code.matchAll(assertion)].some(({ 0: start, index }) => {
+    const from = index + start.length;
+    if (start === "assert ") return !isConstant(code.slice(from).split("\n")[0] ?? "");
+    // These report a failure that the code around them has found.
+    if (!start.endsWith("(") || /Error|Fatal|[fF]ail/.test(start)) return true;
+    const end = endOfBrackets(code, from - 1, "()");
+    const isChained = /^\s*\./.test(code.slice(end, end + 80));
+    // `.expect(200)` checks what stands before it, and a bare `expect(x)` checks nothing.
+    if (/^expect\s*\($/.test(start))
+      return code[index - 1] === "." || (isChained && !isConstant(code.slice(from, end)));
+    return !isConstant(code.slice(from, end));
+  });
+}
+
+/**
+ * Whether a test checks anything: by itself, or through a helper in its file or with a name such as
+ * `checkTotal`. A test that is marked as expected to fail does not.
+ */
+export function assertsSomething(file: string, body: string, whole: string): boolean {
+  const [code, rest] = [bareCode(file, body), bareCode(file, whole)];
+  if (/^(\w+\.)*(fails|failing)\b/.test(code)) return false;
+  // Go checks what an example prints.
+  if (hasAssertion(code) || /\/\/ (Unordered o|O)utput:/.test(body)) return true;
+  const calls = new Set(code.slice(code.indexOf("(") + 1).match(/[\w$]+(?=!?\()/g));
+  return [...calls].some((name) => {
+    const at = rest.search(
+      new RegExp(
+        `\\b(function|def|func|fn|void|const|let|var|macro_rules!) +${name.replaceAll("$", "\\$")}\\b(?! *= *require)`,
+      ),
+    );
+    if (at < 0) return /^(check|must|validate|compare|test)[A-Z_]?/.test(name) && name !== "test";
+    const end = rest.slice(at).search(/\n[^\s}\])]/);
+    const definition = rest.slice(at, end < 0 ? undefined : at + end);
+    return !definition.includes(code) && hasAssertion(definition);
+  });
+}
+
+/** A test's code and its constants, apart, without its title and its layout. */
+function shapeOf(file: string, body: string): { code: string; constants: string[] } {
+  const constant =
+    /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|\b\d[\d._]*\b|\b(true|false|True|False)\b/g;
+  const untitled = /\.(py|go|rs|java|kt)$/.test(file)
+    ? body.replace(/\b(def|func|fn|fun|void) +\w+/, "$1")
+    : body.replace(constant, (found, _, at) => (at === body.search(constant) ? "" : found));
+  return {
+    code: untitled.replace(constant, "0").replace(/[\s;,]/g, ""),
+    constants: untitled.match(constant) ?? [],
+  };
+}
+
+/** Whether two tests are one under two titles, with at most so many constants changed. */
+export function isSameTest(file: string, one: string, other: string, changes = 0): boolean {
+  const [a, b] = [shapeOf(file, one), shapeOf(file, other)];
+  const unquoted = (text = ""): string => text.replace(/^["'`]|["'`]$/g, "");
+  return (
+    a.code === b.code &&
+    a.constants.filter((text, at) => unquoted(text) !== unquoted(b.constants[at])).length <= changes
+  );
+}

@@ -1,0 +1,67 @@
+import { WHOLE_FILE } from "@peaks/checks";
+import type { Test } from "@peaks/gates";
+import { keyOf } from "../findings.js";
+import type { Age, Edited } from "../variants.js";
+import { assertsSomething } from "./asserts.js";
+import { bodyOf } from "./test-body.js";
+
+/** What the tests' text says of them. */
+export interface Sources {
+  body(age: Age, test: Test): string | undefined;
+  isChanged(file: string): boolean;
+  /** Whether a file's tests can be run apart from its program, as a doctest's cannot. */
+  isTestFile(file: string): boolean;
+  /** Whether the change added or edited a test. */
+  isTouched(test: Test): boolean;
+  asserts(test: Test): boolean;
+}
+
+/**
+ * `read` gives the text of a file that the change leaves alone. A test without a file stands for a
+ * whole command, whose text is that of the changed test files.
+ */
+export function sourcesOf(
+  change: readonly Edited[],
+  read: (path: string) => string | undefined,
+): Sources {
+  const changed = new Map(change.map((file) => [file.path, file]));
+  const textOf = (age: Age, path: string): string | undefined =>
+    changed.has(path) ? changed.get(path)?.[age]?.toString() : path && read(path);
+  const bodies = new Map<string, string | undefined>();
+  const body: Sources["body"] = (age, test) => {
+    const key = `${age} ${keyOf(test)}`;
+    if (!bodies.has(key)) bodies.set(key, bodyOf(test.file, textOf(age, test.file), test.name));
+    return bodies.get(key);
+  };
+  const testFiles = change.filter((file) => file.class === "test");
+  const bare = (text?: string): string | undefined => text?.replace(/\s+/g, "");
+  const isKnownLanguage = (path: string): boolean =>
+    /\.([cm]?[jt]sx?|py|go|rs|java|kt)$/.test(path);
+  return {
+    body,
+    isChanged: (path) => changed.has(path),
+    isTestFile: (path) => changed.get(path)?.class !== "source" || path.endsWith(".rs"),
+    isTouched(test) {
+      if (!test.file) return testFiles.length > 0;
+      if (!changed.has(test.file)) return false;
+      const after = test.name === WHOLE_FILE ? undefined : body("new", test);
+      return after === undefined || bare(after) !== bare(body("old", test));
+    },
+    asserts(test) {
+      const paths = test.file
+        ? [test.file]
+        : testFiles.filter((file) => file.new).map(({ path }) => path);
+      return (
+        paths.length === 0 ||
+        paths.some((path) => {
+          const whole = textOf("new", path);
+          return (
+            !whole ||
+            !isKnownLanguage(path) ||
+            assertsSomething(path, (test.file && body("new", test)) || whole, whole)
+          );
+        })
+      );
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { testsNamed } from "../src/names.js";
+import { assertsSomething } from "../src/source/asserts.js";
+import { splitRust } from "../src/source/rust.js";
+import { bareCode, bodyOf } from "../src/source/test-body.js";
+
+/** Each language's test, with a string of any text in it. */
+const languages: Record<string, (name: string, text: string) => string> = {
+  "a.js": (name, text) => `it("${name}", () => {\n  f(${text}); // )}\n})`,
+  "a.py": (name, text) => `@mark(1,\n  2)\ndef ${name}():\n    f(${text}) # )\n\n    g()`,
+  "a.go": (name, text) => `func ${name}(t *testing.T) {\n\tf(${text}) // }\n}`,
+  "a.rs": (name, text) => `#[test]\nfn ${name}() {\n    f(${text}, '}'); // }\n}`,
+  "A.java": (name, text) => `@Test\nvoid ${name}() {\n  f(${text}); /* } */\n}`,
+};
+const noise = fc.string({ unit: fc.constantFrom(..."(){}[]\"'`\\/*# a\n") });
+const literals = fc.array(
+  noise.map((text) => JSON.stringify(text)),
+  { minLength: 1, maxLength: 4 },
+);
+
+test.each(Object.entries(languages))(
+  "a test's text is found in %s, whatever its strings hold",
+  (file, write) => {
+    fc.assert(
+      fc.property(literals, (texts) => {
+        const tests = texts.map((text, at) => write(`test${at}`, text));
+        expect(tests.map((_, at) => bodyOf(file, tests.join("\n\n"), `test${at}`))).toEqual(tests);
+      }),
+    );
+  },
+);
+
+test("blanking comments and strings moves nothing", () => {
+  fc.assert(
+    fc.property(fc.constantFrom(...Object.keys(languages)), noise, (file, text) => {
+      expect(bareCode(file, text)).toHaveLength(text.length);
+    }),
+  );
+});
+
+test("a Rust file comes apart into its program and its tests", () => {
+  fc.assert(
+    fc.property(literals, ([text]) => {
+      const [program, tests] = [
+        `fn f() { g(${text}) }\n`,
+        `#[cfg(test)]\nmod t { fn h() { g(${text}) } }`,
+      ];
+      expect(splitRust(`${program}${tests}${program}`)).toEqual({
+        program: program + program,
+        tests: `${tests}\n`,
+      });
+    }),
+  );
+});
+
+test.each([
+  [true, "expect(total()).toBe(3)"],
+  [true, "await request(app).get('/').expect(200)"],
+  [true, "t.is(total(), 3)"],
+  [true, "same(total(), 3)"],
+  [false, "log(total())"],
+  [false, "expect(total())"],
+  [false, "expect(true).toBe(true)"],
+  [false, "total('assert(x)')"],
+])("asserts is %s of %s", (expected, statement) => {
+  const body = `it("a", () => { ${statement} })`;
+  const helpers = "function same(a, b) {\n  assert.equal(a, b);\n}\nfunction log() {}\n";
+  expect(assertsSomething("a.js", body, helpers + body)).toBe(expected);
+});
+
+test.each([
+  ["adds", [0, 2]],
+  ["cart > adds", [0]],
+  ["cart adds", [0]],
+  ["b.js > adds", [2]],
+  ["cart", [0, 1]],
+  ["rounds %i", [1]],
+  ["test_c.py::test_rate", [3]],
+  ["add", []],
+])("`%s` names the tests %j", (typed, expected) => {
+  const tests = [
+    "t/a.js cart > adds",
+    "t/a.js cart > rounds 5",
+    "t/b.js adds",
+    "test_c.py test_rate[1]",
+  ].map((line) => {
+    const [file = "", ...name] = line.split(" ");
+    return { file, name: name.join(" "), status: "passed" as const };
+  });
+  expect(testsNamed(typed, tests).map((each) => tests.indexOf(each))).toEqual(expected);
+});
