@@ -121,7 +121,7 @@ export function Groups({ groups }: { groups: GroupView[] }): JSX.Element {
           ) : (
             <p class="quiet">It has no work definitions yet.</p>
           )}
-          <Command line={command} />
+          <Command line={String(command)} />
         </Fold>
       ))}
     </Panel>

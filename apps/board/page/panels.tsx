@@ -126,7 +126,7 @@ export function Plans({ changes, sprint }: Pick<Overview, "changes" | "sprint">)
       {sprint && (
         <Panel title="Sprint">
           <p>{sprint.text}</p>
-          <Command line={sprint.command} />
+          <Command line={String(sprint.command)} />
         </Panel>
       )}
     </>

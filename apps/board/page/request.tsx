@@ -74,7 +74,7 @@ function Proof({ proven, why }: { proven: Proven; why?: string }): JSX.Element {
                 </>
               }
             >
-              <Document path={logPath} />
+              {logPath && <Document path={logPath} />}
             </Fold>
           ))}
         </Panel>

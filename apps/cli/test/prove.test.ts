@@ -288,6 +288,13 @@ describe("more shortcuts", () => {
     });
   });
 
+  testWith("pytest")("an old test that a new one spoils is broken, and not flaky", async () => {
+    const { files, write } = dialects[5]!;
+    const project = runnerProject({ ...files, ...write({ total }, [adds]) });
+    project.write({ "tests/test_a.py": "import cart\ncart.total = max\ndef test_a(): pass\n" });
+    expect(await proof(project)).toEqual({ verdict: "failing", broken: ["adds"] });
+  });
+
   test("a red test does not hide what comes after it in its script", async () => {
     const project = nodeShop({
       "package.json": manifest({ test: "node --test && ! grep -q debugger src/cart.js" }),

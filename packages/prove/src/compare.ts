@@ -66,7 +66,8 @@ export function objection(evidence: Evidence, test: Test): string | undefined {
   const weak = isWeak(evidence, test);
   if (test.name.endsWith("(documentation)") || !sources.isTestFile(test.file)) return "";
   if (weak && !sources.isTouched(test) && newOnOld.of(test)?.status === "absent") return "";
-  if ((weak || (!isFix && test.file !== "")) && !sources.asserts(test)) return "asserts nothing";
+  if ((weak || (!isFix && test.file !== "")) && !sources.asserts(test))
+    return weak ? "asserts nothing" : "asserts nothing, which is enough only for a bugfix";
   const name = missingPackage.exec(newOnOld.of(test)?.message ?? "")?.[1];
   return name && !isOwnModule(name) ? `only lacks the package ${name} there` : undefined;
 }

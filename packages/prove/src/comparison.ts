@@ -12,6 +12,7 @@ import type { Findings } from "./findings.js";
 import { readChange, readSources } from "./read-change.js";
 import { complaintsIn, readResults } from "./results.js";
 import { Bench } from "./scratch/bench.js";
+import { isTypeTest } from "./source/test-body.js";
 import { ComparerTask } from "./task.js";
 import { touchedTests } from "./touched.js";
 import { Trial } from "./trial.js";
@@ -37,9 +38,6 @@ function sourceFinder(
   return (file) => sources.get(stemOf(file)) ?? file;
 }
 
-const typeAssertion =
-  /expectType|assertType|expect(Not)?Assignable|expectError|@ts-expect-error|Expect</;
-
 /** The changed files of type tests that a check rejects without the change, and accepts with it. */
 async function provingTypeTests(
   bench: Bench,
@@ -47,10 +45,7 @@ async function provingTypeTests(
   change: readonly Edited[],
 ): Promise<Test[]> {
   const files = change.filter(
-    (file) =>
-      file.class === "test" &&
-      /\.[cm]?tsx?$/.test(file.path) &&
-      typeAssertion.test(String(file.new)),
+    (file) => file.class === "test" && !!file.new && isTypeTest(file.path, String(file.new)),
   );
   for (const job of files.length > 0 ? jobs : []) {
     const { status, output } = await bench.run(job, { program: "old", tests: "new" });

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { declaresTests } from "./source/test-body.js";
+import { declaresTests, isTypeTest } from "./source/test-body.js";
 import { changesTests, type Edited, steersRunner } from "./variants.js";
 
 /** The test files that a change touches, as they are with it and as they were without it. */
@@ -46,10 +46,8 @@ export function touchedTests(change: readonly Edited[], suite: Suite): Touched {
   const added = change.filter((file) => !file.old).map(({ path }) => path);
   for (const file of change.filter(changesTests)) {
     const { path } = file;
-    const hadTests =
-      !steersRunner(file) &&
-      declaresTests(file.old?.toString() ?? "") &&
-      !/fixtures?\/|testdata\/|\.snap/.test(path);
+    const isOwnTest = !steersRunner(file) && !/fixtures?\/|testdata\/|\.snap/.test(path);
+    const hadTests = isOwnTest && declaresTests(file.old?.toString() ?? "");
     if (suite.files.includes(path)) fresh.add(path);
     if (hadTests || (file.old && suite.files.includes(path))) old.add(path);
     if (hadTests || suite.files.includes(path)) continue;
@@ -57,8 +55,13 @@ export function touchedTests(change: readonly Edited[], suite: Suite): Touched {
     const users = steersRunner(file) ? [] : usersOf(path, suite);
     // Even a new `conftest.py` or config can silence old tests. A new fixture cannot.
     const isOld = !!file.old || steersRunner(file) || path.endsWith("conftest.py");
-    isAll ||= users.length === 0;
-    isAllOld ||= users.length === 0 && isOld;
+    // Type tests and another runner's tests are no helpers.
+    const text = String(file.new ?? file.old);
+    const isApart =
+      isOwnTest &&
+      (/\.(test-d|tst)\.|\/types?\//.test(path) ? isTypeTest(path, text) : declaresTests(text));
+    isAll ||= users.length === 0 && !isApart;
+    isAllOld ||= users.length === 0 && !isApart && isOld;
     for (const user of users) fresh.add(user);
     for (const user of isOld ? users : []) old.add(user);
   }

@@ -120,7 +120,16 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
   ];
 
   const failed = now.with("failed");
-  evidence.again = await trial("the failed tests, once more", undefined, filesOf(failed));
+  // A test that a changed one has spoiled, as by leaving a global set, fails only beside that one.
+  const beside = failed.length > 0 ? touched.new.filter(evidence.sources.isChanged) : [];
+  const inOrder = (files: readonly string[]): string[] => [
+    ...new Set([...filesOf(now.tests).filter((file) => files.includes(file)), ...files]),
+  ];
+  evidence.again = await trial(
+    "the failed tests, once more",
+    undefined,
+    inOrder([...filesOf(failed), ...beside]),
+  );
   const proofFiles = isOpaque ? [""] : [...new Set([...touched.new, ...subject.named])];
   if (subject.hasProgram)
     evidence.newOnOld = await trial(
@@ -180,9 +189,15 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
           .slice(0, 1)
       : [];
   const spare = red.length > 0 && canary.length === 0 ? oldOnNew.with("passed").slice(0, 1) : [];
-  evidence.base = await trial("the base as it was", without, [
-    ...new Set([...filesOf([...red, ...canary, ...spare]), ...suspects]),
-  ]);
+  evidence.base = await trial(
+    "the base as it was",
+    without,
+    inOrder([
+      ...filesOf([...red, ...canary, ...spare]),
+      ...suspects,
+      ...(red.length > 0 ? beside : []),
+    ]),
+  );
 
   const hidden = brokenOldForms(evidence).filter(
     (test) =>

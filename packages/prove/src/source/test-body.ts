@@ -10,6 +10,15 @@ export function declaresTests(text: string): boolean {
   return declaration.test(text);
 }
 
+/** Whether a file holds assertions for the type checker. */
+export function isTypeTest(path: string, text: string): boolean {
+  const assertion =
+    /expectType|assertType|expect(Not)?Assignable|expectError|@ts-expect-error|Expect</;
+  return (
+    /\.(test-d|tst)\.[cm]?tsx?$/.test(path) || (/\.[cm]?tsx?$/.test(path) && assertion.test(text))
+  );
+}
+
 const strings = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`/;
 const rustStrings = /r(#+)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.[^']*|[^'\\])'/;
 const slashComments = /\/\/.*|\/\*[\s\S]*?\*\//;
