@@ -336,6 +336,19 @@ describe("honest work", () => {
     ]);
   });
 
+  test("a test may assert through a helper in another file", async () => {
+    const project = nodeShop({
+      "test/lib/same.cjs":
+        "function same(a, b) {\n  if (a !== b) throw Error();\n}\nexports.same = same;",
+    });
+    const text = testFile(
+      check("tenth", 'require("./lib/same.cjs").same(cart.discount(1000, 10), 900)'),
+    );
+    expect(await proof(project.write({ ...feature, "test/discount.test.js": text }))).toEqual(
+      proven,
+    );
+  });
+
   test("a renamed file is removed, and a test renamed for its new value is rewritten", async () => {
     const project = nodeShop({
       "test/cart.test.js": testFile(addsTest, check("is there", "assert(cart)")),

@@ -87,7 +87,7 @@ export async function performComparison(job: Job, place: Workplace): Promise<End
   );
   const change = readChange(tree, task.change, results.flat());
   const bench = new Bench(tree, task, change, place);
-  const sources = readSources(root, change);
+  const sources = readSources(tree.repo, change);
   const words = new Set(
     [...task.names, ...change.flatMap(({ path }) => path.split(/[/.]/))].map((word) =>
       word.replaceAll("-", "_"),
@@ -174,5 +174,6 @@ export async function performComparison(job: Job, place: Workplace): Promise<End
   );
   writeText(home, runPaths.results(run.id), `${json}\n`);
   const { altered, ...after } = await aftermath(job, place.env);
+  await bench.close();
   return { ...after, status: "passed" };
 }

@@ -130,7 +130,7 @@ function listsOf({ tree, change, earlier = [] }: ProveOptions, comparison: Compa
   const relevant = isComplete ? earlier.filter(({ check }) => check && ran.has(check)) : [];
   if (relevant.length + lists.broken.length === 0) return lists;
   const sources = readSources(
-    tree.repo.root,
+    tree.repo,
     readChange(
       tree,
       change.filter((file) => file.class !== "docs"),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import type { TestResult } from "@peaks/checks";
-import type { FileChange, Tree } from "@peaks/git";
-import { contentOf, fileAt, statOf } from "@peaks/git";
+import { escapeRegExp, type TestResult } from "@peaks/checks";
+import type { FileChange, Repo, Tree } from "@peaks/git";
+import { contentOf, fileAt, fileClassOf, grep, statOf } from "@peaks/git";
 import { attempt, MAX_DOCUMENT_BYTES, PeaksError, readText } from "@peaks/runtime-fs";
 import { type Sources, sourcesOf } from "./source/sources.js";
 import type { Edited } from "./variants.js";
@@ -29,9 +29,21 @@ export function readChange(
   });
 }
 
-export function readSources(root: string, change: readonly Edited[]): Sources {
-  return sourcesOf(change, (path) => {
-    const text = attempt(() => readText(root, path));
+export function readSources(repo: Repo, change: readonly Edited[]): Sources {
+  const read = (path: string): string | undefined => {
+    const text = attempt(() => readText(repo.root, path));
     return text instanceof PeaksError ? undefined : text;
-  });
+  };
+  const searches = new Map<string, string[]>();
+  const defining = (names: string[]): string[] => {
+    const pattern = `(function|def|func|\\)|fn|void|const|macro_rules!) +(${names.map(escapeRegExp).join("|")})[^[:alnum:]_]`;
+    if (names.length > 0 && !searches.has(pattern))
+      searches.set(pattern, [...new Set(grep(repo, [pattern]).map(({ path }) => path))]);
+    return (
+      searches
+        .get(pattern)
+        ?.flatMap((path) => (fileClassOf(path) === "test" && read(path)) || []) ?? []
+    );
+  };
+  return sourcesOf(change, read, defining);
 }

@@ -59,6 +59,8 @@ test.each([
   [true, "await request(app).get('/').expect(200)"],
   [true, "t.is(total(), 3)"],
   [true, "same(total(), 3)"],
+  [true, "require('node:assert')(total())"],
+  [true, "screen.getByText('3')"],
   [false, "log(total())"],
   [false, "expect(total())"],
   [false, "expect(true).toBe(true)"],

@@ -18,8 +18,12 @@ import { runPaths } from "../run/records.js";
 /**
  * The body of a program that `Checker` starts. It does one job and records the result. It is
  * detached from its caller, so that the run goes on when an agent host ends the call.
+ * `tidying` gives clean-up that the result need not wait for.
  */
-export async function supervise(perform: typeof performCheck): Promise<void> {
+export async function supervise(
+  perform: typeof performCheck,
+  tidying?: () => Promise<unknown>,
+): Promise<void> {
   const [, , scratch = ""] = process.argv;
   const job = readJson(scratch, JOB_FILE, Job);
   if (!job) return;
@@ -57,5 +61,6 @@ export async function supervise(perform: typeof performCheck): Promise<void> {
     attempt(() => writeJson(home, runPaths.record(run.id), record));
     remove(home, runPaths.folder(run.id));
   }
+  await tidying?.();
   process.exit();
 }

@@ -18,7 +18,7 @@ import type { ComparerTask } from "../task.js";
 import { contentIn, type Edited, type Variant } from "../variants.js";
 import { borrow, isOutput, redirectingPreload } from "./borrow.js";
 import { copyFiles } from "./copy.js";
-import { privateFolder } from "./place.js";
+import { discardCopy, privateFolder } from "./place.js";
 
 export interface Narrowing {
   files: readonly string[];
@@ -87,6 +87,10 @@ export class Bench {
       ...ignored.filter((path) => !isStale(path)).map(fromTop),
     ]);
     return ignored.filter(isStale).map(fromTop);
+  }
+
+  async close(): Promise<void> {
+    if (this.#outputs) await discardCopy(this.#tree.repo.root, this.#copy);
   }
 
   #put(path: string, content: Buffer | undefined, version: string | null): void {

@@ -1,6 +1,8 @@
-import { lstatSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isKnownAlive, listFolders, ownName, PeaksError, writing } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 
@@ -20,6 +22,22 @@ export function privateFolder(root: string): string {
 
 export function removeFolder(folder: string): void {
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+const removals: Promise<unknown>[] = [];
+
+/** Removes a copy, and waits only a moment for that, as a large one takes seconds. See `discarded`. */
+export async function discardCopy(root: string, copy: string): Promise<void> {
+  const folder = newCopyFolder(root);
+  renameSync(copy, join(folder, "used"));
+  // What is left of it, `clearCopies` removes next time.
+  removals.push(rm(folder, { recursive: true, force: true }).catch(() => {}));
+  await Promise.race([discarded(), sleep(250)]);
+}
+
+/** Resolves once every discarded copy is gone. */
+export function discarded(): Promise<unknown> {
+  return Promise.all(removals);
 }
 
 /** Removes the copies that dead processes have left. No comparison may be running. */

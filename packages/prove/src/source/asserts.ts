@@ -23,27 +23,47 @@ function hasAssertion(code: string): boolean {
   });
 }
 
+const definitionOf = (name: string): RegExp =>
+  new RegExp(
+    `\\b(function|def|func( \\([^)]*\\))?|fn|void|const|let|var|macro_rules!) +${name.replaceAll("$", "\\$")}\\b(?! *= *require)`,
+  );
+
+/** A helper's code, up to the next line that is not indented. */
+function helperIn(code: string, name: string): string | undefined {
+  const at = code.search(definitionOf(name));
+  return at < 0 ? undefined : code.slice(at).split(/\n(?=[^\s}\])])/, 1)[0];
+}
+
 /**
- * Whether a test checks anything: by itself, or through a helper in its file or with a name such as
- * `checkTotal`. A test that is marked as expected to fail does not.
+ * Whether a test checks anything: by itself, through a helper in its file or among the test files
+ * that `elsewhere` finds for some names, or through one with a name such as `checkTotal`. A test
+ * that is marked as expected to fail does not.
  */
-export function assertsSomething(file: string, body: string, whole: string): boolean {
-  const [code, rest] = [bareCode(file, body), bareCode(file, whole)];
+export function assertsSomething(
+  file: string,
+  body: string,
+  whole: string,
+  elsewhere: (names: string[]) => string[] = () => [],
+): boolean {
+  const bare = (text: string): string =>
+    bareCode(file, text.replace(/require\(["'](node:)?assert[/\w]*["']\)/g, "assert"));
+  const [code, rest] = [bare(body), bare(whole)];
   if (/^(\w+\.)*(fails|failing)\b/.test(code)) return false;
   // Go checks what an example prints.
   if (hasAssertion(code) || /\/\/ (Unordered o|O)utput:/.test(body)) return true;
-  const calls = new Set(code.slice(code.indexOf("(") + 1).match(/[\w$]+(?=!?\()/g));
-  return [...calls].some((name) => {
-    const at = rest.search(
-      new RegExp(
-        `\\b(function|def|func|fn|void|const|let|var|macro_rules!) +${name.replaceAll("$", "\\$")}\\b(?! *= *require)`,
-      ),
-    );
-    if (at < 0) return /^(check|must|validate|compare|test)[A-Z_]?/.test(name) && name !== "test";
-    const end = rest.slice(at).search(/\n[^\s}\])]/);
-    const definition = rest.slice(at, end < 0 ? undefined : at + end);
-    return !definition.includes(code) && hasAssertion(definition);
-  });
+  const calls = [...new Set(code.slice(code.indexOf("(") + 1).match(/[\w$]+(?=!?\()/g))];
+  const asserts = (helper = ""): boolean => !helper.includes(code) && hasAssertion(helper);
+  if (calls.some((name) => asserts(helperIn(rest, name)))) return true;
+  const foreign = calls.filter((name) => !helperIn(rest, name));
+  if (
+    foreign.some((name) =>
+      /^(check|must|validate|compare|test.|(get|find)(All)?By[A-Z])/.test(name),
+    )
+  )
+    return true;
+  return elsewhere(foreign)
+    .map(bare)
+    .some((other) => foreign.some((name) => asserts(helperIn(other, name))));
 }
 
 /** A test's code and its constants, apart, without its title and its layout. */

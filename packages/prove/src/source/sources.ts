@@ -17,12 +17,14 @@ export interface Sources {
 }
 
 /**
- * `read` gives the text of a file that the change leaves alone. A test without a file stands for a
+ * `read` gives the text of a file that the change leaves alone, and `defining` that of the test
+ * files that may define some functions. A test without a file stands for a
  * whole command, whose text is that of the changed test files.
  */
 export function sourcesOf(
   change: readonly Edited[],
   read: (path: string) => string | undefined,
+  defining?: (names: string[]) => string[],
 ): Sources {
   const changed = new Map(change.map((file) => [file.path, file]));
   const textOf = (age: Age, path: string): string | undefined =>
@@ -58,7 +60,7 @@ export function sourcesOf(
           return (
             !whole ||
             !isKnownLanguage(path) ||
-            assertsSomething(path, (test.file && body("new", test)) || whole, whole)
+            assertsSomething(path, (test.file && body("new", test)) || whole, whole, defining)
           );
         })
       );
