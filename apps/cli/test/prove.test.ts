@@ -9,8 +9,10 @@ import {
   type Project,
   peaksBin,
   repository,
+  run,
   runnerProject,
   testWith,
+  unprivileged,
 } from "@peaks/testkit";
 import { describe, expect, test, vi } from "vitest";
 
@@ -349,6 +351,15 @@ describe("honest work", () => {
     );
   });
 
+  test("a file that does not load is broken, and its tests are not lost", async () => {
+    const project = nodeShop().write({ ...breaking, "test/cart.test.js": "(" });
+    expect(await proof(project)).toEqual({
+      ...proven,
+      verdict: "failing",
+      broken: ["(the whole file)"],
+    });
+  });
+
   test("a renamed file is removed, and a test renamed for its new value is rewritten", async () => {
     const project = nodeShop({
       "test/cart.test.js": testFile(addsTest, check("is there", "assert(cart)")),
@@ -380,6 +391,18 @@ describe("honest work", () => {
     expect(await proof(nodeShop().write({ ...feature, "test/new.test.js": flaky("new") }))).toEqual(
       { ...proven, verdict: "failing", flaky: ["new"] },
     );
+  });
+
+  test("a read-only .git will do", async () => {
+    const project = nodeShop().write(feature).withEnv({ HOME: folder().root });
+    const cli = unprivileged(project);
+    await project.shell("chmod -R a-w .git");
+    const { stdout } = await run(process.execPath, [...cli, "prove"], {
+      cwd: project.root,
+      env: project.env,
+    });
+    await project.shell("chmod -R u+w .git");
+    expect(stdout).toContain("Proven: 1 test");
   });
 
   test("a crash that is fixed needs no assertion, and a test may kill its runner on the base", async () => {

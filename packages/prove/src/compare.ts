@@ -121,12 +121,19 @@ function successorOf({ now, oldOnNew, base, sources }: Evidence, old: Test): Tes
 
 const named = ({ file, name }: Test): Test => ({ file, name });
 
+/** Whether a test's file or package is broken as a whole, so that it is not known to be gone. */
+function isUnloaded({ broken }: TestLists, test: Test): boolean {
+  const isAround = (path: string): boolean =>
+    path === "." || `${test.file}/`.startsWith(`${path}/`);
+  return broken.some(({ file, name }) => name === WHOLE_FILE && isAround(file));
+}
+
 /** Sorts the old tests that the change breaks into `rewritten` and `lost`. */
 function judgeOldForms(evidence: Evidence, lists: TestLists): void {
   const { now, newOnOld, transplanted, sources } = evidence;
   for (const old of brokenOldForms(evidence)) {
     const test = successorOf(evidence, old);
-    if (test && !now.passes(test)) continue;
+    if (test ? !now.passes(test) : isUnloaded(lists, old)) continue;
     const lose = (message: string): unknown => lists.lost.push({ ...named(old), message });
     if (!test) lose(now.of(old)?.status === "skipped" ? "skipped" : "gone");
     else if (!newOnOld.fails(test) || transplanted.passes(test) || !sources.asserts(test))
@@ -170,7 +177,8 @@ export function compare(evidence: Evidence): {
   }
 
   judgeOldForms(evidence, lists);
-  const isGone = (test: Test): boolean => !/^(passed|failed)$/.test(now.of(test)?.status ?? "");
+  const isGone = (test: Test): boolean =>
+    !/^(passed|failed)$/.test(now.of(test)?.status ?? "") && !isUnloaded(lists, test);
   lists.removed = oldOnNew
     .with("passed")
     .filter((test) => isGone(test) && (test.name !== WHOLE_FILE || !now.of(test)))
