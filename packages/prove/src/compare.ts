@@ -77,10 +77,19 @@ export function brokenOldForms({ oldOnNew, base }: Trials): TestResult[] {
   return base.with("passed").filter((test) => oldOnNew.fails(test));
 }
 
+/** The number of a process or a thread, which is short on a machine that has just started. */
+const PROCESS_ID =
+  /(\bthread '[^']*' \(|\(node:|\b(?:[pt]id|process|goroutine|thread|worker)[ =:#-]{1,2})\d+/gi;
+
 /** A failure's first words, without what differs from run to run. */
 const gist = (message = ""): string =>
   message
     .replace(/\n\s+at [\s\S]*/, "")
+    .replace(PROCESS_ID, "$1")
+    .replace(
+      /\d{4}-\d\d-\d\d[T ][\d:.]+|\b\d\d:\d\d:[\d.]+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g,
+      "",
+    )
     .replace(/\S*[/\\]\S*|0x\w+|[\d.]+ ?m?s\b|\d{5,}/g, "")
     .replace(/\s+/g, " ")
     .slice(0, 200);

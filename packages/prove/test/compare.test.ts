@@ -1,7 +1,7 @@
 import type { TestResult } from "@peaks/checks";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compare, type Evidence } from "../src/compare.js";
+import { compare, type Evidence, failsAlike, startTrials } from "../src/compare.js";
 import { Trial } from "../src/trial.js";
 
 type Mark = "+" | "-" | "s" | " " | "?";
@@ -62,6 +62,22 @@ test.each<[string[], Marks, Parameters<typeof listsOf>[1]?]>([
   [["removed"], { now: "?", oldOnNew: "+" }],
 ])("%j for %j", (lists, marks, text) => {
   expect(listsOf(marks, text)).toEqual(lists);
+});
+
+test.each([
+  [
+    true,
+    "thread 'red' (812) panicked at src/a.rs:9:9",
+    "thread 'red' (1207) panicked at src/a.rs:11:9",
+  ],
+  [true, "goroutine 7 [running]", "goroutine 21 [running]"],
+  [true, "(node:93) pid=93 refused", "(node:4100) pid=4100 refused"],
+  [true, "expired at 2001-02-03T10:00:01.120Z", "expired at 2001-02-03T10:00:04.007Z"],
+  [false, "expected 3 to be 5", "expected 4 to be 5"],
+])("two failures are alike, %s: %s", (isAlike, first, second) => {
+  const test = { file: "a", name: "it" };
+  const failing = (message: string) => new Trial(["a"], [{ ...test, status: "failed", message }]);
+  expect(failsAlike(startTrials(failing(first)), failing(second), test)).toBe(isAlike);
 });
 
 const mark = fc.constantFrom<Mark>("+", "-", "s", " ", "?");
