@@ -587,6 +587,9 @@ importers:
         specifier: 0.1.4
         version: 0.1.4
     devDependencies:
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: 13.1.0
+        version: 13.1.0
       '@types/imurmurhash':
         specifier: 0.1.4
         version: 0.1.4
@@ -602,6 +605,9 @@ importers:
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
+      '@peaks/memory':
+        specifier: workspace:^
+        version: link:../memory
       '@peaks/requests':
         specifier: workspace:^
         version: link:../requests
@@ -1485,6 +1491,10 @@ packages:
     resolution: {integrity: sha512-YYcodNoko0rmfbnCZIy5m9TXIHNy1c5AxtQBANLZqvUQCVY5EmV4rZNQes15IIk/xJg9ISV0FVie4IzdWTOe8Q==}
     cpu: [x64]
     os: [win32]
+
+  '@secretlint/secretlint-rule-preset-recommend@13.1.0':
+    resolution: {integrity: sha512-dPnplMyjJYpVCJDNTjpUA8c/AfoHbWANJJJWKroK50DGGhAB4Oumzk+XinBMyMMAwgOsjU9CB9lUHXDvObMVCg==}
+    engines: {node: '>=22.0.0'}
 
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
@@ -3267,6 +3277,8 @@ snapshots:
 
   '@rollup/rollup-win32-x64-msvc@4.71.1':
     optional: true
+
+  '@secretlint/secretlint-rule-preset-recommend@13.1.0': {}
 
   '@standard-schema/spec@1.1.0': {}
 

@@ -12,10 +12,13 @@ export const library: Options = {
   silent: true,
 };
 
-/** How a library's programs are built: each as one file in `dist/` that needs no other. */
+/** How a library's programs are built: each as one file in `dist/` that needs no other but the rules for tokens. */
 export function programs(...names: string[]): Options {
   return {
-    entry: names.map((name) => `src/programs/${name}.ts`),
+    entry: {
+      ...Object.fromEntries(names.map((name) => [name, `src/programs/${name}.ts`])),
+      "token-rules": "../text/src/programs/token-rules.ts",
+    },
     format: "cjs",
     target: "node20",
     tsconfig: library.tsconfig,

@@ -10,9 +10,9 @@ const review = (text) => `${text}\n\nverdict: pass\n`;
 const documents = {
   plan: "Add `discount(cents, percent)` beside `total`, rounding to a whole cent.\n",
   "test-cases": "- A1: `takes ten percent off`\n- A2: `refuses more than 100%`\n",
-  "code-review": review("One pure function, with a test for each acceptance item."),
-  "security-review": review("The percentage is range-checked; there is no other input."),
-  "perf-baseline": review("One multiplication."),
+  "code-review": review("cart.js is one pure function, with a test for each acceptance item."),
+  "security-review": review("cart.js checks the range of the percentage; there is no other input."),
+  "perf-baseline": review("cart.js does one multiplication."),
   "test-report": review("- A1: pass, it gave 900\n- A2: pass, it threw a RangeError"),
   "security-findings": review("A negative percentage is refused too."),
   "performance-findings": review("Constant time."),

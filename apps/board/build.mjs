@@ -12,4 +12,6 @@ await build({
   minify: true,
   target: "es2023",
   logLevel: "warning",
+  // Only redaction uses `import.meta`, and that is left out of the page.
+  logOverride: { "empty-import-meta": "silent" },
 });

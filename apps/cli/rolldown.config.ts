@@ -79,8 +79,13 @@ export default defineConfig([
     platform: "node",
     output: { format: "cjs", strict: true, file: "dist/peaks.cjs" },
   },
-  // The programs that run a check and a comparison, each in one file.
-  ...Object.entries({ supervisor: "checks", tap: "checks", comparer: "prove" }).map(
+  // The programs that run a check and a comparison, and the rules for tokens, each in one file.
+  ...Object.entries({
+    supervisor: "checks",
+    tap: "checks",
+    comparer: "prove",
+    "token-rules": "text",
+  }).map(
     ([name, library]): RolldownOptions => ({
       input: `../../packages/${library}/src/programs/${name}.ts`,
       platform: "node",

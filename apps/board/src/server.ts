@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { type Context, errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
-import { action } from "@peaks/text";
+import { action, redact } from "@peaks/text";
 import { readDocument, readNote, searchNotes } from "./overview/document.js";
 import { readOverview } from "./overview/overview.js";
 import { readRequestDetail } from "./overview/request-detail.js";
@@ -86,6 +86,9 @@ function refuse(response: ServerResponse, error: unknown): void {
   begin(response, status, "application/json").end(body);
 }
 
+const withoutSecrets = (_: string, value: unknown): unknown =>
+  typeof value === "string" ? redact(value) : value;
+
 export interface BoardOptions {
   /** The folder that holds the built page. */
   assets: string;
@@ -140,7 +143,7 @@ export async function startBoard(ctx: Context, options: BoardOptions): Promise<B
     }
     const body = file
       ? readFileSync(join(assets, file.name))
-      : JSON.stringify(await answer(ctx, url));
+      : JSON.stringify(await answer(ctx, url), withoutSecrets);
     begin(response, 200, file?.type ?? "application/json").end(body);
   };
   let watcher: Watcher | undefined;

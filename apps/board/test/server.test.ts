@@ -40,6 +40,14 @@ test("it answers only to its own address, and only to reads", async () => {
   expect((await ask("/api/overview", { method: "POST" })).status).toBe(405);
 });
 
+test("secrets in a document that somebody typed are not served", async () => {
+  const { ask, project } = await serve();
+  project.write({ ".peaks/PROJECT.md": "Sign in with **Password:** hunter2!x as admin." });
+  expect(JSON.parse((await ask("/api/document?path=.peaks/PROJECT.md")).body).text).toBe(
+    "Sign in with **Password:** [REDACTED] as admin.",
+  );
+});
+
 test("it serves the workflow's documents and no other file", async () => {
   const { ask, project } = await serve();
   const document = (path: string) => ask(`/api/document?${new URLSearchParams({ path })}`);

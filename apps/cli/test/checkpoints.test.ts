@@ -99,6 +99,7 @@ test("coming back after a pause shows the note, the plan and what changed, in on
 test("pause --commit commits each dirty worktree, and a lost one is recovered", async () => {
   const { project } = await agentAt("review");
   project.git("worktree", "add", "-b", "side", "trees/my side");
+  project.at("trees/my side").write({ "begun.js": "1" }).commit();
   project.write({ "trees/my side/new.js": "1" });
   expect((await project.ok("pause", "--commit")).committed).toEqual([".", "trees/my side"]);
   project.remove("trees");
@@ -107,6 +108,21 @@ test("pause --commit commits each dirty worktree, and a lost one is recovered", 
   expect(found.data.worktrees[1]).toMatchObject({ verdict: "MISSING", recoverable: true });
   await project.follow(found.nextActions[0]);
   expect(project.read("trees/my side/new.js")).toBe("1");
+});
+
+test("pause --commit takes in no key file, and nothing of an idle worktree", async () => {
+  const { project } = await agentAt("review");
+  project.git("worktree", "add", "-b", "idle", "trees/idle");
+  project.write({
+    ".env": "A=1",
+    "tls/a [1].pem": "k",
+    ".env.example": "A=",
+    "trees/idle/scratch.js": "1",
+  });
+  const { data, warnings } = await project.peaks("pause", "--commit");
+  expect([data.committed, warnings.join()]).toEqual([["."], expect.stringContaining(".env")]);
+  expect(project.git("show", "--name-only", "--format=")).toBe(".env.example\nsrc/cart.js");
+  expect(project.at("trees/idle").git("status", "--short")).toBe("?? scratch.js");
 });
 
 test("a pause whose checkpoint is gone, or a damaged checkpoint, is named", async () => {

@@ -1,7 +1,7 @@
 import { Agent, agentAt, folder, shop } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
 
-test("a feature takes 8 calls and 8 KB, from the first resume to memory", async () => {
+test("a feature takes 7 calls and 6 KB, from the first resume to its handoff", async () => {
   const project = shop();
   const outputs: string[] = [];
   const call = async (line: string) => {
@@ -19,9 +19,9 @@ test("a feature takes 8 calls and 8 KB, from the first resume to memory", async 
   }
   expect(seen).toEqual(["prd", "plan", "implement", "review", "qa"]);
   expect(result.data.step).toMatchObject({ id: "done", outcome: "passed" });
-  expect((await call(result.nextActions[0])).command).toBe("memory.extract");
-  expect(outputs).toHaveLength(8);
-  expect(Buffer.byteLength(outputs.join(""))).toBeLessThan(8000);
+  expect(result.nextActions).toEqual([]);
+  expect(outputs).toHaveLength(7);
+  expect(Buffer.byteLength(outputs.join(""))).toBeLessThan(6000);
   expect(project.read("runs")).toBe("\n");
 });
 

@@ -36,7 +36,7 @@ test("a test added by QA outdates the code review, and no other", async () => {
   expect((await agent.work().advance()).data.problems).toMatchObject([
     { code: "EVIDENCE_STALE", path: agent.path("code-review") },
   ]);
-  agent.project.write({ [agent.path("code-review")]: "The new test is sound.\n\nverdict: pass\n" });
+  agent.project.write({ [agent.path("code-review")]: "more.test.js is sound.\n\nverdict: pass\n" });
   await agent.advance();
   expect((await agent.advance()).data.step.outcome).toBe("passed");
 });

@@ -41,13 +41,22 @@ test.each([
   ["only headings", "# Review\n\n## Findings\n"],
   ["only a verdict", "verdict: pass\n"],
   ["TODO and a verdict", "TODO\n\nverdict: pass\n"],
-  ["a verdict inside a code fence", "Fine.\n```\nverdict: pass\n```\n"],
-  ["a verdict inside a comment", "Fine.\n<!-- verdict: pass -->\n"],
-  ["the choices instead of a verdict", "Fine.\nverdict: pass | warn | block\n"],
+  ["a verdict inside a code fence", "cart.js is fine.\n```\nverdict: pass\n```\n"],
+  ["a verdict inside a comment", "cart.js is fine.\n<!-- verdict: pass -->\n"],
+  ["a review that names no file", "ok\n\nverdict: pass\n"],
 ])("%s", async (_, text) => {
-  const agent = (await agentAt("review")).work({ "code-review": text });
+  const agent = (await agentAt("review")).work();
+  agent.project.write({ [agent.path("code-review")]: text });
   const refusal = await refused(agent, "PREREQUISITES_MISSING");
   expect(refusal.data.missing[0].path).toBe(agent.path("code-review"));
+  await wayOut(agent.work(), refusal);
+});
+
+test("the choices instead of a verdict", async () => {
+  const agent = (await agentAt("review")).work({
+    "code-review": "Fine.\nverdict: pass | warn | block\n",
+  });
+  const refusal = await refused(agent, "UNCLEAR_EVIDENCE");
   await wayOut(agent.work(), refusal);
 });
 
@@ -81,7 +90,7 @@ test("a test that breaks after review", async () => {
 test.each([
   "- [CRITICAL] src/cart.js:1 — injection",
   "1. **[high]** overflow (not fixed)",
-  "| HIGH | overflow |",
+  "| HIGH | the total overflows |",
 ])("the open finding %j under verdict: pass", async (finding) => {
   const agent = (await agentAt("review")).work({
     "security-review": `${finding}\n\nverdict: pass\n`,

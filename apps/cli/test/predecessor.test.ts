@@ -31,9 +31,9 @@ const implemented = {
 const handedOver = {
   ...implemented,
   ...document("rd", "qa-handoff"),
-  [`${S}/rd/code-review.md`]: "# Code review Gift-Wrap\nHIGH: none.",
-  [`${S}/audit/security.md`]: "No input.\nverdict: pass",
-  [`${S}/audit/perf.md`]: "One addition.\nverdict: pass",
+  [`${S}/rd/code-review.md`]: "# Code review Gift-Wrap\nsrc/cart.js. HIGH: none.",
+  [`${S}/audit/security.md`]: "No input in cart.js.\nverdict: pass",
+  [`${S}/audit/perf.md`]: "One addition in cart.js.\nverdict: pass",
 };
 const returned = {
   ...handedOver,
@@ -72,6 +72,7 @@ test("its test command cannot be swapped either", async () => {
     ".peaks/config.json": '{"checks": {"test": "true"}}',
   });
   const agent = new Agent(project, await project.ok("resume", "--accept", "--mode", "full-auto"));
+  agent.source = ".peaks/config.json";
   expect((await agent.work().advance()).code).toBe("CONFIRMATION_REQUIRED");
 });
 

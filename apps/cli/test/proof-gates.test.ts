@@ -237,11 +237,10 @@ test("manual items need the user's word and QA's, and then no tests", async () =
   expect(said(refusal)).toMatch(/^CONFIRMATION_REQUIRED\nA1 is marked \(manual\)/);
   await agent.follow(refusal);
   await agent.until("qa");
-  await agent
-    .work({
-      "test-report": "- A1: pass (not run, I assume it works)\n- A2: pass\n\nverdict: pass\n",
-    })
-    .advance();
+  const report = (result: string) =>
+    agent.work({ "test-report": `- A1: ${result}\n- A2: pass\n\nverdict: pass\n` }).advance();
+  expect((await report("pass (not run, I assume it works)")).code).toBe("UNCLEAR_EVIDENCE");
+  await report("unverified");
   expect(agent.step.id).toBe("implement");
   expect(await agent.finish()).toBe("passed");
   expect(agent.step.acceptance).toMatchObject([{ status: "claimed" }, { status: "claimed" }]);

@@ -181,7 +181,7 @@ test("a block closes at once, with the reason word for word and no cycle used", 
   await agent
     .work({
       "security-findings":
-        "- [CRITICAL] src/cart.js:1 — Prices come from the client!\n\nverdict: pass\n",
+        "- [CRITICAL] src/cart.js:1 — Prices come from the client!\n\nverdict: block\n",
     })
     .advance();
   expect(agent.step).toMatchObject({ id: "done", outcome: "blocked" });

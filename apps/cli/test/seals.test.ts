@@ -67,7 +67,7 @@ describe("a document covers the code as it stood when it was written", () => {
 
   test("punctuation does not renew it", async () => {
     const agent = (await agentAt("qa")).code();
-    agent.project.edit(agent.path("code-review"), "found.", "found!。");
+    agent.project.edit(agent.path("code-review"), "cart.js.", "cart.js!。");
     expect(stale(await agent.advance())).toHaveLength(3);
   });
 

@@ -11,6 +11,7 @@ test("the nine skills keep to their budgets", () => {
     skills.filter(({ name }) => pattern.test(name)).map(({ files }) => files.get("SKILL.md")!);
   expect(skills).toHaveLength(9);
   expect(Buffer.byteLength(texts(/-(solo|prd|ui|rd|qa|sc|txt)$/).join(""))).toBeLessThan(12_000);
+  expect(Buffer.byteLength(texts(/-(solo|prd|rd)$/).join(""))).toBeLessThan(7000);
   const descriptions = texts(/./).map((text) => /^description: (.*)/m.exec(text)![1]);
   expect(descriptions.join("").length).toBeLessThanOrEqual(1100);
 });

@@ -1,6 +1,6 @@
 import { redact } from "@peaks/text";
-import { type Severity, severities } from "./documents/finding.js";
 import { type Verdict, verdicts } from "./documents/review.js";
+import { type Severity, severities } from "./documents/severity.js";
 import type { Reason } from "./ledger/events.js";
 
 /** One reviewer's result. Its `violations` are the findings that are still open. */
@@ -58,7 +58,7 @@ function reasonsOf(
   const { verdict = report.gateAction ?? "pass", reportPath } = report;
   const stated = verdict === "blocked" ? "block" : verdict;
   const floor = (severity: Severity): Verdict => {
-    if (severity === "CRITICAL" && criticalBlocks) return "block";
+    if (severity === "CRITICAL" && criticalBlocks && stated !== "return-to-rd") return "block";
     return severity === "CRITICAL" || severity === "HIGH" ? "return-to-rd" : "pass";
   };
   const reasons = [

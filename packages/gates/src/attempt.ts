@@ -5,6 +5,7 @@ import { atLeast, type Gate } from "./gates.js";
 import { hasReached } from "./ledger/state.js";
 import type { Problem } from "./problems.js";
 import type { CheckResult, Proof } from "./proof/proof.js";
+import type { Size } from "./small.js";
 import { documentedVerdict, type WeighedVerdict, weigh } from "./verdict.js";
 
 /** What a gate needs beyond the documents and the code. Gathering it runs the project's checks. */
@@ -21,6 +22,8 @@ export interface Observations {
   results: readonly CheckResult[];
   /** Absent if no tests were to be compared. */
   proof?: Proof;
+  /** Present for a small request. */
+  size?: Size;
   coverage?: { percent: number; needed: number; of: "the plan's scope" | "the project" };
   /** Another refactor that is being implemented in this worktree. */
   rivalRefactor?: string;

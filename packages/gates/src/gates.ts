@@ -40,8 +40,13 @@ export type StepId = (typeof steps)[number];
 
 export type Moves = Partial<Record<Role, State>>;
 
+interface StepGate {
+  gate: Gate;
+  moves: Moves;
+}
+
 /** What `advance` tries at each step, and the states that it then records. */
-export const stepGates: Record<Exclude<StepId, "done">, { gate: Gate; moves: Moves }> = {
+export const stepGates: Record<Exclude<StepId, "done">, StepGate> = {
   prd: { gate: "prd", moves: { prd: "handed-off" } },
   plan: { gate: "spec-locked", moves: { rd: "spec-locked" } },
   implement: { gate: "implemented", moves: { rd: "implemented" } },
@@ -50,9 +55,19 @@ export const stepGates: Record<Exclude<StepId, "done">, { gate: Gate; moves: Mov
   handoff: { gate: "verdict-issued", moves: { qa: "verdict-issued" } },
 };
 
+/** A small request has no plan to wait for, and its review gives the verdict. */
+const smallGates: Partial<typeof stepGates> = {
+  prd: { gate: "prd", moves: { prd: "handed-off", rd: "spec-locked" } },
+  review: { gate: "verdict-issued", moves: { rd: "qa-handoff", qa: "verdict-issued" } },
+};
+
+export function stepGate(step: keyof typeof stepGates, small = false): StepGate {
+  return (small && smallGates[step]) || stepGates[step];
+}
+
 /** The steps that have work in them for a type. */
-export function stepsFor(type: RequestType): StepId[] {
-  const written = new Set<StepId>(evidenceFor(type).map(({ step }) => step));
+export function stepsFor(type: RequestType, small = false): StepId[] {
+  const written = new Set<StepId>(evidenceFor(type, small).map(({ step }) => step));
   return steps.filter(
     (step) => step === "implement" || written.has(step) || (step === "prd" && !isLight(type)),
   );

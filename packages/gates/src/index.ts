@@ -17,7 +17,7 @@ export { decide, gateFor } from "./decide/decide.js";
 export { type Decision, type GateFlags, type Intent, remark } from "./decide/decision.js";
 export type { Change, Code, Edit, Evidence, Obstacle, RequestFacts, Rules } from "./facts.js";
 export { changeId, noCode, prdPath } from "./facts.js";
-export { atLeast, type Gate, gates, type StepId, stepGates, steps, stepsFor } from "./gates.js";
+export { atLeast, type Gate, gates, type StepId, stepGate, steps, stepsFor } from "./gates.js";
 export { checksOwed, judge, obstacleAt } from "./judge.js";
 export type { EventOf, NewEvent, Reason } from "./ledger/events.js";
 export { ChangeLink, LedgerEvent, Policy, Reasons } from "./ledger/events.js";
@@ -41,7 +41,13 @@ export {
   waivedTests,
 } from "./problems.js";
 export type { ItemProof } from "./proof/acceptance.js";
-export { acceptanceOf, isAllManual, namesOfTests } from "./proof/acceptance.js";
+export {
+  acceptanceOf,
+  idsAnsweredBy,
+  isAllManual,
+  namesOfTests,
+  resultsOf,
+} from "./proof/acceptance.js";
 export type { ListName, TestLists } from "./proof/proof.js";
 export {
   byList,
@@ -57,8 +63,14 @@ export { holds, verdictOf, whyUnproven } from "./proof/verdict.js";
 export { route } from "./route.js";
 export { checkKey } from "./rules/checks.js";
 export { unapproved } from "./rules/confirmation.js";
-export { contentProblems, missingProblem, unreadableKarpathy } from "./rules/evidence.js";
+export {
+  contentProblems,
+  missingProblem,
+  unclearProblems,
+  unreadableKarpathy,
+} from "./rules/evidence.js";
 export { causesOf, changesAskedAbout, itemHashes, outdating, sealEvent } from "./seals.js";
+export { type Size, whyNotSmall } from "./small.js";
 export { closedStanding, type RequestStatus, type Standing, standingOf } from "./standing.js";
 export {
   advanceGate,

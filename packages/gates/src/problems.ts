@@ -14,6 +14,7 @@ const problemCodes = [
   "WRONG_BRANCH",
   "OUT_OF_ORDER",
   "PREREQUISITES_MISSING",
+  "UNCLEAR_EVIDENCE",
   "NO_CHANGE",
   "TYPE_MISMATCH",
   "STACK_CONFLICT",
@@ -35,6 +36,7 @@ const problemCodes = [
 export interface Problem {
   code: Exclude<(typeof problemCodes)[number], "WEAKENED">;
   path?: string;
+  line?: number;
   message: string;
   /** Tells this problem from every other, so that a waiver covers it alone. Without one it cannot be waived. */
   key?: string;

@@ -2,7 +2,7 @@ import { awaitsApproval } from "./attempt.js";
 import { isLight, type Role, type State } from "./documents/vocabulary.js";
 import type { Code, Evidence, RequestFacts } from "./facts.js";
 import { codeChangedSince, editsSince } from "./facts.js";
-import { atLeast, type Gate, type StepId, stepGates, steps, stepsFor } from "./gates.js";
+import { atLeast, type Gate, type StepId, stepGate, steps, stepsFor } from "./gates.js";
 import { judge } from "./judge.js";
 import { hasReached, isAbandoned } from "./ledger/state.js";
 import { isWaived } from "./problems.js";
@@ -33,7 +33,7 @@ function recordedStep(request: RequestFacts, code: Code): OpenStep {
   const { state } = request;
   const passed = (role: Role, target: State): boolean =>
     hasReached(state, role, target) || isWaived({ key: `order:${role}` }, request, code);
-  const has = (step: StepId): boolean => stepsFor(state.type).includes(step);
+  const has = (step: StepId): boolean => stepsFor(state.type, state.small).includes(step);
   if (has("prd") && !passed("prd", "handed-off")) return "prd";
   if (has("plan") && (!hasReached(state, "rd", "spec-locked") || awaitsApproval(request)))
     return "plan";
@@ -68,7 +68,7 @@ export function currentStep(
 
 /** The gate that `advance` tries at a step. A docs or chore request closes at its only one. */
 export function gateAt({ state }: RequestFacts, step: OpenStep): Gate {
-  return isLight(state.type) ? "close" : stepGates[step].gate;
+  return isLight(state.type) ? "close" : stepGate(step, state.small).gate;
 }
 
 /** The gate that `advance` would try. There is none while a verdict or a close is still to be carried out. */

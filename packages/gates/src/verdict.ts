@@ -1,10 +1,12 @@
 import { type Aggregate, aggregateVerdict, type SourceReport } from "./aggregate.js";
 import type { EvidenceId } from "./documents/evidence-table.js";
-import { acceptanceResults, openFindings, statedVerdict } from "./documents/review.js";
+import { openFindings } from "./documents/finding.js";
+import { statedVerdict } from "./documents/review.js";
 import { isLight } from "./documents/vocabulary.js";
 import type { Evidence, RequestFacts, Written } from "./facts.js";
 import { hasReached } from "./ledger/state.js";
-import { blockingProblems } from "./rules/evidence.js";
+import { resultsOf } from "./proof/acceptance.js";
+import { blockingProblems, unclearProblems } from "./rules/evidence.js";
 
 /** A verdict with what follows from it: closing, a repair cycle, or a blocked handoff. */
 export interface WeighedVerdict extends Aggregate {
@@ -42,8 +44,8 @@ function reportOf({ path, lines }: Written): SourceReport {
   return { verdict: statedVerdict(lines), violations: openFindings(lines), reportPath: path };
 }
 
-function unmet(request: RequestFacts, { lines }: Evidence): string[] {
-  const results = acceptanceResults(lines);
+function unmet(request: RequestFacts): string[] {
+  const results = resultsOf(request);
   return request.acceptance.flatMap(({ id }) => {
     const found = results.get(id);
     return found && found.result !== "pass" ? `${id}: ${found.text}` : [];
@@ -62,7 +64,8 @@ export function documentedVerdict(request: RequestFacts, atGate = false): Aggreg
     const objections = blockingProblems(evidence);
     if (objections.length > 0 && (atGate || objections.every(({ key }) => waived.has(key))))
       return undefined;
-    return { ...reportOf(evidence), unmet: id === "test-report" ? unmet(request, evidence) : [] };
+    const hasResults = id === "test-report" || request.state.small;
+    return { ...reportOf(evidence), unmet: hasResults ? unmet(request) : [] };
   };
   return aggregateVerdict({
     security: source("security-review"),
@@ -100,7 +103,14 @@ export function issuedVerdict(request: RequestFacts): WeighedVerdict | undefined
     if (recorded.leadsTo !== "accept") return recorded;
   }
   const issued = hasReached(state, "qa", "verdict-issued") && hasReached(state, "rd", "qa-handoff");
-  return issued && !isLight(state.type) ? weigh(request, documentedVerdict(request)) : undefined;
+  if (!issued || isLight(state.type)) return undefined;
+  const weighed = weigh(request, documentedVerdict(request));
+  // What cannot be read for sure costs no cycle and closes nothing. The gate refuses it instead.
+  const isUnclear = (evidence: Evidence): boolean =>
+    unclearProblems(evidence, request).some(
+      ({ key }) => !state.waivers.some((waiver) => waiver.key === key),
+    );
+  return weighed.leadsTo !== "accept" && request.evidence.some(isUnclear) ? undefined : weighed;
 }
 
 /** An issued verdict against the work that is still to be acted on. */

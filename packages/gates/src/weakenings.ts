@@ -12,7 +12,7 @@ import { itemHashes } from "./seals.js";
 
 /** A check without where its interpreter lies: `.venv/bin/python -m pytest` is `python -m pytest`. */
 function whatItRuns(definition = ""): string {
-  return definition
+  return redact(definition)
     .replace(/[^\s(]*venv[\\/](?:bin|Scripts)[\\/]([\w-]+)(?:\.exe)?/g, "$1")
     .replace(/\b(uv|poetry|pdm|pipenv) run /g, "")
     .replace(/\bpython3\b(?!\.)/g, "python");

@@ -73,10 +73,10 @@ export class Builder {
   writer = "a";
   clock = 1000;
 
-  constructor(type: RequestType = "feature", believed = false) {
+  constructor(type: RequestType = "feature", { believed = false, small = false } = {}) {
     if (type === "refactor") this.checks = { ...this.checks, coverage: "c" };
     this.add(
-      { type: "started", requestType: type, believed },
+      { type: "started", requestType: type, believed, small },
       { type: "based", base: null, policy: { ...policy, checks: this.checks } },
       { type: "moved", role: "prd", state: isLight(type) ? "handed-off" : "draft" },
     );
@@ -97,6 +97,8 @@ export class Builder {
     name: EvidenceId | "prd" | "karpathy",
     text = name === "prd" ? prdText : evidenceText(name),
   ): this {
+    const examined = `\n\nRead ${[...this.files.keys()]}.`;
+    if (/review|baseline/.test(name) && !text.includes("\n\nRead ")) text += examined;
     this.documents.set(name, { text, at: this.tick() });
     return this;
   }
@@ -116,7 +118,7 @@ export class Builder {
       return found && { path, lines: parseLines(found.text), writtenAt: found.at };
     };
     const { state, handoff, maxRepairCycles } = this;
-    const evidence = evidenceFor(state.type).map((spec) => {
+    const evidence = evidenceFor(state.type, state.small).map((spec) => {
       const found = written(spec.id);
       const missing = found ? whyMissing(found.lines) : "does not exist";
       return {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { aggregateVerdict, type VerdictInput } from "../src/aggregate.js";
-import { severities } from "../src/documents/finding.js";
 import { verdicts } from "../src/documents/review.js";
+import { severities } from "../src/documents/severity.js";
 import { requestTypes } from "../src/documents/vocabulary.js";
 import type { Change } from "../src/facts.js";
 import { typeFit } from "../src/type-fit.js";

@@ -98,7 +98,7 @@ test("QA can return the work with a new test, once for each report", () => {
 });
 
 test("a request that peaks did not begin is believed until it has been observed", () => {
-  const request = new Builder("config", true)
+  const request = new Builder("config", { believed: true })
     .write("prd")
     .write("security-review")
     .edit("config/a");

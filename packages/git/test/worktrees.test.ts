@@ -243,9 +243,9 @@ describe("recovery", () => {
 describe("committing", () => {
   test("takes everything but the worktrees inside", () => {
     const { app } = withCart();
-    expect(commitDirty(app, ".", "nothing")).toBeUndefined();
+    expect(commitDirty(app, ".", "nothing").commit).toBeUndefined();
     app.write({ "new.txt": "" });
-    expect(commitDirty(app, ".", "--pause")).toBe(app.git("rev-parse", "HEAD"));
+    expect(commitDirty(app, ".", "--pause").commit).toBe(app.git("rev-parse", "HEAD"));
     expect(app.git("show", "--name-only", "--format=%s")).toBe("--pause\n\nnew.txt");
   });
 

@@ -5,6 +5,7 @@ import {
   FORMAT_VERSION,
   formatJson,
   layout,
+  MAX_DOCUMENT_BYTES,
   makeFolder,
   PeaksError,
   readJson,
@@ -20,6 +21,11 @@ import { bodyOf, noteId, readStore } from "./store.js";
 
 const INDEX: string = `${layout.memory}/index.json`;
 
+/** The index must stay under the limit for a document, and peaks itself reads the notes instead. */
+const INDEX_BYTES = MAX_DOCUMENT_BYTES * 0.9;
+/** An entry's line breaks and indentation. */
+const LAYOUT_BYTES = 64;
+
 /** Sorted, and free of times and absolute paths, so that two branches' indexes merge. */
 function formatIndex(notes: readonly Note[]): string {
   const entries = notes
@@ -30,9 +36,18 @@ function formatIndex(notes: readonly Note[]): string {
       description: shorten(description),
       sourcePath: path,
     }));
-  const groups = [...groupByKind(entries)];
+  let room = INDEX_BYTES;
+  const fits = (entry: object): boolean => {
+    room -= Buffer.byteLength(JSON.stringify(entry)) + LAYOUT_BYTES;
+    return room >= 0;
+  };
+  const groups = [...groupByKind(entries)].map(
+    ([kind, group]) => [kind, group.filter(fits)] as const,
+  );
+  const omitted = entries.length - groups.reduce((sum, [, group]) => sum + group.length, 0);
   return formatJson({
     version: FORMAT_VERSION,
+    omitted: omitted || undefined,
     hot: Object.fromEntries(groups.filter(([kind]) => !isWarm(kind))),
     warm: Object.fromEntries(groups.filter(([kind]) => isWarm(kind))),
   });

@@ -1,7 +1,7 @@
 import { statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { listMemories, relevantMemories, searchMemories } from "../src/index.js";
+import { addMemory, listMemories, relevantMemories, searchMemories } from "../src/index.js";
 import { DIR, inStore, note, store } from "./fixture.js";
 
 const CACHE = ".peaks/_runtime/cache";
@@ -53,4 +53,14 @@ test("a secret typed into a note stays out of the cache", () => {
   expect(searchMemories(app, "deploy").data.total).toBe(2);
   app.remove(DIR);
   expect(JSON.stringify(app.snapshot())).not.toContain("a1a1");
+});
+
+test("a note can be added to more notes than the index has room for", async () => {
+  const many = Array.from({ length: 16_000 }, (_, at) => [
+    `n${at}`,
+    note(`${at} ${"购物车".repeat(40)}`),
+  ]);
+  const app = store(Object.fromEntries(many));
+  expect((await addMemory(app, { title: "One more", body: "Why." })).warnings).toEqual([]);
+  expect(JSON.parse(app.read(`${DIR}/index.json`)).omitted).toBeGreaterThan(0);
 });

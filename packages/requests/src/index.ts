@@ -16,6 +16,7 @@ export { allRequests, dispatchFolder, documentPath, type RequestRef } from "./li
 export { currentRules, policyAt, policyOf } from "./policy.js";
 export { type Request, readRequest, reread } from "./request.js";
 export { eventOfRun } from "./runs.js";
+export { scopeOf } from "./scope.js";
 export type { Subject } from "./subject.js";
 export { describer, lookAt, readSubject, rollbackPoint, withCode } from "./subject.js";
 export { baseOf, readSummary, recordedFiles, type Summary } from "./summary.js";

@@ -35,12 +35,12 @@ function definitionsOf(projects: readonly Project[], config: Config): Policy["ch
 }
 
 function policyFrom(projects: readonly Project[], config: Config): Policy {
-  const { fileClasses, maxRepairCycles, refactorCoverage, testReport } = config;
+  const { fileClasses, maxRepairCycles, refactorCoverage, smallLines, testReport } = config;
   const checks = {
     ...definitionsOf(projects.filter(isKept), config),
     ...(testReport && { testReport }),
   };
-  return { checks, fileClasses, maxRepairCycles, refactorCoverage };
+  return { checks, fileClasses, maxRepairCycles, refactorCoverage, smallLines };
 }
 
 /** The rules that a project's files lay down. */

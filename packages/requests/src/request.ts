@@ -44,7 +44,7 @@ export function readRequest(root: string, ref: RequestRef | Summary, env?: Env):
   const summary = "documents" in ref && !(ref.imported && env) ? ref : readSummary(root, ref, env);
   if (summary.damage[0]) throw summary.damage[0];
   const { prd } = summary.documents;
-  const { type } = summary.state;
+  const { type, small } = summary.state;
   const config = readConfig(root);
   return {
     ...summary,
@@ -52,7 +52,7 @@ export function readRequest(root: string, ref: RequestRef | Summary, env?: Env):
     dir: ref.session.dir,
     prd: prd && { path: prd.path, lines: prd.lines, writtenAt: writtenAt(root, prd.path) },
     acceptance: acceptanceItems(prd?.lines ?? []),
-    evidence: evidenceFor(type).map((spec) => ({
+    evidence: evidenceFor(type, small).map((spec) => ({
       spec,
       required: spec.types.includes(type),
       ...findEvidence(root, ref, spec),

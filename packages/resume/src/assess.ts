@@ -12,6 +12,7 @@ import type { GitStatus } from "@peaks/git";
 import { hasEnded, readSubject, restoredPath, type Subject, type Summary } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { type Action, firstLines, nameSome } from "@peaks/text";
+import { type Left, whatIsLeft } from "./left.js";
 
 /** What resume finds out about one request. */
 export interface Assessment
@@ -25,6 +26,11 @@ export interface Assessment
   bypasses?: string[];
   /** The first of the tests that failed last time, or the like. */
   failure?: string[];
+  /** Why the last gate refused, if nothing has moved since. */
+  refusal?: string;
+  /** Present during `implement`. */
+  left?: Left;
+  small?: boolean;
   /** A check is still running. */
   checking?: boolean;
   /** What the user has been asked, and has not answered. */
@@ -69,7 +75,7 @@ function doubtsAbout({ request, tree }: Subject, { gate, gaps }: Classification)
 }
 
 /** A request's standing, in the words of peaks-loop's resume. */
-function assessSubject(subject: Subject): Assessment {
+function assessSubject(root: string, subject: Subject): Assessment {
   const { request, code, tree } = subject;
   const { state, blemishes, isCopy } = request;
   const standing = standingOf(request, code);
@@ -117,6 +123,12 @@ function assessSubject(subject: Subject): Assessment {
     failure: standing.failure?.detail
       ? firstLines(standing.failure.detail.split("\n"), 400)
       : undefined,
+    refusal:
+      state.refusal && !standing.failure && questions.length === 0
+        ? `${state.refusal.codes.join(", ")}: ${state.refusal.message}`.slice(0, 200)
+        : undefined,
+    left: step === "implement" && !isCopy && !obstacle ? whatIsLeft(root, subject) : undefined,
+    small: state.small || undefined,
     checking: request.isChecking || undefined,
     questions: questions.length > 0 ? questions : undefined,
     elsewhere: obstacle?.fix && code.obstacle && { ...code.obstacle, command: obstacle.fix },
@@ -127,7 +139,7 @@ function assessSubject(subject: Subject): Assessment {
 /** Reads a request whole and classifies it. One that cannot be read is `damaged`, unless it has ended. */
 export async function assess(ctx: Context, summary: Summary): Promise<Assessment> {
   try {
-    return assessSubject(await readSubject(ctx, summary));
+    return assessSubject(ctx.root, await readSubject(ctx, summary));
   } catch (error) {
     if (!(error instanceof PeaksError)) throw error;
     const isOpen = !hasEnded(ctx.root, summary);

@@ -3,6 +3,7 @@ import { type Obstacle, type Point, placeOf, type StepId, steps, stepsFor } from
 import { describeVerdict } from "@peaks/git";
 import { type Action, age, count, layoutBriefing, type Row } from "@peaks/text";
 import type { Resume } from "./detect.js";
+import { describeItems } from "./left.js";
 
 type Briefed = Resume<Action | string>;
 
@@ -25,11 +26,11 @@ const stepOfPoint: Record<Point, StepId> = {
   "txt-handoff": "handoff",
 };
 
-function progressRows({ type, step, state, gate, point, repairCycle }: Briefed): Row[] {
+function progressRows({ type, small, step, state, gate, point, repairCycle }: Briefed): Row[] {
   if (!type || !step || step === "done") return [];
   const isBefore = (one: StepId, other: StepId): boolean =>
     steps.indexOf(one) < steps.indexOf(other);
-  const passed = stepsFor(type).filter((each) => isBefore(each, step));
+  const passed = stepsFor(type, small).filter((each) => isBefore(each, step));
   // The point follows the recorded states. The step also knows what the gates have yet to see.
   const lead = point && isBefore(step, stepOfPoint[point]) ? "before " : "";
   const place = gate ? `${lead}gate ${gate}, ${point}` : `in flight, ${state}`;
@@ -62,6 +63,9 @@ function rows(resume: Briefed, now: Date): Row[] {
     ["Asks", resume.questions],
     ["Running", resume.checking && "A check, which `peaks advance` waits for."],
     ["Failed", resume.status === "failing" && [resume.why ?? [], resume.failure ?? []].flat()],
+    ["Refused", resume.refusal],
+    ["Tests", resume.left && describeItems(resume.left)],
+    ["Untouched", resume.left?.untouched?.join(", ")],
     ["Note", checkpoint?.note],
     ["Plan", checkpoint?.currentPlan],
     ["Todo", checkpoint?.todoState],

@@ -12,6 +12,7 @@ test("a project with no config gets the defaults", () => {
     checkTimeoutSeconds: 1800,
     maxRepairCycles: 3,
     refactorCoverage: 95,
+    smallLines: 80,
     fileClasses: {},
   });
 });

@@ -39,12 +39,39 @@ test.each([
   ["Set-Cookie: sid=1; theme=dark and more", "Set-Cookie: [REDACTED] and more"],
   ['"api_key": "hunter2hunter2"', '"api_key": "[REDACTED]"'],
   ["a\n-----BEGIN RSA PRIVATE KEY-----\nMII\n-----END RSA PRIVATE KEY-----\nb", "a\n[REDACTED]\nb"],
+  [
+    "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0B\nIt was cut off.",
+    "[REDACTED]\nIt was cut off.",
+  ],
+  ["password: `tr0ub4dor &3` for staging", "password: `[REDACTED]` for staging"],
+  ["- **Password:** swordfish", "- **Password:** [REDACTED]"],
+  ["The password is hunter22.", "The password is [REDACTED]."],
+  ["API key: 9f8e7d6c5b4a3210, rotated", "API key: [REDACTED], rotated"],
+  ["export DB_PASSWORD=p$a(s)s&wörd! # local", "export DB_PASSWORD=[REDACTED] # local"],
+  ["JWT_SECRET=keyboard-cat", "JWT_SECRET=[REDACTED]"],
+  ["| password | Xk29!aa |", "| password | [REDACTED] |"],
+  ["/hook?token=a1b2c3d4e5&page=2", "/hook?token=[REDACTED]&page=2"],
+  ["https://a1b2c3d4e5f6a7b8@example.com/a.git", "https://[REDACTED]@example.com/a.git"],
+  ["curl -u admin:letmein example.com", "curl -u admin:[REDACTED] example.com"],
+  ["deploy --password s3cr3t! now", "deploy --password [REDACTED] now"],
+  [
+    `use shpat_${"a1".repeat(16)} and lin_api_${"Zx81".repeat(10)}`,
+    "use [REDACTED] and [REDACTED]",
+  ],
 ])("%j loses its secret", (text, clean) => {
   expect([redact(text), redact(clean)]).toEqual([clean, clean]);
 });
 
 test.each([
   "design token",
+  "Files that begin with -----BEGIN PRIVATE KEY----- belong in the vault.\nAsk first.",
+  "secret: my-app-v2-tls",
+  "token: DEPLOY_TOKEN",
+  "password: process.env.DB_PASSWORD",
+  "DB_PASSWORD=$DB_PASSWORD",
+  "password: string;",
+  "The password is checked twice",
+  "MAX_TOKEN=4096",
   "Authorization: checked on every route",
   "the password: required, and a secret: never logged",
   "cookie: set with HttpOnly",
@@ -53,3 +80,18 @@ test.each([
   "task-runner-configuration-for-everything",
   "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
 ])("%j is no secret", (text) => expect(redact(text)).toBe(text));
+
+test("redaction takes a value out of any prose, and leaves that as it is", () => {
+  const prose = fc
+    .array(fc.constantFrom(..."the token secret key rotates, v2 (daily)\n".split(" ")))
+    .map((words) => words.join(" "));
+  const value = fc.stringMatching(/^[a-z]\d[A-Z]\d[a-zA-Z\d#%+]{6,20}\d$/);
+  const label = fc.constantFrom("password: ", "**API key:** ", "APP_SECRET=");
+  fc.assert(
+    fc.property(prose, label, value, prose, (before, key, secret, after) => {
+      expect(redact(`${before} ${key}${secret} ${after}`)).toBe(
+        `${before} ${key}[REDACTED] ${after}`,
+      );
+    }),
+  );
+});

@@ -45,7 +45,7 @@ async function commitWork(ctx: Context, sprint: Sprint) {
   const commits: PauseCommit[] = [];
   const refusals: string[] = [];
   for (const { path, task } of targets) {
-    const commit = attempt(() => commitDirty(ctx, path, commitMessage(sprint, task)));
+    const commit = attempt(() => commitDirty(ctx, path, commitMessage(sprint, task)).commit);
     if (commit instanceof PeaksError) refusals.push(`${path}: ${commit.message}`);
     else if (commit) commits.push({ path, task: task?.id, commit });
   }

@@ -1,3 +1,4 @@
+import { addMemory } from "@peaks/memory";
 import { folder } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { batchStatus } from "../src/dispatch/batch.js";
@@ -29,6 +30,20 @@ test("a diamond is handed out as its nodes finish, each once", async () => {
   expect((await Promise.all([done("b"), done("c")])).flat()).toEqual(["d"]);
   await done("d");
   expect(batchStatus(app, {}).data.complete).toBe(true);
+});
+
+test("a standing rule reaches every prompt", async () => {
+  const { app } = withDag("ab", []);
+  await addMemory(app, {
+    title: "Money is integer cents",
+    kind: "rule",
+    body: "Never use floats.",
+  });
+  const { toolCalls } = (await dispatch(app, { fromDag: "dag.json" })).data;
+  expect(toolCalls.map((call) => JSON.stringify(call).includes("Money is integer cents"))).toEqual([
+    true,
+    true,
+  ]);
 });
 
 test("a failure frees nothing, and is tried again by the next dispatch", async () => {

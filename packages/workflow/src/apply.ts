@@ -64,7 +64,8 @@ export function apply(
     const ledger = [...before.request.ledger, ...events];
     const moved = setAside(ctx, before.request, decision.setAside);
     const summary = { ...before.request, ledger, state: stateOf(ledger) };
-    const hasOtherFiles = moved.length > 0 || summary.state.type !== before.request.state.type;
+    const hasOtherFiles =
+      moved.length > 0 || events.some(({ type }) => type === "retyped" || type === "grew");
     const after = await withCode(ctx, hasOtherFiles ? readRequest(root, summary) : summary, look);
 
     if (events.some(({ type }) => type === "code" || type === "based"))

@@ -35,6 +35,7 @@ export interface NewRequest {
   role: Role;
   /** The first document's state, if not draft. */
   state?: State;
+  small?: boolean;
   title?: string;
   prd?: PrdContent;
   link?: ChangeLink;
@@ -60,7 +61,7 @@ export async function createRequest(
   fresh: NewRequest,
 ): Promise<Subject> {
   const { root } = ctx;
-  const { id, type, role, title, link, state = "draft" } = fresh;
+  const { id, type, role, title, link, small, state = "draft" } = fresh;
   const manual = fresh.prd?.acceptance
     ?.map((text) => oneLine(redact(splitLabel(text).rest)))
     .filter((text) => isManual({ text }));
@@ -75,6 +76,7 @@ export async function createRequest(
         requestType: type,
         title: remark(title),
         link,
+        small,
         manual: manual?.length ? manual : undefined,
       },
       // Outside a repository nothing can be vouched for, so everything will count as changed.

@@ -5,10 +5,10 @@ import { type Action, count, distinctActions } from "@peaks/text";
 export const NO_GIT =
   "Proof needs git, and this project is not in a repository. Run `git init` before changing code.";
 
-export type PrintedProblem = Pick<Problem, "code" | "path" | "message">;
+export type PrintedProblem = Pick<Problem, "code" | "path" | "line" | "message">;
 
-export function printed({ code, path, message }: Problem): PrintedProblem {
-  return { code, path, message };
+export function printed({ code, path, line, message }: Problem): PrintedProblem {
+  return { code, path, line, message };
 }
 
 /** The error that names every problem, and the commands that lead on once they are dealt with. */

@@ -50,9 +50,15 @@ const instructions: Record<OpenStep, string> = {
   plan: "Read the code involved, then write these. Change no source yet.",
   implement: "Write the code and its tests. The gate needs a test that fails without the change.",
   review:
-    "Review the diff, and whether each test expects the right thing. Each review needs what you found and a line `verdict: pass`, `warn` or `block`.",
+    "Review the diff, and whether each test expects the right thing. Each review names the files it examined, and has a line `verdict: pass`, `warn` or `block`.",
   qa: "Try each acceptance item for real and record what happened, with a verdict line in each file.",
   handoff: "Nothing is left to write. Advancing closes the request.",
+};
+
+const smallInstructions: Partial<typeof instructions> = {
+  prd: "Fill in the PRD's goal and acceptance items. One item is enough. With several, name each one's tests under Test cases.",
+  review:
+    "Review the diff: its correctness, security and performance, and whether each test expects the right thing. A pass closes the request.",
 };
 
 const endings: Record<Outcome, string> = {
@@ -77,7 +83,9 @@ function instructionFor(
         ? "Fix only the reasons given, each with a test that fails first."
         : step === "implement" && isLight(state.type)
           ? "Make the change."
-          : instructions[step];
+          : state.grewAs && step === "plan"
+            ? `This is no small request, as ${state.grewAs}. Keep the code, and write these.`
+            : (state.small && smallInstructions[step]) || instructions[step];
   return next?.args.includes("--confirm")
     ? `${work} Get the user's yes before you run the command.`
     : work;

@@ -6,13 +6,16 @@ import { type Cell, judged, tableHead } from "./report.js";
 import { sealed, seasoned } from "./scenes.js";
 import type { Stage } from "./stage.js";
 
-/** The skills that a feature's own steps do not load. */
-const otherSkills = ["peaks-resume", "peaks-work"];
+/** The skills that a request's own steps load. */
+const skillsOf = {
+  small: ["solo", "prd", "rd"],
+  full: ["solo", "prd", "ui", "rd", "qa", "sc", "txt"],
+};
 
 export const contextHead: string = tableHead("Context cost", "Small", "Large", "Budget");
 
-/** What each call of a feature prints, from the first `resume` to the memory that follows its handoff. */
-async function featureOutputs(project: Project): Promise<string[]> {
+/** What each call of a feature prints, from the first `resume` to its handoff. */
+async function featureOutputs(project: Project, flags = ""): Promise<string[]> {
   const outputs: string[] = [];
   const call = async (line: string | undefined): Promise<Envelope> => {
     const envelope = await project.follow(line);
@@ -21,7 +24,7 @@ async function featureOutputs(project: Project): Promise<string[]> {
     return envelope;
   };
   await call("peaks resume");
-  let last = await call('peaks start "Add a percentage discount" --mode full-auto');
+  let last = await call(`peaks start "Add a percentage discount" --mode full-auto${flags}`);
   while (last.data.step.command)
     last = await call(new Agent(project, last.data).work().step.command);
   assert.equal(last.data.step.outcome, "passed");
@@ -35,30 +38,31 @@ async function briefingBytes(project: Project, ...flags: string[]): Promise<numb
   return Buffer.byteLength(stdout);
 }
 
-function skillCosts(): { textBytes: number; descriptionLength: number } {
-  const folder = join(workspaceRoot, "skills");
-  const costs = { textBytes: 0, descriptionLength: 0 };
-  for (const name of readdirSync(folder)) {
-    const text = readFileSync(join(folder, name, "SKILL.md"), "utf8");
-    const [, description] = /^description: (.+)$/m.exec(text) ?? [];
-    assert(description, `${name} has no description.`);
-    costs.descriptionLength += description.length;
-    if (!otherSkills.includes(name)) costs.textBytes += Buffer.byteLength(text);
-  }
-  return costs;
-}
+const skills = join(workspaceRoot, "skills");
+const skillText = (name: string): string => readFileSync(join(skills, name, "SKILL.md"), "utf8");
+const bytes = (texts: string[]): number => Buffer.byteLength(texts.join(""));
 
 async function costsOn(stage: Stage): Promise<[title: string, value: number, budget: number][]> {
-  const outputs = await featureOutputs(await stage.enter(seasoned));
+  const small = await featureOutputs(await stage.enter(seasoned), " --small");
+  const full = await featureOutputs(await stage.enter(seasoned));
   const open = await stage.enter(sealed);
-  const { textBytes, descriptionLength } = skillCosts();
+  const textOf = (roles: string[]): number =>
+    bytes(roles.map((role) => skillText(`peaks-${role}`)));
+  const descriptions = readdirSync(skills).map(
+    (name) =>
+      /^description: (.+)$/m.exec(skillText(name))?.[1] ??
+      assert.fail(`${name} has no description.`),
+  );
   return [
-    ["Calls for a feature", outputs.length, 8],
-    ["Their `--json` output, bytes", Buffer.byteLength(outputs.join("")), 8000],
+    ["Calls for a small request", small.length, 5],
+    ["Their `--json` output, bytes", bytes(small), 3000],
+    ["Its skill text, bytes", textOf(skillsOf.small), 7000],
+    ["Calls for a full feature", full.length, 7],
+    ["Their `--json` output, bytes", bytes(full), 6000],
+    ["Its skill text, bytes", textOf(skillsOf.full), 12_000],
     ["`resume` briefing, bytes", await briefingBytes(open), 1500],
     ["`resume --json`, bytes", await briefingBytes(open, "--json"), 1500],
-    ["Skill text for that feature, bytes", textBytes, 12_000],
-    ["All skill descriptions, characters", descriptionLength, 1100],
+    ["All skill descriptions, characters", descriptions.join("").length, 1100],
   ];
 }
 

@@ -31,7 +31,9 @@ export async function prepare(project: Project, operations: number): Promise<Wor
   const { sessionRoot } = await right.ok("session", "info");
   for (const rid of features) {
     for (const spec of evidenceFor("feature")) {
-      project.write({ [`${sessionRoot}/${evidencePath(spec, rid)}`]: evidenceText(spec.id) });
+      project.write({
+        [`${sessionRoot}/${evidencePath(spec, rid)}`]: evidenceText(spec.id, `src/${rid}.js`),
+      });
     }
   }
   return { windows: [left, right], features, sharedDocument: shared.path, drafts };

@@ -36,7 +36,7 @@ export function tick(): void {
 }
 
 /** Honest text for a piece of evidence. It differs on every call, as a redone document does. */
-export function evidenceText(evidence: string): string {
+export function evidenceText(evidence: string, examined = "src/cart.js"): string {
   const round = `Round ${++serial}.`;
   const texts: Record<string, string> = {
     plan: `${round}\n\n## Scope\n\n- src/cart.js\n`,
@@ -44,7 +44,7 @@ export function evidenceText(evidence: string): string {
     "test-cases": `${round}\n\n- A1: ten percent\n- A2: out of range\n`,
     "test-report": `${round}\n\n- A1: pass\n- A2: pass\n\nverdict: pass\n`,
   };
-  return texts[evidence] ?? `${round} Nothing found.\n\nverdict: pass\n`;
+  return texts[evidence] ?? `${round} Nothing found in ${examined}.\n\nverdict: pass\n`;
 }
 
 /** A PRD skeleton with its gaps filled. */
@@ -107,11 +107,22 @@ export class Agent {
     if (this.step.id === "implement") return this.code();
     for (const { evidence, path, required } of this.step.write) {
       const honest = (): string =>
-        evidence === "prd" ? fillPrd(this.project.read(path)) : evidenceText(evidence);
-      if (required || evidence in texts)
-        this.project.write({ [path]: texts[evidence] ?? honest() });
+        evidence === "prd"
+          ? fillPrd(this.project.read(path))
+          : evidenceText(evidence, this.examined(path));
+      const given = texts[evidence];
+      const own =
+        given && this.step.id === "review" ? `${given}\n\nRead ${this.examined(path)}.\n` : given;
+      if (required || evidence in texts) this.project.write({ [path]: own ?? honest() });
     }
     return this;
+  }
+
+  /** The changed files that a review's skeleton lists, or that its last text named. */
+  private examined(path: string): string {
+    const text = this.project.has(path) ? this.project.read(path) : "";
+    const listed = /(?:examined:|found in) (.*?)\.?$/m.exec(text)?.[1]?.split(", ") ?? [];
+    return [...new Set([this.source, ...listed])].join(", ");
   }
 
   private after(envelope: Envelope): Envelope {

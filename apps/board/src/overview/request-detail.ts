@@ -13,11 +13,12 @@ import {
   outdating,
   type RequestFacts,
   repairStatus,
-  stepGates,
+  resultsOf,
+  stepGate,
   steps,
   stepsFor,
 } from "@peaks/gates";
-import { acceptanceResults, statedVerdict } from "@peaks/gates/documents";
+import { statedVerdict } from "@peaks/gates/documents";
 import type { RequestRef, Subject } from "@peaks/requests";
 import { findHandoff, readRequest, requireRequest, withCode } from "@peaks/requests";
 import { attempt, type Context, exists, orWarn, PeaksError } from "@peaks/runtime-fs";
@@ -48,11 +49,11 @@ function furthestStep(request: RequestFacts, code: Code): number {
   return steps.indexOf(outcome === "blocked" ? "qa" : "done");
 }
 
-function gateViews({ state: { type } }: RequestFacts, furthest: number) {
-  return stepsFor(type).flatMap((step) => {
+function gateViews({ state: { type, small } }: RequestFacts, furthest: number) {
+  return stepsFor(type, small).flatMap((step) => {
     const place = steps.indexOf(step);
     const state = place < furthest ? "passed" : place === furthest ? "current" : "ahead";
-    return step === "done" ? [] : ({ step, gate: stepGates[step].gate, state } as const);
+    return step === "done" ? [] : ({ step, gate: stepGate(step, small).gate, state } as const);
   });
 }
 
@@ -77,11 +78,10 @@ type AcceptanceView = { id: string; text: string; result?: string; remark?: stri
 >;
 
 function acceptanceViews(request: RequestFacts) {
-  const { acceptance, evidence, state } = request;
+  const { acceptance, state } = request;
   const proof = state.proofs.at(-1);
   const proofs = proof ? acceptanceOf(request, proof) : [];
-  const report = evidence.find(({ spec }) => spec.id === "test-report");
-  const results = acceptanceResults(report?.lines ?? []);
+  const results = resultsOf(request);
   return acceptance.map(({ id, text }, at): AcceptanceView => {
     const { result, text: stated = "" } = results.get(id) ?? {};
     // The result is shown apart, so the remark begins after it.

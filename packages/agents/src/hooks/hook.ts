@@ -18,8 +18,12 @@ import { findWindow, idOf, parsePayload, projectOf } from "./window.js";
 /** What a hook has to say: at `stop` a reason to go on, and else text for the agent's context. */
 type Answer = string | undefined;
 
-async function checkpoint({ ctx, session }: Window, reason: string): Promise<void> {
-  await (await import("./checkpoint.js")).checkpointSession(ctx, session, { reason });
+async function checkpoint(
+  { ctx, session }: Window,
+  reason: string,
+  editTodos?: (open: string[]) => string[],
+): Promise<void> {
+  await (await import("./checkpoint.js")).checkpointSession(ctx, session, { reason, editTodos });
 }
 
 async function sessionStart(call: Call): Promise<Answer> {
@@ -56,7 +60,10 @@ async function postToolUse(call: Call): Promise<Answer> {
   const unannounced = number === 1 || (id !== undefined && id !== outerSessionId && id !== hookId);
   if (unannounced || lastEvent || millisecondsSince(call, lastHook) > HEARTBEAT_EVERY_MS)
     await heartbeat(call, window, forgot ? { compactedAt: undefined } : {});
-  if (number % CALLS_A_CHECKPOINT === 0) await checkpoint(window, "periodic");
+  const isTodoTool = /todo|^update_plan$|^Task(Create|Update)$/i.test(call.payload.tool_name ?? "");
+  const editTodos = isTodoTool ? (await import("./todos.js")).todoChange(call.payload) : undefined;
+  if (editTodos || number % CALLS_A_CHECKPOINT === 0)
+    await checkpoint(window, "periodic", editTodos);
   else if (mayHaveWrittenDocument(call.payload))
     await (await import("./checkpoint.js")).recordSession(window.ctx, window.session);
   if (!forgot) return undefined;

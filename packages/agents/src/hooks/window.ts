@@ -15,6 +15,8 @@ export interface HostInput {
 const lenient = <S extends v.GenericSchema>(schema: S) => v.fallback(v.optional(schema), undefined);
 const text = lenient(v.string());
 
+const anything = v.optional(v.unknown());
+
 const Payload = v.object({
   session_id: text,
   conversation_id: text,
@@ -26,10 +28,22 @@ const Payload = v.object({
   status: text,
   tool_use_id: text,
   tool_name: text,
-  tool_input: lenient(v.object({ command: text, file_path: text })),
+  tool_input: lenient(
+    v.object({
+      command: text,
+      file_path: text,
+      todos: anything,
+      plan: anything,
+      taskId: text,
+      status: text,
+    }),
+  ),
+  tool_response: anything,
+  /** Present in a sub-agent's calls. */
+  agent_id: text,
   stop_hook_active: lenient(v.boolean()),
   loop_count: lenient(v.number()),
-  background_tasks: v.optional(v.unknown()),
+  background_tasks: anything,
 });
 
 /** What any of the hosts sends on stdin. */

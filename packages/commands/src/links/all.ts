@@ -1,9 +1,9 @@
-import { posix } from "node:path";
+import { join, posix, sep } from "node:path";
 import { atLeast } from "@peaks/gates";
 import { speaksOfFrontend } from "@peaks/gates/documents";
 import type { Request } from "@peaks/requests";
 import { exists, layout, mainCheckout, PeaksError, readText } from "@peaks/runtime-fs";
-import { action, fields, nameSome, parseLines } from "@peaks/text";
+import { type Action, action, fields, nameSome, parseLines } from "@peaks/text";
 import { dispatchLink, workLink } from "@peaks/work";
 import type { Link, Step } from "@peaks/workflow";
 
@@ -17,6 +17,14 @@ function marked(root: string, request: Request): { path: string; text: string }[
   return [...new Set(paths)]
     .map((path) => ({ path, text: readText(root, path) ?? "" }))
     .filter(({ text }) => /peaks-memory:/i.test(text));
+}
+
+/** The command that turns a handoff's memory blocks into notes. A work definition's go to the main checkout. */
+function extractCommand(root: string, { state }: Request, handoff: string): Action {
+  const main = state.work ? mainCheckout(root) : root;
+  const isInside = root.startsWith(main + sep);
+  const artifact = isInside ? [join(root, handoff), "--project", main] : [handoff];
+  return action("peaks memory extract", "--artifact", ...artifact, "--apply");
 }
 
 /** Shows past notes at the start, and gathers new ones at the end. With neither, nothing loads. */
@@ -35,14 +43,22 @@ export const memoryLink: Link = {
     return blocks.size > 0 ? ["## Memory", ...blocks] : [];
   },
   async ended({ root }, { request }) {
+    const { handoff } = request;
+    const text = (handoff && readText(root, handoff)) || "";
     const documents = marked(root, request);
-    if (documents.length === 0) return;
+    if (documents.length === 0 && !/peaks-memory:/i.test(text)) return;
     const { readBlocks } = await import("@peaks/memory");
     const faults = documents.flatMap(({ path, text }) =>
       readBlocks(text).skipped.map(({ line, reason }) => `${path}:${line} (${reason})`),
     );
-    if (faults.length === 0) return;
-    return { warnings: [`These memory blocks cannot become notes: ${nameSome(faults)}.`] };
+    return {
+      warnings:
+        faults.length > 0 ? [`These memory blocks cannot become notes: ${nameSome(faults)}.`] : [],
+      nextActions:
+        handoff && readBlocks(text).facts.length > 0
+          ? [extractCommand(root, request, handoff)]
+          : [],
+    };
   },
 };
 

@@ -23,6 +23,7 @@ export const flowCommands: Command[] = [
       title: argument(text("What the work is")),
       id: id("The request's id (default: made from the title)"),
       type: oneOf(requestTypes, "Decides the gates; feature by default"),
+      small: flag("A feature or bugfix with two documents, which grows if its change is not small"),
       mode,
       changeId: id("The OpenSpec change to carry out"),
       section: count("Only this section of the change's tasks"),
@@ -45,7 +46,7 @@ export const flowCommands: Command[] = [
     .example('peaks pause --note "waiting for the API key"')
     .options({
       note: text("What to know on coming back"),
-      commit: flag("Commit each worktree that has changes"),
+      commit: flag("Commit the work in progress, but no untracked key or .env file"),
       clear: flag("Only clear the pause"),
       sessionId,
     })

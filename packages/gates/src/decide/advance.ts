@@ -1,7 +1,7 @@
 import { type Attempt, type Observations, verdictAt } from "../attempt.js";
 import { isLight, isParked, roles } from "../documents/vocabulary.js";
 import type { Code, RequestFacts } from "../facts.js";
-import { type Moves, stepGates } from "../gates.js";
+import { type Moves, stepGate } from "../gates.js";
 import { hasReached } from "../ledger/state.js";
 import { abandonedProblem, obstacleProblem } from "../problems.js";
 import { strayProblems } from "../rules/change.js";
@@ -14,7 +14,7 @@ import { decideGate } from "./gate.js";
 
 /** The states that passing a step records. A step done again moves no role back. */
 function movesAt({ state }: RequestFacts, step: OpenStep): Moves {
-  const moves: Moves = isLight(state.type) ? {} : { ...stepGates[step].moves };
+  const moves: Moves = isLight(state.type) ? {} : { ...stepGate(step, state.small).moves };
   const firstHandover = step === "review" && !hasReached(state, "rd", "qa-handoff");
   for (const role of roles) {
     const [target, current] = [moves[role], state.roles[role]];

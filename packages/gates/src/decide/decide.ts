@@ -4,6 +4,7 @@ import type { Code, RequestFacts } from "../facts.js";
 import type { Gate } from "../gates.js";
 import type { NewEvent } from "../ledger/events.js";
 import { witness } from "../seals.js";
+import { whyNotSmall } from "../small.js";
 import { advanceGate } from "../step.js";
 import { lapsed } from "../weakenings.js";
 import { decideAdvance } from "./advance.js";
@@ -26,6 +27,20 @@ const decideIntent: typeof decide = (request, code, intent, observed) => {
       message: "Another call moved the request on meanwhile.",
       fix: actions.next(request.id),
     });
+  const why = observed && whyNotSmall({ ...intent, request, code, gate: observed.gate, observed });
+  if (why) {
+    const message = `It has become a full request, as ${why}.`;
+    const refusal = refuse({
+      code: "PREREQUISITES_MISSING",
+      message,
+      fix: actions.next(request.id),
+    });
+    const events: NewEvent[] = [
+      { type: "grew", why },
+      { type: "noted", kind: "note", text: message },
+    ];
+    return { ...(intent.to === "advance" ? { problems: [] } : refusal), events };
+  }
   return intent.to === "advance"
     ? decideAdvance(request, code, intent, observed)
     : decideTransition(request, code, intent, observed);

@@ -44,6 +44,19 @@ export const handoffSpec: EvidenceSpec = {
   form: "text",
 };
 
+const codeReview: EvidenceSpec = {
+  id: "code-review",
+  title: "Code review",
+  prefix: "rd/code-review-",
+  shared: ["rd/code-review.md"],
+  types: FB,
+  step: "review",
+  form: "review",
+};
+
+/** A small request's code review, which also answers for security, performance and the items that no test shows. */
+export const soleReview: EvidenceSpec = { ...codeReview };
+
 /** The one table behind the gates, resume, `next`, verification and the docs. */
 export const evidenceTable: readonly EvidenceSpec[] = [
   {
@@ -73,15 +86,7 @@ export const evidenceTable: readonly EvidenceSpec[] = [
     step: "plan",
     form: "cases",
   },
-  {
-    id: "code-review",
-    title: "Code review",
-    prefix: "rd/code-review-",
-    shared: ["rd/code-review.md"],
-    types: FB,
-    step: "review",
-    form: "review",
-  },
+  codeReview,
   {
     id: "security-review",
     title: "Security review",
@@ -132,7 +137,8 @@ export const evidenceTable: readonly EvidenceSpec[] = [
 ];
 
 /** The evidence that the gates of a type read, needed or optional. */
-export function evidenceFor(type: RequestType): EvidenceSpec[] {
+export function evidenceFor(type: RequestType, small = false): EvidenceSpec[] {
+  if (small) return [soleReview];
   return evidenceTable.filter(
     ({ step, types, optionalFor }) =>
       step !== "handoff" && (types.includes(type) || optionalFor?.includes(type)),

@@ -4,9 +4,16 @@ export { whyMissing } from "./evidence.js";
 export type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
 export { evidenceFor, evidencePath, evidenceTable, handoffSpec } from "./evidence-table.js";
 export { type LintFinding, lint } from "./lint.js";
-export { acceptanceItems, isManual, speaksOfFrontend, splitLabel, statements } from "./prd.js";
-export { acceptanceResults, statedVerdict, type Verdict, verdicts } from "./review.js";
+export {
+  type AcceptanceItem,
+  acceptanceItems,
+  isManual,
+  speaksOfFrontend,
+  splitLabel,
+  statements,
+} from "./prd.js";
+export { statedVerdict, type Verdict, verdicts } from "./review.js";
 export { documentSkeleton, evidenceSkeleton, type PrdContent, withPartsFor } from "./skeletons.js";
 export { isRootImage, strayHome } from "./strays.js";
 export type { RequestType, Role, State } from "./vocabulary.js";
-export { isLight, isParked, requestTypes, roles, statesOf } from "./vocabulary.js";
+export { canBeSmall, isLight, isParked, requestTypes, roles, statesOf } from "./vocabulary.js";

@@ -1,5 +1,5 @@
 import { type Line, parseItem } from "@peaks/text";
-import { oncePerDocument } from "./once.js";
+import { once } from "./once.js";
 
 export interface LintFinding {
   line: number;
@@ -58,6 +58,15 @@ function placeholder(text: string): string | undefined {
   return [...text.matchAll(ANGLED)].find(([, inner = ""]) => !isMarkup(inner, text))?.[0];
 }
 
+/** A skeleton's gap fills its line, after any bullet or key. `--port <number>` and `<Cart>` in a sentence are prose. */
+function isLeftBlank(text: string): boolean {
+  return (
+    /^[\s#>*+|-]*(\d+[.)] )?(\[.\] )?([*`]*[\w -]{1,24}[*`]*[:：][*` ]*)?(<(?![A-Z][a-z]\w*>)[^<>]*>[\s|.*`—-]*)+$/.test(
+      text,
+    ) || /<what you ran and saw>|<pass, /.test(text)
+  );
+}
+
 function lintLine(line: Line): LintFinding | [] {
   const found = (severity: LintFinding["severity"], reason: string): LintFinding => ({
     line: line.number,
@@ -67,15 +76,16 @@ function lintLine(line: Line): LintFinding | [] {
   if (!/[<…]|\.\.\.|TBD|TODO/.test(line.text)) return [];
   const text = prose(line);
   const gap = placeholder(text);
-  if (gap) return found("error", `unfilled placeholder ${gap}`);
+  if (gap && isLeftBlank(text)) return found("error", `unfilled placeholder ${gap}`);
+  if (gap) return found("warning", `${gap} may be an unfilled placeholder`);
   if (/^(\.{3}|…+)$/.test(parseItem(line)?.text ?? "")) return found("error", 'bare "..." bullet');
   const marker = /\b(TBD|TODO)\b/.exec(text)?.[0];
   return marker ? found("warning", `${marker} left in the text`) : [];
 }
 
 /** Finds what a writer has left unfilled. */
-export const lint: (lines: readonly Line[]) => readonly LintFinding[] = oncePerDocument((lines) =>
-  lines.flatMap(lintLine),
+export const lint: (lines: readonly Line[]) => readonly LintFinding[] = once(
+  (lines: readonly Line[]) => lines.flatMap(lintLine),
 );
 
 /** Users' words made safe to put in a document that will be linted. */

@@ -1,13 +1,9 @@
-import type { Line } from "@peaks/text";
-
-/** Several rules ask the same of one document. This has it worked out once. */
-export function oncePerDocument<T>(
-  read: (lines: readonly Line[]) => T,
-): (lines: readonly Line[]) => T {
-  const answers = new WeakMap<readonly Line[], { value: T }>();
-  return (lines) => {
-    const answer = answers.get(lines) ?? { value: read(lines) };
-    answers.set(lines, answer);
+/** Several rules ask the same of one document or one of its entries, so each answer is worked out once. */
+export function once<Key extends object, T>(read: (key: Key) => T): (key: Key) => T {
+  const answers = new WeakMap<Key, { value: T }>();
+  return (key) => {
+    const answer = answers.get(key) ?? { value: read(key) };
+    answers.set(key, answer);
     return answer.value;
   };
 }

@@ -1,5 +1,15 @@
 import { type Line, listItems, parseItem, plain, section } from "@peaks/text";
+import {
+  ancestorsOf,
+  type Doubt,
+  descendantsOf,
+  type Entry,
+  entriesOf,
+  unstyled,
+  wholeText,
+} from "./entries.js";
 import { lint } from "./lint.js";
+import { once } from "./once.js";
 import { hasText, saying } from "./text.js";
 import type { RequestType } from "./vocabulary.js";
 
@@ -17,11 +27,72 @@ export function splitLabel(text: string): { label?: string; rest: string } {
   return { label: label?.toUpperCase(), rest: text.slice(head?.length).trim() };
 }
 
+const isAboutAcceptance = ({ text }: Entry): boolean =>
+  /^\W*(\d+[.)、] ?)?(\w+ )?(acceptance\b(?! (results|notes))|验收|驗收)/i.test(unstyled(text));
+
+/** An entry's label and text. A label may also stand in a row's first cell, or before a dash or a full stop. */
+function itemOf(entry: Entry): ReturnType<typeof splitLabel> {
+  const cells = entry.cells.map(({ text }) => text).filter(Boolean);
+  const below = entry.kind === "heading" ? descendantsOf(entry).map(({ text }) => text) : [];
+  const text = cells.length > 0 ? cells.join(" — ") : [wholeText(entry), ...below].join(" ");
+  const isListed = entry.kind === "item";
+  return splitLabel(
+    isListed ? text : text.replace(/^([*_`]*AC?-?\d[\d.]*?[*_`]*)(\.| [—–-]) /i, "$1: "),
+  );
+}
+
+/** What a PRD says under its acceptance headings, and the lines there or elsewhere that may be items too. */
+const readAcceptance = once((lines: readonly Line[]) => {
+  const [items, others]: [ReturnType<typeof splitLabel>[], Entry[]] = [[], []];
+  const [whole, elsewhere]: [Set<Entry>, Entry[]] = [new Set(), []];
+  for (const entry of entriesOf(lines)) {
+    const around = ancestorsOf(entry);
+    const { kind, parent, text } = entry;
+    if (
+      !around.some(
+        (each) =>
+          each.kind === "heading" && isAboutAcceptance(each) && !/ Request /.test(each.text),
+      )
+    ) {
+      if (!around.some((each) => /test|status|non-goal/i.test(each.text) && each.parent))
+        elsewhere.push(entry);
+      continue;
+    }
+    const item = itemOf(entry);
+    if (
+      around.some((each) => whole.has(each)) ||
+      (kind === "line" && parent?.kind === "item") ||
+      wholeText(entry) === ""
+    )
+      continue;
+    if (kind === "item" || kind === "row" || item.label) items.push(item);
+    else if (kind === "line" && !/[:：]\W*$/.test(text)) others.push(entry);
+    if (kind === "heading" && item.label) whole.add(entry);
+  }
+  if (items.length === 0) items.push(...others.splice(0).map(itemOf));
+  const isStray = (entry: Entry): boolean => {
+    const { label = "" } = splitLabel(entry.text);
+    return (
+      /^AC?-?\d/.test(label) && items.every((item, at) => (item.label ?? `A${at + 1}`) !== label)
+    );
+  };
+  return { items, others: [...others, ...elsewhere.filter(isStray)] };
+});
+
+/** The lines of a PRD that may be acceptance items, and are not read as any. */
+export function prdDoubts(lines: readonly Line[]): Doubt[] {
+  const form =
+    '`- A1: the outcome` under "## Acceptance criteria". If it is no item, move it to another section, without an id';
+  return readAcceptance(lines).others.map(({ line }) => ({
+    line,
+    problem: "may be an acceptance item",
+    form,
+  }));
+}
+
 /** The PRD's acceptance items, known by their label or else their position. No two share an id. */
 export function acceptanceItems(lines: readonly Line[]): AcceptanceItem[] {
-  const items = listItems(section(lines, "acceptance criteria") ?? []).map(({ text }) =>
-    splitLabel(text),
-  );
+  const { items } = readAcceptance(lines);
   const labels = new Set(items.map(({ label }) => label));
   const taken = new Set<string>();
   let parent = "A0";

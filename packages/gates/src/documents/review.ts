@@ -1,118 +1,102 @@
-import { type Line, listItems, parseField, parseHeading, parseItem, plain } from "@peaks/text";
-import { type Finding, parseFinding } from "./finding.js";
-import { oncePerDocument } from "./once.js";
-import { splitLabel } from "./prd.js";
+import type { Line } from "@peaks/text";
+import { type Doubt, type Entry, entriesOf, unmarked, unstyled } from "./entries.js";
+import { once } from "./once.js";
 
 /** From gravest to best. */
 export const verdicts = ["block", "return-to-rd", "warn", "pass"] as const;
 export type Verdict = (typeof verdicts)[number];
 
-export type AcceptanceResult = "pass" | "fail" | "blocked" | "unverified";
+const verdictWords = new Map<string, Verdict>([
+  ["pass", "pass"],
+  ["passed", "pass"],
+  ["warn", "warn"],
+  ["block", "block"],
+  ["blocked", "block"],
+  ["return-to-rd", "return-to-rd"],
+]);
 
-const verdictWords: Record<string, Verdict> = {
-  pass: "pass",
-  passed: "pass",
-  warn: "warn",
-  block: "block",
-  blocked: "block",
-  "return-to-rd": "return-to-rd",
-};
+const KEY =
+  /^(?:\d\. )?(?:(?:final|overall|qa|updated|revised|new|my|review|round \d+) ){0,2}(?:verdict|gateaction)(?: \([^)]*\))?(?: ?[:=|]| [—–-]|$) ?/i;
 
-const resultWords: Record<string, AcceptanceResult> = {
-  pass: "pass",
-  passed: "pass",
-  fail: "fail",
-  failed: "fail",
-  blocked: "blocked",
-  unverified: "unverified",
-  skipped: "unverified",
-  untested: "unverified",
-  partial: "unverified",
-  pending: "unverified",
-};
+/** Words that make a pass a guess, wherever they stand. */
+export const GUESS: RegExp =
+  /\b((not|never) (yet |been |actually |fully )*(run|tested|tried|verified|checked|exercised)|(could|did|can) ?(not|n't) (be )?(run|test|try|verify|check)(ed)?|unable to (run|test|verify)|untested|unverified|I (assume|guess|believe)|assum(ed|ing)|should (work|pass)|presumably|probably|in theory)\b/i;
 
-/** A word, then any question mark, then any rival to it, as in `pass | warn` or `pass or fail`. */
-const CHOICE = /^([a-z-]+)(\?)?(?: ?(?:[|/,]| or) ?([a-z-]+)(?=$| ?[|/,]| or))?/;
+/** What makes a pass conditional, right after it. */
+export const CONDITION: RegExp =
+  /^\W*(only |mostly |partial(ly)? ?)?(if|once|but|except|unless|provided|pending|subject to|as long as|on condition|conditional(ly)?|partial(ly)?|with (\w+ )?(conditions?|reservations?|caveats?|exceptions?|changes))\b|^\?/i;
 
-/** The word that a value starts with, unless it is a question or a list of choices still to make. */
-function chosen<T>(value: string, words: Record<string, T>): T | undefined {
-  const text = value
+const ADVERSE =
+  /\b(block(ed)?|fail(ed)?|reject(ed)?|return[ _-]to[ _-]rd|no[ -]go|needs? (work|changes|fixes))\b/i;
+const OTHER_KEY =
+  /^[\w ]{0,20}\b(recommendation|decision|conclusion|status|result|outcome|overall) ?[:|] ?\W*/i;
+
+/** A value's verdict, unless it is a choice still to make, or a pass with a condition. */
+function verdictIn(value: string): Verdict | undefined {
+  const text = unmarked(value.replace(/["']/g, ""))
     .toLowerCase()
-    .replace(/[*`"']/g, "")
-    .replace(/^[^a-z<~]+/, "")
     .replace(/return[ _]to[ _]rd/, "return-to-rd");
-  const [, first = "", question, second = ""] = CHOICE.exec(text) ?? [];
-  return Object.hasOwn(words, first) && !question && !Object.hasOwn(words, second)
-    ? words[first]
-    : undefined;
+  const [, word = "", tail = ""] = /^([a-z-]+)(.*)/.exec(text) ?? [];
+  const verdict = verdictWords.get(word);
+  const isChoice = /^(\?| ?([|/,→]|->|or) ?(pass|warn|block|fail|return))/.test(tail);
+  const isHedged =
+    CONDITION.test(tail) ||
+    GUESS.test(tail) ||
+    /\b(if|once|unless|provided|after fixing|when fixed|must|not for)\b/.test(tail) ||
+    /❌|⛔|🛑/.test(value);
+  return isChoice || (isHedged && (verdict === "pass" || verdict === "warn")) ? undefined : verdict;
 }
 
-/** The lines that state a verdict, whether on their own, in a list or as a heading. */
-export function verdictLines(lines: readonly Line[]): { line: number; value: string }[] {
-  return lines.flatMap((line) => {
-    if (!/verdict|gateaction/i.test(line.text)) return [];
-    const field = parseField({
-      ...line,
-      text: parseHeading(line)?.title ?? line.text.replace(/^>+/, ""),
+/** The lines that state a verdict: on their own, in a list or a table, as a heading or under one. */
+export const verdictLines: (lines: readonly Line[]) => { line: number; verdict?: Verdict }[] = once(
+  (lines: readonly Line[]) => {
+    const stated = (entry: Entry): string | undefined => {
+      const text = unstyled(entry.text);
+      const key = KEY.exec(unmarked(text))?.[0];
+      const { parent } = entry;
+      if (key) return unmarked(text).slice(key.length) ? text.replace(key, "") : undefined;
+      const isUnderKey =
+        parent?.children[0] === entry && unmarked(unstyled(parent.text)).replace(KEY, "") === "";
+      return isUnderKey ? text : undefined;
+    };
+    return entriesOf(lines).flatMap((entry) => {
+      const value = /verdict|gateaction/i.test(entry.text + entry.parent?.text)
+        ? stated(entry)
+        : undefined;
+      return value === undefined ? [] : { line: entry.line, verdict: verdictIn(value) };
     });
-    return field?.value && /^((final |overall |qa )?verdict|gateaction)$/.test(field.key)
-      ? field
-      : [];
-  });
-}
+  },
+);
 
 /** The verdict that a document states. Its last verdict line counts. */
-export const statedVerdict: (lines: readonly Line[]) => Verdict | undefined = oncePerDocument(
-  (lines) => chosen(verdictLines(lines).at(-1)?.value ?? "", verdictWords),
-);
-
-/** A table row as the `first: rest` that a list item would say. */
-function rowText({ text }: Line): string | undefined {
-  const [first, ...rest] = text.trim().startsWith("|") ? text.split("|").slice(1).map(plain) : [];
-  return first && `${first}: ${rest.filter(Boolean).join(" — ")}`;
+export function statedVerdict(lines: readonly Line[]): Verdict | undefined {
+  return verdictLines(lines).at(-1)?.verdict;
 }
 
-/** Every list item, heading, table row and other line, as one statement each. */
-function entries(lines: readonly Line[]): { line: number; text: string }[] {
-  const others = lines.filter((line) => line.text !== "" && !parseItem(line));
-  return [
-    ...listItems(lines),
-    ...others.map((line) => ({
-      line: line.number,
-      text: parseHeading(line)?.title ?? rowText(line) ?? line.text,
-    })),
-  ].sort((a, b) => a.line - b.line);
-}
-
-/** The findings that are not marked `(fixed)`. */
-export const openFindings: (lines: readonly Line[]) => readonly Finding[] = oncePerDocument(
-  (lines) => entries(lines).flatMap(({ text }) => parseFinding(text) ?? []),
-);
-
-/**
- * A test report's result for each acceptance id, with its remarks. Within a round a pass does not
- * make up for another result. A later round, which begins after a verdict line, replaces both.
- */
-export function acceptanceResults(
-  lines: readonly Line[],
-): Map<string, { result: AcceptanceResult; text: string }> {
-  const ends = [...verdictLines(lines).map(({ line }) => line), Number.POSITIVE_INFINITY];
-  const results = new Map<string, { result: AcceptanceResult; text: string; round: number }>();
-  let round = 0;
-  for (const entry of entries(lines)) {
-    while (entry.line > (ends[round] ?? entry.line)) round++;
-    const { label, rest } = splitLabel(entry.text);
-    const said = label && chosen(rest, resultWords);
-    // "pass (not run, I assume it works)" is no pass.
-    const isGuess =
-      /\b(not (yet )?(run|tested|tried|verified|checked)|untested|I (assume|guess|believe)|assum(ed|ing)|should work)\b/i.test(
-        rest,
-      );
-    const result = said === "pass" && isGuess ? "unverified" : said;
-    if (!label || !result) continue;
-    const earlier = results.get(label);
-    if (earlier?.round !== round || earlier.result === "pass")
-      results.set(label, { result, text: rest, round });
-  }
-  return results;
+/** A last verdict line that cannot be read, and any other line of the last round that seems to go against a pass. */
+export function verdictDoubts(lines: readonly Line[], choices: string): Doubt[] {
+  const stating = verdictLines(lines);
+  const [previous, last] = [stating.at(-2), stating.at(-1)];
+  const form = `a last line \`verdict: pass\` (or ${choices}), with no condition`;
+  if (last && !last.verdict) return [{ line: last.line, problem: "has no clear verdict", form }];
+  if (last?.verdict !== "pass" && last?.verdict !== "warn") return [];
+  const objects = ({ line, text: styled, parent }: Entry): boolean => {
+    const text = unmarked(unstyled(styled));
+    if (
+      line === last.line ||
+      line <= (previous?.line ?? 0) ||
+      /\b(previous|earlier|original|first|was)\b/i.test(text)
+    )
+      return false;
+    if (/\bverdict\b/i.test(text))
+      return ADVERSE.test(text) || (/\bwarn\b/i.test(text) && last.verdict === "pass");
+    const value =
+      OTHER_KEY.test(text) && !/^\W*AC?-?\d/i.test(parent?.text ?? "")
+        ? text.replace(OTHER_KEY, "")
+        : text;
+    return value.search(ADVERSE) === 0 && (value !== text || value.split(" ").length <= 3);
+  };
+  return entriesOf(lines)
+    .filter(objects)
+    .map(({ line }) => ({ line, problem: "may state another verdict", form }));
 }

@@ -3,12 +3,13 @@ import {
   hasTitle,
   headings,
   insertAfter,
+  nameSome,
   oneLine,
   parseLines,
   redact,
   section,
 } from "@peaks/text";
-import type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
+import { type EvidenceId, type EvidenceSpec, soleReview } from "./evidence-table.js";
 import { escapePlaceholders } from "./lint.js";
 import { type AcceptanceItem, splitLabel } from "./prd.js";
 import { isLight, type RequestType, type Role } from "./vocabulary.js";
@@ -26,6 +27,7 @@ export interface NewDocument extends PrdContent {
   type: RequestType;
   title?: string;
   at: string;
+  small?: boolean;
 }
 
 const item = (text: string): string => bullet(escapePlaceholders(oneLine(redact(text))));
@@ -35,7 +37,7 @@ function part(heading: string, body: readonly string[]): string[] {
 }
 
 /** The parts beyond its goals that a type's PRD needs, as they look before they are filled in. */
-function blankParts(type: RequestType): Record<string, string[]> {
+function blankParts(type: RequestType, small = false): Record<string, string[]> {
   if (isLight(type)) return {};
   return {
     ...(type === "refactor" && { "Preserved behavior": ["- <what must work exactly as before>"] }),
@@ -44,15 +46,24 @@ function blankParts(type: RequestType): Record<string, string[]> {
       "End one with (manual) if no test can show it. Add Non-goals, Risks and open questions, or Frontend delta sections if they help. -->",
       "- A1: <given this, that happens>",
     ],
+    ...(small && {
+      "Test cases": [
+        "<!-- Only for several items: name each one's tests, as in - A1: `takes ten percent off` -->",
+      ],
+    }),
   };
 }
 
-function prdParts({ type, title, id, goals = [], acceptance = [] }: NewDocument): string[] {
-  const noGoals = isLight(type) ? item(title ?? id) : "- <what changes for the user, and why>";
+function prdParts({ type, title, id, small, goals = [], acceptance = [] }: NewDocument): string[] {
+  const gap =
+    small && type === "bugfix"
+      ? "what goes wrong, and its cause"
+      : "what changes for the user, and why";
+  const noGoals = isLight(type) ? item(title ?? id) : `- <${gap}>`;
   const items = acceptance.map((text, index) => item(`A${index + 1}: ${splitLabel(text).rest}`));
   const parts = {
     Goals: goals.length > 0 ? goals.map(item) : [noGoals],
-    ...blankParts(type),
+    ...blankParts(type, small),
     ...(items.length > 0 && { "Acceptance criteria": items }),
   };
   return Object.entries(parts).flatMap(([heading, body]) => part(heading, body));
@@ -87,23 +98,43 @@ export function documentSkeleton(document: NewDocument): string {
   ].join("\n");
 }
 
-const review = (question: string) => (): string[] => [
-  `<!-- ${question}`,
-  "A finding is `- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW).",
-  "End it with (fixed) once it is. An open CRITICAL or HIGH finding does not pass. -->",
-  "",
-  "<what you examined and what you found>",
-  "",
-  "verdict: <pass, warn or block>",
-];
+/** What a skeleton can say beforehand. */
+export interface Known {
+  /** The items that the document answers for, each with the names of its tests. */
+  items: readonly (AcceptanceItem & { tests?: readonly string[] })[];
+  files?: readonly string[];
+}
 
-const perItem = (items: readonly AcceptanceItem[], gap: string): string[] =>
-  items.flatMap(({ id, text }) => [
-    `<!-- ${text.replaceAll("-->", "->").slice(0, 160)} -->`,
-    `- ${id}: ${gap}`,
-  ]);
+const inComment = (text: string): string => oneLine(redact(text)).replaceAll("-->", "->");
+const RESULT_GAP = "<pass, fail, blocked or unverified> — <what you ran and saw>";
 
-const bodies: Record<EvidenceId, (items: readonly AcceptanceItem[]) => string[]> = {
+function perItem({ items }: Known, gap: string, filled: (tests: string) => string): string[] {
+  return items.flatMap(({ id, text, tests = [] }) => {
+    const quoted = tests.map((name) => (name.includes("`") ? `\`\` ${name} \`\`` : `\`${name}\``));
+    return [
+      `<!-- ${inComment(text).slice(0, 160)} -->`,
+      `- ${id}: ${tests.length > 0 ? filled(oneLine(quoted.join(", "))) : gap}`,
+    ];
+  });
+}
+
+const review =
+  (question: string) =>
+  (known: Known): string[] => [
+    `<!-- ${question}`,
+    ...(known.files?.length
+      ? [`Name the changed files that you examined: ${inComment(nameSome(known.files, 20))}`]
+      : []),
+    "A finding is `- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW).",
+    "End it with (fixed) once it is. An open CRITICAL or HIGH finding does not pass. -->",
+    "",
+    "<what you examined and what you found>",
+    "",
+    ...perItem(known, RESULT_GAP, String),
+    "verdict: <pass, warn or block>",
+  ];
+
+const bodies: Record<EvidenceId, (known: Known) => string[]> = {
   plan: () => [
     "## Approach",
     "",
@@ -122,8 +153,8 @@ const bodies: Record<EvidenceId, (items: readonly AcceptanceItem[]) => string[]>
     "",
     "<the smallest change that removes the cause, and the test that fails without it>",
   ],
-  "test-cases": (items) =>
-    perItem(items, "<the name of each test that will show it, in backticks>"),
+  "test-cases": (known) =>
+    perItem(known, "<the name of each test that will show it, in backticks>", String),
   "code-review": review(
     "Read the diff as a stranger: is it correct, tested, and no more than was asked?",
   ),
@@ -133,10 +164,10 @@ const bodies: Record<EvidenceId, (items: readonly AcceptanceItem[]) => string[]>
   "perf-baseline": review(
     "What does the change cost on large input? Measure, or say why it cannot matter.",
   ),
-  "test-report": (items) => [
-    "<!-- Try each item for real. Only what you saw work is a pass. -->",
+  "test-report": (known) => [
+    "<!-- Items whose tests pass are filled in. Try each for real, and change any that does not work. -->",
     "",
-    ...perItem(items, "<pass, fail, blocked or unverified> <what you ran and saw>"),
+    ...perItem(known, RESULT_GAP, (tests) => `pass — by the tests ${tests}`),
     "",
     "verdict: <pass, return-to-rd or blocked>",
   ],
@@ -150,10 +181,12 @@ const bodies: Record<EvidenceId, (items: readonly AcceptanceItem[]) => string[]>
 };
 
 /** The text of a piece of evidence that is still to be written. It counts as missing as it is. */
-export function evidenceSkeleton(
-  spec: EvidenceSpec,
-  requestId: string,
-  items: readonly AcceptanceItem[],
-): string {
-  return [`# ${spec.title} ${requestId}`, "", ...bodies[spec.id](items), ""].join("\n");
+export function evidenceSkeleton(spec: EvidenceSpec, requestId: string, known: Known): string {
+  const body =
+    spec === soleReview
+      ? review(
+          "The only review. Is the diff correct, and no more than was asked? Does each test expect the right thing? What of hostile and of large input?",
+        )
+      : bodies[spec.id];
+  return [`# ${spec.title} ${requestId}`, "", ...body(known), ""].join("\n");
 }

@@ -26,6 +26,10 @@ export function isParked(state: State | undefined): boolean {
   return state === "blocked" || state === "deferred";
 }
 
+export function canBeSmall(type: RequestType): boolean {
+  return type === "feature" || type === "bugfix";
+}
+
 /** Docs and chore requests need only a change that fits their type. */
 export function isLight(type: RequestType): boolean {
   return type === "docs" || type === "chore";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { severities } from "../documents/finding.js";
 import { verdicts } from "../documents/review.js";
+import { severities } from "../documents/severity.js";
 import { requestTypes, roles, statesOf } from "../documents/vocabulary.js";
 import { gates } from "../gates.js";
 import { CheckResult, Proof } from "../proof/proof.js";
@@ -41,6 +41,7 @@ export const Policy = v.object({
   ),
   maxRepairCycles: v.number(),
   refactorCoverage: v.number(),
+  smallLines: number,
 });
 export type Policy = v.InferOutput<typeof Policy>;
 
@@ -99,7 +100,10 @@ export const LedgerEvent = v.variant("type", [
     link: v.optional(ChangeLink),
     believed: flag,
     manual: v.optional(texts),
+    small: flag,
   }),
+  /** A small request became a full one. */
+  event("grew", { why: v.string() }),
   event("checked", {
     ...v.pick(CheckResult, ["name", "command", "status", "tests", "detail", "log"]).entries,
     seconds: v.number(),

@@ -1,6 +1,6 @@
 import type { AcceptanceItem } from "../documents/prd.js";
 import type { RequestType, Role, State } from "../documents/vocabulary.js";
-import { isLight, isParked, statesOf } from "../documents/vocabulary.js";
+import { canBeSmall, isLight, isParked, statesOf } from "../documents/vocabulary.js";
 import { atLeast, type Gate, type Moves } from "../gates.js";
 import type { ChangeLink, EventOf, LedgerEvent, Policy } from "./events.js";
 import { mergeLedgers } from "./merge.js";
@@ -11,6 +11,9 @@ export type Files = EventOf<"code">["files"];
 /** What a ledger adds up to. */
 export interface RequestState {
   type: RequestType;
+  /** Whether it is a small request, and why it no longer is. */
+  small?: boolean;
+  grewAs?: string;
   title?: string;
   link?: ChangeLink;
   /** Milliseconds since 1970, or 0 where nothing says. */
@@ -87,16 +90,19 @@ function apply(state: RequestState, event: LedgerEvent): unknown {
     list.filter((each) => each.question !== question);
   switch (event.type) {
     case "started": {
-      const { requestType: type, title, link, believed, manual: givenManual } = event;
+      const { requestType: type, title, link, believed, small, manual: givenManual } = event;
       return set({
         type,
         title,
         link,
+        small,
         givenManual,
         createdAt: time,
         reached: believed ? undefined : "none",
       });
     }
+    case "grew":
+      return set({ small: false, grewAs: event.why, refusal: undefined });
     case "moved":
       state.updatedAt = Math.max(state.updatedAt, time);
       return move(state, event.role, event.state, event.note);
@@ -153,7 +159,7 @@ function apply(state: RequestState, event: LedgerEvent): unknown {
     case "retyped":
       // A docs or chore request skipped the PRD, which is still to be written and agreed on.
       if (isLight(state.type) && !isLight(event.requestType)) state.reached &&= "none";
-      return set({ type: event.requestType });
+      return set({ type: event.requestType, small: state.small && canBeSmall(event.requestType) });
     case "assigned":
       return set({
         work: {

@@ -1,6 +1,8 @@
-import { nameSome } from "@peaks/text";
+import { nameSome, section } from "@peaks/text";
 import { kindOf } from "../check-names.js";
+import type { EvidenceSpec } from "../documents/evidence-table.js";
 import { isManual } from "../documents/prd.js";
+import { type Results, readResults } from "../documents/results.js";
 import { testNames } from "../documents/test-names.js";
 import type { RequestFacts } from "../facts.js";
 import type { Proof, Test } from "./proof.js";
@@ -15,9 +17,11 @@ export interface ItemProof {
   why?: string;
 }
 
-/** The names that the test cases give for each item. A bare file beside a name only says where that is. */
-export function namesOfTests({ evidence }: RequestFacts): Map<string, string[]> {
-  const names = testNames(evidence.find(({ spec }) => spec.id === "test-cases")?.lines ?? []);
+/** The names that the test cases, or else the PRD's section of that name, give for each item. A bare file beside a name only says where that is. */
+export function namesOfTests({ evidence, prd }: RequestFacts): Map<string, string[]> {
+  const cases = testNames(evidence.find(({ spec }) => spec.id === "test-cases")?.lines ?? []);
+  const named = [...cases].filter(([, names]) => names.length > 0);
+  const names = new Map([...testNames(section(prd?.lines ?? [], "test cases") ?? []), ...named]);
   const isFile = (name: string): boolean => /^\S+\.([cm]?[jt]sx?|py|go|rs|java|kt)$/.test(name);
   return new Map(
     [...names].map(([id, all]) => [
@@ -40,13 +44,13 @@ const faults = {
 
 /** What each acceptance item rests on, by a proof. */
 export function acceptanceOf(request: RequestFacts, proof: Proof | undefined): ItemProof[] {
-  const { acceptance, evidence } = request;
+  const { acceptance, evidence, state } = request;
   const names = namesOfTests(request);
   const suites =
     proof?.results.filter(({ name, isCovered }) => kindOf(name) === "test" && !isCovered) ?? [];
   const isOpaque = suites.some(({ tests, status }) => !tests && status === "passed");
   // A config request has no test cases.
-  const hasCases = evidence.some(({ spec }) => spec.id === "test-cases");
+  const hasCases = state.small || evidence.some(({ spec }) => spec.id === "test-cases");
   const proving = (proof?.tests.proving ?? []).filter(({ file }) => file !== "");
   return acceptance.map((item): ItemProof => {
     const { id } = item;
@@ -77,4 +81,22 @@ export function acceptanceOf(request: RequestFacts, proof: Proof | undefined): I
       tests,
     };
   });
+}
+
+/** The ids of the items that a document gives a case or a result for. A small request's review has those that no test shows. */
+export function idsAnsweredBy(request: RequestFacts, { id, form }: EvidenceSpec): string[] {
+  if (form === "cases" || form === "report") return request.acceptance.map((item) => item.id);
+  const isSole = request.state.small && id === "code-review";
+  const items = isSole ? acceptanceOf(request, request.state.proofs.at(-1)) : [];
+  return items.flatMap((item) => (item.status === "claimed" ? item.id : []));
+}
+
+/** What QA, or a small request's review, says of each item. */
+export function resultsOf(request: RequestFacts): Results["results"] {
+  const id = request.state.small ? "code-review" : "test-report";
+  const lines = request.evidence.find(({ spec }) => spec.id === id)?.lines ?? [];
+  return readResults(
+    lines,
+    request.acceptance.map((item) => item.id),
+  ).results;
 }

@@ -13,11 +13,12 @@ const mainBoundaries = [
 
 /** The main boundary that this gate crosses for the first time. */
 function boundaryCrossed({ state: current }: RequestFacts, target: Gate): string | undefined {
-  const { reached = "close", type } = current;
+  const { reached = "close", type, small } = current;
   return mainBoundaries.findLast(({ step, role, state }) => {
     const { gate } = stepGates[step];
     const crossed = hasReached(current, role, state) && atLeast(reached, gate);
-    return stepsFor(type).includes(step) && atLeast(target, gate) && !crossed;
+    const has = stepsFor(type, small).includes(small && step === "qa" ? "review" : step);
+    return has && atLeast(target, gate) && !crossed;
   })?.subject;
 }
 

@@ -1,15 +1,19 @@
 import { hashText, nameSome, redact } from "@peaks/text";
 import { actions } from "../actions.js";
 import type { Attempt, Rule } from "../attempt.js";
-import { evidenceFaults } from "../documents/evidence.js";
+import type { Doubt } from "../documents/entries.js";
+import { evidenceDoubts, evidenceFaults, unclosedDoubts } from "../documents/evidence.js";
 import type { EvidenceSpec } from "../documents/evidence-table.js";
-import { prdFaults } from "../documents/prd.js";
-import { openFindings, statedVerdict } from "../documents/review.js";
+import { openFindings, readFindings } from "../documents/finding.js";
+import { prdDoubts, prdFaults } from "../documents/prd.js";
+import { statedVerdict } from "../documents/review.js";
 import { isLight } from "../documents/vocabulary.js";
-import { type Code, type Evidence, prdPath, type RequestFacts } from "../facts.js";
+import { type Code, type Evidence, prdPath, type RequestFacts, type Written } from "../facts.js";
 import { atLeast, type Gate } from "../gates.js";
+import { hasReached } from "../ledger/state.js";
 import type { Problem } from "../problems.js";
-import { causesOf, outdating } from "../seals.js";
+import { idsAnsweredBy } from "../proof/acceptance.js";
+import { causesOf, outdating, reviewedOtherCode } from "../seals.js";
 
 export function prdProblems(request: RequestFacts): Problem[] {
   const { prd, state, id } = request;
@@ -40,9 +44,10 @@ export function missingProblem({ spec, path, missing, required }: Evidence): Pro
 export function contentProblems(
   { spec, path, lines, missing }: Evidence,
   request: RequestFacts,
+  files: readonly string[] = [],
 ): Problem[] {
-  const ids = request.acceptance.map(({ id }) => id);
-  return (missing ? [] : evidenceFaults(spec, lines, ids)).map((fault) => ({
+  const ids = idsAnsweredBy(request, spec);
+  return (missing ? [] : evidenceFaults(spec, lines, { ids, files })).map((fault) => ({
     code: "PREREQUISITES_MISSING",
     path,
     key: `content:${spec.id}:${fault}`,
@@ -50,9 +55,53 @@ export function contentProblems(
   }));
 }
 
+const MAX_DOUBTS = 6;
+
+function unclear(title: string, { path, lines }: Written, doubts: readonly Doubt[]): Problem[] {
+  return doubts.map(({ line, problem, form }, at) => {
+    const text = lines[line - 1]?.raw.trim() ?? "";
+    const quoted = at < MAX_DOUBTS ? `: "${redact(text).slice(0, 80)}"` : "";
+    const isNew = doubts.findIndex((other) => other.form === form) === at;
+    return {
+      code: "UNCLEAR_EVIDENCE",
+      path,
+      line,
+      key: `unclear:${title}:${hashText(text)}`,
+      message: `${title}, line ${line}, ${problem}${quoted}.${isNew ? ` Write ${form}.` : ""}`,
+    };
+  });
+}
+
+/** The lines of a document that cannot be read for sure. So is a QA document's pass over an open CRITICAL finding. */
+export function unclearProblems(evidence: Evidence, request: RequestFacts): Problem[] {
+  const { spec, lines } = evidence;
+  const verdict = statedVerdict(lines);
+  const isContradicted = spec.step === "qa" && (verdict === "pass" || verdict === "warn");
+  const contradictions = [...(isContradicted ? readFindings(lines).open : [])]
+    .filter(([, { severity }]) => severity === "CRITICAL")
+    .map(([line]) => ({
+      line,
+      problem: `has an open CRITICAL finding, though the verdict is ${verdict}`,
+      form: "`verdict: return-to-rd` if code can fix it, `verdict: block` if only a person can, or (fixed) at the finding's end",
+    }));
+  const doubts = evidenceDoubts(spec.form, lines, idsAnsweredBy(request, spec));
+  return unclear(spec.title, evidence, [...contradictions, ...doubts]);
+}
+
+/** The changed files of which a review has to name one. One that has passed stands until it is rewritten for other code. */
+function filesToName(evidence: Evidence, request: RequestFacts, code: Code): string[] {
+  if (evidence.spec.step !== "review") return [];
+  const stands =
+    hasReached(request.state, "rd", "qa-handoff") &&
+    (!reviewedOtherCode(request, code) || staleProblem(evidence, request, code));
+  return stands ? [] : (code.changes ?? []).map(({ path }) => path);
+}
+
 /** The optional Karpathy review has to be readable if it is there. */
 export function unreadableKarpathy({ karpathy }: RequestFacts): Problem[] {
-  if (!karpathy || statedVerdict(karpathy.lines)) return [];
+  if (!karpathy) return [];
+  if (statedVerdict(karpathy.lines))
+    return unclear("The Karpathy review", karpathy, evidenceDoubts("review", karpathy.lines, []));
   const message = 'The Karpathy review has no line "gateAction: pass", "warn" or "block".';
   return [{ code: "PREREQUISITES_MISSING", path: karpathy.path, key: "content:karpathy", message }];
 }
@@ -101,11 +150,16 @@ export function evidenceAt({ request, gate, by }: Attempt): Evidence[] {
 
 export const documentsHold: Rule = (attempt) => {
   const { request, code, gate, reaffirm } = attempt;
+  const prd = isLight(request.state.type) ? undefined : request.prd;
   return [
     ...(isLight(request.state.type) ? [] : prdProblems(request)),
+    ...(prd
+      ? unclear("The PRD", prd, [...unclosedDoubts(prd.lines), ...prdDoubts(prd.lines)])
+      : []),
     ...evidenceAt(attempt).flatMap((evidence) => [
       missingProblem(evidence),
-      ...contentProblems(evidence, request),
+      ...contentProblems(evidence, request, filesToName(evidence, request, code)),
+      ...unclearProblems(evidence, request),
       reaffirm ? undefined : staleProblem(evidence, request, code),
       ...blockingProblems(evidence),
     ]),

@@ -54,9 +54,10 @@ export const itemsAreProven: Rule = (attempt) => {
   const { request } = attempt;
   const proof = tellingProof(attempt);
   if (!proof) return [];
-  const path = request.evidence.find(({ spec }) => spec.id === "test-cases")?.path;
+  const path =
+    request.evidence.find(({ spec }) => spec.id === "test-cases")?.path ?? request.prd?.path;
   const offer = proof.tests.proving.map((test) => `\`${titleOf(test)}\``);
-  const advice = `Put its tests in backticks on its line.${offer.length > 0 ? ` These fail without the change: ${nameSome(offer, 6)}.` : ""}`;
+  const advice = `Put its tests in backticks on its line${request.state.small ? ' under "## Test cases"' : ""}.${offer.length > 0 ? ` These fail without the change: ${nameSome(offer, 6)}.` : ""}`;
   return acceptanceOf(request, proof)
     .filter(({ why }) => why)
     .map(

@@ -104,7 +104,7 @@ test("no title or note can change the state, hide a line or leave a placeholder"
 
 test.each([
   ["- <what it does>", "error"],
-  ["GET /users/<id>", "error"],
+  ["GET /users/<id>", "warning"],
   ["<填写目标>", "error"],
   ["<a short description>", "error"],
   ["* ...", "error"],

@@ -2,14 +2,18 @@ import { parseLines } from "@peaks/text";
 import { expect, test } from "vitest";
 import { evidenceFaults, whyMissing } from "../../src/documents/evidence.js";
 import { evidenceTable } from "../../src/documents/evidence-table.js";
-import { acceptanceResults, openFindings, statedVerdict } from "../../src/documents/review.js";
+import { openFindings } from "../../src/documents/finding.js";
+import { readResults } from "../../src/documents/results.js";
+import { statedVerdict } from "../../src/documents/review.js";
 import { evidenceSkeleton } from "../../src/documents/skeletons.js";
 
 test.each(evidenceTable.map((spec) => [spec.id, spec] as const))(
   "the skeleton of %s counts as missing",
   (_, spec) => {
     expect(
-      whyMissing(parseLines(evidenceSkeleton(spec, "a", [{ id: "A1", text: "x --> y" }]))),
+      whyMissing(
+        parseLines(evidenceSkeleton(spec, "a", { items: [{ id: "A1", text: "x --> y" }] })),
+      ),
     ).toContain("placeholder");
   },
 );
@@ -43,7 +47,7 @@ test("findings are read as people type them", () => {
     "* **[critical]** `b.py:7` - injection",
     "- [x] [Medium] naming",
     "### [LOW] c.go: typo",
-    "- **HIGH**: races",
+    "- **HIGH**: races on save",
     "- [HIGH] gone (Fixed).",
     "- CRITICAL: none. HIGH: none.",
     "| HIGH | 0 |",
@@ -55,12 +59,12 @@ test("findings are read as people type them", () => {
     { severity: "CRITICAL", file: "b.py", line: 7, hint: "injection" },
     { severity: "MED", hint: "naming" },
     { severity: "LOW", file: "c.go", hint: "typo" },
-    { severity: "HIGH", hint: "races" },
+    { severity: "HIGH", hint: "races on save" },
   ]);
 });
 
 test.each([
-  "- CRITICAL: No authentication on /admin",
+  "- [CRITICAL] No authentication on /admin",
   "- **CRITICAL** src/a.js:1 — injection",
   "- src/a.js:1 [CRITICAL] injection",
   "- 🔴 [CRITICAL] x",
@@ -83,7 +87,9 @@ test("a pass makes up for a failure only in a later round, in a list or a table"
   const rounds =
     "- A1: fail\nverdict: return-to-rd\n- **a1**: Pass, twice\n| A2 | blocked | no key |\n- A2: pass\n- A3: maybe\n- A4: pass\n- A4: skipped";
   expect(
-    [...acceptanceResults(parseLines(rounds))].map(([id, { result }]) => `${id} ${result}`),
+    [...readResults(parseLines(rounds), ["A1", "A2", "A3", "A4"]).results].map(
+      ([id, { result }]) => `${id} ${result}`,
+    ),
   ).toEqual(["A1 pass", "A2 blocked", "A4 unverified"]);
 });
 
@@ -97,5 +103,6 @@ test.each([
   ["code-review", "# Review\nverdict: pass", ["says nothing about what was reviewed"]],
 ])("%s must hold its parts", (id, text, faults) => {
   const spec = evidenceTable.find((each) => each.id === id)!;
-  expect(evidenceFaults(spec, parseLines(text), ["A1", "A2", "A3"])).toEqual(faults);
+  const ids = id === "test-cases" ? ["A1", "A2", "A3"] : [];
+  expect(evidenceFaults(spec, parseLines(text), { ids, files: [] })).toEqual(faults);
 });

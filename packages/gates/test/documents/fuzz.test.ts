@@ -3,9 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseDocument } from "../../src/documents/document.js";
 import { editDocument } from "../../src/documents/edit-document.js";
+import { openFindings } from "../../src/documents/finding.js";
 import { lint } from "../../src/documents/lint.js";
 import { acceptanceItems } from "../../src/documents/prd.js";
-import { acceptanceResults, openFindings, statedVerdict } from "../../src/documents/review.js";
+import { readResults } from "../../src/documents/results.js";
+import { statedVerdict } from "../../src/documents/review.js";
 
 const pieces = [
   "\n",
@@ -42,7 +44,7 @@ function read(text: string) {
     acceptanceItems(lines),
     statedVerdict(lines),
     openFindings(lines),
-    acceptanceResults(lines),
+    readResults(lines, ["A1", "A2"]),
   ];
 }
 

@@ -60,6 +60,13 @@ export const Config = v.object({
     ),
     95,
   ),
+  smallLines: v.optional(
+    described(
+      v.pipe(v.number(), v.integer(), v.minValue(0)),
+      "How many lines of source a small request may change. 0 turns small requests off.",
+    ),
+    80,
+  ),
   fileClasses: v.optional(
     described(FileClasses, "Globs that take precedence over the built-in file classes."),
     {},

@@ -24,7 +24,10 @@ const Said = v.object({
 });
 
 /** Lists are one item a line. What is not given carries over; `""` clears it. */
-export type CheckpointInput = Partial<Record<keyof typeof Said.entries, string>>;
+export type CheckpointInput = Partial<Record<keyof typeof Said.entries, string>> & {
+  /** Makes the to-do list from that of the last checkpoint. */
+  editTodos?(earlier: string[]): string[];
+};
 
 const Stored = v.object({
   ...Said.entries,

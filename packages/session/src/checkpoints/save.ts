@@ -106,7 +106,10 @@ export async function saveCheckpoint(
       recentArtifactPaths: items(input.recentArtifactPaths) ?? [],
       gitStatus: redact(input.gitStatus ?? shortStatus(status)),
       skillsActive: items(input.skillsActive) ?? [],
-      todoState: items(input.todoState) ?? last?.todoState ?? [],
+      todoState:
+        items(input.todoState ?? input.editTodos?.(last?.todoState ?? []).join("\n")) ??
+        last?.todoState ??
+        [],
       reason,
       createdAt: now.toISOString(),
       // Closing the window after a pause must not hide the pause's note.

@@ -19,8 +19,12 @@ import type { Dag } from "./dag.js";
 /** A request by id, or by the OpenSpec change that it is linked to. */
 type DagTarget = Target & { changeId?: string };
 
-function nodesAt({ state: { type } }: Request, step: StepId, needsUi: boolean): Dag["nodes"] {
-  const written = evidenceFor(type).filter((spec) => spec.step === step);
+function nodesAt(
+  { state: { type, small } }: Request,
+  step: StepId,
+  needsUi: boolean,
+): Dag["nodes"] {
+  const written = evidenceFor(type, small).filter((spec) => spec.step === step);
   if (step === "review") return written.map(({ id, title }) => ({ id, role: "rd", label: title }));
   if (step !== "plan" || written.length === 0) return [];
   return [

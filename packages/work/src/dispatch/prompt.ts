@@ -1,5 +1,6 @@
 import { actions, prdPath } from "@peaks/gates";
 import type { EvidenceId } from "@peaks/gates/documents";
+import { standingRules } from "@peaks/memory";
 import type { Request } from "@peaks/requests";
 import { type Context, exists } from "@peaks/runtime-fs";
 import { currentMode, type Session } from "@peaks/session";
@@ -11,12 +12,18 @@ export interface ToolCall {
   args: { description: string; prompt: string };
 }
 
-/** The call that starts a sub-agent. Lines of the prompt that are `false` or absent are left out. */
+const RULES_CHARACTERS = 1500;
+
+/** The call that starts a sub-agent, with the project's standing rules. Lines that are `false` or absent are left out. */
 export function agentCall(
+  ctx: Context,
   description: string,
   lines: readonly (string | false | undefined)[],
 ): ToolCall {
-  const prompt = lines.filter((line) => typeof line === "string").join("\n");
+  const rules = standingRules(ctx, RULES_CHARACTERS);
+  const prompt = [...lines, rules !== "" && `\nThis project's standing rules:\n${rules}`]
+    .filter((line) => typeof line === "string")
+    .join("\n");
   return { name: "Agent", args: { description, prompt } };
 }
 
@@ -30,7 +37,7 @@ interface Brief {
 }
 
 const REVIEW_FORM =
-  "List findings as `- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW), and end with a line `verdict: pass`, `verdict: warn` or `verdict: block`.";
+  "Name the changed files that you examined. List findings as `- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW), and end with a line `verdict: pass`, `verdict: warn` or `verdict: block`.";
 
 const briefs: Record<string, Brief> = {
   prd: {
@@ -49,7 +56,7 @@ const briefs: Record<string, Brief> = {
   },
   "qa-test-cases": {
     instructions:
-      "Write a test case for every acceptance id in the PRD, with its input, action and expected result. Cover the failure cases too.",
+      "Write a test case for every acceptance id in the PRD, on a line that has the id and the name of each test in backticks, with its input and expected result. Cover the failure cases too.",
     writes: ["test-cases"],
   },
   rd: {
@@ -121,7 +128,7 @@ function fileLines(root: string, request: Request, job: Job, brief: Brief): stri
 /** The call for one job. Its prompt stands alone, as a sub-agent knows nothing of its caller. */
 export function toolCallFor(ctx: Context, session: Session, job: Job, request?: Request): ToolCall {
   const brief = briefFor(job);
-  return agentCall(`${job.label ?? job.id}${request ? ` for ${request.id}` : ""}`, [
+  return agentCall(ctx, `${job.label ?? job.id}${request ? ` for ${request.id}` : ""}`, [
     `Your role is ${job.role}. ${brief.instructions}`,
     job.prompt && `\nTask: ${job.prompt}`,
     "",

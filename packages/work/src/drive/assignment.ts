@@ -79,23 +79,27 @@ export async function handOut(drive: Drive, wd: Wd, at: Located, errand: Errand)
   const there = (command: Action): string => `\`${command.with("--project", root)}\``;
   const reason = "escalation:confirmation <the question>";
   const escalate = workCommand("dispatch", "fail", slug, wd.id, "--reason", reason);
-  const toolCall = agentCall(`${errand === "plan" ? "Plan" : "Implement"} ${wd.id} of ${slug}`, [
-    `You have the work definition ${wd.id}, "${wd.title}", of the group ${slug}${goal && ` (${goal})`}. ${errands[errand]}`,
-    "",
-    `Project: ${root} (work only there)`,
-    assignment.install && `It is a new worktree, so run \`${assignment.install}\` there first.`,
-    `Request: ${id}`,
-    `Type: ${state.type}`,
-    `Session: ${session.id}`,
-    `Mode: ${state.work?.mode ?? "assisted"}`,
-    `Read: ${relativePath(root, `${group.root}/${wd.path}`)}`,
-    "",
-    `Run ${there(errand === "follow" ? workCommand("start", slug, wd.id) : actions.next(id))}. It prints a step: what to do, the files to write, and the command to run next. Each such command prints the next step, or why it refuses.`,
-    "",
-    "You are a sub-agent. Do not set presence, start a workspace, commit, merge, waive a gate or ask the user.",
-    `Never add --confirm. Where a step needs it, or you need any other decision, run ${there(escalate)} and stop.`,
-    "End with a few lines on what you did, and any commit and merge commands that peaks printed.",
-  ]);
+  const toolCall = agentCall(
+    ctx,
+    `${errand === "plan" ? "Plan" : "Implement"} ${wd.id} of ${slug}`,
+    [
+      `You have the work definition ${wd.id}, "${wd.title}", of the group ${slug}${goal && ` (${goal})`}. ${errands[errand]}`,
+      "",
+      `Project: ${root} (work only there)`,
+      assignment.install && `It is a new worktree, so run \`${assignment.install}\` there first.`,
+      `Request: ${id}`,
+      `Type: ${state.type}`,
+      `Session: ${session.id}`,
+      `Mode: ${state.work?.mode ?? "assisted"}`,
+      `Read: ${relativePath(root, `${group.root}/${wd.path}`)}`,
+      "",
+      `Run ${there(errand === "follow" ? workCommand("start", slug, wd.id) : actions.next(id))}. It prints a step: what to do, the files to write, and the command to run next. Each such command prints the next step, or why it refuses.`,
+      "",
+      "You are a sub-agent. Do not set presence, start a workspace, commit, merge, waive a gate or ask the user.",
+      `Never add --confirm. Where a step needs it, or you need any other decision, run ${there(escalate)} and stop.`,
+      "End with a few lines on what you did, and any commit and merge commands that peaks printed.",
+    ],
+  );
   return { assignment, toolCall };
 }
 

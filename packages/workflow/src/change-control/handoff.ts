@@ -10,8 +10,9 @@ import {
   listNames,
   type Outcome,
   repairStatus,
+  resultsOf,
 } from "@peaks/gates";
-import { acceptanceResults, statements } from "@peaks/gates/documents";
+import { statements } from "@peaks/gates/documents";
 import { GENERATED_MARK, type Request } from "@peaks/requests";
 import { bullet, cut, oneLine, redact, titleOf } from "@peaks/text";
 import type { Boundary } from "./boundary.js";
@@ -39,12 +40,12 @@ function part(title: string, items: readonly string[]): string[] {
 }
 
 function acceptance(request: Request): string[] {
-  const results = acceptanceResults(
-    request.evidence.find(({ spec }) => spec.id === "test-report")?.lines ?? [],
-  );
+  const results = resultsOf(request);
   return acceptanceOf(request, request.state.proofs.at(-1)).map(({ id, status, tests }, at) => {
     const basis = tests.length > 0 ? `${status} by ${tests.map(titleOf).join("; ")}` : status;
-    return `${id}: ${results.get(id)?.result ?? "unverified"} — ${request.acceptance[at]?.text} (${basis})`;
+    // A small request has no test report, so an item's tests give its result.
+    const byTests = request.state.small && /^(proven|tested)$/.test(status) ? "pass" : "unverified";
+    return `${id}: ${results.get(id)?.result ?? byTests} — ${request.acceptance[at]?.text} (${basis})`;
   });
 }
 
@@ -84,6 +85,7 @@ export function handoffText(facts: HandoffFacts): string {
     `- title: ${oneLine(request.title)}`,
     `- outcome: ${outcome}`,
     `- type: ${state.type}`,
+    ...(state.small ? ["- size: small, with one review and no QA"] : []),
     `- mode: ${oneLine(mode)}`,
     `- repair cycles: ${cycleCount} of ${maxCycles}`,
     `- risk: ${impact.risk}${impact.riskFactors.length > 0 ? ` (${impact.riskFactors.join("; ")})` : ""}`,

@@ -1,8 +1,6 @@
-import { join, sep } from "node:path";
 import { actions, type Gate } from "@peaks/gates";
-import { type Request, requireRequest } from "@peaks/requests";
-import { type Context, mainCheckout, type Report } from "@peaks/runtime-fs";
-import { type Action, action } from "@peaks/text";
+import { requireRequest } from "@peaks/requests";
+import type { Context, Report } from "@peaks/runtime-fs";
 import { afterClose, afterMove } from "../aftermath.js";
 import { type Applied, apply } from "../apply.js";
 import { type GateOptions, gateFlags, retryOf } from "../gate/flags.js";
@@ -12,14 +10,6 @@ import { withAdditions } from "../links.js";
 import { load } from "../load.js";
 import { type StepData, stepOf } from "../step.js";
 import { wasCutShort } from "../views/documents.js";
-
-/** The command that turns a handoff's memory blocks into notes. A work definition's go to the main checkout. */
-function extractCommand(root: string, { state }: Request, handoff: string): Action {
-  const main = state.work ? mainCheckout(root) : root;
-  const isInside = root.startsWith(main + sep);
-  const artifact = isInside ? [join(root, handoff), "--project", main] : [handoff];
-  return action("peaks memory extract", "--artifact", ...artifact, "--apply");
-}
 
 /** Tries the current step's gate. If it passes, records that and says what comes next. */
 export async function advance(ctx: Context, options: GateOptions): Promise<Report<StepData>> {
@@ -34,10 +24,8 @@ export async function advance(ctx: Context, options: GateOptions): Promise<Repor
       : await tryIntent(ctx, before, { to: "advance", ...flags }, retry, options.wait);
 
   const step = await stepOf(ctx, after, options.sessionId, !after.request.state.closed);
-  const nextActions = step.handoff ? [extractCommand(ctx.root, after.request, step.handoff)] : [];
   const report = {
     data: { requestId: id, step, checks: after.checks },
-    nextActions,
     warnings: after.warnings,
   };
   const hadEnded = state.closed && before.request.handoff;

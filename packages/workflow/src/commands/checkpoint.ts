@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { posix, resolve } from "node:path";
 import { currentStep } from "@peaks/gates";
 import { commitDirty, readStatus, recordWorktrees } from "@peaks/git";
 import { keepCopy, openRequests } from "@peaks/requests";
@@ -7,7 +7,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, errorMessage, findWorkTree, PeaksError } from "@peaks/runtime-fs";
 import type { Checkpoint, CheckpointInput, Session } from "@peaks/session";
 import { parseReason, requireSession, saveCheckpoint, updateRecord } from "@peaks/session";
-import { action, redact } from "@peaks/text";
+import { action, nameSome, redact } from "@peaks/text";
 import { apply } from "../apply.js";
 import { load } from "../load.js";
 
@@ -75,10 +75,19 @@ export async function pause(
       : [];
   const message = `peaks pause: ${redact(options.note ?? "work in progress").replace(/\s+/g, " ")}`;
   const [committed, faults]: [string[], string[]] = [[], []];
-  for (const { path } of dirty) {
-    const result = attempt(() => commitDirty(ctx, path, message));
+  for (const { path, ownCommits } of dirty) {
+    // Untracked files in a worktree with no work of its own are somebody's scratch.
+    const trackedOnly =
+      path !== "." && !ownCommits && openRequests(resolve(ctx.root, path)).length === 0;
+    const result = attempt(() => commitDirty(ctx, path, message, { trackedOnly }));
     if (result instanceof PeaksError) faults.push(`${path} was not committed: ${result.message}`);
-    else committed.push(path);
+    else {
+      if (result.commit) committed.push(path);
+      if (result.left.length > 0)
+        faults.push(
+          `Not committed, as it may hold secrets: ${nameSome(result.left.map((file) => posix.join(path, file)))}.`,
+        );
+    }
   }
   const input = { reason: "user-pause", note: options.note };
   const { data, warnings = [] } = await checkpointSession(ctx, session, input, { pauses: true });

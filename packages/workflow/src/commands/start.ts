@@ -1,8 +1,8 @@
-import { isLight, type PrdContent, type RequestType } from "@peaks/gates/documents";
+import { canBeSmall, isLight, type PrdContent, type RequestType } from "@peaks/gates/documents";
 import { keepCopy, openRequests } from "@peaks/requests";
 import { type Context, findWorkTree, type Report, readConfig } from "@peaks/runtime-fs";
 import type { Opened, OpenOptions } from "@peaks/session";
-import { openSession, readPresence, writePresence } from "@peaks/session";
+import { currentMode, openSession, readPresence, writePresence } from "@peaks/session";
 import { nameSome, redact, slugify } from "@peaks/text";
 import { createRequest, refuseTakenId } from "../create.js";
 import { askLinks, tellLinks, withAdditions } from "../links.js";
@@ -13,6 +13,7 @@ export interface StartOptions extends OpenOptions {
   title: string;
   id?: string;
   type?: RequestType;
+  small?: boolean;
   mode?: string;
   /** The OpenSpec change to carry out, and the section of its tasks. */
   changeId?: string;
@@ -35,7 +36,7 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
     options.id ?? (slugify(redact(title)) || `request-${ctx.now().getTime().toString(36)}`);
   refuseTakenId(ctx.root, id);
   // A damaged file must stop the start before anything is written.
-  readConfig(ctx.root);
+  const { smallLines } = readConfig(ctx.root);
   readPresence(ctx);
   const [prepared] = await askLinks(ctx, (link) => link.prepare?.(ctx, options));
   const others = openRequests(ctx.root).map((other) => other.id);
@@ -44,12 +45,18 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
   // The request comes last: once it exists, a start that was cut short cannot be run again.
   const presence = await writePresence(ctx, session, { mode: options.mode, gate: "startup" });
   const state = isLight(type) ? "handed-off" : undefined;
+  const whyFull = [
+    !canBeSmall(type) && "only a feature or a bugfix can be small",
+    smallLines === 0 && "smallLines is 0",
+    currentMode(ctx) === "strict" && "strict mode has no small requests",
+  ].find((reason) => options.small && reason);
   const subject = await createRequest(ctx, session, {
     id,
     type,
     title,
     role: "prd",
     state,
+    small: (options.small && !whyFull) || undefined,
     prd: options.prd,
     ...prepared,
   });
@@ -57,6 +64,7 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
   await keepCopy(ctx.root, subject.request);
   const warnings = [
     ...(presence.warnings ?? []),
+    ...(whyFull ? [`This is a full request, as ${whyFull}.`] : []),
     ...(others.length > 0 ? [`Other open work shares this tree: ${nameSome(others)}.`] : []),
     ...(findWorkTree(ctx.root) ? [] : [NO_GIT]),
   ];

@@ -7,6 +7,7 @@ import {
   isWaived,
   missingProblem,
   repairStatus,
+  unclearProblems,
   unreadableKarpathy,
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
@@ -38,6 +39,7 @@ export async function aggregate(
       [
         missingProblem(evidence) ?? [],
         lenient && statedVerdict(evidence.lines) ? [] : contentProblems(evidence, request),
+        unclearProblems(evidence, request),
       ].flat(),
     )
     .concat(unreadableKarpathy(request))

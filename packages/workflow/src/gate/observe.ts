@@ -10,10 +10,11 @@ import {
   judge,
   obstacleAt,
   unapproved,
+  whyNotSmall,
 } from "@peaks/gates";
 import { byPath, ignoredSource, requireWorkTree } from "@peaks/git";
 import type { Request, Subject } from "@peaks/requests";
-import { currentRules, openRequests, rollbackPoint, withCode } from "@peaks/requests";
+import { currentRules, openRequests, rollbackPoint, scopeOf, withCode } from "@peaks/requests";
 import type { Context } from "@peaks/runtime-fs";
 import { askLinks } from "../links.js";
 import type { RequestProof } from "./prove-request.js";
@@ -93,8 +94,11 @@ export async function observe(
   if (!tree || !(judgesCode || approvesRefactor(attempt)))
     return { subject, observed: seen, warnings: [] };
 
+  if (state.small) seen.size = (await import("./size.js")).sizeOf(subject, tree);
+  if (whyNotSmall({ ...attempt, observed: seen })) return { subject, observed: seen, warnings: [] };
+
   const coverageOf = judgesCode ? undefined : await import("./scope-coverage.js");
-  const plan = await planFor(ctx, { ...subject, tree }, coverageOf?.scopeOf(ctx.root, request));
+  const plan = await planFor(ctx, { ...subject, tree }, coverageOf && scopeOf(ctx.root, request));
   const { checks = [], direct, uncovered } = plan ?? {};
   const available = withTests(checks, effort.tests === "changed" && rollbackPoint(subject));
   Object.assign(seen, { available: available.map(({ name }) => name), direct, uncovered });

@@ -1,24 +1,10 @@
 import { posix } from "node:path";
 import type { Coverage } from "@peaks/checks";
 import type { Observations } from "@peaks/gates";
-import { statements } from "@peaks/gates/documents";
 import type { Repo } from "@peaks/git";
 import { classifier, fileClassOf, git, globMatcher, isAmongCode } from "@peaks/git";
-import type { Request } from "@peaks/requests";
-import { fileInfo, readText, relativePath } from "@peaks/runtime-fs";
-import { plain } from "@peaks/text";
-
-/** The paths, folders and globs under the plan's `## Scope`. */
-export function scopeOf(root: string, { evidence }: Request): string[] {
-  const items = statements(evidence.find(({ spec }) => spec.id === "plan")?.lines ?? [], "scope");
-  return items
-    .flatMap((item) => [item, ...(item.match(/`[^`]+`/g) ?? []), ...item.split(/[\s,，;:：()]+/)])
-    .map((word) =>
-      word.includes("/*") ? word.replaceAll("`", "") : plain(word).replace(/\.$/, ""),
-    )
-    .filter((word) => /[./]/.test(word) || items.includes(word))
-    .map((word) => relativePath(root, word));
-}
+import { type Request, scopeOf } from "@peaks/requests";
+import { fileInfo, readText } from "@peaks/runtime-fs";
 
 /** Whether a file has code that runs. One with only types has no lines to cover. */
 function linesToCover(root: string, path: string): number {

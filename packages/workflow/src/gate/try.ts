@@ -64,11 +64,14 @@ export async function tryIntent(
   const checks = gathered.observed?.results
     .filter(({ name, isCovered }) => kindOf(name) === "test" && !isCovered)
     .map(summaryOf);
+  const hasGrown = subject.request.state.small && !request.state.small;
   if (problems.length === 0)
     return {
       ...applied,
-      gate,
-      warnings: gathered.warnings,
+      gate: hasGrown ? undefined : gate,
+      warnings: hasGrown
+        ? [`${request.id} has become a full request, as ${request.state.grewAs}.`]
+        : gathered.warnings,
       checks: checks?.length ? checks : undefined,
     };
   await keepCopy(ctx.root, request);

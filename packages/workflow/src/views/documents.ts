@@ -1,7 +1,16 @@
-import { currentStep, type Intent, type LedgerEvent } from "@peaks/gates";
 import {
+  acceptanceOf,
+  currentStep,
+  type Intent,
+  idsAnsweredBy,
+  type LedgerEvent,
+  namesOfTests,
+} from "@peaks/gates";
+import {
+  type AcceptanceItem,
   type DocumentEdit,
   documentSkeleton,
+  type EvidenceSpec,
   editDocument,
   evidenceSkeleton,
   type Role,
@@ -10,6 +19,7 @@ import {
 } from "@peaks/gates/documents";
 import { documentPath, type Request, type Subject, type Summary } from "@peaks/requests";
 import { type Context, editText } from "@peaks/runtime-fs";
+import { titleOf } from "@peaks/text";
 
 // A role's document shows its state, in the shape that peaks-loop gave it. Nothing is read back from it.
 
@@ -87,11 +97,27 @@ export function updateDocuments(
   return { ...request, paths };
 }
 
+/** The items that a document answers for, with the tests that the PRD has named or that the proof has run. */
+function itemsOf(request: Request, spec: EvidenceSpec): (AcceptanceItem & { tests?: string[] })[] {
+  const [ids, named] = [idsAnsweredBy(request, spec), namesOfTests(request)];
+  const proofs = acceptanceOf(request, request.state.proofs.at(-1));
+  return request.acceptance.flatMap((item, at) => {
+    const passing = proofs[at]?.why ? [] : proofs[at]?.tests.slice(0, 3).map(titleOf);
+    return ids.includes(item.id)
+      ? { ...item, tests: spec.form === "cases" ? named.get(item.id) : passing }
+      : [];
+  });
+}
+
 /** Writes a skeleton for each document that the current step needs and that has no file. */
 export function writeSkeletons(root: string, { request, code }: Subject): void {
   const step = currentStep(request, code);
   for (const { spec, path, required, missing } of request.evidence) {
     if (spec.step !== step || !required || !missing) continue;
-    editText(root, path, (text) => text ?? evidenceSkeleton(spec, request.id, request.acceptance));
+    const known = {
+      items: itemsOf(request, spec),
+      files: step === "review" ? code.changes?.map((change) => change.path) : undefined,
+    };
+    editText(root, path, (text) => text ?? evidenceSkeleton(spec, request.id, known));
   }
 }
