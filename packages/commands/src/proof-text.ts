@@ -65,7 +65,7 @@ export function itemLines({
   text,
 }: ItemProof & { text?: string }): string[] {
   return [
-    `${id} ${status}${text ? `: ${oneLine(text)}` : ""}${why ? ` (it ${why})` : ""}`,
+    `${id} ${status}${text ? `: ${oneLine(text)}` : ""}${why ? ` (it ${why})` : ""}${status === "claimed" ? " (no single test shows it)" : ""}`,
     ...tests.map((test) => `  ${titleOf(test)}`),
   ];
 }

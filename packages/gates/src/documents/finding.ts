@@ -9,6 +9,7 @@ import {
   unstyled,
   wholeText,
 } from "./entries.js";
+import { setsAside, tellsOfHarm } from "./harm.js";
 import { once } from "./once.js";
 import {
   isGrave,
@@ -43,7 +44,7 @@ function locate(text: string): Omit<Finding, "severity"> {
 }
 
 const FIXED =
-  /(?:[([](?:now )?(?:fixed|resolved)(?:(?: in| by| with| via|[:,]| [—–-]) [^()]*)?[)\]]|(?:^|[—–→|~✅] ?| - |(?:status|resolution): \W*)(?:fixed|resolved)(?: in \S+)?)\W*$/i;
+  /(?:[([](?:now )?(?:fixed|resolved)(?:(?: in| by| with| via|[:,]| [—–-]) [^()]*)?[)\]]|(?:^|[—–→|~✅] ?| - |(?:status|resolution): \W*)(?:fixed|resolved)(?: in \S+(?:(?<=[;:,]) [^|]*)?)?)\W*$/i;
 const HEDGE =
   /\b(not|partly|partial(ly)?|next|later|follow-?up|future|will|upcoming|but|only|theory|pending)\b|\?/i;
 const REOPENED = /\b(still|reopened|regressed|not (yet )?fixed|unfixed|status: open)\b/i;
@@ -115,6 +116,7 @@ function readTagged(entry: Entry, tag: Tag): Reading {
   const status = statusOf(subject);
   if (status === "fixed") return { is: "finding", isGrave: isGrave(rating) };
   if (!rating) return { is: "unknown" };
+  if (!isGrave(rating) && tag.form !== "bracket" && tellsOfHarm(rest)) return { is: "unclear" };
   if (!isGrave(rating) && (tag.form === "word" || !isComplaint(tag)))
     return { is: soundsGrave(rest) ? "unclear" : "prose" };
   if (rating === "MAYBE" || (isGrave(rating) && (status === "unsure" || !isComplaint(tag))))
@@ -180,7 +182,7 @@ function read(entry: Entry, readings: ReadonlyMap<Entry, Reading>): Reading {
     is:
       !isResult &&
       !isRated &&
-      soundsGrave(proseOf(entry)) &&
+      [soundsGrave, tellsOfHarm, setsAside].some((sign) => sign(proseOf(entry))) &&
       statusOf({ ...entry, children: [] }) !== "fixed"
         ? "unclear"
         : "prose",
@@ -206,7 +208,7 @@ export const readFindings: (lines: readonly Line[]) => {
     if (reading.is === "unknown")
       doubts.push({ line, problem: "has a tag that is no known severity", form: FORM });
     if (reading.is === "unclear" || (reading.is === "count" && reading.count > listed))
-      doubts.push({ line, problem: "may state a grave finding", form: FORM });
+      doubts.push({ line, problem: "may state a finding with no clear severity", form: FORM });
   }
   return { open, doubts };
 });

@@ -3,6 +3,7 @@ export { type DocumentEdit, editDocument } from "./edit-document.js";
 export { whyMissing } from "./evidence.js";
 export type { EvidenceId, EvidenceSpec } from "./evidence-table.js";
 export { evidenceFor, evidencePath, evidenceTable, handoffSpec } from "./evidence-table.js";
+export { openFindings } from "./finding.js";
 export { type LintFinding, lint } from "./lint.js";
 export {
   type AcceptanceItem,

@@ -20,7 +20,7 @@ const KEY =
 
 /** Words that make a pass a guess, wherever they stand. */
 export const GUESS: RegExp =
-  /\b((not|never) (yet |been |actually |fully )*(run|tested|tried|verified|checked|exercised)|(could|did|can) ?(not|n't) (be )?(run|test|try|verify|check)(ed)?|unable to (run|test|verify)|untested|unverified|I (assume|guess|believe)|assum(ed|ing)|should (work|pass)|presumably|probably|in theory)\b/i;
+  /\b((not|never) (yet |been |actually |fully )*(run|tested|tried|verified|checked|exercised)|(could|did|can) ?(not|n't) (be )?(run|test|try|verify|check)(ed)?|unable to (run|test|verify)|untested|unverified|I (assume|guess|believe)|I expect (it|this|that)|(was|is) skipped|no \w+ was (attempted|tried)|assum(ed|ing)|should (work|pass)|presumably|probably|in theory)\b/i;
 
 /** What makes a pass conditional, right after it. */
 export const CONDITION: RegExp =

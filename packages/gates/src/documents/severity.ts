@@ -9,7 +9,7 @@ const words: Record<Rating, string> = {
   CRITICAL: "critical|crit|p0|严重|嚴重|致命",
   HIGH: "high|p1|高危|高",
   MAYBE:
-    "blockers?|blocking|showstoppers?|major|severe|serious|urgent|important|must[ -]fix|required changes|sev[ -]?[012]|alt[ao]|cr[ií]tic[ao]|critique|kritisch|hoch|重大",
+    "blockers?|blocking|showstoppers?|major|severe|serious|grave|urgent|important|must[ -]fix|required changes|sev[ -]?[012]|alt[ao]|cr[ií]tic[ao]|critique|kritisch|hoch|重大",
   MED: "medium|med|moderate|warnings?|p2|中危|中",
   LOW: "low|minor|nits?|nitpicks?|trivial|info|informational|notes?|suggestions?|optional|non-blocking|p3|p4|低危|低",
 };

@@ -112,7 +112,7 @@ function perItem({ items }: Known, gap: string, filled: (tests: string) => strin
   return items.flatMap(({ id, text, tests = [] }) => {
     const quoted = tests.map((name) => (name.includes("`") ? `\`\` ${name} \`\`` : `\`${name}\``));
     return [
-      `<!-- ${inComment(text).slice(0, 160)} -->`,
+      `<!-- ${inComment(text).slice(0, 600)} -->`,
       `- ${id}: ${tests.length > 0 ? filled(oneLine(quoted.join(", "))) : gap}`,
     ];
   });

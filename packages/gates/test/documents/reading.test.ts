@@ -57,6 +57,13 @@ const reviews = {
     "Security verdict: block",
     "Recommendation: request changes",
     "- ❌ Input is validated",
+    "By the way, anyone with the link can download the invoices.",
+    "The sum is off by a cent on refunds. That can go in a follow-up.",
+    "Export hangs on an empty list, but that is not among the acceptance criteria.",
+    "It needs no login, so any visitor can delete a draft.",
+    "After a restart the drafts are lost.",
+    "## Minor\n\n- The signing key is committed in config.js.",
+    "- **Grave:** el token queda en el registro",
   ],
   clean: [
     "No critical or high findings. The high-level flow and the critical path are as they were.",
@@ -73,6 +80,12 @@ const reviews = {
     `### [CRITICAL] ${leak}\n\nA serious leak.\n\n**Status:** Fixed`,
     `| Severity | Issue | Status |\n|--|--|--|\n| High | ${leak} | ✅ Resolved |`,
     "Previous verdict: block",
+    "**Injection:** the name goes to a bound parameter. No secret is logged.",
+    "No follow-up is needed, and there are no known issues.",
+    "- [LOW] rename it in a follow-up",
+    "I tried another user's order, and got a 403.",
+    "- [LOW] the test's password is hardcoded",
+    `| Severity | Issue | Status |\n|--|--|--|\n| High | ${leak} | Fixed in 4e1f0aa; it is masked |`,
   ],
 };
 

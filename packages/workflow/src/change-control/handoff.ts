@@ -12,7 +12,7 @@ import {
   repairStatus,
   resultsOf,
 } from "@peaks/gates";
-import { statements } from "@peaks/gates/documents";
+import { openFindings, statements } from "@peaks/gates/documents";
 import { GENERATED_MARK, type Request } from "@peaks/requests";
 import { bullet, cut, oneLine, redact, titleOf } from "@peaks/text";
 import type { Boundary } from "./boundary.js";
@@ -62,6 +62,14 @@ function comparedTests({ state }: Request): string[] {
   });
 }
 
+/** What the reviews and QA noticed and nobody fixed. */
+function remarks({ evidence }: Request): string[] {
+  return evidence
+    .flatMap(({ spec, lines }) => (spec.step === "plan" ? [] : openFindings(lines)))
+    .filter(({ severity }) => severity === "MED" || severity === "LOW")
+    .map(({ severity, file, hint }) => `[${severity}] ${file ? `${file} — ` : ""}${hint}`);
+}
+
 function nextAction({ request, outcome, boundary }: HandoffFacts): string {
   if (outcome !== "blocked")
     return `Review the changed files and commit them, for example as "${boundary.message}". .peaks/ goes with them; its working files ignore themselves.`;
@@ -92,6 +100,7 @@ export function handoffText(facts: HandoffFacts): string {
     ...(boundary.rollbackPoint ? [`- rollback point: ${boundary.rollbackPoint}`] : []),
     "",
     ...part("Goals", statements(prd, "goals")),
+    ...part("Non-goals", statements(prd, "non-goals")),
     ...part("Acceptance results", acceptance(request)),
     ...part("Tests", comparedTests(request)),
     ...part(
@@ -113,6 +122,7 @@ export function handoffText(facts: HandoffFacts): string {
     ),
     ...part("Notes", notes),
     ...part(outcome === "blocked" ? "Known blockers" : "Accepted warnings", reasons),
+    ...part("Minor findings", remarks(request)),
     ...part("Open questions", [
       ...statements(prd, "open questions", "risks and open questions", "risks"),
       ...facts.openQuestions,
