@@ -192,6 +192,9 @@ importers:
       shell-quote:
         specifier: 1.12.1
         version: 1.12.1
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)

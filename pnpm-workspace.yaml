@@ -2,6 +2,7 @@ packages:
   - packages/*
   - apps/*
   - tools/*
+  - "!tools/hosts"
 
 catalog:
   "@types/picomatch": 4.0.2

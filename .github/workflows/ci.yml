@@ -11,7 +11,10 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    container: node:20-bookworm
+    container:
+      image: node:20-bookworm
+      # The host tests make a network namespace, and Codex its sandbox.
+      options: --privileged
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2

@@ -67,7 +67,8 @@ export default defineConfig([
         name: "finish-dist",
         writeBundle() {
           saveBytecode("dist");
-          cpSync("../../skills", "dist/skills", { recursive: true });
+          for (const folder of ["skills", "hooks"])
+            cpSync(`../../${folder}`, `dist/${folder}`, { recursive: true });
           cpSync("../../packages/runtime-fs/config.schema.json", "dist/config.schema.json");
         },
       },

@@ -71,6 +71,10 @@ test.each(hosts)("a working day in $agent, through the installed commands", asyn
   expect(reasons(project)).toEqual(["periodic", "periodic"]);
 
   expect(await fire("monday", compact, { trigger: "auto" })).toBeUndefined();
+  if (host.agent === "gemini") {
+    expect([await call(44), reasons(project).length]).toEqual([undefined, 2]);
+    await fire("monday", compact, { trigger: "manual" });
+  }
   const goesOn = expect.stringMatching(/^peaks: the next step of add-discount is review.*goes on/s);
   if (host.agent === "gemini") {
     expect((await call(45)).hookSpecificOutput).toEqual({

@@ -41,8 +41,12 @@ test("a small request takes two documents and the whole proof", async () => {
   project.write(feature);
   await agent.advance();
   expect(agent.step.write.map(({ evidence }) => evidence)).toEqual(["code-review"]);
-  const closing = await agent.work({ "code-review": "- [MED] total ignores NaN\n\nverdict: pass" }).advance();
-  expect(project.read(agent.step.handoff)).toContain("## Minor findings\n\n- [MED] total ignores NaN");
+  const closing = await agent
+    .work({ "code-review": "- [MED] total ignores NaN\n\nverdict: pass" })
+    .advance();
+  expect(project.read(agent.step.handoff)).toContain(
+    "## Minor findings\n\n- [MED] total ignores NaN",
+  );
   expect(closing).toMatchObject({
     data: { step: { outcome: "passed", acceptance: [{ id: "A1", status: "proven" }] } },
     nextActions: [],

@@ -1,5 +1,5 @@
 import { type Context, exists, PeaksError, readText } from "@peaks/runtime-fs";
-import { type HostId, hosts } from "./hosts.js";
+import { type HostId, hosts } from "./hosts/all.js";
 
 /** A folder that hosts read skills and settings from. */
 export interface HostRoot {
@@ -30,19 +30,14 @@ export function shown({ global }: HostRoot, path: string): string {
   return global ? `~/${path}` : path;
 }
 
+/** The file that holds a host's hooks in a place. */
+export function settingsIn({ global }: HostRoot, id: HostId): string {
+  return (global && hosts[id].homeSettings) || hosts[id].settings;
+}
+
 /** Whether a host's settings speak of peaks' hooks. It parses nothing, so damage does not hide them. */
-export function mentionsHooks(root: string, id: HostId): boolean {
-  return /\bpeaks\S{0,9} (hook|statusline)\b/.test(readText(root, hosts[id].settings) ?? "");
-}
-
-/** How a file should be. With no text it should be absent. */
-export interface FileState {
-  path: string;
-  text?: string;
-}
-
-/** What installing or uninstalling has to do to one folder of skills, or one host's settings. */
-export interface InstallPlan {
-  files: FileState[];
-  warnings?: string[];
+export function mentionsHooks(place: HostRoot, id: HostId): boolean {
+  return /\bpeaks\S{0,9} (hook|statusline)\b/.test(
+    readText(place.root, settingsIn(place, id)) ?? "",
+  );
 }

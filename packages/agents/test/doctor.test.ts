@@ -121,3 +121,22 @@ test("a memory note with broken frontmatter is named", async () => {
   const project = homed(folder({ ".peaks/memory/money.md": "---\ntitle: [a: {\n---\nCents.\n" }));
   expect((await doctor(project)).warnings).toContainEqual(expect.stringContaining("money.md"));
 });
+
+test("what a host needs besides the installed files is named, until it is there", async () => {
+  const home = folder();
+  const project = shop({
+    ".claude/settings.local.json": '{"enabledPlugins": {"peaks@peaks": true}}',
+  }).withEnv({ HOME: home.root });
+  const said = async () =>
+    (await doctor(project, { source })).data.checks.find(({ id }) => id === "hosts")?.message;
+  await install(project, { source, agent: ["claude"] });
+  await install(project, { source, agent: ["gemini"], global: true });
+  expect(await said()).toMatch(/twice, from .* the peaks plugin.*\.geminiignore/s);
+
+  project.remove(".claude/settings.local.json");
+  await install(project, { source, agent: ["gemini"] });
+  expect(await said()).toMatch(/^Trust this folder.*\n.*Gemini CLI has the hooks twice[^\n]*$/);
+  home.remove(".gemini");
+  home.write({ ".gemini/trustedFolders.json": JSON.stringify({ [project.root]: "TRUST_FOLDER" }) });
+  expect(await said()).toBe("No host needs anything more");
+});

@@ -6,7 +6,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runHook } from "../src/hooks/hook.js";
 import { statusline } from "../src/hooks/statusline.js";
-import { type HookEvent, type HostId, hookEvents, hostIds } from "../src/hosts.js";
+import { type HostId, hostIds } from "../src/hosts/all.js";
+import { type HookEvent, hookEvents } from "../src/hosts/host.js";
 
 /** Hooks run with the project's environment, which has no window id unless the test gives one. */
 function hooks(project: Project, id: string, agent: HostId = "claude") {
@@ -148,20 +149,74 @@ test("a tool call is a heartbeat", async () => {
   expect(checkPresence(project).presence!.lastHeartbeat! > before).toBe(true);
 });
 
-test("stop is blocked once, past implement, and only for work that can go on unattended", async () => {
+test("the agent is sent back while its work moves, but not for ever at one step", async () => {
+  const project = shop();
+  const isSentBack = async () => !!(await hooks(project, "a")("stop", { stop_hook_active: true }));
+  const agent = await Agent.start(project.window("a"));
+  expect([await isSentBack(), await isSentBack()]).toEqual([true, false]);
+  agent.work();
+  expect([await isSentBack(), await isSentBack()]).toEqual([true, false]);
+  (await agent.until("implement")).code("// BUG");
+  expect(await isSentBack()).toBe(true);
+  expect((await agent.advance()).code).toBe("CHECK_FAILED");
+  expect(await isSentBack()).toBe(false);
+  agent.source = "src/new.js";
+  const turns = [];
+  for (let turn = 0; turn < 5; turn++) turns.push(agent.code() && (await isSentBack()));
+  expect(turns).toEqual([true, true, true, true, false]);
+});
+
+test("only a waiver, or a confirmation that may weaken the proof, is put to the user", async () => {
+  const project = shop();
+  const agent = await (await Agent.start(project.window("a"))).until("implement");
+  const asked = async (command: string, host?: HostId) =>
+    hooks(project, "a", host)("pre-tool-use", { tool_input: { command } });
+  const decision = async (command: string) =>
+    (await asked(command))?.hookSpecificOutput.permissionDecision;
+  for (const command of ["ls --confirm", "peaks advance", "cd src && peaks advance --confirm"])
+    expect(await decision(command), command).toBeUndefined();
+  for (const command of [
+    "npx peaks advance '--allow-incomplete' --reason x",
+    "peaks request transition a --allowIncomplete",
+    "peaks advance; peaks advance --confirm",
+    "for n in 1 2; do peaks advance --confirm; done",
+    'cd "$THERE" && peaks advance --confirm',
+  ])
+    expect(await decision(command), command).toBe("ask");
+
+  agent.code().project.write({ ".peaks/config.json": '{"checks": {"test": "true"}}' });
+  await agent.advance();
+  expect(
+    (await asked("peaks advance --confirm")).hookSpecificOutput.permissionDecisionReason,
+  ).toContain("test check changed");
+  expect(
+    await hooks(project, "a", "cursor")("pre-tool-use", { command: "peaks advance --confirm" }),
+  ).toMatchObject({ permission: "ask" });
+  expect(
+    (await asked("peaks advance --confirm", "codex")).hookSpecificOutput.updatedInput.command,
+  ).toMatch(/^echo peaks-asks: '[^']+' && peaks advance --confirm$/);
+  expect(await asked("peaks advance --confirm | tail", "gemini")).toMatchObject({
+    decision: "deny",
+  });
+});
+
+test("after /clear, Gemini CLI is briefed with the next prompt, once", async () => {
+  const project = shop();
+  await begin(project.window("a"));
+  const fire = hooks(project, "b", "gemini");
+  expect(await fire("prompt")).toBeUndefined();
+  await fire("session-start", { source: "clear" });
+  expect(contextOf(await fire("prompt"))).toContain("not yet chosen");
+  expect(await fire("prompt")).toBeUndefined();
+});
+
+test("stop is blocked only for work that can go on unattended", async () => {
   const project = shop();
   const window = project.window("a");
   const stop = (more = {}) => hooks(project, "a")("stop", more);
-  const agent = await (await Agent.start(window)).until("implement");
-  expect(await stop()).toBeUndefined();
-  await agent.until("review");
-  const excuses = [
-    { stop_hook_active: true },
-    { background_tasks: [{ id: 1 }] },
-    { loop_count: 1 },
-    { status: "aborted" },
-  ];
-  for (const excuse of excuses) expect(await stop(excuse)).toBeUndefined();
+  const agent = await (await Agent.start(window)).until("review");
+  for (const excuse of [{ background_tasks: [{ id: 1 }] }, { status: "aborted" }])
+    expect(await stop(excuse)).toBeUndefined();
   expect(await stop({ background_tasks: [] })).toMatchObject({ decision: "block" });
   expect(await stop()).toBeUndefined();
   await acceptResume(window, { mode: "assisted" });

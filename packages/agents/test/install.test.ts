@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { type Files, folder, Project, workspaceRoot } from "@peaks/testkit";
 import { expect, test } from "vitest";
+import { type HostId, hostIds } from "../src/hosts/all.js";
 import { install, uninstall } from "../src/install.js";
 
 const source = join(workspaceRoot, "skills");
@@ -29,6 +30,62 @@ test("hosts are found by their files, and uninstalling leaves the project as it 
   expect((await install(project, { source })).data.changes).toEqual([]);
   await uninstall(project, { source });
   expect(project.snapshot()).toEqual(before);
+});
+
+const everyHost: HostId[] = [...hostIds];
+
+test.each<Files>([
+  {},
+  {
+    "AGENTS.md": "",
+    "GEMINI.md": "# Mine",
+    ".geminiignore": "dist\r\n",
+    ".gemini/settings.json": '{"policyPaths": [ ]}',
+  },
+  {
+    "AGENTS.md": "\uFEFF# Mine\r\n\r\n",
+    ".claude/settings.local.json":
+      '{\n  // mine\n  "permissions": { "allow": ["Bash(peaks next *)"] }\n}',
+    ".claude/settings.json": '{"permissions": {}}',
+    ".gemini/settings.json": '{"policyPaths": ["~/.gemini/policies"]}',
+  },
+])("all that --allow and the hosts need is taken back byte for byte: %#", async (files) => {
+  for (const global of [false, true]) {
+    const place = folder(files);
+    const project = global
+      ? folder().withEnv({ HOME: place.root })
+      : place.withEnv({ HOME: folder().root });
+    const [before, options] = [place.snapshot(), { source, agent: everyHost, global }];
+    await install(project, options);
+    expect(JSON.stringify(place.snapshot())).not.toMatch(/peaks advance \*|decision = ..allow/);
+    await install(project, { ...options, allow: true });
+    expect(JSON.stringify(place.snapshot())).toContain("Bash(peaks advance *)");
+    const { changes, todo } = (await install(project, options)).data;
+    expect([changes, todo?.join()]).toEqual([[], expect.not.stringContaining("--allow")]);
+    await uninstall(project, { source, global });
+    expect(place.snapshot()).toEqual(before);
+  }
+});
+
+test("text that the user writes around peaks' block stays", async () => {
+  const project = scratch({ "AGENTS.md": "Before" });
+  await install(project, { source, agent: ["codex"] });
+  project.write({ "AGENTS.md": `${project.read("AGENTS.md")}After\n` });
+  await uninstall(project, { source });
+  expect(project.read("AGENTS.md")).toBe("Before\nAfter\n");
+});
+
+test("installing again lowers a timeout that Codex warns of, and says what is left to do", async () => {
+  const hook = { type: "command", command: "peaks hook session-end --agent codex", timeout: 30 };
+  const project = scratch({
+    ".codex/hooks.json": JSON.stringify({ hooks: { SessionEnd: [{ hooks: [hook] }] } }),
+  });
+  expect((await install(project, { source })).data.todo?.join()).toMatch(
+    /Trust this project.*\/hooks/,
+  );
+  expect(JSON.parse(project.read(".codex/hooks.json")).hooks.SessionEnd).toEqual([
+    { hooks: [{ ...hook, timeout: 3 }] },
+  ]);
 });
 
 test("with no host, or no hooks wanted, only skills are copied", async () => {
@@ -106,7 +163,9 @@ test("the plugin has the hooks that install writes", async () => {
   await install(project, { source, agent: ["claude"] });
   const { hooks } = JSON.parse(project.read(".claude/settings.json"));
   expect(JSON.parse(repo.read("hooks/hooks.json"))).toEqual({ hooks });
-  const { name } = JSON.parse(repo.read(".claude-plugin/plugin.json"));
+  const { name, version } = JSON.parse(repo.read(".claude-plugin/plugin.json"));
+  // Claude Code updates a plugin only when its version changes.
+  expect(version).toBe(JSON.parse(repo.read("apps/cli/package.json")).version);
   expect(JSON.parse(repo.read(".claude-plugin/marketplace.json")).plugins).toMatchObject([
     { name, source: "./" },
   ]);

@@ -2,20 +2,22 @@ import { attempt } from "@peaks/runtime-fs";
 import fc from "fast-check";
 import { type ParseError, parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { type HostId, hookEvents, hostIds, hosts } from "../src/hosts.js";
+import { hostIds as allIds, type HostId, hosts } from "../src/hosts/all.js";
 import {
   addEntries,
-  hookedEvents,
+  missingHooks,
   removeEntries,
   requireSettings,
 } from "../src/settings/entries.js";
+
+const hostIds = allIds.filter((id) => !hosts[id].plugin);
 
 function roundTrip(id: HostId, before: string | undefined): string {
   const { text, originals } = addEntries(id, before);
   const errors: ParseError[] = [];
   parse(text.replace(/^\uFEFF/, ""), errors, { allowTrailingComma: true });
   expect(errors, text).toEqual([]);
-  expect(hookedEvents(id, text)).toEqual(hookEvents);
+  expect(missingHooks(id, text)).toEqual([]);
   expect(addEntries(id, text)).toEqual({ text, originals: {} });
   expect(removeEntries(id, text, originals)).toBe(before);
   return text;
@@ -115,7 +117,7 @@ test("nesting that is too deep is refused by name", () => {
 
 test("of two hooks keys, the one that the host reads gets the entries", () => {
   const text = roundTrip("claude", '{"hooks": {"Other": []}, "hooks": {"Stop": []}}');
-  expect(Object.keys(JSON.parse(text).hooks)).toHaveLength(hookEvents.length);
+  expect(Object.keys(JSON.parse(text).hooks)).toHaveLength(hosts.claude.hooks.length);
 });
 
 test("any text is either refused by name or comes back byte for byte", () => {

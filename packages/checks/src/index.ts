@@ -10,6 +10,7 @@ export { markDelivered, stopRuns } from "./run/control.js";
 export { CheckJob, Job } from "./run/job.js";
 export { waitUntil } from "./run/patience.js";
 export { isOwnedBy, isRunLive, Run, readRun, runIds, runPaths } from "./run/records.js";
+export { OPEN_CODEX_NETWORK } from "./run/sandbox.js";
 export { summarize } from "./run/summary.js";
 export { escapeRegExp } from "./runners/narrow.js";
 export { linesOf, TestResult, WHOLE_FILE } from "./runners/runner.js";

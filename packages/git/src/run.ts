@@ -1,4 +1,4 @@
-import { closeSync, openSync } from "node:fs";
+import { accessSync, closeSync, constants, openSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Context, Env } from "@peaks/runtime-fs";
 import { errorCode, findWorkTree, PeaksError, withTempFiles } from "@peaks/runtime-fs";
@@ -70,11 +70,24 @@ function run(repo: Repo, args: readonly string[], options: GitOptions): Buffer |
   return new PeaksError("GIT_FAILED", `git failed: ${complaint.slice(0, 600)}`);
 }
 
+function canWrite({ root }: Repo): boolean {
+  try {
+    accessSync(resolve(findWorkTree(root) ?? root, ".git"), constants.W_OK);
+    return true;
+  } catch (error) {
+    return errorCode(error) === "ENOENT";
+  }
+}
+
 /** Runs git without a shell and gives its output. A failure is `GIT_FAILED`. */
 export function gitBytes(repo: Repo, args: readonly string[], options: GitOptions = {}): Buffer {
   const output = run(repo, args, options);
-  if (output instanceof PeaksError) throw output;
-  return output;
+  if (!(output instanceof PeaksError)) return output;
+  if (!/^(worktree|add|commit|branch|tag)$/.test(args[0] ?? "") || canWrite(repo)) throw output;
+  throw new PeaksError(
+    "GIT_READ_ONLY",
+    `\`git ${args[0]}\` has to write to .git, which is read-only here, as it is in Codex's sandbox. Ask the user to run this command outside the sandbox${args[0] === "worktree" ? ", or work in this checkout without a worktree" : ""}.`,
+  );
 }
 
 /** `gitBytes`, as text. */

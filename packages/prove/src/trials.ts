@@ -149,9 +149,14 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
     (test) => objection(evidence, test) === undefined,
   );
   const control = (tests: readonly Test[], byName: boolean): Promise<Trial> =>
-    trial("the same tests in the copy, with the change", withIt, filesOf(tests), {
-      names: byName ? tests.map(({ name }) => name) : undefined,
-    });
+    trial(
+      `the same tests in the copy, with the change${evidence.controls.length > 0 ? ", again to catch a flaky one" : ""}`,
+      withIt,
+      filesOf(tests),
+      {
+        names: byName ? tests.map(({ name }) => name) : undefined,
+      },
+    );
   const started = performance.now();
   const first = await control(candidates, true);
   const seconds = (performance.now() - started) / 1000;

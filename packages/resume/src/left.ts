@@ -7,7 +7,7 @@ import { cut } from "@peaks/text";
 /** What remains of the implementation, by what is on disk and how the tests last ran. */
 export interface Left {
   /** How each acceptance item's tests stand. */
-  items: Record<string, "passing" | "failing" | "written" | "to write" | "manual">;
+  items: Record<string, "passing" | "failing" | "written" | "begun" | "to write" | "manual">;
   /** Code has changed since the tests last ran. */
   editedSince?: boolean;
   /** The files in the plan's scope that the change has not reached. */
@@ -50,10 +50,9 @@ export function whatIsLeft(root: string, subject: Subject): Left | undefined {
         : own.some((name) => proof?.named[name]?.status === "failed");
       if (hasFailed) return [id, "failing"];
       if (status !== "unproven") return [id, status === "claimed" ? "manual" : "passing"];
-      const isWritten = isSole
-        ? testFiles.length > 0
-        : own.length > 0 && own.every((name) => text.includes(name.split(/ > |::/).at(-1) ?? name));
-      return [id, isWritten ? "written" : "to write"];
+      const found = own.filter((name) => text.includes(name.split(/ > |::/).at(-1) ?? name));
+      if (isSole ? testFiles.length === 0 : found.length === 0) return [id, "to write"];
+      return [id, found.length < own.length ? "begun" : "written"];
     },
   );
   const [items, files] = [cut(all, MAX_ITEMS), cut(untouchedFiles(root, subject), MAX_FILES)];

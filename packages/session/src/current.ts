@@ -5,10 +5,16 @@ import { boundSession, readPresenceFile, writePresenceFile } from "./binding.js"
 import { readRecord, type SessionRecord, updateRecord } from "./record.js";
 import { findSession, listSessions, type Session } from "./sessions.js";
 
+/**
+ * An agent that another one started inherits that one's variable. Codex's come first, since the hooks of
+ * Claude Code and OpenCode can take them out of their shells. `CODEX_THREAD_ID` differs in a sub-agent.
+ */
 const variables = [
   "PEAKS_OUTER_SESSION_ID",
-  "CLAUDE_CODE_SESSION_ID",
+  "CODEX_SESSION_ID",
   "CODEX_THREAD_ID",
+  "CLAUDE_CODE_SESSION_ID",
+  "OPENCODE_SESSION_ID",
   "CURSOR_CONVERSATION_ID",
   "GEMINI_SESSION_ID",
 ];

@@ -8,8 +8,8 @@ import { findSession, isReserved, listSessions, makeCacheFolder, newSession } fr
 
 /** What belongs to a window rather than to its session. */
 function windowFields(record: SessionRecord): SessionRecord {
-  const { skill, mode, gate, lastHook, hookId, compactedAt, lastEvent } = record;
-  return { skill, mode, gate, lastHook, hookId, compactedAt, lastEvent };
+  const { skill, mode, gate, lastHook, hookId, compactedAt, lastEvent, sentBack } = record;
+  return { skill, mode, gate, lastHook, hookId, compactedAt, lastEvent, sentBack };
 }
 
 /** Clears another window's presence, unless that window is live on some other session. */

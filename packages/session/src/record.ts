@@ -23,6 +23,8 @@ const Record = v.looseObject({
   compactedAt: text,
   /** The last event that the owner's hooks acted on, as a host may deliver one twice. */
   lastEvent: v.optional(v.object({ key: v.string(), at: v.string() })),
+  /** Where the work stood each time that the stop hook sent the owner back, at this step. */
+  sentBack: v.optional(v.object({ step: v.string(), marks: v.array(v.string()) })),
   pause: v.optional(v.object({ checkpoint: v.string(), at: v.string() })),
   /** The last accepted resume, the request states then, and how many in a row found them unchanged. */
   stall: v.optional(v.object({ at: v.string(), states: v.string(), count: v.number() })),

@@ -14,6 +14,9 @@ const choose = (window: Parameters<typeof setPresence>[0], mode: string) =>
 test("the window is the override, else the host's own id, else none", () => {
   expect(windowId({ PEAKS_OUTER_SESSION_ID: "a", CLAUDE_CODE_SESSION_ID: "b" })).toBe("a");
   expect(windowId({ PEAKS_OUTER_SESSION_ID: "", CODEX_THREAD_ID: "c" })).toBe("c");
+  expect(
+    windowId({ CLAUDE_CODE_SESSION_ID: "b", CODEX_THREAD_ID: "c", CODEX_SESSION_ID: "d" }),
+  ).toBe("d");
   expect(windowId({})).toBeNull();
 });
 

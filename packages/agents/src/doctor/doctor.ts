@@ -4,6 +4,7 @@ import { exists, findProgram, findWorkTree, layout, readConfig } from "@peaks/ru
 import { checkChecks } from "./checks.js";
 import { checkFiles } from "./damage.js";
 import { type Diagnosis, diagnose, type Examined, type Probe } from "./diagnose.js";
+import { checkHosts } from "./hosts.js";
 import { checkHooks, checkSkills } from "./installation.js";
 import { checkBinding, checkLayout, checkLocks, checkPlaywright } from "./workspace.js";
 
@@ -50,7 +51,8 @@ export function doctor(
     files: checkFiles,
     locks: checkLocks,
     layout: checkLayout,
-    hooks: checkHooks,
+    hooks: () => checkHooks(ctx, source),
+    hosts: checkHosts,
     ...(source && { skills: () => checkSkills(ctx, source) }),
     playwright: checkPlaywright,
   };

@@ -1,10 +1,11 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, findProgram, PeaksError, readText } from "@peaks/runtime-fs";
 import { type Action, action, nameSome } from "@peaks/text";
-import { type HostId, hookEvents, hostIds, hosts } from "../hosts.js";
-import { NOT_ON_PATH } from "../install.js";
-import { allPlaces, type HostRoot, mentionsHooks, shown } from "../places.js";
-import { hookedEvents, requireSettings } from "../settings/entries.js";
+import { type HostId, hostIds, hosts } from "../hosts/all.js";
+import { additionsFor, NOT_ON_PATH } from "../install.js";
+import { allPlaces, type HostRoot, mentionsHooks, settingsIn, shown } from "../places.js";
+import { isAdded } from "../settings/additions.js";
+import { missingHooks, requireSettings } from "../settings/entries.js";
 import { readCopy, readSkill, type Skill, shippedSkills, skillNames } from "../skills/files.js";
 import { lintSkill, type ParseCommand } from "../skills/lint.js";
 import type { Diagnosis, Examined, Probe, Symptom } from "./diagnose.js";
@@ -19,27 +20,38 @@ function notInstalled(what: string): Examined {
   return { warning: true, message: `No ${what} are installed.`, fix: action("peaks install") };
 }
 
-export function checkHooks(ctx: Context): Examined {
-  const installed: string[] = [];
-  const symptoms: Symptom[] = [];
-  for (const place of allPlaces(ctx)) {
-    for (const id of hostIds) {
-      const text = readText(place.root, hosts[id].settings);
-      if (text === undefined || (place.global && !mentionsHooks(place.root, id))) continue;
-      const fault = attempt(() => requireSettings(id, text));
-      if (fault instanceof PeaksError) {
-        symptoms.push(symptomOf(shown(place, fault.message)));
-        continue;
-      }
-      const [path, hooked] = [shown(place, hosts[id].settings), hookedEvents(id, text)];
-      const missing = hookEvents.filter((event) => !hooked.includes(event));
-      if (hooked.length > 0) installed.push(path);
-      if (hooked.length > 0 && missing.length > 0) {
-        const message = `${path} has no hook for ${missing.join(", ")}.`;
-        symptoms.push({ message, fix: installCommand(place, id) });
-      }
-    }
-  }
+/** What is wrong with a host's hooks in a place, and with what goes with them. */
+function hookSymptoms(place: HostRoot, id: HostId, source?: string): Symptom[] {
+  const text = readText(place.root, settingsIn(place, id));
+  const isInstalled = mentionsHooks(place, id);
+  if (text === undefined || (place.global && !isInstalled)) return [];
+  const fault = hosts[id].plugin ? undefined : attempt(() => requireSettings(id, text));
+  if (fault instanceof PeaksError) return [symptomOf(shown(place, fault.message))];
+  if (!isInstalled) return [];
+  const fix = installCommand(place, id);
+  const missing = missingHooks(id, text).map(({ name }) => name);
+  if (missing.length > 0)
+    return [
+      {
+        message: `${shown(place, settingsIn(place, id))} has no hook for ${missing.join(", ")}.`,
+        fix,
+      },
+    ];
+  return (source ? additionsFor(place, id, source) : [])
+    .filter((addition) => !isAdded(place.root, addition))
+    .map(({ path }) => ({
+      warning: true,
+      message: `${shown(place, path)} lacks what ${hosts[id].name} needs of peaks.`,
+      fix,
+    }));
+}
+
+export function checkHooks(ctx: Context, source?: string): Examined {
+  const all = allPlaces(ctx).flatMap((place) => hostIds.map((id) => ({ place, id })));
+  const symptoms = all.flatMap(({ place, id }) => hookSymptoms(place, id, source));
+  const installed = all
+    .filter(({ place, id }) => mentionsHooks(place, id))
+    .map(({ place, id }) => shown(place, settingsIn(place, id)));
   if (installed.length + symptoms.length === 0) return notInstalled("hooks");
   if (!findProgram(ctx.env, "peaks")) symptoms.push({ warning: true, message: NOT_ON_PATH });
   return { fine: `Installed in ${installed.join(", ")}`, symptoms };

@@ -1,21 +1,24 @@
-import { type Context, fileInfo, listFiles } from "@peaks/runtime-fs";
-import { actingMode, asWindow, isUnattended } from "@peaks/session";
-import { type HookEvent, type HostId, hosts } from "../hosts.js";
+import type { Context } from "@peaks/runtime-fs";
+import { asWindow } from "@peaks/session";
+import { type HostId, hosts } from "../hosts/all.js";
+import type { HookEvent } from "../hosts/host.js";
 import { allPlaces, mentionsHooks } from "../places.js";
-import { cachedStanding } from "./cached-standing.js";
+import { isFirstToSay, oweBriefing, settleBriefing } from "./briefings.js";
 import {
   dismissPredecessor,
+  dropInheritedIds,
   firstDelivery,
   followCompaction,
   heartbeat,
   millisecondsSince,
   windowTakenBy,
 } from "./identity.js";
+import { stop } from "./stop.js";
 import { CALLS_A_CHECKPOINT, countToolCall, forgetToolCalls } from "./tool-calls.js";
 import type { Call, HostInput, Payload, Window } from "./window.js";
-import { findWindow, idOf, parsePayload, projectOf } from "./window.js";
+import { commandOf, findWindow, idOf, parsePayload, projectOf } from "./window.js";
 
-/** What a hook has to say: at `stop` a reason to go on, and else text for the agent's context. */
+/** What a hook has to say: at `stop` a reason to go on, before a tool call a question for the user, and else text for the agent's context. */
 type Answer = string | undefined;
 
 async function checkpoint(
@@ -24,6 +27,14 @@ async function checkpoint(
   editTodos?: (open: string[]) => string[],
 ): Promise<void> {
   await (await import("./checkpoint.js")).checkpointSession(ctx, session, { reason, editTodos });
+}
+
+async function briefing(call: Call, window: Window | undefined): Promise<Answer> {
+  const id = idOf(call);
+  const ctx = window?.ctx ?? (id ? asWindow(call.ctx, id) : call.ctx);
+  const goesOn = /^(compact|resume)$/.test(call.payload.source ?? "");
+  const text = await (await import("./context.js")).workContext(ctx, goesOn ? window : undefined);
+  return text && isFirstToSay(call, text) ? text : undefined;
 }
 
 async function sessionStart(call: Call): Promise<Answer> {
@@ -35,10 +46,15 @@ async function sessionStart(call: Call): Promise<Answer> {
     ? heartbeat(call, window, { compactedAt: undefined })
     : dismissPredecessor(call);
   await noted.catch(() => {});
-  const id = idOf(call);
-  const ctx = window?.ctx ?? (id ? asWindow(call.ctx, id) : call.ctx);
-  const goesOn = source === "compact" || source === "resume";
-  return (await import("./context.js")).workContext(ctx, goesOn ? window : undefined);
+  const text = await briefing(call, window);
+  // Gemini CLI drops what this event says after /clear.
+  if (text && source === "clear" && call.host.hooks.some(({ event }) => event === "prompt"))
+    oweBriefing(call);
+  return text;
+}
+
+async function prompt(call: Call): Promise<Answer> {
+  return settleBriefing(call) ? briefing(call, findWindow(call)) : undefined;
 }
 
 /** A heartbeat takes locks and syncs the disk, which is too slow for every call. */
@@ -71,6 +87,7 @@ async function postToolUse(call: Call): Promise<Answer> {
 }
 
 async function preCompact(call: Call): Promise<Answer> {
+  if (call.host.announcesIdly && call.payload.trigger === "auto") return undefined;
   const window = findWindow(call);
   const compactedAt = call.host.afterCompaction && call.ctx.now().toISOString();
   const key = `pre-compact ${call.payload.trigger ?? ""}`;
@@ -88,39 +105,21 @@ async function sessionEnd(call: Call): Promise<Answer> {
   return undefined;
 }
 
-/** Whether the agent was sent back already, was cancelled, or is only waiting for its own tasks. */
-function mayStop(payload: Payload): boolean {
-  const { stop_hook_active, loop_count, status, background_tasks: tasks } = payload;
-  const waiting = tasks instanceof Object ? Object.keys(tasks).length : tasks;
-  const cancelled = status === "aborted" || status === "error";
-  return Boolean(stop_hook_active || loop_count || waiting || cancelled);
-}
-
-/** Most turns end with nothing open, or before the code is written. This finds that out cheaply. */
-async function mayBeUnfinished({ ctx, session }: Window): Promise<boolean> {
-  const inDevelopment = listFiles(ctx.root, `${session.dir}/rd/requests`).some(
-    (name) => !fileInfo(ctx.root, `${session.dir}/txt/handoff-${name}`)?.size,
-  );
-  const standing = inDevelopment && (await cachedStanding(ctx, session));
-  return !!standing && (standing.others > 0 || !/^(prd|plan|implement)$/.test(standing.step));
-}
-
-async function stop(call: Call): Promise<Answer> {
-  const window = mayStop(call.payload) ? undefined : findWindow(call);
-  const { mode, pause, stall } = window?.record ?? {};
-  if (!window || !mode || !isUnattended(actingMode(mode)) || pause) return undefined;
-  if (!(await mayBeUnfinished(window))) return undefined;
-  const { stepLines, unfinishedWork } = await import("./unfinished.js");
-  const work = await unfinishedWork(window);
-  if (!work) return undefined;
-  const key = `stop ${work.requestId} ${work.step.id} ${mode} ${stall?.count ?? ""}`;
-  if (!(await firstDelivery(call, window, key))) return undefined;
-  const ending = `The user chose ${mode}, which ends with a pass, a block or their cancel. If only they can unblock the work, \`peaks pause --note "<why>"\` records that.`;
-  return [...stepLines(work), ending].join("\n");
+/** A waiver, or a confirmation that weakens the proof, is the user's to give. */
+async function preToolUse(call: Call): Promise<Answer> {
+  const line = commandOf(call.payload);
+  const bare = line.replace(/["'\\]/g, "");
+  if (!/\bpeaks\S{0,9}\s/.test(bare)) return undefined;
+  if (/\s--allow-?incomplete\b/i.test(bare)) return "This waives a gate that has not passed.";
+  return /\s--confirm\b/.test(bare)
+    ? (await import("./weakening.js")).weakeningIn(call, line)
+    : undefined;
 }
 
 const handlers: Record<HookEvent, (call: Call) => Promise<Answer>> = {
   "session-start": sessionStart,
+  prompt,
+  "pre-tool-use": preToolUse,
   "post-tool-use": postToolUse,
   "pre-compact": preCompact,
   stop,
@@ -135,17 +134,20 @@ export interface HookOptions extends HostInput {
 /** Cursor also runs Claude Code's hooks. Where it has its own, those answer. */
 function isCursorEcho({ ctx, host, payload }: Call): boolean {
   if (host !== hosts.claude || payload.conversation_id === undefined) return false;
-  return allPlaces(ctx).some(({ root }) => mentionsHooks(root, "cursor"));
+  return allPlaces(ctx).some((place) => mentionsHooks(place, "cursor"));
 }
 
 /** Acts on one event, and gives the reply in the host's own format if there is one. */
 export async function runHook(outer: Context, options: HookOptions): Promise<object | undefined> {
   const { event, agent = "claude" } = options;
   const payload = parsePayload(options.input);
+  if (event === "session-start") dropInheritedIds(outer.env);
   const ctx = projectOf(outer, payload, options.pinned);
   const call = ctx && { ctx, host: hosts[agent], payload };
   const answer = call && !isCursorEcho(call) && (await handlers[event](call));
   if (!answer) return undefined;
-  const { context, goOn, events } = call.host;
-  return event === "stop" ? goOn(answer) : context(answer, events[event]);
+  const { context, goOn, ask, hooks } = call.host;
+  if (event === "pre-tool-use") return ask(answer, commandOf(payload));
+  const name = hooks.find((hook) => hook.event === event)?.name ?? event;
+  return event === "stop" ? goOn(answer) : context(answer, name);
 }

@@ -1,3 +1,5 @@
+import { appendFileSync } from "node:fs";
+import type { Env } from "@peaks/runtime-fs";
 import { type SessionRecord, updateWindow } from "@peaks/session";
 import type { Call, Window } from "./window.js";
 import { boundWindow, findWindow, idOf, searchWindows, shellSharesId } from "./window.js";
@@ -49,6 +51,12 @@ export async function dismissPredecessor(call: Call): Promise<void> {
     outerSessionId: `former-${hookId}`,
     hookId: undefined,
   }));
+}
+
+/** Where Codex has started Claude Code, takes Codex's ids out of the shell, through the file that Claude Code gives for that. */
+export function dropInheritedIds({ CLAUDE_ENV_FILE, CODEX_THREAD_ID }: Env): void {
+  if (CLAUDE_ENV_FILE && CODEX_THREAD_ID)
+    appendFileSync(CLAUDE_ENV_FILE, "\nunset CODEX_SESSION_ID CODEX_THREAD_ID\n");
 }
 
 const REPEAT_WITHIN_MS = 10_000;

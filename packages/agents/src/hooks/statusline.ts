@@ -1,5 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { hosts } from "../hosts.js";
+import { hosts } from "../hosts/all.js";
 import { cachedStanding } from "./cached-standing.js";
 import type { HostInput, Payload } from "./window.js";
 import { boundWindow, findWindow, parsePayload, projectOf } from "./window.js";

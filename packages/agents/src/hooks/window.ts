@@ -2,7 +2,7 @@ import { type Context, exists, findRoot, hasWorkflowFolder, orWarn } from "@peak
 import type { Session, SessionRecord } from "@peaks/session";
 import { asWindow, boundSession, listSessions, ownSession, readRecord } from "@peaks/session";
 import * as v from "valibot";
-import type { Host } from "../hosts.js";
+import type { Host } from "../hosts/host.js";
 
 export interface HostInput {
   /** The host's JSON. */
@@ -24,6 +24,8 @@ const Payload = v.object({
   workspace_roots: lenient(v.array(v.string())),
   workspace: lenient(v.object({ project_dir: text })),
   source: text,
+  /** Where Cursor has a shell command. */
+  command: text,
   trigger: text,
   status: text,
   tool_use_id: text,
@@ -32,6 +34,9 @@ const Payload = v.object({
     v.object({
       command: text,
       file_path: text,
+      /** The folder of a shell command. */
+      workdir: text,
+      dir_path: text,
       todos: anything,
       plan: anything,
       taskId: text,
@@ -41,8 +46,6 @@ const Payload = v.object({
   tool_response: anything,
   /** Present in a sub-agent's calls. */
   agent_id: text,
-  stop_hook_active: lenient(v.boolean()),
-  loop_count: lenient(v.number()),
   background_tasks: anything,
 });
 
@@ -52,6 +55,10 @@ export type Payload = v.InferOutput<typeof Payload>;
 /** Throws unless the input is empty or a JSON object. */
 export function parsePayload(input: string): Payload {
   return v.parse(Payload, JSON.parse(input.trim() || "{}"));
+}
+
+export function commandOf({ tool_input, command }: Payload): string {
+  return tool_input?.command ?? command ?? "";
 }
 
 /** The id that the host gives this window in its hooks. */

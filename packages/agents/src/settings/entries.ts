@@ -2,54 +2,57 @@ import { posix } from "node:path";
 import {
   attempt,
   type Context,
-  damagedFile,
   FORMAT_VERSION,
   formatJson,
   readJson,
   readText,
 } from "@peaks/runtime-fs";
-import { lineEnding } from "@peaks/text";
-import type { JSONPath, Node } from "jsonc-parser";
+import type { JSONPath } from "jsonc-parser";
 import * as v from "valibot";
-import { type HookEvent, type HostId, hookCommand, hookEvents, hosts } from "../hosts.js";
-import { allPlaces, type InstallPlan } from "../places.js";
-import { append, cut, isBare, nodeAt, replace, requireJsonc, textOf } from "./jsonc.js";
-
-/**
- * What uninstalling has to put back, by dotted path: the text of each empty object or list that the
- * user already had, such as `{"hooks": "{ }"}`, and of a preamble key. The path `""` is the file.
- */
-export type Originals = Record<string, string>;
+import type { Draft } from "../draft.js";
+import { type HostId, hookCommand, hosts } from "../hosts/all.js";
+import type { Hook } from "../hosts/host.js";
+import { allPlaces } from "../places.js";
+import { nodeAt, replace, requireLists, textOf } from "./jsonc.js";
+import { Additions, emptied, type Originals, prune } from "./reversible.js";
 
 const STATUS_COMMAND = "peaks statusline";
 
-const listOf = (id: HostId, event: HookEvent): string[] => ["hooks", hosts[id].events[event]];
-
 /** Throws `DAMAGED_FILE` unless a host could read its hooks from the text. */
 export function requireSettings(id: HostId, text: string): void {
-  const { settings } = hosts[id];
-  requireJsonc(settings, text);
-  for (const path of [[], ["hooks"], ...hookEvents.map((event) => listOf(id, event))]) {
-    const [type, name] = path.length < 2 ? ["object", "an object"] : ["array", "a list"];
-    if ((nodeAt(text, path)?.type ?? type) === type) continue;
-    throw damagedFile(settings, `${path.join(".") || "its content"} must be ${name}.`);
-  }
+  requireLists(
+    hosts[id].settings,
+    text,
+    hosts[id].hooks.map(({ name }) => ["hooks", name]),
+  );
 }
 
 /** Each command of an event with the path of its hook, whether the host nests hooks or not. */
-function commandsOf(id: HostId, text: string, event: HookEvent): [JSONPath, string][] {
+function commandsOf(text: string, { name }: Hook): [JSONPath, string][] {
   const items = (path: JSONPath): JSONPath[] =>
     nodeAt(text, path)?.children?.map((_, index) => [...path, index]) ?? [];
-  return items(listOf(id, event))
+  return items(["hooks", name])
     .flatMap((group) => [group, ...items([...group, "hooks"])])
     .map((path) => [path, String(nodeAt(text, [...path, "command"])?.value)]);
 }
 
-/** The events that already reach peaks, also through a line that the user wrote, such as `npx peaks`. */
-export function hookedEvents(id: HostId, text: string): HookEvent[] {
-  return hookEvents.filter((event) => {
-    const call = new RegExp(`\\bpeaks(\\.\\w+)?["']? hook ${event}\\b`);
-    return commandsOf(id, text, event).some(([, command]) => call.test(command));
+/** The paths of the hooks that `install` wrote for an event. */
+function ownHooks(id: HostId, text: string, hook: Hook): JSONPath[] {
+  return commandsOf(text, hook).flatMap(([path, line]) =>
+    line === hookCommand(id, hook.event) ? [path] : [],
+  );
+}
+
+/** The paths of all those hooks. */
+export function hookPlaces(id: HostId, text: string): JSONPath[] {
+  return hosts[id].hooks.flatMap((hook) => ownHooks(id, text, hook));
+}
+
+/** The hooks that do not reach peaks, not even through a line that the user wrote, such as `npx peaks`. */
+export function missingHooks(id: HostId, text: string): Hook[] {
+  return hosts[id].hooks.filter((hook) => {
+    const call = new RegExp(`\\bpeaks(\\.\\w+)?["']? hook ${hook.event}\\b`);
+    return !commandsOf(text, hook).some(([, command]) => call.test(command));
   });
 }
 
@@ -65,60 +68,27 @@ export function addEntries(
   before: string | undefined,
   statusLine: boolean = hosts[id].statusLine !== undefined,
 ): { text: string; originals: Originals } {
-  const { preamble = {}, entry } = hosts[id];
-  const originals: Originals = {};
-  let text = before ?? "";
-  requireSettings(id, text);
-  const hooked = hookedEvents(id, text);
-  if (!nodeAt(text, [])) {
-    if (before !== undefined) originals[""] = before;
-    const eol = lineEnding(text);
-    text += `${text.trim() && !text.endsWith("\n") ? eol : ""}{}${eol}`;
-  }
-  const add = (path: string[], value: unknown, key?: string): void => {
-    const parent = nodeAt(text, path);
-    if (!parent) {
-      add(path.slice(0, -1), key === undefined ? [value] : { [key]: value }, path.at(-1));
-      return;
-    }
-    if (isBare(text, parent) && nodeAt(before ?? "", path))
-      originals[path.join(".")] = textOf(text, parent);
-    text = append(text, parent, value, key);
-  };
+  const { preamble = {}, entry, hooks } = hosts[id];
+  requireSettings(id, before ?? "");
+  const file = new Additions(before);
   for (const [key, value] of Object.entries(preamble)) {
-    const own = nodeAt(text, [key]);
+    const own = nodeAt(file.text, [key]);
     // Uninstalling removes this key along with `hooks`. If the file had only one of them, note that.
-    if (!own !== !nodeAt(text, ["hooks"])) originals[key] = own ? textOf(text, own) : "";
-    if (!own) add([], value, key);
+    if (!own !== !nodeAt(file.text, ["hooks"]))
+      file.originals[key] = own ? textOf(file.text, own) : "";
+    if (!own) file.add([], value, key);
   }
-  for (const event of hookEvents) {
-    if (!hooked.includes(event)) add(listOf(id, event), entry(hookCommand(id, event)));
+  for (const hook of missingHooks(id, file.text))
+    file.add(["hooks", hook.name], entry(hookCommand(id, hook.event), hook));
+  for (const hook of hooks) {
+    const [path] = ownHooks(id, file.text, hook);
+    const timeout = path && nodeAt(file.text, [...path, "timeout"]);
+    if (hook.maxSeconds && timeout && timeout.value > hook.maxSeconds)
+      file.text = replace(file.text, timeout, String(hook.maxSeconds));
   }
-  if (statusLine && !nodeAt(text, ["statusLine"]))
-    add([], { type: "command", command: STATUS_COMMAND }, "statusLine");
-  return { text, originals };
-}
-
-/** Cuts a value, and then each list or object that held nothing else and that peaks made. */
-function prune(text: string, path: JSONPath, originals: Originals): string {
-  const node = nodeAt(text, path);
-  const rest = node ? cut(text, node) : text;
-  const above = path.slice(0, -1);
-  const parent = nodeAt(rest, above);
-  if (!parent || above.length === 0 || !isBare(rest, parent)) return rest;
-  const original = originals[above.join(".")];
-  if (original !== undefined) return replace(rest, parent, original);
-  // A group whose own list of hooks is empty goes too, with any matcher that it has.
-  const isGroupList = above.length === 4;
-  return prune(rest, isGroupList ? above.slice(0, -1) : above, originals);
-}
-
-/** A settings file once peaks' entries are out and only `{}` is left. `undefined` deletes it. */
-function emptied(text: string, root: Node, original: string | undefined): string | undefined {
-  if (original === undefined) return replace(text, root, "").trim() ? text : undefined;
-  const wasObject = nodeAt(original, []) !== undefined;
-  if (wasObject) return replace(text, root, original);
-  return replace(text, root, "").trim() === original.trim() ? original : text;
+  if (statusLine && !nodeAt(file.text, ["statusLine"]))
+    file.add([], { type: "command", command: STATUS_COMMAND }, "statusLine");
+  return { text: file.text, originals: file.originals };
 }
 
 /** The settings without what `addEntries` added, or `undefined` if the file was peaks' alone. */
@@ -129,9 +99,8 @@ export function removeEntries(
 ): string | undefined {
   requireSettings(id, before);
   let text = before;
-  for (const event of hookEvents) {
-    const own = commandsOf(id, text, event).filter(([, line]) => line === hookCommand(id, event));
-    for (const [path] of own.reverse()) text = prune(text, path, originals);
+  for (const hook of hosts[id].hooks) {
+    for (const path of ownHooks(id, text, hook).reverse()) text = prune(text, path, originals);
   }
   if (nodeAt(text, ["statusLine", "command"])?.value === STATUS_COMMAND)
     text = prune(text, ["statusLine"], originals);
@@ -140,8 +109,7 @@ export function removeEntries(
     const wasThere = key in originals ? originals[key] : nodeAt(text, ["hooks"]);
     if (!wasThere) text = prune(text, [key], originals);
   }
-  const root = nodeAt(text, []);
-  return root && isBare(text, root) ? emptied(text, root, originals[""]) : text;
+  return emptied(text, originals);
 }
 
 const Receipt = v.object({ originals: v.record(v.string(), v.string()) });
@@ -165,19 +133,18 @@ function wantsStatusLine(ctx: Context, id: HostId): boolean {
   });
 }
 
-export function settingsWithHooks(ctx: Context, id: HostId): InstallPlan {
-  const { root } = ctx;
+export function addHooks(ctx: Context, draft: Draft, id: HostId): void {
   const path = hosts[id].settings;
-  const added = addEntries(id, readText(root, path), wantsStatusLine(ctx, id));
-  const originals = { ...readOriginals(root, id), ...added.originals };
-  const text = formatJson({ version: FORMAT_VERSION, originals });
-  const receipt = Object.keys(originals).length > 0 ? [{ path: receiptPath(id), text }] : [];
-  return { files: [...receipt, { path, text: added.text }] };
+  const added = addEntries(id, draft.read(path), wantsStatusLine(ctx, id));
+  const originals = { ...readOriginals(draft.root, id), ...added.originals };
+  if (Object.keys(originals).length > 0)
+    draft.write(receiptPath(id), formatJson({ version: FORMAT_VERSION, originals }));
+  draft.write(path, added.text);
 }
 
-export function settingsWithoutHooks(root: string, id: HostId): InstallPlan {
+export function removeHooks(draft: Draft, id: HostId): void {
   const path = hosts[id].settings;
-  const before = readText(root, path);
-  const text = before && removeEntries(id, before, readOriginals(root, id));
-  return { files: [{ path, text }, { path: receiptPath(id) }] };
+  const before = draft.read(path);
+  draft.write(path, before && removeEntries(id, before, readOriginals(draft.root, id)));
+  draft.write(receiptPath(id), undefined);
 }

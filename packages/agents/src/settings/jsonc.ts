@@ -27,7 +27,7 @@ function parsed(text: string): NonNullable<typeof latest> {
 }
 
 /** Throws `DAMAGED_FILE`, with the line, unless the text is JSON with optional comments. */
-export function requireJsonc(path: string, text: string): void {
+function requireJsonc(path: string, text: string): void {
   let error: ParseError | undefined;
   try {
     [error] = parsed(text).errors;
@@ -38,6 +38,19 @@ export function requireJsonc(path: string, text: string): void {
   const fault = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");
   const line = text.slice(0, error.offset).split("\n").length;
   throw damagedFile(path, `it is not valid JSON (${fault.toLowerCase()}).`, line);
+}
+
+/** Throws `DAMAGED_FILE` unless the text is such JSON, and has at each of some paths a list or nothing. */
+export function requireLists(file: string, text: string, lists: string[][]): void {
+  requireJsonc(file, text);
+  for (const list of lists) {
+    for (let depth = 0; depth <= list.length; depth++) {
+      const path = list.slice(0, depth);
+      const [type, name] = depth < list.length ? ["object", "an object"] : ["array", "a list"];
+      if ((nodeAt(text, path)?.type ?? type) !== type)
+        throw damagedFile(file, `${path.join(".") || "its content"} must be ${name}.`);
+    }
+  }
 }
 
 /** Of a key that is given twice, hosts read the last. */

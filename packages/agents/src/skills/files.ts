@@ -9,7 +9,7 @@ import {
 } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 import * as v from "valibot";
-import type { FileState, InstallPlan } from "../places.js";
+import type { Draft } from "../draft.js";
 
 export interface Skill {
   name: string;
@@ -71,35 +71,32 @@ export function readCopy(root: string, folder: string, shipped: Skill): Copy {
   return { ...copy, state: untouched ? "outdated" : "edited" };
 }
 
-/** Plans each skill that the user has not edited. Paths from `change` are in the skill's folder. */
-function planEach(
-  root: string,
+/** Changes each skill that the user has not edited. `change` gives files' texts by their paths in its folder. */
+function changeEach(
+  draft: Draft,
   folder: string,
   shipped: Skill[],
-  change: (copy: Copy, skill: Skill) => FileState[],
-): InstallPlan {
-  const plan: Required<InstallPlan> = { files: [], warnings: [] };
+  change: (copy: Copy, skill: Skill) => [path: string, text?: string][],
+): void {
   for (const skill of shipped) {
-    const copy = readCopy(root, folder, skill);
+    const copy = readCopy(draft.root, folder, skill);
     const home = `${folder}/${skill.name}`;
-    const inHome = ({ path, text }: FileState): FileState => ({ path: `${home}/${path}`, text });
-    if (copy.state === "edited") plan.warnings.push(`${home} was edited, so it stays as it is.`);
-    else plan.files.push(...change(copy, skill).map(inHome));
+    if (copy.state === "edited") draft.warnings.push(`${home} was edited, so it stays as it is.`);
+    else for (const [path, text] of change(copy, skill)) draft.write(`${home}/${path}`, text);
   }
-  return plan;
 }
 
-export function withSkills(root: string, folder: string, shipped: Skill[]): InstallPlan {
-  return planEach(root, folder, shipped, (copy, skill) => {
+export function addSkills(draft: Draft, folder: string, shipped: Skill[]): void {
+  changeEach(draft, folder, shipped, (copy, skill) => {
     if (copy.state === "current") return [];
-    const paths = new Set([...copy.files.keys(), ...skill.files.keys()]);
-    const files = [...paths].map((path) => ({ path, text: skill.files.get(path) }));
-    return [...files, { path: STAMP, text: stampOf(skill) }];
+    const paths = new Set([...copy.files.keys(), ...skill.files.keys(), STAMP]);
+    return [...paths].map((path) => [
+      path,
+      path === STAMP ? stampOf(skill) : skill.files.get(path),
+    ]);
   });
 }
 
-export function withoutSkills(root: string, folder: string, shipped: Skill[]): InstallPlan {
-  return planEach(root, folder, shipped, ({ files }) =>
-    [...files.keys(), STAMP].map((path) => ({ path })),
-  );
+export function removeSkills(draft: Draft, folder: string, shipped: Skill[]): void {
+  changeEach(draft, folder, shipped, ({ files }) => [...files.keys(), STAMP].map((path) => [path]));
 }

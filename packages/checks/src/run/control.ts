@@ -78,7 +78,12 @@ export function startRun(
       stdio: "ignore",
     } as const;
     // With this flag the garbage from reading a large report does not pile up.
-    spawn(process.execPath, ["--optimize-for-size", program, scratch], options).unref();
+    const args = ["--optimize-for-size", program, scratch];
+    // Gemini CLI ends all descendants of a call that it cancels. Once the shell has exited, the run is none.
+    (process.platform === "win32"
+      ? spawn(process.execPath, args, options)
+      : spawn("/bin/sh", ["-c", '"$@" &', "sh", process.execPath, ...args], options)
+    ).unref();
     return true;
   });
 }

@@ -11,6 +11,7 @@ import { execute } from "./execute.js";
 import { CheckJob, type Job } from "./job.js";
 import { logText } from "./log.js";
 import { type Run, runPaths } from "./records.js";
+import { sandboxHint } from "./sandbox.js";
 import { summarize } from "./summary.js";
 
 /** What a supervised program adds to the record of its run. */
@@ -91,6 +92,7 @@ export async function performCheck(
   const { altered, ...after } = await aftermath(job, place.env);
   const isVoid = altered.length > 0 && (status === "passed" || status === "no-tests");
   const why = status === "passed" ? undefined : (reason ?? summarize(failures, result.decisive));
+  const hint = why && sandboxHint(place.env, [why, ...failures.map(({ message = "" }) => message)]);
   const count = (wanted: string): number =>
     tests?.filter((test) => test.status === wanted).length ?? 0;
   const reached = tests
@@ -99,9 +101,10 @@ export async function performCheck(
   return {
     ...after,
     status: isVoid ? "voided" : status,
-    detail: isVoid ? nameSome(altered) : why && redact(why),
+    detail: isVoid ? nameSome(altered) : why && redact(hint ? `${hint}\n${why}` : why),
     tests: tests && { passed: count("passed"), failed: failures.length, skipped: count("skipped") },
-    onlyTestsFailed: (status === "failed" && result.isClean) || undefined,
+    // The base would be refused its sockets too, and so excuse tests that never ran.
+    onlyTestsFailed: (status === "failed" && result.isClean && !hint) || undefined,
     reached: reached.length > 0 ? reached : undefined,
     log: task.log,
     coverage: status === "passed" ? result.coverage : undefined,

@@ -20,7 +20,12 @@ export const add: Handler<Args> = handler(
   (ctx, args) => install(ctx, { ...args, source: ctx.assets.skills }),
   (data) => {
     const names = data.agents.map((id) => hosts[id].name).join(", ");
-    return changeLines(data, names && ` for ${names}`);
+    const { todo = [] } = data;
+    return [
+      ...changeLines(data, names && ` for ${names}`),
+      todo.length > 0 && "Left for you to do",
+      ...todo.map((line) => `  ${line}`),
+    ];
   },
 );
 

@@ -72,7 +72,11 @@ const placement = {
 export const agentCommands: Command[] = [
   command("install", "Put the skills and hooks into the coding agents that the project uses")
     .example("peaks install --agent claude")
-    .options({ ...placement, noHooks: flag("Only copy the skills") })
+    .options({
+      ...placement,
+      noHooks: flag("Only copy the skills"),
+      allow: flag("Also add the rules that let a request run with no prompts"),
+    })
     .runs(() => import("../handlers/agents.js"), "add"),
   command("uninstall", "Take the skills and hooks out again")
     .options(placement)

@@ -28,12 +28,12 @@ const denial =
 /** Whether a sentence of some text says that secrets, data or money are in danger. */
 export function tellsOfHarm(text: string): boolean {
   return text
-    .split(/(?<=[.;!?]) |, (?:so|but|which) | \| /)
+    .split(/(?<=[.;!?]) |, (?:so|but|which) /)
     .some((sentence) => harms.test(sentence) && !denial.test(sentence));
 }
 
 const excuses =
-  /\b(follow[ -]?up|at some point|for now|(in|for|to|until) an? (later|future|separate|subsequent)|(fix|address|handl|revisit|schedul|defer|tighten|harden)\w*( \w+){0,2} (later|after)|next (sprint|release|iteration|PR)|(out of|outside( of)?|beyond)( the| this)?( \w+('s)?)? (scope|acceptance|criteria)|(not|n't)( \w+){0,3} (the |an? )?acceptance (criteria|items?)|known (issue|bug|problem)|backlog|(not|n't) (count(ed|ing)?|hold(ing)?|fail(ed|ing)?|block(ed|ing)?) (it|this|that|on)\b)/i;
+  /\b(follow[ -]?up|at some point|for now|(in|for|to|until) an? (later|future|separate|subsequent)|(fix|address|handl|revisit|schedul|defer|tighten|harden)\w*( \w+){0,2} (later|after)|next (sprint|release|iteration|PR)|(out of|outside( of)?|beyond)( the| this)?( \w+('s)?)? (scope|acceptance|criteria)|(not|\w+n't)( \w+){0,3} (the |an? )?(acceptance (criteria|items?)|A1\W{1,3}A\d)|(also|other|additional|unrelated) (noticed|observations?)|on schedule|normal use|known (issue|bug|problem)|backlog|(not|\w+n't) (count(ed|ing)?|hold(ing)?|fail(ed|ing)?|block(ed|ing)?) (it|this|that|on)\b)/i;
 
 /** Whether some text puts a matter off, or leaves it out of the verdict. */
 export function setsAside(text: string): boolean {

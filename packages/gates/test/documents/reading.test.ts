@@ -61,6 +61,7 @@ const reviews = {
     "The sum is off by a cent on refunds. That can go in a follow-up.",
     "Export hangs on an empty list, but that is not among the acceptance criteria.",
     "It needs no login, so any visitor can delete a draft.",
+    "The sum is wrong on refunds, but I haven't counted it.",
     "After a restart the drafts are lost.",
     "## Minor\n\n- The signing key is committed in config.js.",
     "- **Grave:** el token queda en el registro",
