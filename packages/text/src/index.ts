@@ -12,5 +12,6 @@ export { bullet, normalize, oneLine, plain } from "./markdown/inline.js";
 export { type Field, fields, listItems, parseField, parseItem } from "./markdown/items.js";
 export { type Line, parseLines } from "./markdown/lines.js";
 export { type Heading, hasTitle, headings, parseHeading, section } from "./markdown/sections.js";
+export { mentions } from "./mentions.js";
 export { once } from "./once.js";
 export { hasSecret, redact } from "./redact.js";

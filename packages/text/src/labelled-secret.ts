@@ -1,5 +1,6 @@
 // A value that a label such as `password:` or `API_KEY=` gives away.
 
+export const LABEL_CUES = "passw passphrase _pass -pass pw 密 secret token credential key";
 const LABEL =
   /pass(?:word|wd|phrase)|(?<=[_-])(?:pass|pwd?)|\bpwd|密码|secret|token|credentials?|密钥|(?:api|access|private|secret|signing|encryption|account|license)[ _-]?key(?:[ _-]?(?:id|base))?/;
 const SEPARATOR =

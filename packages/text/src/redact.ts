@@ -1,4 +1,5 @@
-import { labelled, secretOf } from "./labelled-secret.js";
+import { LABEL_CUES, labelled, secretOf } from "./labelled-secret.js";
+import { mentions } from "./mentions.js";
 
 const MARK = "[REDACTED]";
 
@@ -18,21 +19,33 @@ const BREAK = /(?:\\[rn]|[\s"',>]){1,40}/.source;
 const END = /-----END [A-Z ]{1,50}-----/.source;
 const KEY_LINE = `(?=[a-z]*[A-Z\\d+/])[A-Za-z\\d+/=]{16,}|[\\w-]{4,12}: \\S+|[A-Za-z\\d+/=.…]{1,15}(?=(?:${BREAK}=\\S{4})?${BREAK}${END})|[A-Za-z\\d+/]+=+`;
 
-/** In each pattern the first group is kept and the rest of the match is the secret. */
-const secrets = [
-  new RegExp(
-    `()-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:${BREAK})?(?:${KEY_LINE})(?![A-Za-z\\d+/=]))+(?:(?:${BREAK})?${END})?`,
-    "g",
-  ),
-  new RegExp(`(^|[^\\w-])(?:${tokenShapes.map((shape) => shape.source).join("|")})`, "g"),
-  /(:\/\/[^\s:/@]{0,200}:)[^\s/]{1,200}(?=@)/g,
-  /(https?:\/\/)(?=[\w-]*\d)[\w-]{12,200}(?=@)/g,
-  /(https:\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/)[\w/-]{20,}/g,
-  /(\bcurl\b[^\n]{0,300}? (?:-u ?|--user[ =])["']?[^\s:"']{1,100}:)(?!\$)[^\s"'`]+/g,
-  /(\b(?:mysql\w*|mariadb)\b[^\n]{0,200}? -p["']?)(?!\$)[^\s"'`]{4,}/g,
-  /(\bauthorization["']?[ \t]{0,9}[:=][ \t]{0,9}["']?)(?:(?:bearer|basic|token|digest) +[^\s"']+|(?=[^\s"']{0,200}\d)[^\s"']{12,})/gi,
-  /(\bbearer )(?=[\w.~+/-]{0,200}\d)[\w.~+/=-]{16,}/gi,
-  /(\bcookie["']?[ \t]{0,9}:[ \t]{0,9}["']?)[\w.-]{1,200}=[^\s;"']*(?:; ?[^\s;"']+)*/gi,
+/** In each pattern the first group is kept and the rest of the match is the secret. Each follows its cues. */
+const secrets: [cues: string, pattern: RegExp][] = [
+  [
+    "-----begin",
+    new RegExp(
+      `()-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:${BREAK})?(?:${KEY_LINE})(?![A-Za-z\\d+/=]))+(?:(?:${BREAK})?${END})?`,
+      "g",
+    ),
+  ],
+  [
+    "_ glpat- pypi- sk- xox gocspx- aiza ya29. akia asia sg. eyj :aa",
+    new RegExp(`(^|[^\\w-])(?:${tokenShapes.map((shape) => shape.source).join("|")})`, "g"),
+  ],
+  ["://", /(:\/\/[^\s:/@]{0,200}:)[^\s/]{1,200}(?=@)/g],
+  ["://", /(https?:\/\/)(?=[\w-]*\d)[\w-]{12,200}(?=@)/g],
+  [
+    "hooks",
+    /(https:\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/)[\w/-]{20,}/g,
+  ],
+  ["curl", /(\bcurl\b[^\n]{0,300}? (?:-u ?|--user[ =])["']?[^\s:"']{1,100}:)(?!\$)[^\s"'`]+/g],
+  ["mysql mariadb", /(\b(?:mysql\w*|mariadb)\b[^\n]{0,200}? -p["']?)(?!\$)[^\s"'`]{4,}/g],
+  [
+    "authorization",
+    /(\bauthorization["']?[ \t]{0,9}[:=][ \t]{0,9}["']?)(?:(?:bearer|basic|token|digest) +[^\s"']+|(?=[^\s"']{0,200}\d)[^\s"']{12,})/gi,
+  ],
+  ["bearer", /(\bbearer )(?=[\w.~+/-]{0,200}\d)[\w.~+/=-]{16,}/gi],
+  ["cookie", /(\bcookie["']?[ \t]{0,9}:[ \t]{0,9}["']?)[\w.-]{1,200}=[^\s;"']*(?:; ?[^\s;"']+)*/gi],
 ];
 
 /** The rule set is slow to load, and has nothing to say of text without a long random word that is no mere hash. */
@@ -48,6 +61,7 @@ function tokensIn(text: string): string[] {
 }
 
 function withoutLabelled(text: string): string {
+  if (!mentions(text, LABEL_CUES)) return text;
   let [clean, done] = ["", 0];
   labelled.lastIndex = 0;
   for (let match = labelled.exec(text); match; match = labelled.exec(text)) {
@@ -69,7 +83,11 @@ function withoutLabelled(text: string): string {
 /** Replaces secret values, and nothing else. Words such as "token" or "password" are not secrets and stay. */
 export function redact(text: string): string {
   const plain = withoutLabelled(
-    secrets.reduce((clean, secret) => clean.replace(secret, `$1${MARK}`), text),
+    secrets.reduce(
+      (clean, [cues, secret]) =>
+        mentions(text, cues) ? clean.replace(secret, `$1${MARK}`) : clean,
+      text,
+    ),
   );
   return tokensIn(plain).reduce((clean, token) => clean.replaceAll(token, MARK), plain);
 }

@@ -107,9 +107,10 @@ export function wholeText({ kind, text, children }: Entry): string {
 export function unstyled(text: string): string {
   return text
     .replace(/[*`]+|(?<![a-z\d])_+|_+(?![a-z\d])|<\/?(b|i|em|strong|summary|details|br)>/gi, "")
-    .replace(/[【［]/g, "[")
-    .replace(/[】］]/g, "]")
-    .replace(/[（）：，]/g, (mark) => mark.normalize("NFKC"))
+    .replace(
+      /[【】［］（）：，]/g,
+      (mark) => ({ "【": "[", "】": "]" })[mark] ?? mark.normalize("NFKC"),
+    )
     .replace(/\s+/g, " ")
     .trim();
 }

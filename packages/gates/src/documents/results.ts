@@ -30,6 +30,7 @@ const RESULT_KEY = /^\W*(?:test |actual )?(?:result|status|outcome|verdict|结�
 
 /** The results that some text gives. More than one is a contradiction. */
 function resultsIn(text: string): (AcceptanceResult | "unclear")[] {
+  if (text === "pass") return ["pass"];
   const bare = unmarked(text);
   const setOff = [LEADING.exec(bare)?.[1], TRAILING.exec(bare.slice(-60))?.[1]].filter(
     (word) => word !== undefined,
@@ -95,7 +96,9 @@ function saidBy(entry: Entry): Said | undefined {
           .join(" — ")
       : parts.join(" — ");
   const results = parts.flatMap(resultsIn);
-  const isDoubted = results.includes("pass") && (GUESS.test(text) || entry.checked === false);
+  const isDoubted =
+    results.includes("pass") &&
+    ((text.includes(" ") && GUESS.test(text)) || entry.checked === false);
   return {
     ids: (ids.match(new RegExp(ID, "g")) ?? []).map((id) => id.toUpperCase()),
     text,
@@ -118,6 +121,7 @@ export interface Results {
  * make up for another result. A later round, which begins after a verdict line, replaces both.
  */
 export function readResults(lines: readonly Line[], known: readonly string[]): Results {
+  if (known.length === 0) return { results: new Map(), doubts: [] };
   const ends = verdictLines(lines).map(({ line }) => line);
   const results = new Map<string, { result: AcceptanceResult; text: string; round: number }>();
   const unread: { id: string; line: number; round: number; isAlarming: boolean }[] = [];

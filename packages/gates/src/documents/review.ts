@@ -1,4 +1,4 @@
-import type { Line } from "@peaks/text";
+import { type Line, mentions } from "@peaks/text";
 import { type Doubt, type Entry, entriesOf, unmarked, unstyled } from "./entries.js";
 import { once } from "./once.js";
 
@@ -33,6 +33,7 @@ const OTHER_KEY =
 
 /** A value's verdict, unless it is a choice still to make, or a pass with a condition. */
 function verdictIn(value: string): Verdict | undefined {
+  if (verdictWords.has(value)) return verdictWords.get(value);
   const text = unmarked(value.replace(/["']/g, ""))
     .toLowerCase()
     .replace(/return[ _]to[ _]rd/, "return-to-rd");
@@ -51,6 +52,7 @@ function verdictIn(value: string): Verdict | undefined {
 export const verdictLines: (lines: readonly Line[]) => { line: number; verdict?: Verdict }[] = once(
   (lines: readonly Line[]) => {
     const stated = (entry: Entry): string | undefined => {
+      if (entry.text.startsWith("verdict: ")) return unstyled(entry.text.slice("verdict: ".length));
       const text = unstyled(entry.text);
       const key = KEY.exec(unmarked(text))?.[0];
       const { parent } = entry;
@@ -60,7 +62,7 @@ export const verdictLines: (lines: readonly Line[]) => { line: number; verdict?:
       return isUnderKey ? text : undefined;
     };
     return entriesOf(lines).flatMap((entry) => {
-      const value = /verdict|gateaction/i.test(entry.text + entry.parent?.text)
+      const value = mentions(entry.text + entry.parent?.text, "verdict gateaction")
         ? stated(entry)
         : undefined;
       return value === undefined ? [] : { line: entry.line, verdict: verdictIn(value) };
@@ -81,6 +83,7 @@ export function verdictDoubts(lines: readonly Line[], choices: string): Doubt[] 
   if (last && !last.verdict) return [{ line: last.line, problem: "has no clear verdict", form }];
   if (last?.verdict !== "pass" && last?.verdict !== "warn") return [];
   const objects = ({ line, text: styled, parent }: Entry): boolean => {
+    if (!mentions(styled, "block fail reject return go need warn")) return false;
     const text = unmarked(unstyled(styled));
     if (
       line === last.line ||

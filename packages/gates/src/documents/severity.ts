@@ -1,22 +1,32 @@
+import { mentions } from "@peaks/text";
+
 export const severities = ["CRITICAL", "HIGH", "MED", "LOW"] as const;
 export type Severity = (typeof severities)[number];
 
 /** `MAYBE` stands for a word that some reviewers use for what must be fixed, and others do not. */
 export type Rating = Severity | "MAYBE";
 
-/** From gravest to lightest. */
+/** From gravest to lightest. A hyphen may also be written as a space. */
 const words: Record<Rating, string> = {
-  CRITICAL: "critical|crit|p0|严重|嚴重|致命",
-  HIGH: "high|p1|高危|高",
+  CRITICAL: "critical crit p0 严重 嚴重 致命",
+  HIGH: "high p1 高危 高",
   MAYBE:
-    "blockers?|blocking|showstoppers?|major|severe|serious|grave|urgent|important|must[ -]fix|required changes|sev[ -]?[012]|alt[ao]|cr[ií]tic[ao]|critique|kritisch|hoch|重大",
-  MED: "medium|med|moderate|warnings?|p2|中危|中",
-  LOW: "low|minor|nits?|nitpicks?|trivial|info|informational|notes?|suggestions?|optional|non-blocking|p3|p4|低危|低",
+    "blockers blocker blocking showstoppers showstopper major severe serious grave urgent important must-fix required-changes sev0 sev1 sev2 sev-0 sev-1 sev-2 alta alto critica critico crítica crítico critique kritisch hoch 重大",
+  MED: "medium med moderate warnings warning p2 中危 中",
+  LOW: "low minor nitpicks nitpick nits nit trivial informational info notes note suggestions suggestion optional non-blocking p3 p4 低危 低",
 };
 const ratings = ["CRITICAL", "HIGH", "MAYBE", "MED", "LOW"] as const;
-const patterns = ratings.map((rating) => new RegExp(`^(${words[rating]})$`, "i"));
+const byWord = new Map(
+  ratings.flatMap((rating) => words[rating].split(" ").map((word) => [word, rating] as const)),
+);
 
-export const RATING: string = Object.values(words).join("|");
+const anyOf = (list: string): string => list.replaceAll(" ", "|").replaceAll("-", "[ -]");
+export const RATING: string = anyOf(Object.values(words).join(" "));
+
+/** The rating that is this very word. */
+export function ratingNamed(word: string): Rating | undefined {
+  return byWord.get(word.toLowerCase().replace(" ", "-"));
+}
 
 export function isGrave(rating: Rating | undefined): boolean {
   return rating === "CRITICAL" || rating === "HIGH" || rating === "MAYBE";
@@ -24,16 +34,17 @@ export function isGrave(rating: Rating | undefined): boolean {
 
 /** The gravest rating in a tag such as `High`, `HIGH/Security` or `P1`. */
 export function ratingOf(tag: string): Rating | undefined {
-  const parts = [tag, ...tag.split(/[^\w\u00C0-\uD7FF]+/)];
-  if (/^non-blocking$/i.test(tag)) return "LOW";
-  return ratings.find((_, at) => parts.some((part) => patterns[at]?.test(part)));
+  const found = ratingNamed(tag)
+    ? [ratingNamed(tag)]
+    : tag.split(/[^\w\u00C0-\uD7FF]+/).map(ratingNamed);
+  return ratings.find((rating) => found.includes(rating));
 }
 
 export const NOUN =
   "severity|priority|risks?|impact|issues?|findings?|bugs?|vulnerabilit(?:y|ies)|problems?|concerns?|flaws?|defects?|问题";
 const FILLER = `${NOUN}|open|new|other|more|remaining|remains?|known|outstanding|unresolved|real|an?|any|of|at|above|rated|is|are|was|were|here|left|found|identified|noted|detected|seen|security|performance|correctness|to report|in (?:this|the) (?:change|diff|review)`;
-const NONE = `(?:(?:none|nothing|no|zero|0|n/a|nil|[-—–]|无|無|没有|未发现|なし|keine|aucune?|ningun[ao])(?: (?:${FILLER})){0,6})`;
-const GRAVE = `\\[?(?:${words.CRITICAL}|${words.HIGH}|${words.MAYBE})\\]?`;
+const NONE = `(?:(?:none|nothing|no|zero|0|n/a|nil|[-—–]|无|無|没有|未发现|なし|keine|aucune?|ningun[ao])(?: (?:${FILLER}))*)`;
+const GRAVE = `\\[?(?:${anyOf(`${words.CRITICAL} ${words.HIGH} ${words.MAYBE}`)})\\]?`;
 
 const nothing = new RegExp(`^[( ]*${NONE}[^\\w\\u00C0-\\u1FFF\\u3040-\\uD7FF]*$`, "i");
 
@@ -45,12 +56,15 @@ export function saysNone(text: string): boolean {
 /** "CRITICAL: 0", and "no critical or high findings". */
 const denials = new RegExp(
   `${GRAVE}(?:[ -](?:${NOUN}))* ?[:=|(] ?\\(?${NONE}(?= ?(?:$|[.,;/|)·。]|${GRAVE}))|` +
-    `\\b(?:no|not|none|nothing|neither|zero|0|non|without)(?: (?:${FILLER})){0,4}[ -]${GRAVE}(?:(?:-?(?:[ -](?:${NOUN}))*)(?:,? (?:n?or|and)|,| ?/) ?(?:${RATING}|${GRAVE}))*|` +
+    `\\b(?:no|not|none|nothing|neither|zero|0|non|without)(?: (?:${FILLER}))*[ -]${GRAVE}(?:(?:-?(?:[ -](?:${NOUN}))*)(?:,? (?:n?or|and)|,| ?/) ?(?:${RATING}|${GRAVE}))*|` +
     `(?:无|没有|未发现)${GRAVE}`,
   "gi",
 );
 
 const EVERYDAY = "high|major|blocking|important|urgent";
+
+const CUES =
+  "critical block showstopper sev serious must p0 p1 merg ship request require high major important urgent 严重 高危 致命 🔴 🚨 ⛔ 🛑 ❌";
 
 /** A grave word wherever it stands, or an everyday one such as "high" where it rates something. */
 const alarms = [
@@ -67,6 +81,7 @@ const alarms = [
 
 /** Whether some text speaks of something grave, other than to say that there is none. */
 export function soundsGrave(text: string): boolean {
-  const rest = text.replace(denials, "");
-  return alarms.some((alarm) => alarm.test(rest));
+  const alarmsIn = (rest: string): boolean =>
+    mentions(rest, CUES) && alarms.some((alarm) => alarm.test(rest));
+  return alarmsIn(text) && alarmsIn(text.replace(denials, ""));
 }

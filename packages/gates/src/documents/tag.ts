@@ -1,6 +1,7 @@
+import { mentions } from "@peaks/text";
 import { type Entry, unmarked, unstyled } from "./entries.js";
 import { once } from "./once.js";
-import { NOUN, RATING, type Rating, ratingOf, saysNone } from "./severity.js";
+import { NOUN, RATING, type Rating, ratingNamed, ratingOf, saysNone } from "./severity.js";
 
 /** How a line rates something. Without a rating, its tag is no known severity. */
 export interface Tag {
@@ -27,15 +28,14 @@ const FIELD =
 const TRAILING =
   /^(.{3,}?) ?(?:\[([^\]]{1,20})\]|\(([A-Z\d]{2,8})\)|[—–-] ([A-Z\d]{2,8}))\.?((?: ?\(.*\))?)$/;
 
-const ONLY_RATING = new RegExp(`^\\[?(${RATING})\\]?$`, "i");
-
 function rowTag({ cells }: Entry): Tag | undefined {
   const texts = cells.map(({ text }) => unmarked(unstyled(text)));
   const column = cells.findIndex(({ title }) =>
     /severity|priority|^(sev|level|risk level)\W*$|严重/i.test(title),
   );
   const isRating = (text: string, at: number): boolean =>
-    ONLY_RATING.test(text) && !/confidence|coverage|effort/i.test(cells[at]?.title ?? "");
+    !!ratingNamed(text.replace(/^\[|\]$/g, "")) &&
+    !/confidence|coverage|effort/i.test(cells[at]?.title ?? "");
   const at = column < 0 ? texts.findIndex(isRating) : column;
   const tag = texts[at];
   if (
@@ -71,11 +71,17 @@ function readTag(entry: Entry): Tag | undefined {
       rest: /fixed\]|resolved\]/i.test(brackets) ? `${rest} (fixed)` : rest,
       form: "bracket",
     };
-  const [field, value = ""] = FIELD.exec(text) ?? [];
+  const [field, value = ""] =
+    (mentions(text, "sever priority 严重 schweregrad") && FIELD.exec(text)) || [];
   if (field && !saysNone(value))
     return { rating: ratingOf(value), rest: text.replace(field, "").trim(), form: "field" };
-  const label = LABEL.exec(after);
-  const [, word = ""] = label ?? [];
+  const [first = "", second] = after.replace("(", "").split(/[^\w\u00C0-\u1FFF\u3040-\uD7FF]/, 2);
+  const mayLead =
+    ratingNamed(`${first}-${second}`) ??
+    ratingNamed(first) ??
+    ratingNamed(first.replace(/问题$/, ""));
+  const label = mayLead && LABEL.exec(after);
+  const [, word = ""] = label || [];
   const isMarked = /^[A-Z\d]+$/.test(word) || entry.text.includes(`**${word}`);
   if (label && (!label.groups?.bare || /^[A-Z\d]+$/.test(word) || entry.text.includes(`${word}**`)))
     return {
