@@ -92,7 +92,9 @@ test("its review answers for a manual item", async () => {
     .edit(agent.path("prd"), "## Test cases\n", "## Test cases\n\n- A1: `halves`\n")
     .write(feature);
   await agent.advance();
-  expect((await agent.work().advance()).data.problems[0].message).toContain("no result for A2");
+  expect(
+    (await agent.work({ "code-review": "verdict: pass" }).advance()).data.problems[0].message,
+  ).toContain("no result for A2");
   expect(
     (await agent.work({ "code-review": "- A2: fail — it is askew\n\nverdict: pass" }).advance())
       .data.step?.outcome,

@@ -110,12 +110,23 @@ export class Agent {
         evidence === "prd"
           ? fillPrd(this.project.read(path))
           : evidenceText(evidence, this.examined(path));
-      const given = texts[evidence];
+      const given = texts[evidence] ?? this.answers(evidence, path);
       const own =
         given && this.step.id === "review" ? `${given}\n\nRead ${this.examined(path)}.\n` : given;
       if (required || evidence in texts) this.project.write({ [path]: own ?? honest() });
     }
     return this;
+  }
+
+  /** A small request's review, if its skeleton asks for the results of some items. */
+  private answers(evidence: string, path: string): string | undefined {
+    const asked =
+      evidence === "code-review" &&
+      this.project.has(path) &&
+      this.project.read(path).match(/^- A\d(?=: <)/gm);
+    return asked
+      ? `${asked.map((item) => `${item}: pass`).join("\n")}\n\nverdict: pass\n`
+      : undefined;
   }
 
   /** The changed files that a review's skeleton lists, or that its last text named. */

@@ -1,4 +1,4 @@
-import { commonGitFolder, exists } from "@peaks/runtime-fs";
+import { commonGitFolder, exists, fileInfo, gitFolder } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 import { statOf } from "../file-names.js";
 import { askGit, git, requireWorkTree } from "../run.js";
@@ -36,10 +36,22 @@ export function identityOf(
 }
 
 /** Whether git may convert line endings in this repository. */
-function convertsEndings({ repo, hasAttributes }: Tree, top: string): boolean {
-  if (hasAttributes || exists(commonGitFolder(top) ?? top, "info/attributes")) return true;
-  const settings = askGit(repo, ["config", "--get-regexp", "^core\\.(autocrlf|attributesfile)$"]);
-  return /attributesfile|autocrlf (?!false)/.test(settings ?? "");
+function convertsEndings({ repo, hasAttributes, cache }: Tree, top: string): boolean {
+  const common = commonGitFolder(top) ?? top;
+  if (hasAttributes || exists(common, "info/attributes")) return true;
+  // The answer is kept until the index or a config file changes.
+  const { HOME = top, GIT_CONFIG_GLOBAL = ".gitconfig" } = repo.env;
+  const configs = [statOf(common, "config"), fileInfo(HOME, GIT_CONFIG_GLOBAL)];
+  const [key, index] = [
+    `/endings ${configs.map((stats) => stats?.mtimeMs)}`,
+    statOf(gitFolder(top) ?? top, "index"),
+  ];
+  const known = index && cache.get(key, index);
+  const settings =
+    known ?? askGit(repo, ["config", "--get-regexp", "^core\\.(autocrlf|attributesfile)$"]) ?? "";
+  const converts = /attributesfile|autocrlf (?!false)/.test(settings);
+  if (index && known === undefined && !converts) cache.set(key, index, "");
+  return converts;
 }
 
 /**
