@@ -1,5 +1,4 @@
 // OpenCode's plugin for peaks. It passes each event on to `peaks hook`, in Claude Code's format.
-// `peaks install` wrote this file, and replaces it.
 import { spawnSync } from "node:child_process";
 
 /** The ids of an agent that started OpenCode, which would pass for this window's. */

@@ -36,6 +36,7 @@ const everyHost: HostId[] = [...hostIds];
 
 test.each<Files>([
   {},
+  { ".claude/rules/peaks.md": "Mine\n", ".opencode/plugins/peaks.js": "// mine\n" },
   {
     "AGENTS.md": "",
     "GEMINI.md": "# Mine",

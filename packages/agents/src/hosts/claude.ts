@@ -38,7 +38,7 @@ export const claude: Host = {
     { name: "SessionEnd", event: "session-end" },
   ],
   statusLine: { personal: PERSONAL },
-  additions: () => [{ is: "file", path: ".claude/rules/peaks.md", text: `${WHEN_TO_USE}\n` }],
+  additions: () => [{ is: "block", path: ".claude/rules/peaks.md", text: WHEN_TO_USE }],
   allowances: (global) => [
     {
       is: "items",

@@ -70,20 +70,28 @@ function removeItems(draft: Draft, addition: Items): void {
   draft.write(receiptPath(addition), undefined);
 }
 
+const OWN_FILE = "`peaks install` wrote this file, and replaces it.";
+
+/** Writes or deletes a file of peaks' own, unless the user has one of that name. */
+function setFile(draft: Draft, path: string, text?: string): void {
+  const comment = path.endsWith(".js") ? "//" : "#";
+  if (draft.read(path)?.includes(OWN_FILE) === false)
+    draft.warnings.push(`${path} is not peaks' own, so it stays as it is.`);
+  else draft.write(path, text && `${comment} ${OWN_FILE}\n${text}`);
+}
+
 export function add(draft: Draft, addition: Addition): void {
   const { path } = addition;
   if (addition.is === "items") addItems(draft, addition);
-  else
-    draft.write(
-      path,
-      addition.is === "file" ? addition.text : withBlock(path, draft.read(path), addition.text),
-    );
+  else if (addition.is === "file") setFile(draft, path, addition.text);
+  else draft.write(path, withBlock(path, draft.read(path), addition.text));
 }
 
 export function takeBack(draft: Draft, addition: Addition): void {
   const { path } = addition;
   if (addition.is === "items") removeItems(draft, addition);
-  else draft.write(path, addition.is === "file" ? undefined : withoutBlock(draft.read(path)));
+  else if (addition.is === "file") setFile(draft, path);
+  else draft.write(path, withoutBlock(draft.read(path)));
 }
 
 /** Whether adding it would change nothing but line endings. */
