@@ -22,6 +22,14 @@ export function listManifests(repo: Repo): string[] {
   return manifestsIn(list).filter((path) => !isExcluded(path, false));
 }
 
+/** The files under a folder that git does not ignore. */
+export function unignoredFiles(repo: Repo, folder: string): string[] {
+  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+  return git(repo, [...list, "--", `:(literal)${folder}`])
+    .split("\0")
+    .slice(0, -1);
+}
+
 /** Every match of some extended regular expressions in the text files under a folder, ignored ones aside. */
 export function grep(
   repo: Repo,

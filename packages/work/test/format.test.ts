@@ -11,6 +11,13 @@ const read = (header: string) => parseDefinition("WD-02.md", `---\nid: WD-02\n${
 
 const fields = async (yaml: string) => (await parseHeader("f", `---\n${yaml}\n---\n`)).header;
 
+test.each(["needs: [WD-01]", "depends_on: WD-01", "Blocked_by:\n  - wd-01"])(
+  "%j is a dependency",
+  async (header) => {
+    expect((await read(header))?.deps).toEqual([{ type: "wd", ref: "WD-01" }]);
+  },
+);
+
 test("frontmatter that a second YAML parser accepts is read as that one reads it", async () => {
   const word = fc.constantFrom(
     ...[

@@ -7,7 +7,7 @@ import {
   testsCovering,
   workingFiles,
 } from "@peaks/checks";
-import { classifier, git, isCodeFile } from "@peaks/git";
+import { classifier, isCodeFile, unignoredFiles } from "@peaks/git";
 import {
   type Config,
   type Context,
@@ -65,21 +65,10 @@ async function uncoveredSource(
   );
   const classOf = await classifier(config.fileClasses);
   return bare.flatMap((project) => {
-    const list = [
-      "ls-files",
-      "-z",
-      "--cached",
-      "--others",
-      "--exclude-standard",
-      "--",
-      `:(literal)${project.folder}`,
-    ];
-    const source = git(ctx, list)
-      .split("\0")
-      .filter(
-        (path) =>
-          isCodeFile(path) && classOf(path) === "source" && ownerOf(projects, path) === project,
-      );
+    const source = unignoredFiles(ctx, project.folder).filter(
+      (path) =>
+        isCodeFile(path) && classOf(path) === "source" && ownerOf(projects, path) === project,
+    );
     const advice = `Set "projects": {${JSON.stringify(project.folder)}: {"test": "<command>"}} in ${layout.config}.`;
     return source.length > 0
       ? { warning: true, message: `No test command covers ${nameSome(source, 3)}. ${advice}` }

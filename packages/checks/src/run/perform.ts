@@ -1,5 +1,5 @@
 import type { Repo } from "@peaks/git";
-import { afterRun, git, identityAfter, invert } from "@peaks/git";
+import { afterRun, identityAfter, invert, unignoredFiles } from "@peaks/git";
 import type { Env } from "@peaks/runtime-fs";
 import { appendLine, readText, writeText } from "@peaks/runtime-fs";
 import { nameSome, redact } from "@peaks/text";
@@ -54,15 +54,7 @@ export async function aftermath(
 function hasRunAll(repo: Repo, folder: string, tests: readonly TestResult[]): boolean {
   const ran = new Set(tests.flatMap(({ file }) => (isIn(folder, file) ? file : [])));
   if (ran.size === 0) return false;
-  const files = git(repo, [
-    "ls-files",
-    "-z",
-    "--cached",
-    "--others",
-    "--exclude-standard",
-    "--",
-    `:(literal)${folder}`,
-  ]).split("\0");
+  const files = unignoredFiles(repo, folder);
   const hasSettings =
     files.some((file) =>
       /\/((vitest|vite|jest)\.config\.\w+|\.mocharc.*|bunfig\.toml)$/.test(file),

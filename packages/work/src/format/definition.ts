@@ -87,6 +87,10 @@ const Header = v.object({
   type: v.optional(v.string()),
   domains: v.fallback(listOf(v.string()), []),
   artifact_deps: listOf(Dependency),
+  // What people write for the same, as a draft has `needs`.
+  needs: listOf(Dependency),
+  depends_on: listOf(Dependency),
+  blocked_by: listOf(Dependency),
   produces: listOf(Product),
 });
 
@@ -111,7 +115,7 @@ export async function parseDefinition(
     stage: stageOf(status) ?? "DRAFT",
     type: type && plain(type).toLowerCase(),
     domains,
-    deps: fields.artifact_deps,
+    deps: [...fields.artifact_deps, ...fields.needs, ...fields.depends_on, ...fields.blocked_by],
     produces: fields.produces.filter((product) => product !== undefined),
     body,
   };
