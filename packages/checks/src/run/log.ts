@@ -78,7 +78,11 @@ export async function readOutput(files: readonly string[]): Promise<string[]> {
   }
   shorten();
   tail.forEach(keep);
-  return kept.map((line) => (line.includes("-----BEGIN") ? redact(line) : line));
+  // A key's other lines were left out while reading, so its header stands for all of it.
+  const header = /-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----/;
+  return kept.map((line) =>
+    line.includes("-----BEGIN") ? redact(line).replace(header, "[REDACTED]") : line,
+  );
 }
 
 /** The text of a run's log: its output, and then every failed test. */
