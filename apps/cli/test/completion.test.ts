@@ -23,7 +23,7 @@ test.each([
   ["start title --type = b", "bugfix"],
   ["start title --type =", "feature bugfix refactor config docs chore"],
   ["start title --mode s", "swarm strict"],
-  ["install --agent ", "claude codex cursor gemini"],
+  ["install --agent ", "claude codex cursor gemini opencode"],
   ["hook --agent codex s", "session-start stop session-end"],
   ["pause --note ", ""],
 ])("bash completes `peaks %s`", async (line, expected) => {
