@@ -10,5 +10,7 @@ done
 node scripts/setup.mjs
 npm install --prefix tools/hosts --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error
 
-isolate=$([ "$(id -u)" = 0 ] && echo -n || echo -rn)
-exec unshare "$isolate" sh -c 'ip link set lo up && exec node_modules/.bin/vitest run --root tools/hosts "$@"' sh "$@"
+# Anyone but root needs a user namespace to make a network one.
+isolate=(--net)
+[ "$(id -u)" = 0 ] || isolate+=(--map-root-user)
+exec unshare "${isolate[@]}" sh -c 'ip link set lo up && exec node_modules/.bin/vitest run --root tools/hosts "$@"' sh "$@"
