@@ -64,6 +64,7 @@ export { route } from "./route.js";
 export { checkKey } from "./rules/checks.js";
 export { unapproved } from "./rules/confirmation.js";
 export {
+  blockingProblems,
   contentProblems,
   missingProblem,
   unclearProblems,

@@ -36,7 +36,7 @@ export {
 } from "./run.js";
 export { grep, ignoredAmong, listManifests, unignoredFiles } from "./search.js";
 export { type GitStatus, readStatus } from "./status.js";
-export { commitDirty } from "./worktrees/commit.js";
+export { commitDirty, isKeyFile } from "./worktrees/commit.js";
 export { describeVerdict } from "./worktrees/describe.js";
 export { defaultBranchRefs, isContained } from "./worktrees/history.js";
 export { listWorktrees } from "./worktrees/list.js";

@@ -18,5 +18,12 @@ export { type Request, readRequest, reread } from "./request.js";
 export { eventOfRun } from "./runs.js";
 export { scopeOf } from "./scope.js";
 export type { Subject } from "./subject.js";
-export { describer, lookAt, readSubject, rollbackPoint, withCode } from "./subject.js";
+export {
+  changedSinceClosing,
+  describer,
+  lookAt,
+  readSubject,
+  rollbackPoint,
+  withCode,
+} from "./subject.js";
 export { baseOf, readSummary, recordedFiles, type Summary } from "./summary.js";

@@ -145,6 +145,13 @@ export function readSubject(repo: Repo, ref: RequestRef | Summary, look?: Look):
   return withCode(repo, readRequest(repo.root, ref, repo.env), look);
 }
 
+/** The files of a closed request that are no longer as it left them. */
+export function changedSinceClosing(tree: Tree, { state }: Summary): string[] {
+  const files = recordedFiles(state);
+  const onDisk = tree.read(files);
+  return files.filter(({ path, after }) => onDisk.get(path) !== after).map(({ path }) => path);
+}
+
 /** The commit to go back to in order to undo a request, if there is one. */
 export function rollbackPoint({ request, base = baseOf(request) }: Subject): string | null {
   return request.state.base?.guessed || base.folded.length > 0 ? null : base.commit;

@@ -29,16 +29,21 @@ export interface WriteOptions {
   sync?: boolean;
   /** The modification time to give the file, in milliseconds. */
   mtime?: number;
+  /** The permissions to give the file. Without them, it keeps those that it had. */
+  mode?: number;
 }
 
 function replace(
   target: string,
   content: string | Uint8Array,
-  { sync = true, mtime }: WriteOptions = {},
+  {
+    sync = true,
+    mtime,
+    mode = statSync(target, { throwIfNoEntry: false })?.mode,
+  }: WriteOptions = {},
 ): void {
   const temp = join(dirname(target), `.peaks-${Math.random().toString(36).slice(2)}.tmp`);
-  const mode = statSync(target, { throwIfNoEntry: false })?.mode;
-  const file = openSync(temp, "wx");
+  const file = openSync(temp, "wx", mode);
   try {
     try {
       if (mode !== undefined) fchmodSync(file, mode);

@@ -20,6 +20,7 @@ export { transition } from "./commands/transition.js";
 export { typeSanity } from "./commands/type-sanity.js";
 export { aggregate, repairs } from "./commands/verdict.js";
 export { checkSlice, verifyPipeline } from "./commands/verify.js";
+export { asksOf } from "./gate/flags.js";
 export type { Addition, Link, LinkedContext } from "./links.js";
 export type { PrintedProblem } from "./refusal.js";
 export type { Step, StepData } from "./step.js";

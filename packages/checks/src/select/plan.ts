@@ -21,6 +21,16 @@ export interface PlanOptions {
   known?: { head: string | null; identity?: string; committed: FileChange[] };
 }
 
+/** What a run records of the code that it ran on. Its result holds for as long as this is the same. */
+export function codeUnderTest(
+  tree: Tree,
+  change: PlanOptions["change"],
+  known?: PlanOptions["known"],
+): string {
+  const identity = identityOf(tree, known, { distrust: known?.committed });
+  return `${identity}-${hiddenDifferences(tree, change)}`;
+}
+
 /** Finds the checks for a change. A damaged manifest in a project that it affects is an error. */
 export async function planChecks(
   repo: Repo,
@@ -29,9 +39,7 @@ export async function planChecks(
 ): Promise<Plan> {
   const identities = new WeakMap<Tree, string>();
   const codeOf = (look: Tree): string => {
-    const identity =
-      identities.get(look) ??
-      `${identityOf(look, known, { distrust: known?.committed })}-${hiddenDifferences(look, change)}`;
+    const identity = identities.get(look) ?? codeUnderTest(look, change, known);
     identities.set(look, identity);
     return identity;
   };

@@ -6,7 +6,7 @@ import { readStatus } from "../status.js";
 import { isDirty, nestedWorktrees } from "./list.js";
 
 /** Whether a file's name says that it holds keys or passwords. */
-function isKeyFile(path: string): boolean {
+export function isKeyFile(path: string): boolean {
   const name = posix.basename(path).toLowerCase();
   return (
     !/\.(example|sample|template|dist|pub)$/.test(name) &&

@@ -23,12 +23,12 @@ const Label = v.object({
   checkout: v.string(),
 });
 
-/** The requests that are only in the safety copy: not among `present`, and gone from their own checkout. */
+/** The requests that are only in the safety copy: not among `present`, and gone from their own `checkout`. */
 export function lostRequests(
   root: string,
   present: readonly { id: string }[],
   from: readonly Shelf[] = shelves,
-): RequestRef[] {
+): (RequestRef & { checkout: string })[] {
   const copies = copiesOf(root);
   if (!copies) return [];
   const { git, folder } = copies;
@@ -49,7 +49,7 @@ export function lostRequests(
       const session = { id: label.sessionId, dir: relativePath(root, join(git, copy, "session")) };
       return requestsIn(root, session)
         .filter(isRequest)
-        .map((ref) => ({ ...ref, isCopy: true }));
+        .map((ref) => ({ ...ref, isCopy: true, checkout }));
     });
 }
 

@@ -1,4 +1,4 @@
-import { type Recovery, recoverWorktrees, type SavedWorktree } from "@peaks/git";
+import { listWorktrees, type Recovery, recoverWorktrees, type SavedWorktree } from "@peaks/git";
 import { selectRequest } from "@peaks/resume";
 import { type Context, exists, layout, type Report } from "@peaks/runtime-fs";
 import { checkpointsOf, namedCheckpoint } from "@peaks/session";
@@ -33,6 +33,10 @@ export async function recover(
   const saved = [
     ...(ofSprint ? sprintWorktrees(checkpoint) : []),
     ...(ofSprint && checkpoint !== undefined ? [] : sessionWorktrees(ctx, options)),
+    // One that is named may have gone before any checkpoint saw it, and git still lists it.
+    ...(options.path === undefined ? [] : listWorktrees(ctx))
+      .filter(({ present }) => !present)
+      .map(({ path, branch }) => ({ path, branch, clean: true })),
   ];
   const distinct = saved.filter(
     ({ path }, index) => saved.findIndex((other) => other.path === path) === index,

@@ -2,7 +2,7 @@ import type { Gate, Problem } from "@peaks/gates";
 import { actions, type CheckResult, judge, kindOf } from "@peaks/gates";
 import { readTree } from "@peaks/git";
 import type { Request, RequestRef, Subject, Target } from "@peaks/requests";
-import { keepCopy, readRequest, recordedFiles, requireRequest } from "@peaks/requests";
+import { changedSinceClosing, keepCopy, readRequest, requireRequest } from "@peaks/requests";
 import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { type Action, action, nameSome } from "@peaks/text";
 import { apply } from "../apply.js";
@@ -131,14 +131,10 @@ export interface Verification {
 }
 
 /** A closed request keeps its outcome, but that speaks of its files only while they are as they passed. */
-function objectionsToClosed(ctx: Context, { state }: Request): Problem[] {
-  if (state.closed?.outcome === "blocked")
+function objectionsToClosed(ctx: Context, request: Request): Problem[] {
+  if (request.state.closed?.outcome === "blocked")
     return [{ code: "REVIEW_BLOCKED", message: "It was closed as blocked." }];
-  const passed = recordedFiles(state);
-  const onDisk = readTree(ctx).read(passed);
-  const changed = passed
-    .filter(({ path, after }) => onDisk.get(path) !== after)
-    .map(({ path }) => path);
+  const changed = changedSinceClosing(readTree(ctx), request);
   const message = `Since it passed, there have been changes to ${nameSome(changed)}.`;
   return changed.length > 0 ? [{ code: "CHANGED_SINCE_PASSED", message }] : [];
 }
