@@ -43,12 +43,29 @@ export function sourceFiles(count: number, random: Random): Files {
   return { ...Object.fromEntries(files), "package.json": JSON.stringify({ dependencies }) };
 }
 
-/** Memory notes `note-0`, `note-1` and so on. Only the first mentions a zeppelin. */
-export function notes(count: number, random: Random): Files {
+const chineseWords =
+  `账户 地址 购物车 计费 缓存 承运商 优惠券 货币 客户 配送 导出 网关 导入 发票 账本 订单 包裹
+支付 价格 队列 退款 报表 重试 舍入 搜索 库存 供应商 税率 仓库 的 和 在 必须 使用`.split(/\s/);
+
+/** A word of the shop's, or as often one of some thousands of others. */
+const anyWord = (random: Random): string =>
+  random.below(2) ? random.pick(words) : random.pick(words) + random.below(500).toString(36);
+const anyChinese = (random: Random): string =>
+  random.below(2) ? random.pick(chineseWords) : String.fromCharCode(0x4e00 + random.below(2500));
+
+/** Ways to write a note's body: 300 bytes, 8 KB, or 600 words of Chinese. */
+export const bodies = {
+  short: (random) => phrase(random, 40),
+  long: (random) => times(950, () => anyWord(random)).join(" "),
+  chinese: (random) => times(30, () => times(20, () => anyChinese(random)).join("")).join("。"),
+} satisfies Record<string, (random: Random) => string>;
+
+/** Memory notes `note-0`, `note-1` and so on. Only the first mentions a zeppelin (飞艇). */
+export function notes(count: number, random: Random, bodyOf = bodies.short): Files {
   const kinds = ["rule", "convention", "decision", "lesson", "project", "reference"];
   const files = times(count, (index) => {
     const header = `name: note-${index}\ndescription: ${phrase(random, 5)}\nmetadata:\n  type: ${random.pick(kinds)}`;
-    const body = `${phrase(random, 40)}${index === 0 ? " zeppelin" : ""}.`;
+    const body = `${bodyOf(random)}${index === 0 ? " zeppelin 飞艇" : ""}.`;
     return [`.peaks/memory/note-${index}.md`, `---\n${header}\n---\n${body}\n`];
   });
   return Object.fromEntries(files);

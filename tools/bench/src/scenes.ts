@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { Agent, type Files, type Project, shopFiles } from "@peaks/testkit/drive";
 import { words } from "./case.js";
 import {
+  bodies,
   changeRequest,
   definitions,
   notes,
@@ -102,12 +103,16 @@ export const grouped: Scene = {
   commit: (scale, random) => ({ ...shopFiles, ...definitions(unit.definitions * scale, random) }),
 };
 
-export const remembering: Scene = {
-  commit: (scale, random) => ({ ...shopFiles, ...notes(unit.notes * scale, random) }),
-};
+const withNotes = (body: typeof bodies.short): Scene => ({
+  commit: (scale, random) => ({ ...shopFiles, ...notes(unit.notes * scale, random, body) }),
+});
+const searchedOnce = (scene: Scene): Scene =>
+  after(scene, "workspace init", "memory search invoice");
 
-/** The memory has been searched once. */
-export const searched: Scene = after(remembering, "workspace init", "memory search invoice");
+export const remembering: Scene = withNotes(bodies.short);
+export const searched: Scene = searchedOnce(remembering);
+export const searchedLong: Scene = searchedOnce(withNotes(bodies.long));
+export const searchedChinese: Scene = searchedOnce(withNotes(bodies.chinese));
 
 /** OpenSpec with the finished changes `change-0`, `change-1` and so on. */
 export const specified: Scene = {

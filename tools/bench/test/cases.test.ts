@@ -18,9 +18,9 @@ test("time, growth and memory are each held to their budget", () => {
     timeCells(resume, { small: at(small), medium: at(medium), large: at(large, megabytes) })
       .filter((cell) => cell.missed)
       .map((cell) => cell.text);
-  expect(missed(25, 30, 60)).toEqual([]);
-  expect(missed(26, 30, 60)).toEqual(["**2.60× of 2.5 MISSED**"]);
-  expect(missed(12, 13, 55, 201)).toEqual(["**15.0× MISSED**", "**201 MISSED**"]);
+  expect(missed(25, 30, 45)).toEqual([]);
+  expect(missed(26, 30, 45)).toEqual(["**2.60× of 2.5 MISSED**"]);
+  expect(missed(12, 12, 40, 201)).toEqual(["**15.0× MISSED**", "**201 MISSED**"]);
 });
 
 test("a project is put back as it was", () => {

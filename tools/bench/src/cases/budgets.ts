@@ -12,7 +12,9 @@ const working: Scene = {
 };
 
 const atOnce = { small: 1.5, large: 1.5 };
-const write = { small: 4 };
+const read = { small: 2.5, large: 4.5 };
+const write = { small: 4, large: 5 };
+const lookUp = { small: 2, large: 5 };
 
 const steps = [
   ["prd", scenes.atPrd, '"step":{"id":"plan"'],
@@ -20,6 +22,12 @@ const steps = [
   ["implement", scenes.atImplement, '"step":{"id":"review"'],
   ["review", scenes.atReview, '"step":{"id":"qa"'],
   ["qa", scenes.atQa, '"outcome":"passed"'],
+] as const;
+
+const searches = [
+  ["second call", scenes.searched, "zeppelin invoice"],
+  ["long notes", scenes.searchedLong, "zeppelin invoice"],
+  ["Chinese notes", scenes.searchedChinese, "飞艇的发票"],
 ] as const;
 
 /** The calls that have a time budget. */
@@ -55,9 +63,16 @@ export const budgetCases: Case[] = [
     line: "resume",
     scene: scenes.sealed,
     shows: /"step":"qa".*"staleArtifacts":\[\].*"requestId":"cart"/,
-    budget: { small: 2.5, large: 6 },
+    budget: read,
   },
-  { line: "next", scene: scenes.sealed, shows: '"step":{"id":"qa"', budget: { small: 2.5 } },
+  { line: "next", scene: scenes.sealed, shows: '"step":{"id":"qa"', budget: read },
+  {
+    line: 'start "Add a discount" --mode full-auto',
+    scene: scenes.seasoned,
+    shows: '"step":{"id":"prd"',
+    writes: /project-scan\.md$/,
+    budget: { small: 4, large: 8 },
+  },
   ...steps.map(([note, scene, shows]) => ({ line: "advance", note, scene, shows, budget: write })),
   {
     line: "request transition cart --role rd --state qa-handoff",
@@ -75,32 +90,32 @@ export const budgetCases: Case[] = [
     line: "work resume billing",
     scene: scenes.grouped,
     shows: (scale) => `"total":${unit.definitions * scale},`,
-    budget: { large: 6 },
+    budget: lookUp,
   },
-  {
-    line: 'memory search "zeppelin invoice"',
-    note: "second call",
-    scene: scenes.searched,
+  ...searches.map(([note, scene, query]) => ({
+    line: `memory search "${query}"`,
+    note,
+    scene,
     shows: '"results":[{"name":"note-0"',
-    budget: { large: 8 },
-  },
+    budget: lookUp,
+  })),
   {
     line: "memory search invocie",
     note: "misspelt",
     scene: scenes.searched,
     shows: /"title":"[^"]*invoice/,
-    budget: { large: 8 },
+    budget: lookUp,
   },
   {
     line: "scan archetype",
     scene: scenes.untouched,
     shows: '"frontendOnly":true',
-    budget: { large: 5 },
+    budget: { large: 4 },
   },
   {
     line: "scan project",
     scene: scenes.untouched,
     shows: /"componentLibraries":\[[^\]]*antd/,
-    budget: { large: 25 },
+    budget: { large: 12 },
   },
 ];

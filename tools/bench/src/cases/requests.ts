@@ -4,7 +4,6 @@ import { after, atImplement, atPrd, atQa, closed, sealed, seasoned, withFiles } 
 /** The commands that carry a request through its gates. */
 export const requestCases: Case[] = [
   ...from(seasoned, {
-    'start "Add a discount" --mode full-auto': '"step":{"id":"prd"',
     "request init --role prd --id login --apply": "/prd/requests/login.md",
   }),
   ...from(atPrd, { "request lint cart --role prd": '"findings":[]' }),
