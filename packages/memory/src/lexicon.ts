@@ -11,19 +11,16 @@ import { tokenize, UNSPACED } from "./words.js";
 // Line 0 is a JSON list of the versions of notes that were indexed, and line 1 the vocabulary. The
 // others hold entries such as `;invoice:1a,2f`, spread over the lines by the word's first letter.
 
-/** A word in one note. */
-export interface Use {
-  note: Note;
+/** A word, and the notes that use it. */
+export interface UsedWord {
   word: string;
-  /** Whether it is in the title, the name or the description. */
-  inTitle: boolean;
-  /** How often the body has it, up to `MAX_COUNT`. */
-  count: number;
+  /** `strength` is how often the body has it, up to three, plus `IN_TITLE` if the title, name or description does. */
+  uses: { note: Note; strength: number }[];
 }
 
-export interface Terms {
-  /** The uses of the words that begin with `start` and pass `wanted`. */
-  uses(start: string, wanted: (word: string) => boolean): Use[];
+export interface Lexicon {
+  /** The words in use that begin with `start` and pass `wanted`. One may come more than once. */
+  find(start: string, wanted: (word: string) => boolean): UsedWord[];
   /** The words of scripts that use spaces. Some may be from notes that have changed since. */
   vocabulary(): string[];
 }
@@ -33,9 +30,9 @@ const WORD_LINES = 128;
 /** Indexing this many notes at a time keeps the memory use low. */
 const BATCH = 500;
 
-// A use is stored as one number: the note's place in line 0 times 8, plus 4 if in the title, plus the count.
+// A use is stored as one number: the note's place in line 0 times 8, plus its strength.
 const MAX_COUNT = 3;
-const IN_TITLE = 4;
+export const IN_TITLE = 4;
 const PER_NOTE = 8;
 
 const Keys = v.fallback(v.pipe(v.string(), v.parseJson(), v.array(v.string())), () => []);
@@ -89,39 +86,39 @@ function append(lines: Buffer[][], keys: string[], notes: readonly Note[]): void
   lines[1] = [Buffer.from([...vocabulary].join(" "))];
 }
 
-/** The words of the notes as they are now. Those that the cache lacks are indexed and added to it. */
-export function readTerms(root: string, notes: readonly Note[]): Terms {
+/** The words of the `listed` notes as they are now. Any of the `notes` that the cache lacks is added to it. */
+export function readLexicon(root: string, notes: readonly Note[], listed = notes): Lexicon {
   let lines = splitLines(readCache(root, CACHE));
   const text = (line: number): string => lines[line]?.join("") ?? "";
   let keys = v.parse(Keys, text(0));
   // Older versions of notes are skipped, not removed, until they are half of the cache.
   if (keys.length > 2 * notes.length) [lines, keys] = [splitLines(), []];
   const places = new Map(keys.map((key, place) => [key, place]));
-  const indexed: Note[] = [];
+  const shown = listed === notes ? undefined : new Set(listed);
+  const indexed: (Note | undefined)[] = [];
   const fresh: Note[] = [];
-  for (const note of notes)
-    indexed[places.get(keyOf(note)) ?? keys.length + fresh.push(note) - 1] = note;
+  for (const note of notes) {
+    const place = places.get(keyOf(note)) ?? keys.length + fresh.push(note) - 1;
+    indexed[place] = !shown || shown.has(note) ? note : undefined;
+  }
   if (fresh.length > 0) {
     append(lines, keys, fresh);
     writeCache(root, CACHE, Buffer.concat(lines.flatMap((line) => [...line, Buffer.from("\n")])));
   }
   return {
     vocabulary: () => text(1).split(" "),
-    uses(start, wanted) {
-      const uses: Use[] = [];
+    find(start, wanted) {
       // Words hold only letters and digits, so there is nothing to escape.
-      const entry = new RegExp(`;(${start}[^:]*):([^;]*)`, "g");
-      const entries = [...text(lineOf(start)).matchAll(entry)];
-      // Sorted by word, as the order in the cache depends on which notes came first.
-      for (const [, word = "", list = ""] of entries.sort(([a], [b]) => (a < b ? -1 : 1))) {
+      const entries = text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g"));
+      return [...entries].flatMap(([, word = "", list = ""]) => {
+        const uses: UsedWord["uses"] = [];
         for (const digits of wanted(word) ? list.split(",") : []) {
           const use = Number.parseInt(digits, 36);
           const note = indexed[Math.floor(use / PER_NOTE)];
-          const inTitle = use % PER_NOTE >= IN_TITLE;
-          if (note) uses.push({ note, word, inTitle, count: use % IN_TITLE });
+          if (note) uses.push({ note, strength: use % PER_NOTE });
         }
-      }
-      return uses;
+        return uses.length > 0 ? { word, uses } : [];
+      });
     },
   };
 }

@@ -1,8 +1,8 @@
 import type { Context } from "@peaks/runtime-fs";
+import { IN_TITLE, readLexicon } from "./lexicon.js";
 import { shorten } from "./list.js";
 import type { Note } from "./note.js";
 import { bodyOf, readStore } from "./store.js";
-import { readTerms } from "./terms.js";
 import { isFormOf, queryWords, rootOf, tokenize } from "./words.js";
 
 /** Words that any request's title might have, and that say nothing of its subject. */
@@ -29,15 +29,17 @@ export function relevantMemories(
 ): { name: string; title: string }[] {
   const words = queryWords(title).filter((word) => word.length > 1 && !taskWords.has(word));
   const { notes } = readStore(root);
-  const terms = readTerms(root, notes);
+  const lexicon = readLexicon(root, notes);
   const tallies = new Map<Note, { score: number; words: number; about: boolean }>();
   for (const word of words) {
     const isForm = (other: string): boolean => isFormOf(word, other);
     const isUse = (one: string): boolean => one.startsWith(rootOf(word)) && isForm(one);
     const opens = (note: Note): boolean => tokenize(bodyOf(note).slice(0, OPENING)).some(isUse);
     const matches = new Map<Note, boolean>();
-    for (const { note, inTitle } of terms.uses(rootOf(word), isForm)) {
-      matches.set(note, inTitle || !!matches.get(note));
+    for (const { note, strength } of lexicon
+      .find(rootOf(word), isForm)
+      .flatMap(({ uses }) => uses)) {
+      matches.set(note, strength >= IN_TITLE || !!matches.get(note));
     }
     const rare = matches.size <= Math.max(MAX_NOTES, notes.length / 20);
     const rarity = Math.log(1 + notes.length / matches.size);

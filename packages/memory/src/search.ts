@@ -1,11 +1,11 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import MiniSearch from "minisearch";
 import SearchableMap from "minisearch/SearchableMap";
+import { type Lexicon, readLexicon, type UsedWord } from "./lexicon.js";
 import type { Label } from "./list.js";
 import { DEFAULT_BUDGET_TOKENS, labelOf, shorten, summaryOf, withinBudget } from "./list.js";
 import { type Note, ofKind } from "./note.js";
+import { rank, type Term } from "./rank.js";
 import { bodyOf, readStore } from "./store.js";
-import { readTerms, type Terms, type Use } from "./terms.js";
 import { isFormOf, queryWords, rootOf, UNSPACED } from "./words.js";
 
 const SHORTEST_PREFIX = 3;
@@ -18,10 +18,10 @@ const isPrefix = (word: string): boolean => word.length >= SHORTEST_PREFIX || UN
 const sorted = (word: string): string => [...word].sort().join("");
 
 /** What a word that no note has may have meant: the closest words, and those that contain it. */
-function corrections(word: string, terms: Terms, isListed: (use: Use) => boolean): string[] {
+function corrections(word: string, lexicon: Lexicon): string[] {
   if (word.length < SHORTEST_MISSPELLING || word === word.toUpperCase()) return [];
-  const vocabulary = terms.vocabulary();
-  const isUsed = (each: string): boolean => terms.uses(each, (one) => one === each).some(isListed);
+  const vocabulary = lexicon.vocabulary();
+  const isUsed = (each: string): boolean => lexicon.find(each, (one) => one === each).length > 0;
   // One typo leaves the first letter or the last two intact: "kurrency" still ends in "cy".
   const [first, last] = [word.charAt(0), word.slice(-2)];
   const similar = new SearchableMap<null>();
@@ -40,74 +40,34 @@ function corrections(word: string, terms: Terms, isListed: (use: Use) => boolean
   return meant.sort();
 }
 
-/** The uses of each word in these notes. A word that has none is joined by its corrections. */
-function findWords(notes: Note[], terms: Terms, words: string[]): Map<string, Use[]> {
-  const listed = new Set(notes);
-  const isListed = ({ note }: Use): boolean => listed.has(note);
+/** A longer word that begins with the one that was typed counts for this much of it. */
+const PREFIX_WEIGHT = 0.25;
 
-  const usesOf = (word: string): Use[] => {
-    const matches = (one: string) =>
-      (isPrefix(word) && one.startsWith(word)) || isFormOf(word, one);
-    return terms.uses(rootOf(word), matches).filter(isListed);
-  };
-  const found = new Map(words.map((word) => [word, usesOf(word)]));
-  for (const word of words.filter((one) => found.get(one)?.length === 0)) {
-    for (const meant of corrections(word, terms, isListed)) found.set(meant, usesOf(meant));
-  }
-  return found;
+/** Each note's strongest use of some words. */
+function strengthsOf(words: readonly UsedWord[]): Map<Note, number> {
+  const strengths = new Map<Note, number>();
+  for (const { uses } of words)
+    for (const { note, strength } of uses)
+      if (strength > (strengths.get(note) ?? 0)) strengths.set(note, strength);
+  return strengths;
 }
 
-/** A note cut down to the words that can match. `text` holds those of the title too. */
-interface Excerpt {
-  title: string;
-  text: string;
-}
-
-/** Each note's excerpt. `retries` goes in as the `retry` that was asked for, so both count as one. */
-function excerpts(found: ReadonlyMap<string, Use[]>): Map<Note, Excerpt> {
-  const query = [...found.keys()];
-  const all = new Map<Note, Excerpt>();
-  const forms = new Map<string, string>();
-  for (const uses of found.values()) {
-    // `authent` and `authentication` find the same uses, which must count once.
-    const done = new Set(forms.keys());
-    for (const { note, word, inTitle, count } of uses) {
-      if (done.has(word)) continue;
-      const form = forms.get(word) ?? `${query.find((one) => isFormOf(one, word)) ?? word} `;
-      const excerpt = all.get(note) ?? { title: "", text: "" };
-      if (inTitle) excerpt.title += form;
-      excerpt.text += form.repeat(count || 1);
-      forms.set(word, form);
-      all.set(note, excerpt);
-    }
-  }
-  return all;
-}
-
-/** The notes in which words were found, best first. `total` is how many notes were looked at. */
-function rank(found: ReadonlyMap<string, Use[]>, total: number): Note[] {
-  // Notes with the same excerpt have the same score, so they share one document.
-  const documents = new Map<string, Excerpt & { id: string; notes: Note[] }>();
-  for (const [note, excerpt] of excerpts(found)) {
-    const id = `${excerpt.title}/${excerpt.text}`;
-    if (!documents.get(id)?.notes.push(note)) documents.set(id, { id, notes: [note], ...excerpt });
-  }
-  const index = new MiniSearch({ fields: ["title", "text"], tokenize: (text) => text.split(" ") });
-  index.addAll([...documents.values()]);
-  const results = index.search([...found.keys()].join(" "), {
-    prefix: isPrefix,
-    weights: { prefix: 0.1, fuzzy: 0 },
-    boost: { title: 3 },
-    // The documents tell neither how rare a word is among all notes, nor how long a note is.
-    boostTerm: (word) => Math.log(2 + total / (found.get(word)?.length || 1)),
-    bm25: { k: 1.2, b: 0, d: 0.5 },
-  });
-  // Ties are settled here, so that the order in which notes were cached changes nothing.
-  const byTitle = (a: Note, b: Note) =>
-    a.title.length - b.title.length || (a.path < b.path ? -1 : 1);
-  return results
-    .sort((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1))
-    .flatMap(({ id }) => documents.get(id)?.notes.sort(byTitle) ?? []);
+/** What a word of the query finds: its own forms and longer words, or else its corrections. */
+function lookUp(word: string, lexicon: Lexicon): { terms: Term[]; spellings: string[] } {
+  const find = (start: string): UsedWord[] =>
+    lexicon.find(
+      rootOf(start),
+      (one) => (isPrefix(start) && one.startsWith(start)) || isFormOf(start, one),
+    );
+  const direct = find(word);
+  const meant = direct.length > 0 ? [word] : corrections(word, lexicon);
+  const found = direct.length > 0 ? direct : meant.flatMap(find);
+  const exact = found.filter((used) => meant.some((one) => isFormOf(one, used.word)));
+  const terms = [{ strengths: strengthsOf(exact), weight: 1 }];
+  // The exact matches are among these, so that a longer word never outranks the word itself.
+  if (exact.length < found.length)
+    terms.push({ strengths: strengthsOf(found), weight: exact.length > 0 ? PREFIX_WEIGHT : 1 });
+  return { terms, spellings: [...meant, ...exact.map((used) => used.word)] };
 }
 
 export interface SearchOptions {
@@ -147,10 +107,13 @@ export function searchMemories(
 ): Report<Found> {
   const { notes, warnings } = readStore(root);
   const wanted = ofKind(notes, options.kind);
-  const found = findWords(wanted, readTerms(root, notes), queryWords(query));
-  const ranked = rank(found, wanted.length);
-  const spellings = new Set([...found.values()].flatMap((uses) => uses.map(({ word }) => word)));
-  const words = new RegExp([...spellings].join("|"), "gi");
+  const lexicon = readLexicon(root, notes, wanted);
+  const found = queryWords(query).map((word) => lookUp(word, lexicon));
+  const ranked = rank(
+    found.flatMap(({ terms }) => terms),
+    wanted.length,
+  );
+  const words = new RegExp(found.flatMap(({ spellings }) => spellings).join("|"), "gi");
   const total = ranked.length;
   const results = withinBudget(
     options.budget === undefined ? ranked.slice(0, DEFAULT_RESULTS) : ranked,

@@ -106,6 +106,29 @@ describe("search", () => {
     expect(names(results).slice(0, 3)).toEqual(["both", "rare", "n0"]);
   });
 
+  test.each([
+    [
+      "is in a few titles",
+      "invoice",
+      (n: number) => note(n < 4 ? "Invoice" : "Other", "invoice invoice"),
+    ],
+    [
+      "comes with more",
+      "invoice tax parcel refund",
+      (n: number) => note("Other", n < 25 ? "invoice tax parcel refund" : ""),
+    ],
+    ["has a rare longer form", "invoice", (n: number) => note(n ? "Other" : "Invoicer", "invoice")],
+    [
+      "stands beside longer forms of the rare one",
+      "invoice",
+      (n: number) => note("Other", n < 12 ? "invoice" : "zeppelinist"),
+    ],
+  ])("the one note with a rare word comes first when the common word %s", (_, common, other) => {
+    const others = Array.from({ length: 30 }, (_, n) => [`n${n}`, other(n)]);
+    const app = store({ ...Object.fromEntries(others), rare: note("Other", "zeppelin") });
+    expect(searchMemories(app, `${common} zeppelin`).data.results[0]?.name).toBe("rare");
+  });
+
   test("titles come first however many there are, within the budget", () => {
     const titled = Array.from({ length: 30 }, (_, n) => [`n${n}`, note(`Queue ${n}`)]);
     const app = store({ body: note("Other", "queue ".repeat(50)), ...Object.fromEntries(titled) });
