@@ -71,12 +71,16 @@ export function parseFast(command: Command, argv: string[]): Parsed | undefined 
 
 /** Parses a command line, loading yargs only if it is needed. Help comes back as text. */
 export async function parse(argv: string[]): Promise<Parsed | string> {
+  if (argv.length === 0) return parse(["--help"]);
   const command = findCommand(argv);
+  const listing = !command && (await import("./help.js")).overview(argv);
+  if (listing) return listing;
+  if (argv[0] === "help") return parse([...argv.slice(1), "--help"]);
   const words = command ? repeatListFlags(command, joinDashValues(command, argv)) : argv;
   const parsed = command && parseFast(command, words);
   if (parsed) return parsed;
   const { parseWithYargs } = await import("./yargs-parser.js");
-  return parseWithYargs(table, words.length > 0 ? words : ["--help"], command?.name);
+  return parseWithYargs(table, words, command?.name);
 }
 
 /** Throws unless the words parse. `placeholder` stands for any value. */

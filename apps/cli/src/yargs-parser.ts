@@ -2,6 +2,7 @@ import { type Command, flagName, globalOptions, type Option, usageError } from "
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
 import { flagsOf, optionsOf, type Parsed } from "./arguments.js";
+import { completion } from "./help.js";
 
 function describe({ describe, choices, required, type }: Option): string {
   const notes = [choices?.join(", "), type === "list" && "repeatable", required && "required"];
@@ -69,7 +70,6 @@ export async function parseWithYargs(
   const parser = yargs()
     .fail((message) => faults.push(message))
     .scriptName("peaks")
-    .usage("$0 <command>\n\nStart with `peaks resume`: it says where the work stands.")
     .locale("en")
     .version(manifest.version)
     .alias("help", "h")
@@ -84,7 +84,7 @@ export async function parseWithYargs(
     .wrap(Math.min(100, process.stdout.columns ?? 100));
   register(parser, table, [], (result) => {
     parsed = result;
-  }).completion("completion", "Print the completion script for bash or zsh");
+  }).completion(completion.name, completion.summary);
   const output = await new Promise<string>((resolve) => {
     parser.parse(spellOutNegations(table, argv), {}, (_error, _values, text) => resolve(text));
   });

@@ -30,7 +30,7 @@ function reference(): string {
     groups.map((group) => `[${group}](#${group.replace(" ", "-")})`).join(" · "),
     "Every command takes these, and `--help`:",
     ...optionTable(globalOptions),
-    "The exit status is 0 for success, 1 for a failure or a negative check, and 2 for wrong usage. `peaks completion` prints a completion script for bash or zsh.",
+    "The exit status is 0 for success, 1 for a failure or a negative check, and 2 for wrong usage. `peaks --help` lists the commands of daily use, and `peaks help --all` every one. `peaks completion` prints a completion script for bash or zsh.",
     ...groups.flatMap((group) => [
       `## ${group}`,
       ...table.filter((each) => groupOf(each) === group).flatMap(entry),

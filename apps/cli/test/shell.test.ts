@@ -39,6 +39,23 @@ test("help and the version come from the built file", async () => {
   expect((await folder().cli(["--version"])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
 });
 
+test.each([[[]], [["--help"]], [["-h"]], [["help"]], [["--project", ".", "--help"]]])(
+  "%j lists the commands of daily use on one screen",
+  async (args) => {
+    const lines = (await folder().cli(args)).stdout.trimEnd().split("\n");
+    expect(lines.length).toBeLessThanOrEqual(30);
+    expect(lines.filter((line) => line.length > 80)).toEqual([]);
+    expect(lines).toContainEqual(expect.stringMatching(/^ {2}advance +Try/));
+    expect(lines.at(-1)).toContain("peaks help --all");
+  },
+);
+
+test("help --all lists every command, and help <command> explains one", async () => {
+  const { stdout } = await folder().cli(["help", "--all"]);
+  expect(table.filter(({ name }) => !stdout.includes(`\n  ${name}  `))).toEqual([]);
+  expect((await folder().cli(["help", "work", "run"])).stdout).toMatch(/^peaks work run/);
+});
+
 test.each([
   [["resmue"], "Did you mean resume"],
   [["request"], "subcommand"],

@@ -1,6 +1,10 @@
 import type { Handler } from "./handler.js";
 import type { Args, Option, Options } from "./option.js";
 
+/** The headings of `peaks --help`, in order. */
+export const helpGroups = ["A request", "The project", "Setting up"] as const;
+type HelpGroup = (typeof helpGroups)[number];
+
 /** A row of the command table. */
 export interface Command {
   /** The words after `peaks`. */
@@ -10,6 +14,8 @@ export interface Command {
   example: string;
   /** An agent host runs it and reads its text as it is. A fault goes to stderr, and the status is 0. */
   forHost?: true;
+  /** For a command of daily use, its heading in `peaks --help`. The others are listed with `--all`. */
+  daily?: HelpGroup;
   options: Options;
   load(): Promise<Handler<Record<string, unknown>>>;
 }
@@ -24,6 +30,10 @@ class Draft<O extends Options> {
 
   options<Given extends Options>(options: Given): Draft<Given> {
     return new Draft({ ...this.row, options });
+  }
+
+  daily(group: HelpGroup): Draft<O> {
+    return new Draft({ ...this.row, daily: group });
   }
 
   forHost(): Draft<O> {

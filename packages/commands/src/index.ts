@@ -1,4 +1,4 @@
-export type { Command } from "./command.js";
+export { type Command, helpGroups } from "./command.js";
 export { type Reply, usageError } from "./handler.js";
 export { flagName, type Option, type Options } from "./option.js";
 export { failed, loadLinks, runCommand } from "./run.js";

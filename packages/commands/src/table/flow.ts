@@ -7,6 +7,7 @@ const checkpoint = text("Use this checkpoint instead of the newest");
 
 export const flowCommands: Command[] = [
   command("resume", "Say where the work stands and what to run next")
+    .daily("A request")
     .options({
       accept: flag("The user's yes: take the work over and print its step"),
       rid: id("The request (default: the most pressing one)"),
@@ -18,6 +19,7 @@ export const flowCommands: Command[] = [
     })
     .runs(() => import("../handlers/resume.js"), "resume"),
   command("start", "Begin a request")
+    .daily("A request")
     .example('peaks start "Add a discount" --type feature --mode full-auto')
     .options({
       title: argument(text("What the work is")),
@@ -32,9 +34,11 @@ export const flowCommands: Command[] = [
     })
     .runs(() => import("../handlers/start.js"), "start"),
   command("next", "Print the current step")
+    .daily("A request")
     .options({ rid, sessionId })
     .runs(() => import("../handlers/next.js"), "next"),
   command("advance", "Try the current step's gate, and print the step after it")
+    .daily("A request")
     .example("peaks advance --rid add-a-discount")
     .options({ rid, ...gate, sessionId })
     .runs(() => import("../handlers/advance.js"), "advance"),
@@ -43,6 +47,7 @@ export const flowCommands: Command[] = [
     .options({ rid: argument(id("The request")), reason, sessionId })
     .runs(() => import("../handlers/flow.js"), "giveUp"),
   command("pause", "Save a checkpoint and mark the session paused")
+    .daily("A request")
     .example('peaks pause --note "waiting for the API key"')
     .options({
       note: text("What to know on coming back"),

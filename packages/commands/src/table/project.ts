@@ -11,6 +11,7 @@ export const boardCommands: Command[] = [
     .options({ watch: flag("Redraw when files change"), all })
     .runs(() => import("../handlers/board.js"), "show"),
   command("board", "Serve a live page of the requests, work groups and memory")
+    .daily("The project")
     .example("peaks board --port 4870")
     .options({ port: count("The port (default: the first free one from 4870; 0 for any)") })
     .runs(() => import("../handlers/board.js"), "serve"),
@@ -72,6 +73,7 @@ export const memoryCommands: Command[] = [
     .options({ name })
     .runs(() => import("../handlers/memory.js"), "forget"),
   command("memory search", "Find the notes on a subject")
+    .daily("The project")
     .example('peaks memory search "rounding money"')
     .options({ query: argument(text("Words to look for")), ...filters })
     .runs(() => import("../handlers/memory-search.js"), "search"),

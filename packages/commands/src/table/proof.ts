@@ -7,7 +7,8 @@ const type = required(oneOf(requestTypes, "The request type"));
 const sliceId = required(id("The request"));
 
 export const proofCommands: Command[] = [
-  command("prove", "Show that a change works: its tests fail without it, and it breaks no others")
+  command("prove", "Show that tests fail without a change, and that it breaks none")
+    .daily("A request")
     .example("peaks prove --base main")
     .options({
       base: text("The ref to compare with (default: the request's base, or the default branch)"),

@@ -70,7 +70,8 @@ const placement = {
 };
 
 export const agentCommands: Command[] = [
-  command("install", "Put the skills and hooks into the coding agents that the project uses")
+  command("install", "Put the skills and hooks into the project's coding agents")
+    .daily("Setting up")
     .example("peaks install --agent claude")
     .options({
       ...placement,
@@ -81,10 +82,9 @@ export const agentCommands: Command[] = [
   command("uninstall", "Take the skills and hooks out again")
     .options(placement)
     .runs(() => import("../handlers/agents.js"), "takeOut"),
-  command("doctor", "Check the set-up and say how to fix what is wrong").runs(
-    () => import("../handlers/agents.js"),
-    "checkUp",
-  ),
+  command("doctor", "Check the set-up and say how to fix what is wrong")
+    .daily("Setting up")
+    .runs(() => import("../handlers/agents.js"), "checkUp"),
   command("skill doctor", "Check the skills' format and every command in them").runs(
     () => import("../handlers/agents.js"),
     "checkSkills",

@@ -50,6 +50,7 @@ export const workCommands: Command[] = [
     .options({ group, which, worktree: flag("Give it a worktree and a branch of its own"), mode })
     .runs(() => import("../handlers/work-run.js"), "start"),
   command("work run", "Take in results, and hand out every WD that may start now")
+    .daily("The project")
     .example("peaks work run billing --concurrency 2")
     .options({
       group,
@@ -63,7 +64,8 @@ export const workCommands: Command[] = [
     .example("peaks work unmerged billing")
     .options({ group })
     .runs(() => import("../handlers/work.js"), "unmerged"),
-  command("work resume", "Say where a group stands and what to run next, or list the groups")
+  command("work resume", "Say where a group stands and what is next, or list the groups")
+    .daily("The project")
     .example("peaks work resume billing")
     .options({
       group: positional(id(group.describe)),
