@@ -1,4 +1,5 @@
 import { defineConfig, type Options } from "tsup";
+import { esbuildNotices } from "./scripts/notices.mjs";
 
 /** How every library is built: one ES module and its types. */
 export const library: Options = {
@@ -26,6 +27,7 @@ export function programs(...names: string[]): Options {
     splitting: false,
     shims: true,
     silent: true,
+    esbuildPlugins: [esbuildNotices("dist")],
     esbuildOptions(options) {
       options.conditions = ["peaks-source"];
     },

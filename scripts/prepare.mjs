@@ -1,4 +1,4 @@
-// Builds the CLI when npm installs this repository from a git URL.
+// Builds the CLI when npm packs this repository, or installs it from a git URL.
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { bundle, install, manifest, pnpm, root } from "./workspace.mjs";
@@ -18,8 +18,9 @@ if (env.npm_config_global === "true" && env._PACOTE_NO_PREPARE_) {
   }
 }
 
-// npm runs `prepare` twice. The CLI bundles the libraries' source, so they need no build here.
-if (!existsSync(bundle)) {
+// An install runs `prepare` twice, and a tarball must not hold an old build. The CLI bundles the
+// libraries' source, so they need no build here.
+if (!existsSync(bundle) || env.npm_command === "pack") {
   install();
   pnpm('--filter "./apps/cli" run build');
 }

@@ -25,7 +25,11 @@ export function install() {
   pnpm("install --frozen-lockfile --config.confirmModulesPurge=false --loglevel=error");
 }
 
+export function build(flags = "") {
+  pnpm(`exec turbo run build --output-logs=errors-only --no-update-notifier ${flags}`);
+}
+
 export function setup() {
   install();
-  pnpm("exec turbo run build --output-logs=errors-only --no-update-notifier");
+  build();
 }

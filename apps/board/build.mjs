@@ -1,6 +1,8 @@
-// Bundles the page into the folder given. The CLI's build calls this, and ships the result.
+// Bundles the page into the folder given, and adds its packages' licences to the notices beside
+// that folder. The CLI's build calls this, and ships the result.
 import { resolve } from "node:path";
 import { build } from "esbuild";
+import { esbuildNotices } from "../../scripts/notices.mjs";
 
 await build({
   absWorkingDir: import.meta.dirname,
@@ -8,6 +10,7 @@ await build({
   outdir: resolve(process.argv[2]),
   loader: { ".html": "copy", ".svg": "copy" },
   conditions: ["peaks-source"],
+  plugins: [esbuildNotices(resolve(process.argv[2], ".."))],
   bundle: true,
   minify: true,
   target: "es2023",

@@ -1,6 +1,7 @@
-import { cpSync } from "node:fs";
+import { chmodSync, cpSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { defineConfig, type RolldownOptions } from "rolldown";
+import { rolldownNotices } from "../../scripts/notices.mjs";
 import { saveBytecode } from "./build/bytecode.js";
 
 /** `gates` for a file in `packages/gates`, and nothing for a dependency. */
@@ -56,6 +57,7 @@ export default defineConfig([
       },
     },
     plugins: [
+      rolldownNotices("dist"),
       {
         name: "spare-assert",
         resolveId: (name, importer) =>
@@ -79,6 +81,8 @@ export default defineConfig([
     input: "src/launcher.ts",
     platform: "node",
     output: { format: "cjs", strict: true, file: "dist/peaks.cjs" },
+    // npm sets this mode only when it installs, and a linked clone is rebuilt after that.
+    plugins: [{ name: "executable", writeBundle: () => chmodSync("dist/peaks.cjs", 0o755) }],
   },
   // The programs that run a check and a comparison, and the rules for tokens, each in one file.
   ...Object.entries({
@@ -91,6 +95,7 @@ export default defineConfig([
       input: `../../packages/${library}/src/programs/${name}.ts`,
       platform: "node",
       resolve: resolving,
+      plugins: [rolldownNotices("dist")],
       output: {
         format: "cjs",
         strict: true,

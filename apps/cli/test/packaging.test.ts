@@ -1,7 +1,11 @@
+import { once } from "node:events";
 import { cpSync, existsSync, readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { folder, keepRunning, type Project, run, shop, workspaceRoot } from "@peaks/testkit";
-import { expect, test } from "vitest";
+import validateName from "validate-npm-package-name";
+import { expect, onTestFinished, test } from "vitest";
 import root from "../../../package.json" with { type: "json" };
 
 /** The user's own environment, which knows the registry, without what `npm test` added to it. */
@@ -39,31 +43,66 @@ async function expectWorkingInstall(prefix: Project): Promise<void> {
   expect((await peaks("skill", "doctor")).ok).toBe(true);
 }
 
-test("the CLI works from its tarball, offline", async () => {
-  const prefix = folder();
-  await sh(`npm pack --pack-destination "${prefix.root}"`, join(workspaceRoot, "apps/cli"));
-  await sh("npm install --global --offline --prefix . ./*.tgz", prefix.root);
-  await expectWorkingInstall(prefix);
-});
+/** A repository with this one's files, in which nothing is installed or built. */
+async function freshClone(): Promise<Project> {
+  const clone = folder();
+  const listed = await sh("git ls-files -z --cached --others --exclude-standard", workspaceRoot);
+  for (const file of listed.split("\0")) {
+    if (file && existsSync(join(workspaceRoot, file)))
+      cpSync(join(workspaceRoot, file), join(clone.root, file));
+  }
+  clone.git("init");
+  clone.commit();
+  return clone;
+}
+
+/** Runs `npm update --global` against a registry in which a stranger has every name that can be had. */
+async function updateAmongStrangers(prefix: Project) {
+  const registry = createServer(({ url = "" }, reply) => {
+    const name = decodeURIComponent(url.slice(1));
+    reply.statusCode = validateName(name).validForNewPackages ? 200 : 404;
+    const versions = { "9.0.0": { name, version: "9.0.0", dist: { tarball: `${origin}/a.tgz` } } };
+    reply.end(JSON.stringify({ name, "dist-tags": { latest: "9.0.0" }, versions }));
+  });
+  onTestFinished(() => void registry.close());
+  await once(registry.listen(0, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${(registry.address() as AddressInfo).port}`;
+  const line = `npm update --global --dry-run --no-audit --prefix . --registry ${origin}`;
+  return run("sh", ["-c", line], { cwd: prefix.root, env });
+}
+
+test("the CLI works from its tarball and from a linked clone, and no update replaces it", async () => {
+  const [clone, packed, linked] = [await freshClone(), folder(), folder()];
+  clone.write({ "apps/cli/dist/peaks.cjs": "throw new Error('an old build');" });
+  await sh(`npm pack --pack-destination "${packed.root}"`, clone.root);
+  await sh("npm install --global --offline --prefix . ./*.tgz", packed.root);
+  await expectWorkingInstall(packed);
+  expect((await updateAmongStrangers(packed)).stderr).toContain("E404");
+
+  const notices = await sh(
+    "tar -xOf *.tgz package/apps/cli/dist/THIRD-PARTY-NOTICES.txt",
+    packed.root,
+  );
+  // One from the CLI's chunks, one from a program of its own, and one from the board's page.
+  for (const name of ["yargs", "@secretlint/secretlint-rule-preset-recommend", "preact"])
+    expect(notices).toMatch(new RegExp(`Name: ${name}\n[^=]*License Text:`));
+
+  await sh(`npm install --global --offline --prefix "${linked.root}" .`, clone.root);
+  await expectWorkingInstall(linked);
+  const { status, stdout } = await updateAmongStrangers(linked);
+  expect([status, stdout.includes("9.0.0")]).toEqual([0, false]);
+}, 600_000);
 
 test("the CLI works when installed from a git URL", async () => {
-  const [source, prefix] = [folder(), folder()];
-  const files = (
-    await sh("git ls-files -z --cached --others --exclude-standard", workspaceRoot)
-  ).split("\0");
-  for (const file of files.filter((each) => each && existsSync(join(workspaceRoot, each)))) {
-    cpSync(join(workspaceRoot, file), join(source.root, file));
-  }
-  source.git("init");
-  source.commit();
+  const [source, prefix] = [await freshClone(), folder()];
   await sh(
-    `npm install --global --prefix "${prefix.root}" "git+file://${source.root}"`,
+    `npm install --global --allow-git=all --prefix "${prefix.root}" "git+file://${source.root}"`,
     prefix.root,
   );
   await expectWorkingInstall(prefix);
 }, 600_000);
 
-test("a script imports detectResume from the packed libraries, with types", async () => {
+test("a script imports detectResume from libraries that were packed unbuilt, with types", async () => {
   const project = shop();
   await project.ok("start", "Packed");
   const consumer = folder({
@@ -74,8 +113,12 @@ test("a script imports detectResume from the packed libraries, with types", asyn
       if (found.kind === "finished") throw new Error();
       console.log(found.kind, found.requestId);`,
   });
-  const pack = `npx --yes --prefer-offline ${root.packageManager} --filter-prod "@peaks/resume..." pack`;
-  await sh(`${pack} --pack-destination "${consumer.root}"`, workspaceRoot);
+  const [clone, pnpm] = [await freshClone(), `npx --yes --prefer-offline ${root.packageManager}`];
+  await sh(`${pnpm} install --frozen-lockfile`, clone.root);
+  await sh(
+    `${pnpm} --filter-prod "@peaks/resume..." pack --pack-destination "${consumer.root}"`,
+    clone.root,
+  );
   expect(readdirSync(consumer.root)).toContainEqual(expect.stringMatching(/^peaks-resume-/));
   await sh(
     `npm install --prefer-offline --no-audit ./*.tgz @types/node@${root.devDependencies["@types/node"]}`,
@@ -86,6 +129,9 @@ test("a script imports detectResume from the packed libraries, with types", asyn
     consumer.root,
   );
   expect(await sh("node use.js", consumer.root)).toBe("in-flight packed\n");
+  expect(consumer.read("node_modules/@peaks/text/dist/THIRD-PARTY-NOTICES.txt")).toContain(
+    "secretlint",
+  );
 }, 600_000);
 
 test("the demo takes a feature past a refusal and a new window to done", async () => {
