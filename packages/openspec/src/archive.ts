@@ -15,8 +15,10 @@ import {
 import { type Action, action, appendLines, count, hashText, oneLine, redact } from "@peaks/text";
 import * as v from "valibot";
 import type { DeltaFile } from "./change.js";
-import { findChange, localDate, METADATA, paths, readChange, specPath } from "./change.js";
+import { filesLike, findChange, localDate, readChange } from "./change.js";
 import { noTotals, type Totals } from "./merge.js";
+import { nestingFault } from "./nested.js";
+import { METADATA, paths, specPath } from "./paths.js";
 import { describeIssue, isError } from "./rules.js";
 import { openTasks } from "./tasks.js";
 import { editAll, type FileEdit } from "./transaction.js";
@@ -38,7 +40,8 @@ export interface ArchivePlan {
   journal: string;
   /** The problems that `--allow-incomplete` does not waive. */
   faults: string[];
-  openTasks: number;
+  /** The files that have open tasks. */
+  unticked: { path: string; open: number }[];
   warnings: string[];
 }
 
@@ -58,11 +61,21 @@ export function planArchive({ root, now }: Context, id: string): ArchivePlan {
   const updates = pending.filter(({ current, next }) => current !== next);
   // OpenSpec archives a change that says nothing about specs, though it does not call it valid.
   const silent =
+    !nestingFault(root, folder) &&
     ![...documents.keys()].some((name) => name.startsWith("specs/")) &&
     !documents.get(METADATA)?.includes("skip_specs");
   const errors = silent ? [] : issues.filter(isError);
 
   const to = `${paths.archive}/${/^\d{4}-\d\d-\d\d-/.test(id) ? id : `${localDate(now())}-${id}`}`;
+  // A change may keep others in its folder, which would be archived with it.
+  const taskFiles = new Set([
+    ...change.tasks.keys(),
+    ...filesLike(root, folder, ["*/**/tasks.md"]),
+  ]);
+  const unticked = [...taskFiles]
+    .map((name) => `${folder}/${name}`)
+    .map((path) => ({ path, open: openTasks(readText(root, path)) }))
+    .filter(({ open }) => open > 0);
   const receipts = updates.map(({ from, next }) => receipt(from, next));
   return {
     from: folder,
@@ -73,7 +86,7 @@ export function planArchive({ root, now }: Context, id: string): ArchivePlan {
       ...[...errors, ...conflictsOf(pending)].map(describeIssue),
       ...(exists(root, to) ? [`${to} exists. Rename the change's folder.`] : []),
     ],
-    openTasks: openTasks(documents.get("tasks.md")),
+    unticked,
     warnings: [
       ...(silent || errors.length === 0 ? issues.map(describeIssue) : []),
       ...pending.flatMap(({ from, warnings }) => warnings.map((warning) => `${from}: ${warning}`)),
@@ -110,10 +123,11 @@ export interface Archived extends Pick<ArchivePlan, "from" | "to"> {
 
 /** Gives the open work that a waiver covers, and throws if the archive may not go ahead. */
 function requireArchivable(id: string, plan: ArchivePlan, options: ArchiveOptions): string[] {
-  const { faults, openTasks, from } = plan;
+  const { faults, unticked } = plan;
+  const openTasks = unticked.reduce((sum, { open }) => sum + open, 0);
   const { allowIncomplete, unfinished = [] } = options;
   const open = [
-    ...(openTasks > 0 ? [`${from}/tasks.md has ${count(openTasks, "open task")}.`] : []),
+    ...unticked.map(({ path, open }) => `${path} has ${count(open, "open task")}.`),
     ...unfinished.map(({ requestId }) => `The linked request ${requestId} has not passed.`),
   ];
   const incomplete = allowIncomplete ? [] : open;

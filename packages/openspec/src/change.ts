@@ -1,20 +1,9 @@
 import { exists, listFiles, listFolders, PeaksError, parseId, readText } from "@peaks/runtime-fs";
 import { action } from "@peaks/text";
+import picomatch from "picomatch";
 import { type Delta, parseDelta } from "./outline.js";
-
-/** Where OpenSpec keeps things, relative to the project root. */
-export const paths = {
-  home: "openspec",
-  config: "openspec/config.yaml",
-  specs: "openspec/specs",
-  changes: "openspec/changes",
-  archive: "openspec/changes/archive",
-} as const;
-
-export const DEFAULT_SCHEMA = "spec-driven";
-
-export const changeFolder = (id: string): string => `${paths.changes}/${id}`;
-export const specPath = (capability: string): string => `${paths.specs}/${capability}/spec.md`;
+import { changeFolder, METADATA, paths } from "./paths.js";
+import { customSchema, refuseStore } from "./settings.js";
 
 /** The ids of the changes that are not archived. */
 export function changeIds(root: string): string[] {
@@ -32,6 +21,7 @@ export function archivedFolder(root: string, id: string): string | undefined {
 /** The folder of an open change. Throws `OPENSPEC_CHANGE_NOT_FOUND` if there is none. */
 export function findChange(root: string, id: string): string {
   if (changeIds(root).includes(parseId(id, "change id"))) return changeFolder(id);
+  refuseStore(root);
   const archived = archivedFolder(root, id);
   throw new PeaksError(
     "OPENSPEC_CHANGE_NOT_FOUND",
@@ -51,8 +41,6 @@ export function localDate(now: Date): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-export const METADATA = ".openspec.yaml";
-
 /** A change's documents by their path in its folder. Other files under `specs/` are there, empty. */
 export type Documents = ReadonlyMap<string, string>;
 
@@ -63,21 +51,42 @@ export interface ChangeFiles {
   folder: string;
   documents: Documents;
   deltas: DeltaFile[];
+  /** The files whose checkboxes are its tasks: `tasks.md`, unless its schema tracks others. */
+  tasks: Documents;
 }
 
-/** The files under a folder, at any depth, leaving out hidden ones. */
-function walk(root: string, base: string, folder: string): string[] {
-  const visible = (names: string[]): string[] =>
-    names.filter((name) => !name.startsWith(".")).map((name) => `${folder}/${name}`);
+const isVisible = (name: string): boolean => !name.startsWith(".");
+
+/** The files under a folder, at any depth and relative to it, leaving out hidden ones. */
+function walk(root: string, folder: string): string[] {
   return [
-    ...visible(listFiles(root, `${base}/${folder}`)),
-    ...visible(listFolders(root, `${base}/${folder}`)).flatMap((inner) => walk(root, base, inner)),
+    ...listFiles(root, folder).filter(isVisible),
+    ...listFolders(root, folder)
+      .filter(isVisible)
+      .flatMap((name) => walk(root, `${folder}/${name}`).map((inner) => `${name}/${inner}`)),
   ];
 }
 
+/** The files under a folder that match any of these globs. */
+export function filesLike(root: string, folder: string, globs: string[]): string[] {
+  const matches = picomatch(globs);
+  return walk(root, folder).filter((name) => matches(name));
+}
+
+export function readTasks(root: string, folder: string): Documents {
+  const tracked = customSchema(root, folder)?.tasks;
+  const found = tracked ? filesLike(root, folder, [tracked]) : [];
+  const names = found.length > 0 ? found : ["tasks.md"];
+  return new Map(names.map((name) => [name, readText(root, `${folder}/${name}`) ?? ""]));
+}
+
+/** Several documents as one text. */
+export const joined = (documents: Documents): string => [...documents.values()].join("\n\n");
+
 export function readDocuments(root: string, folder: string): Documents {
   const documents = new Map<string, string>();
-  for (const name of [METADATA, "proposal.md", "tasks.md", ...walk(root, folder, "specs")]) {
+  const specs = walk(root, `${folder}/specs`).map((name) => `specs/${name}`);
+  for (const name of [METADATA, "proposal.md", "tasks.md", ...specs]) {
     const text =
       name === METADATA || /\.md$/i.test(name) ? readText(root, `${folder}/${name}`) : "";
     if (text !== undefined) documents.set(name, text);
@@ -95,10 +104,14 @@ export function parseChange(id: string, folder: string, documents: Documents): C
     const capability = capabilityOf(name);
     return capability ? { capability, path: `${folder}/${name}`, delta: parseDelta(text) } : [];
   });
-  return { id, folder, documents, deltas };
+  const tasks = new Map([["tasks.md", documents.get("tasks.md") ?? ""]]);
+  return { id, folder, documents, deltas, tasks };
 }
 
 export function readChange(root: string, id: string): ChangeFiles {
   const folder = findChange(root, id);
-  return parseChange(id, folder, readDocuments(root, folder));
+  return {
+    ...parseChange(id, folder, readDocuments(root, folder)),
+    tasks: readTasks(root, folder),
+  };
 }

@@ -1,8 +1,18 @@
-import { type Context, orWarn, type Report, readText } from "@peaks/runtime-fs";
+import { type Context, orWarn, type Report } from "@peaks/runtime-fs";
 import type { Line } from "@peaks/text";
 import { action, cut, listItems, parseHeading, parseLines, section } from "@peaks/text";
-import { type ChangeFiles, changeFolder, changeIds, type DeltaFile, readChange } from "./change.js";
+import {
+  type ChangeFiles,
+  changeIds,
+  type DeltaFile,
+  joined,
+  readChange,
+  readTasks,
+} from "./change.js";
+import { nestingFault } from "./nested.js";
 import { criterion, type Named } from "./outline.js";
+import { changeFolder } from "./paths.js";
+import { refuseStore } from "./settings.js";
 import { type CommitBoundary, commitBoundaries, type TaskProgress, taskProgress } from "./tasks.js";
 
 export interface ChangeSummary extends TaskProgress {
@@ -10,15 +20,19 @@ export interface ChangeSummary extends TaskProgress {
   status: "no-tasks" | "in-progress" | "complete" | "damaged";
 }
 
-/** The open changes with their task progress. It reads nothing but each `tasks.md`. */
+/** The open changes with their task progress. */
 export function listChanges(
   { root }: Context,
   { all }: { all?: boolean } = {},
 ): Report<{ changes: ChangeSummary[]; omitted: number }> {
   const { items, omitted } = cut(changeIds(root), all ? Infinity : 50);
   const warnings: string[] = [];
+  orWarn(warnings, () => refuseStore(root));
   const changes = items.map((id): ChangeSummary => {
-    const text = orWarn(warnings, () => readText(root, `${changeFolder(id)}/tasks.md`) ?? "");
+    const folder = changeFolder(id);
+    const nesting = orWarn(warnings, () => nestingFault(root, folder));
+    if (nesting) warnings.push(`${folder}: ${nesting}`);
+    const text = nesting ? undefined : orWarn(warnings, () => joined(readTasks(root, folder)));
     const progress = taskProgress(text);
     if (text === undefined) return { id, status: "damaged", ...progress };
     const status = progress.completedTasks < progress.totalTasks ? "in-progress" : "complete";
@@ -79,12 +93,12 @@ export interface ChangeDetail extends TaskProgress {
 
 /** A change's proposal, the requirements that it touches, and its task progress. */
 export function showChange({ root }: Context, id: string): Report<ChangeDetail> {
-  const { folder: path, documents, deltas: files } = readChange(root, id);
+  const { folder: path, documents, deltas: files, tasks } = readChange(root, id);
   const text = documents.get("proposal.md");
   const proposal = text === undefined ? null : parseProposal(text);
   const deltas = files.flatMap(summarize);
   return {
-    data: { id, path, proposal, deltas, ...taskProgress(documents.get("tasks.md")) },
+    data: { id, path, proposal, deltas, ...taskProgress(joined(tasks)) },
     nextActions: [action("peaks openspec validate", id)],
   };
 }
@@ -100,7 +114,7 @@ export interface RdInput extends Omit<Proposal, "acceptanceCriteria"> {
 export const NO_ACCEPTANCE =
   'The change has no acceptance items. List them under "## Acceptance Criteria" in proposal.md.';
 
-export function rdInput({ id, documents, deltas }: ChangeFiles): RdInput {
+export function rdInput({ id, documents, deltas, tasks }: ChangeFiles): RdInput {
   const { acceptanceCriteria, ...proposal } = parseProposal(documents.get("proposal.md") ?? "");
   const scenarios = deltas
     .flatMap(({ delta }) => [...delta.added, ...delta.modified])
@@ -109,7 +123,7 @@ export function rdInput({ id, documents, deltas }: ChangeFiles): RdInput {
     changeId: id,
     ...proposal,
     acceptance: acceptanceCriteria.length > 0 ? acceptanceCriteria : scenarios.flatMap(criterion),
-    commitBoundaries: commitBoundaries(documents.get("tasks.md")),
+    commitBoundaries: commitBoundaries(joined(tasks)),
   };
 }
 

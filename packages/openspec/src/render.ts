@@ -3,15 +3,15 @@ import { exists, PeaksError, readText, refuseCaseClash, withLock } from "@peaks/
 import { type Action, action } from "@peaks/text";
 import {
   capabilityOf,
-  changeFolder,
   changeIds,
   type Documents,
   localDate,
   parseChange,
-  paths,
   readDocuments,
 } from "./change.js";
+import { changeFolder, paths } from "./paths.js";
 import { describeIssue, isError } from "./rules.js";
+import { refuseStore } from "./settings.js";
 import { missingScaffold } from "./setup.js";
 import { readRenderRequest, renderDocuments } from "./templates.js";
 import { editAll, type FileEdit } from "./transaction.js";
@@ -50,6 +50,7 @@ export async function renderChange(
 ): Promise<Report<Rendered>> {
   const { root } = ctx;
   const { apply = false, overwrite = false } = options;
+  refuseStore(root);
   const request = readRenderRequest(root, options.request);
   const { changeId } = request;
   const folder = changeFolder(changeId);

@@ -1,7 +1,7 @@
 import { nameSome, parseLines, splitFrontmatter } from "@peaks/text";
-import { DEFAULT_SCHEMA } from "./change.js";
 import type { Delta, Named, Requirement } from "./outline.js";
 import { blocks, droppedScenarios, foldName, repeats, source, specLines } from "./outline.js";
+import { DEFAULT_SCHEMA } from "./paths.js";
 import { parseTask } from "./tasks.js";
 
 /** An ERROR makes a change invalid, a WARNING does so under `strict`, and an INFO never does. */

@@ -1,7 +1,8 @@
 import { PeaksError, parseJson, readText, relativePath } from "@peaks/runtime-fs";
 import { isId, oneLine, parseLines, redact } from "@peaks/text";
 import * as v from "valibot";
-import { DEFAULT_SCHEMA, type Documents, METADATA } from "./change.js";
+import type { Documents } from "./change.js";
+import { DEFAULT_SCHEMA, METADATA } from "./paths.js";
 
 const text = v.pipe(v.string(), v.trim(), v.nonEmpty("must not be empty"), v.transform(redact));
 

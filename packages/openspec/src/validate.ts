@@ -1,72 +1,22 @@
-import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, exists, PeaksError, readText } from "@peaks/runtime-fs";
-import { parseYaml } from "@peaks/runtime-fs/yaml";
+import { type Context, type Report, readText } from "@peaks/runtime-fs";
 import { count, cut } from "@peaks/text";
-import * as v from "valibot";
 import {
   archivedFolder,
   type ChangeFiles,
   capabilityOf,
-  changeFolder,
   changeIds,
-  DEFAULT_SCHEMA,
-  METADATA,
-  paths,
+  joined,
   readChange,
-  specPath,
 } from "./change.js";
 import { type Merge, mergeDelta } from "./merge.js";
+import { nestingFault } from "./nested.js";
 import { parseDelta, parseSpec } from "./outline.js";
+import { changeFolder, DEFAULT_SCHEMA, METADATA, specPath } from "./paths.js";
 import { NO_ACCEPTANCE, rdInput } from "./read.js";
 import type { Issue } from "./rules.js";
 import { checkDelta, checkTasks, describeIssue, error, inFile, isError } from "./rules.js";
+import { readSettings, type Settings } from "./settings.js";
 import { openTasks } from "./tasks.js";
-
-/** What a change's `.openspec.yaml` and the project's config say about it. */
-export interface Settings {
-  /** Absent if the schema cannot be told. */
-  schema: string | undefined;
-  skipSpecs: boolean;
-  mayRetire: boolean;
-  /** Why a `skip_specs` in the file cannot be honoured. */
-  fault?: string;
-}
-
-const filled = v.pipe(v.string(), v.nonEmpty());
-
-const Metadata = v.object({
-  schema: filled,
-  created: v.optional(v.pipe(v.string(), v.regex(/^\d{4}-\d\d-\d\d$/, "expected YYYY-MM-DD"))),
-  goal: v.optional(filled),
-  affected_areas: v.optional(v.array(filled)),
-  skip_specs: v.optional(v.boolean()),
-  retire_capabilities: v.optional(v.boolean()),
-});
-
-/** The checked content of a YAML file, or what is wrong with it. */
-function readOrFault<T extends object>(schema: v.GenericSchema<T>, text: string): T | string {
-  const read = attempt(() => parseYaml("the file", schema, text, { values: "standard" }));
-  return read instanceof PeaksError ? read.message.replace(/^.*? is damaged: |\.$/g, "") : read;
-}
-
-function readSettings(root: string, metadata: string | undefined): Settings {
-  const known = (schema: string): boolean =>
-    schema === DEFAULT_SCHEMA || exists(root, `${paths.home}/schemas/${schema}/schema.yaml`);
-  const none = { schema: undefined, skipSpecs: false, mayRetire: false };
-  if (metadata === undefined) {
-    const config = readOrFault(v.object({ schema: filled }), readText(root, paths.config) ?? "");
-    const schema = typeof config === "string" ? DEFAULT_SCHEMA : config.schema;
-    return known(schema) ? { ...none, schema } : none;
-  }
-  const parsed = readOrFault(Metadata, metadata);
-  if (typeof parsed !== "string" && known(parsed.schema)) {
-    const { schema, skip_specs = false, retire_capabilities = false } = parsed;
-    return { schema, skipSpecs: skip_specs, mayRetire: retire_capabilities };
-  }
-  const fault = typeof parsed === "string" ? parsed : `the schema "${parsed.schema}" is unknown`;
-  const asksToSkip = /^\uFEFF?[ \t]*["']?skip_specs["']?[ \t]*:(?![ \t]*false\b)/m.test(metadata);
-  return asksToSkip ? { ...none, fault } : none;
-}
 
 export interface SpecUpdate extends Merge {
   /** The main spec. */
@@ -100,7 +50,9 @@ export function inspect(
   root: string,
   change: ChangeFiles,
 ): { issues: Issue[]; updates: SpecUpdate[] } {
-  const { id, folder, documents, deltas } = change;
+  const { id, folder, documents, deltas, tasks } = change;
+  const nesting = documents.size === 0 && nestingFault(root, folder);
+  if (nesting) return { issues: inFile(folder, [error(nesting)]), updates: [] };
   const settings = readSettings(root, documents.get(METADATA));
   const issues = checkSpecsFolder(change, settings);
   const updates: SpecUpdate[] = [];
@@ -112,8 +64,9 @@ export function inspect(
     if (remarks.some(isError)) continue;
     updates.push({ ...mergeDelta(id, file, current, settings.mayRetire), path, from, current });
   }
-  const remarks = checkTasks(documents.get("tasks.md") ?? "", settings.schema);
-  return { issues: [...issues, ...inFile(`${folder}/tasks.md`, remarks)], updates };
+  for (const [name, text] of tasks)
+    issues.push(...inFile(`${folder}/${name}`, checkTasks(text, settings.schema)));
+  return { issues, updates };
 }
 
 /** The merge conflicts. OpenSpec's `validate` lets them pass, and its `archive` refuses them. */
@@ -153,7 +106,7 @@ export function validateChange(
   }));
   const limit = all ? Infinity : 30;
   const shown = cut([...errors, ...issues.filter((issue) => !isError(issue)), ...conflicts], limit);
-  const open = openTasks(change.documents.get("tasks.md"));
+  const open = openTasks(joined(change.tasks));
   const message = `${changeId} is not valid: ${count(fatal.length, "issue")} to fix.`;
   return {
     data: { changeId, valid: fatal.length === 0, issues: shown.items, omitted: shown.omitted },
