@@ -84,12 +84,13 @@ export default defineConfig([
     // npm sets this mode only when it installs, and a linked clone is rebuilt after that.
     plugins: [{ name: "executable", writeBundle: () => chmodSync("dist/peaks.cjs", 0o755) }],
   },
-  // The programs that run a check and a comparison, and the rules for tokens, each in one file.
+  // What other processes run or load, and the rules for tokens, each in one file.
   ...Object.entries({
     supervisor: "checks",
     tap: "checks",
     comparer: "prove",
     "token-rules": "text",
+    "playwright-preload": "playwright-pool",
   }).map(
     ([name, library]): RolldownOptions => ({
       input: `../../packages/${library}/src/programs/${name}.ts`,

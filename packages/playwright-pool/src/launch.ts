@@ -18,6 +18,7 @@ import type { ServerRecord } from "./pool.js";
 import { HOST, isServer, paths, readPool, stopCommand, writeRecord } from "./pool.js";
 import { endFamily, family, listProcesses } from "./processes.js";
 import { type Launcher, PINNED_SERVER } from "./programs.js";
+import { serverEnvironment } from "./settings.js";
 
 /** Long enough for a first download on a slow line. */
 const READY_WITHIN_MS = 180_000;
@@ -28,8 +29,8 @@ export type Seat = Omit<ServerRecord, "pid">;
 type Launched = Promise<ServerRecord | undefined>;
 
 async function spawnServer(ctx: Context, launcher: Launcher, seat: Seat): Promise<ChildProcess> {
-  const { root, env } = ctx;
-  const { terminalId, port, userDataDir } = seat;
+  const { root } = ctx;
+  const { terminalId, port, userDataDir, isolated } = seat;
   for (const folder of ownFolders(seat)) chmodSync(makeFolder(root, folder), 0o700);
   const output = join(root, paths.output(terminalId));
   const args = [
@@ -37,16 +38,16 @@ async function spawnServer(ctx: Context, launcher: Launcher, seat: Seat): Promis
     ...["--port", `${port}`, "--host", HOST],
     // Some versions accept only the name `localhost` unless told otherwise.
     ...["--allowed-hosts", `${HOST}:${port},localhost:${port}`],
-    ...["--user-data-dir", resolve(root, userDataDir), "--output-dir", output],
+    ...(isolated ? ["--isolated"] : ["--user-data-dir", resolve(root, userDataDir)]),
+    ...["--output-dir", output],
   ];
   remove(root, paths.log(terminalId));
   // A pipe would break when peaks exits, so the server writes to a file.
   const log = openSync(join(root, paths.log(terminalId)), "ax");
   const child = process.getBuiltinModule("node:child_process").spawn(launcher.program, args, {
-    // Screenshots given a relative name land in the working folder.
-    cwd: output,
-    // With npm's default retries, being offline takes minutes to show.
-    env: { npm_config_fetch_retries: "0", ...env },
+    // The server uploads only files under its working folder.
+    cwd: root,
+    env: serverEnvironment(ctx),
     stdio: ["ignore", log, log],
     detached: true,
     windowsHide: true,
@@ -57,9 +58,9 @@ async function spawnServer(ctx: Context, launcher: Launcher, seat: Seat): Promis
   return child;
 }
 
-function ownFolders({ terminalId, userDataDir }: Seat): string[] {
+function ownFolders({ terminalId, userDataDir, isolated }: Seat): string[] {
   const profile = paths.profile(terminalId);
-  return [paths.output(terminalId), ...(userDataDir === profile ? [profile] : [])];
+  return [paths.output(terminalId), ...(userDataDir === profile && !isolated ? [profile] : [])];
 }
 
 const hasEnded = (child: ChildProcess): boolean => (child.exitCode ?? child.signalCode) !== null;

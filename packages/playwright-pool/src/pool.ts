@@ -2,6 +2,7 @@ import { join } from "node:path";
 import {
   type Context,
   type Env,
+  exists,
   FORMAT_VERSION,
   layout,
   listFiles,
@@ -37,6 +38,8 @@ const ServerRecord = v.object({
   browser: v.string(),
   /** Relative to the root, unless it lies outside the project. */
   userDataDir: v.string(),
+  /** The profile is kept in memory, and `userDataDir` is not used. */
+  isolated: v.optional(v.boolean()),
   startedAt: v.string(),
   pid: positive,
 });
@@ -63,10 +66,17 @@ export function writeRecord(root: string, record: ServerRecord): ServerRecord {
   return record;
 }
 
-/** Pids are reused, so a server is known by its arguments: its port and its own output folder. */
+/**
+ * Pids are reused, so a server is known by its arguments: its port, and an output folder in this
+ * project or in the place that this project has been moved from.
+ */
 export function isServer(root: string, record: ServerRecord, { command }: Process): boolean {
-  const output = join(root, paths.output(record.terminalId));
-  return command.includes(output) && command.includes(`--port ${record.port} `);
+  const { port, terminalId } = record;
+  const [, output = ""] = command.split(/ --output-dir "?/);
+  const end = output.indexOf(join("/", paths.output(terminalId)));
+  if (end < 0 || !command.includes(`--port ${port} `)) return false;
+  const home = output.slice(0, end);
+  return home === root || !exists(home, paths.record(terminalId));
 }
 
 function isRunning(root: string, record: ServerRecord, all = listProcesses()): boolean {

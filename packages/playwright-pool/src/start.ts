@@ -5,6 +5,7 @@ import { launch, type Seat } from "./launch.js";
 import type { Server, ServerRecord } from "./pool.js";
 import { paths, runningServer, stopCommand, terminalId, withUrl } from "./pool.js";
 import { type Browser, chooseBrowser, findLauncher, PINNED_SERVER } from "./programs.js";
+import { isIsolated } from "./settings.js";
 
 const FIRST_PORT = 8931;
 const LAST_PORT = 8949;
@@ -59,6 +60,7 @@ async function startOnFreePort(ctx: Context, options: StartOptions, id: string, 
       port,
       browser,
       userDataDir: storedPath(root, userDataDir ?? paths.profile(name)),
+      isolated: (!userDataDir && isIsolated(ctx)) || undefined,
       startedAt: ctx.now().toISOString(),
     };
     const record = await launch(ctx, launcher, seat);

@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
-import { chmodSync, statSync } from "node:fs";
+import { chmodSync, cpSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Project } from "@peaks/testkit";
+import { folder, type Project, run } from "@peaks/testkit";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { deadRecords, listServers, stopServers } from "../src/pool.js";
+import { serverEnvironment } from "../src/settings.js";
 import { startServer } from "../src/start.js";
 import { occupy, pool, processesOf, STAND_IN, withScript } from "./support.js";
 
@@ -90,6 +91,37 @@ test("a pid that belongs to another process is left alive", async () => {
     cleared: ["a"],
   });
   expect([other.exitCode, other.signalCode, project.has(RECORD)]).toEqual([null, null, false]);
+});
+
+test("a moved project still has its server, and a copy of it has none", async () => {
+  const [project, copy, moved] = [withScript(), folder(), pool()];
+  await start(project);
+  cpSync(join(project.root, ".peaks"), join(copy.root, ".peaks"), { recursive: true });
+  expect((await stopServers(copy, { all: true })).data.stopped).toEqual([]);
+  renameSync(join(project.root, ".peaks"), join(moved.root, ".peaks"));
+  expect((await stopServers(moved, { all: true })).data.stopped).toEqual(["a"]);
+});
+
+test.runIf(process.platform === "linux" && process.getuid?.() === 0)(
+  "another user of the machine cannot connect",
+  async () => {
+    const { url } = await start(withScript());
+    const statusFor = async (user: number) => {
+      const script = `process.setuid(${user}); fetch("${url}").then((reply) => reply.text())`;
+      return (await run(process.execPath, ["-e", script], { cwd: "/" })).status;
+    };
+    expect([await statusFor(0), await statusFor(65534)]).toEqual([0, 1]);
+  },
+);
+
+test("Chromium's sandbox is on, unless the user turns it off", () => {
+  const project = folder({
+    "off.json": '{"browser": {"launchOptions": {"chromiumSandbox": false}}}',
+  });
+  const sandbox = (env: object) => serverEnvironment(project.withEnv(env)).PLAYWRIGHT_MCP_SANDBOX;
+  expect(
+    [{}, { PLAYWRIGHT_MCP_SANDBOX: "false" }, { PLAYWRIGHT_MCP_CONFIG: "off.json" }].map(sandbox),
+  ).toEqual(["true", "false", "false"]);
 });
 
 test("a server that dies at start is quoted, and leaves nothing", async () => {

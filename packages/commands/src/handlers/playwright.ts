@@ -12,7 +12,7 @@ export async function start(ctx: CliContext, args: StartOptions): Promise<Reply>
   return reply(await startServer(ctx, { ...args, ...paths }), (data) => [
     `${data.reused ? "Already listening" : "Listening"} on ${data.url}`,
     `  terminal  ${data.terminalId}`,
-    `  profile   ${data.userDataDir} (${data.browser})`,
+    `  profile   ${data.isolated ? "in memory" : data.userDataDir} (${data.browser})`,
     `  client    ${JSON.stringify({ mcpServers: data.mcpServers })}`,
   ]);
 }
