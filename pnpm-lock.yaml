@@ -553,9 +553,6 @@ importers:
       ignore:
         specifier: 7.0.19
         version: 7.0.19
-      picomatch:
-        specifier: 'catalog:'
-        version: 4.0.3
       smol-toml:
         specifier: 1.9.1
         version: 1.9.1
@@ -566,9 +563,6 @@ importers:
       '@peaks/testkit':
         specifier: workspace:^
         version: link:../../tools/testkit
-      '@types/picomatch':
-        specifier: 'catalog:'
-        version: 4.0.2
 
   packages/session:
     dependencies:

@@ -46,9 +46,7 @@ test("scan project --apply writes both documents, once a session", async () => {
       .read(data.path)
       .match(/(?<=^## ).*/gm)
       ?.join(),
-  ).toBe(
-    "Archetype,Project mode,Build tool,Component library,CSS solution,State management,Library versions,Legacy constraints",
-  );
+  ).toBe("Archetype,Project mode,Projects,Component library,Library versions");
 
   const own = "## archetype\nmine\n## Project Mode\n";
   project.write({ [data.path]: own });

@@ -34,7 +34,7 @@ export {
   requireWorkTree,
   resolveCommit,
 } from "./run.js";
-export { grep, ignoredAmong, listManifests, unignoredFiles } from "./search.js";
+export { grep, ignoredAmong, listManifests, manifestsIn, unignoredFiles } from "./search.js";
 export { type GitStatus, readStatus } from "./status.js";
 export { commitDirty, isKeyFile } from "./worktrees/commit.js";
 export { describeVerdict } from "./worktrees/describe.js";

@@ -1,69 +1,32 @@
 import { type Context, type Report, readText, updateText } from "@peaks/runtime-fs";
 import { currentSession, openSession, type Session } from "@peaks/session";
-import { action, nameSome, oneLine, parseLines, redact, section } from "@peaks/text";
-import { isServerFramework, isUiFramework } from "./archetype/frameworks.js";
+import { action, nameSome, parseLines, section } from "@peaks/text";
 import { breakingNotes } from "./libraries/majors.js";
-import type { Library } from "./libraries/scan.js";
-import { type ListOptions, shortener, unique, uniqueBy } from "./lists.js";
-import type { StackItem } from "./stack/detect.js";
-import { type Legacy, legacySignals } from "./stack/legacy.js";
+import { type ListOptions, shortener, unique } from "./lists.js";
 import { type Profile, type ProjectScan, profileOf } from "./stack/profile.js";
 import { type Survey, surveyProject } from "./survey.js";
-import { type ExistingSystem, existingSystemOf } from "./system/scan.js";
-import { tokenKinds } from "./system/tokens.js";
+import { existingSystemOf } from "./system/scan.js";
+import { systemSections } from "./system/text.js";
+import {
+  describeItems,
+  describeLibrary,
+  labelled,
+  PROJECTS_SHOWN,
+  projectItems,
+  type Sections,
+  sectionLines,
+} from "./text.js";
 
-/** `antd 5`, `Vite 6 (vite.config.ts)`, `in-house @acme/ui 2 (packages/ui/src/index.ts)`. */
-function describeItem({ name, package: id, major, config }: StackItem): string {
-  // The major of a stylesheet compiler says nothing about how to write for it.
-  const shown = name === "Sass" || name === "Less" ? undefined : major || undefined;
-  const words = [name, name === "in-house" ? id : undefined, shown, config && `(${config})`];
-  return words.filter((word) => word !== undefined).join(" ");
-}
+const render = (title: string, sections: Sections): string =>
+  [`# ${title}`, ...sectionLines(sections), ""].join("\n");
 
-export function describeItems(items: readonly StackItem[]): string {
-  return nameSome(items.map(describeItem), 8);
-}
-
-/** `react 18`. Before 1.0 the major says nothing, so the whole version is given. */
-export function describeLibrary({ name, major, version }: Library): string {
-  return major === null ? name : `${name} ${major || version}`;
-}
-
-export function describeLegacy({ signal }: Legacy): string {
-  return legacySignals.find((row) => row.signal === signal)?.pattern ?? signal;
-}
-
-/** The UI and server frameworks among these libraries, each major once. */
-export function frameworksAmong(libraries: readonly Library[]): Library[] {
-  const frameworks = libraries.filter(
-    ({ ecosystem, name, scope }) =>
-      (isUiFramework(ecosystem, name) && name !== "react-dom") ||
-      (isServerFramework(ecosystem, name) && scope === "dependencies"),
-  );
-  return uniqueBy(frameworks, describeLibrary);
-}
-
-/** Each section's items by its title. An item that is empty or `false` is left out. */
-type Sections = Record<string, (string | false)[]>;
-
-function render(title: string, sections: Sections): string {
-  const blocks = Object.entries(sections).map(([heading, items]) => {
-    const lines = items.flatMap((item) => (item ? `- ${oneLine(item)}` : []));
-    return `## ${heading}\n\n${lines.join("\n") || "- None found"}\n`;
-  });
-  return redact([`# ${title}\n`, ...blocks].join("\n"));
-}
-
-const labelled = (label: string, text: string | null): string | false =>
-  Boolean(text) && `${label}: ${text}`;
-
-function renderProjectScan({ scan, libraries }: Profile): string {
+function renderProjectScan({ scan, libraries, sample }: Profile): string {
   const conflicts = (wanted: boolean): string[] =>
     scan.conflicts
       .filter(({ kind }) => (kind === "two-component-libraries") === wanted)
       .map(({ path, message, advice }) => `Conflict in \`${path}\`: ${message} ${advice}`);
-  const runtime = libraries.filter(({ scope }) => scope === "dependencies");
-  const versions = unique([...frameworksAmong(libraries), ...runtime].map(describeLibrary));
+  const own = new Set(scan.projects.map(({ name }) => name));
+  const runtime = libraries.filter(({ name, scope }) => scope === "dependencies" && !own.has(name));
   return render("Project scan", {
     Archetype: [
       `Type: ${scan.archetype}`,
@@ -72,6 +35,7 @@ function renderProjectScan({ scan, libraries }: Profile): string {
       ...scan.signals.map(({ name, matched, detail }) => matched && `${name}: ${detail}`),
     ],
     "Project mode": [`Frontend-only: ${scan.frontendOnly}`, `Reason: ${scan.frontendOnlyReason}`],
+    Projects: projectItems(scan.projects),
     "Build tool": [
       describeItems(scan.buildTools),
       scan.mixedBuild && "Mixed build: check which tool builds a file.",
@@ -83,36 +47,15 @@ function renderProjectScan({ scan, libraries }: Profile): string {
       labelled("Routing", describeItems(scan.routing)),
       labelled("Data fetching", describeItems(scan.dataFetching)),
     ],
-    "Library versions": [nameSome(versions, 25), ...breakingNotes(libraries)],
-    "Legacy constraints": scan.legacy.map(({ signal, count }) => `${signal}: ${count}`),
-  });
-}
-
-/** A system's tokens, conventions and inconsistencies, as the items of three sections. */
-export function systemSections(system: ExistingSystem): Sections {
-  const { visualTokens, conventions, inconsistencies, omitted } = system;
-  const list = (key: string, items: string[]): string =>
-    items.join(", ") + (omitted[key] ? ` and ${omitted[key]} more` : "");
-  const tokens = tokenKinds.map((kind) => {
-    const values = visualTokens[kind].map(({ name, value }) => `${name}: ${value}`);
-    return labelled(kind, list(kind, values));
-  });
-  return {
-    "Visual tokens": [...tokens, labelled("sources", list("sources", visualTokens.sources))],
-    Conventions: [
-      labelled("file names", conventions.fileNaming),
-      labelled("component names", conventions.componentNaming),
-      labelled("components", list("componentFolders", conventions.componentFolders)),
-      labelled("services", list("serviceFolders", conventions.serviceFolders)),
-      labelled("hooks", list("hookFolders", conventions.hookFolders)),
-      labelled("tests", list("testFolders", conventions.testFolders)),
-      conventions.testsBesideCode && "most tests lie beside the code",
+    "Library versions": [
+      nameSome(unique(runtime.map(describeLibrary)), 25),
+      ...breakingNotes(libraries),
     ],
-    Inconsistencies: [
-      ...inconsistencies,
-      Boolean(omitted.inconsistencies) && `and ${omitted.inconsistencies} more`,
+    "Legacy constraints": [
+      ...scan.legacy.map(({ signal, count }) => `${signal}: ${count}`),
+      sample && `${sample} files were searched. \`peaks scan project\` searches them all.`,
     ],
-  };
+  });
 }
 
 export interface ScanDocuments {
@@ -151,6 +94,9 @@ async function write(survey: Survey, profile: Profile, session: Session): Promis
   return { path, reused: !wrote, writtenFiles: wrote ? [path, ...writtenFiles] : writtenFiles };
 }
 
+/** A request must start quickly, and this many files show the patterns that a codebase is used to. */
+const SAMPLE_AT_START = 500;
+
 /** Gives a session its scan documents. If it has a scan, the project is not looked at. */
 export async function ensureScanDocuments(
   ctx: Context,
@@ -160,7 +106,7 @@ export async function ensureScanDocuments(
   if (isReusable(readText(ctx.root, path)))
     return { data: { path, reused: true, writtenFiles: [] } };
   const survey = surveyProject(ctx);
-  const profile = profileOf(survey);
+  const profile = await profileOf(survey, { limit: SAMPLE_AT_START });
   return { data: await write(survey, profile, session), warnings: profile.warnings };
 }
 
@@ -173,14 +119,14 @@ export interface ProjectOptions extends ListOptions {
 export type ProjectReport = ProjectScan &
   Partial<ScanDocuments> & { omitted: Record<string, number> };
 
-/** The archetype and the stack. With `apply` it also writes the session's scan documents. */
+/** The archetype, the projects and the stack. With `apply` it also writes the session's scan documents. */
 export async function scanProject(
   ctx: Context,
   { apply, sessionId, all }: ProjectOptions = {},
 ): Promise<Report<ProjectReport>> {
   const known = apply ? undefined : currentSession(ctx, sessionId);
   const survey = surveyProject(ctx);
-  const profile = profileOf(survey, { all });
+  const profile = await profileOf(survey, { all });
   const { scan, warnings } = profile;
   const documents = apply
     ? await write(survey, profile, (await openSession(ctx, { sessionId })).session)
@@ -192,6 +138,7 @@ export async function scanProject(
   const lists = shortener(all);
   const data = {
     ...scan,
+    projects: lists.cut("projects", scan.projects, PROJECTS_SHOWN),
     componentLibraries: lists.cut("componentLibraries", scan.componentLibraries, 12),
     conflicts: lists.cut("conflicts", scan.conflicts, 5),
     omitted: lists.omitted,

@@ -8,16 +8,32 @@ export function uniqueBy<T>(items: readonly T[], key: (item: T) => string): T[] 
   return items.filter((item) => !seen.has(key(item)) && seen.add(key(item)));
 }
 
-/** How often each value occurs, the commonest first and ties by name. A weight is 1 unless given. */
-export function tally(
-  values: readonly (string | undefined)[],
-  weights: readonly number[] = [],
-): [value: string, count: number][] {
-  const counts = new Map<string, number>();
-  values.forEach((value, index) => {
-    if (value !== undefined) counts.set(value, (counts.get(value) ?? 0) + (weights[index] ?? 1));
-  });
-  return [...counts].sort(([a, x], [b, y]) => y - x || compareText(a, b));
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Names with their amounts, the greatest first. */
+export type Counts = [name: string, count: number][];
+
+/** Adds up the amounts of each name. Ties go by name, and what comes to nothing is left out. */
+export function tally(amounts: readonly [name: string | undefined, count: number][]): Counts {
+  const sums = new Map<string, number>();
+  for (const [name, count] of amounts)
+    if (name && count) sums.set(name, (sums.get(name) ?? 0) + count);
+  return [...sums].sort(([a, x], [b, y]) => y - x || compareText(a, b));
+}
+
+export const totalOf = (counts: Counts): number =>
+  counts.reduce((sum, [, count]) => sum + count, 0);
+
+/** The names that count for at least a share of the first. */
+export function leading(counts: Counts, share: number): string[] {
+  return counts.filter(([, count]) => count >= (counts[0]?.[1] ?? 0) * share).map(([name]) => name);
 }
 
 /** An order that is the same in every locale. */

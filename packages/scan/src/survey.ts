@@ -12,6 +12,8 @@ export interface Unit {
   folder: string;
   manifests: Manifest[];
   files: File[];
+  /** It serves the other packages' builds, so a server or a UI in it is not the product's. */
+  isTooling?: boolean;
 }
 
 /** One look at a project, which every scan shares. */
@@ -57,8 +59,8 @@ export function sourceOf(unit: Unit): File[] {
 }
 
 /** A unit's source files that are in a programming language. */
-export function codeOf(unit: Unit): File[] {
-  return sourceOf(unit).filter(({ extension }) => languageOf.has(extension));
+export function codeOf({ files }: Unit): File[] {
+  return files.filter(({ role, extension }) => role === "source" && languageOf.has(extension));
 }
 
 export function findSource(unit: Unit, matches: (file: File) => boolean): File | undefined {
@@ -99,9 +101,24 @@ function generatorTemplates(unit: Unit): File[] {
   );
 }
 
-/** Looks at a project. `fold` makes that quicker for a caller that only counts most program files. */
-export function surveyProject(ctx: Context, { fold = false }: { fold?: boolean } = {}): Survey {
-  const files = projectFiles(ctx, fold);
+const toolingName =
+  /(?:^|[-/])(?:vite|webpack|rspack|rsbuild|rollup|esbuild|babel|postcss|tailwind|eslint|stylelint|prettier|commitlint|typescript|ts|build|dev|lint)-?(?:configs?|plugins?|presets?|tool(?:s|ing)|scripts|server)(?:-|$)/;
+const bundler = /^(?:vite|webpack|rollup|@rspack\/core|@rsbuild\/core)$/;
+
+/** A package with a tool's name, or one around a bundler that the others need only for development. */
+function isTooling(unit: Unit, units: readonly Unit[]): boolean {
+  const manifest = packageJsonOf(unit);
+  if (unit.folder === "" || !manifest) return false;
+  if (toolingName.test(unit.folder) || toolingName.test(manifest.name ?? "")) return true;
+  const isDev = ({ scope }: Dependency): boolean => scope === "devDependencies";
+  if (!manifest.dependencies.some((it) => bundler.test(it.name) && !isDev(it))) return false;
+  const uses = units.flatMap(npmDependencies).filter(({ name }) => name === manifest.name);
+  return uses.length > 0 && uses.every(isDev);
+}
+
+/** Lists a project's files and reads its manifests. */
+export function surveyProject(ctx: Context): Survey {
+  const files = projectFiles(ctx);
   const manifestPaths = files.filter(isManifest);
   const root: Unit = { folder: "", manifests: [], files: [] };
   const all = new Map([["", root]]);
@@ -127,6 +144,7 @@ export function surveyProject(ctx: Context, { fold = false }: { fold?: boolean }
     if (isProduct) units.push(unit);
     for (const file of isProduct ? generatorTemplates(unit) : sourceOf(unit)) file.role = "aside";
   }
+  for (const unit of units) unit.isTooling = isTooling(unit, units);
   const isCode = ({ role, extension }: File): boolean =>
     (role === "source" || role === "script") && languageOf.has(extension);
   const own = new Set(units.flatMap((unit) => unit.manifests.map(({ path }) => path)));

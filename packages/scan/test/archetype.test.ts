@@ -22,6 +22,27 @@ const goModule = {
 };
 const importsGin = 'import "github.com/gin-gonic/gin"';
 
+const importsExpress = 'import express from "express";';
+const mockServers: Record<string, Files> = {
+  "its shared Vite config": {
+    "internal/vite-config/package.json": manifest("nitropack"),
+    "internal/vite-config/src/plugins/api.ts": 'import { createDevServer } from "nitropack";',
+  },
+  "a plugin of an app": {
+    "apps/admin/package.json": manifest("react express"),
+    "apps/admin/plugins/api.ts": `${importsExpress}\nexport default { configureServer() {} };`,
+  },
+  "a file named for it": {
+    "packages/shared/package.json": manifest("express"),
+    "packages/shared/src/start-mock.ts": importsExpress,
+  },
+  "a bundler's wrapper that only developers need": {
+    "package.json": manifest("", "@acme/kit"),
+    "packages/kit/package.json": manifest("vite express", "", { name: "@acme/kit" }),
+    "packages/kit/src/server.ts": importsExpress,
+  },
+};
+
 const cases: [string, Files, string][] = [
   ["Umi with an Express mock folder", projects.umi, "legacy-frontend"],
   ["Next.js with API routes and no src/", projects.next, "legacy-fullstack"],
@@ -224,6 +245,53 @@ const cases: [string, Files, string][] = [
     "a Go server with a website",
     { ...goModule, "website/package.json": manifest("next") },
     "legacy-fullstack",
+  ],
+  ...Object.entries(mockServers).map(([name, files]): [string, Files, string] => [
+    `a front-end monorepo with a mock server in ${name}`,
+    { ...projects.catalog, ...files },
+    "frontend-monorepo",
+  ]),
+  [
+    "a monorepo whose server also renders with Vite",
+    {
+      ...projects.catalog,
+      "apps/ssr/package.json": manifest("express vite"),
+      "apps/ssr/server.js": `import "vite";\n${importsExpress}`,
+    },
+    "legacy-fullstack",
+  ],
+  [
+    "a monorepo whose server is bundled from its dev dependencies",
+    {
+      ...projects.catalog,
+      "apps/api/package.json": manifest("", "express", { private: true }),
+      "apps/api/src/app.ts": importsExpress,
+    },
+    "legacy-fullstack",
+  ],
+  [
+    "a small library with releases",
+    { "package.json": '{"version":"2.1.3"}', "index.js": "" },
+    "library",
+  ],
+  [
+    "a small library with an old changelog",
+    { "go.mod": "module x", "x.go": "", "CHANGELOG.md": "## 0.1.0 (2016-03-01)" },
+    "library",
+  ],
+  [
+    "a small library with an old licence",
+    { "go.mod": "module x", "x.go": "", LICENSE: "Copyright (c) 2015 The authors" },
+    "library",
+  ],
+  [
+    "a new package under the GPL",
+    {
+      "package.json": '{"version":"1.0.0"}',
+      "index.js": "",
+      LICENSE: " Version 3, 29 June 2007\n Copyright (C) 2007 Free Software Foundation, Inc.",
+    },
+    "greenfield",
   ],
   ["loose Python scripts", { "clean.py": "", "scripts/plot.py": "" }, "library"],
   ["a Flask script", { "app.py": "from flask import Flask" }, "backend"],

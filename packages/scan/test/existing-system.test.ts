@@ -33,7 +33,7 @@ test("finds tokens in Less, Sass, CSS and theme configs", () => {
 
 test("reports a token with two values, and mixed file names", () => {
   expect(scan({ ...projects.umi, ...many("src/pages/user-list#.tsx") }).inconsistencies).toEqual([
-    "Component files are named in several styles: 24 PascalCase, 24 kebab-case.",
+    "The component files are named in several styles: 24 PascalCase, 24 kebab-case.",
     "primary-color is #1677ff in config/config.ts, #1890ff in src/global.less.",
   ]);
 });
@@ -45,7 +45,7 @@ test("finds the naming and the folders", () => {
     "web/hooks/useCart.ts": "",
     "tests/unit/cart.test.ts": "",
   });
-  expect(conventions).toEqual({
+  expect(conventions).toMatchObject({
     fileNaming: "camelCase",
     componentNaming: "PascalCase",
     componentFolders: ["web/components"],

@@ -5,8 +5,8 @@ import { majorOf } from "../src/libraries/majors.js";
 import { scanLibraries } from "../src/libraries/scan.js";
 import { manifest, projects } from "./projects.js";
 
-const listed = (files: Files) =>
-  scanLibraries(folder(files)).data.libraries.map(
+const listed = async (files: Files) =>
+  (await scanLibraries(folder(files))).data.libraries.map(
     ({ name, version, major, scope }) => `${name} ${version} ${major} ${scope.slice(0, 3)}`,
   );
 
@@ -76,31 +76,31 @@ const formats: Record<string, [text: string, libraries: string[]]> = {
 
 test.each(Object.entries(formats))(
   "reads %s, with a BOM and CRLF too",
-  (name, [text, libraries]) => {
-    expect(listed({ [name]: text })).toEqual(libraries);
-    expect(listed({ [name]: `\uFEFF${text.replaceAll("\n", "\r\n")}` })).toEqual(libraries);
+  async (name, [text, libraries]) => {
+    expect(await listed({ [name]: text })).toEqual(libraries);
+    expect(await listed({ [name]: `\uFEFF${text.replaceAll("\n", "\r\n")}` })).toEqual(libraries);
   },
 );
 
-test("no damage to a manifest makes the scan fail", () => {
+test("no damage to a manifest makes the scan fail", async () => {
   const project = folder();
   const whole = Object.entries(formats).map(([name, [text]]) => [name, text] as const);
   const all = [...whole, ["pnpm-workspace.yaml", projects.catalog["pnpm-workspace.yaml"]] as const];
   project.write({ "docs/package.json": "{}", "app/package.json": manifest("a@catalog:") });
-  fc.assert(
-    fc.property(fc.nat(), fc.string(), (at, junk) => {
+  await fc.assert(
+    fc.asyncProperty(fc.nat(), fc.string(), async (at, junk) => {
       for (const [name, text] of all) {
         const cut = at % text.length;
         project.write({ [name]: text.slice(0, cut) + junk + text.slice(cut + 1) });
       }
-      const { libraries } = scanLibraries(project, { all: true }).data;
+      const { libraries } = (await scanLibraries(project, { all: true })).data;
       expect(libraries.every(({ major }) => major === null || major >= 0)).toBe(true);
     }),
   );
 });
 
-test("resolves catalog and workspace versions", () => {
-  expect(listed(projects.catalog)).toEqual([
+test("resolves catalog and workspace versions", async () => {
+  expect(await listed(projects.catalog)).toEqual([
     "antd 5.20 5 dep",
     "react ^18.3.1 18 dep",
     "@acme/ui 2.1.0 2 dep",
@@ -108,32 +108,34 @@ test("resolves catalog and workspace versions", () => {
   ]);
 });
 
-test("takes an open range's major from the installed copy", () => {
+test("takes an open range's major from the installed copy", async () => {
   const installed = { "node_modules/antd/package.json": '{"version":"4.24.0"}' };
-  expect(listed({ "package.json": manifest("antd@latest"), ...installed })).toEqual([
+  expect(await listed({ "package.json": manifest("antd@latest"), ...installed })).toEqual([
     "antd latest 4 dep",
   ]);
 });
 
-test("lists a docs site that is a workspace member, and no example that is not", () => {
-  const names = listed(projects.cliWithDocs).join();
+test("lists a docs site that is a workspace member, and no example that is not", async () => {
+  const names = (await listed(projects.cliWithDocs)).join();
   expect(names).toContain("@docusaurus/core");
   expect(names).not.toContain("next");
 });
 
-test("flags known majors, puts them first, and counts what it cuts", () => {
+test("flags known majors, puts them first, and counts what it cuts", async () => {
   const fill = Array.from({ length: 80 }, (_, index) => `a${index}`).join(" ");
   const project = folder({ "package.json": manifest(`${fill} antd@^4.24.0 vue@1`) });
-  const { libraries, totalCount, omitted } = scanLibraries(project).data;
+  const { libraries, totalCount, omitted } = (await scanLibraries(project)).data;
   expect([libraries.length, omitted, totalCount]).toEqual([50, 32, 82]);
   expect(libraries[0]?.breakingChanges).toContain("Form.useForm");
-  const all = scanLibraries(project, { all: true }).data.libraries;
+  const all = (await scanLibraries(project, { all: true })).data.libraries;
   expect(all.filter((library) => library.breakingChanges)).toHaveLength(1);
 });
 
-test("a password in a dependency's URL is not printed", () => {
+test("a password in a dependency's URL is not printed", async () => {
   const dependencies = { a: "git+https://me:hunter2secret@host.invalid/a.git" };
-  expect(listed({ "package.json": JSON.stringify({ dependencies }) })[0]).not.toContain("hunter2");
+  expect((await listed({ "package.json": JSON.stringify({ dependencies }) }))[0]).not.toContain(
+    "hunter2",
+  );
 });
 
 test.each(["file:../5", "github:a/b#1", "<3", "*", "37signals/x", "next"])(
@@ -143,7 +145,7 @@ test.each(["file:../5", "github:a/b#1", "<3", "*", "37signals/x", "next"])(
   },
 );
 
-test("a version that no catalog has is a warning", () => {
-  const { warnings } = scanLibraries(folder({ "package.json": manifest("antd@catalog:") }));
+test("a version that no catalog has is a warning", async () => {
+  const { warnings } = await scanLibraries(folder({ "package.json": manifest("antd@catalog:") }));
   expect(warnings).toEqual(["No catalog has the antd that package.json names."]);
 });

@@ -1,12 +1,12 @@
 import { type Files, folder } from "@peaks/testkit";
 import { describe, expect, test } from "vitest";
-import { describeItems } from "../src/documents.js";
 import { profileOf } from "../src/stack/profile.js";
 import { areas, tools } from "../src/stack/tools.js";
 import { surveyProject } from "../src/survey.js";
+import { describeItems } from "../src/text.js";
 import { manifest, many, projects } from "./projects.js";
 
-const scan = (files: Files) => profileOf(surveyProject(folder(files))).scan;
+const scan = async (files: Files) => (await profileOf(surveyProject(folder(files)))).scan;
 const app = (runtime: string, files: Files = {}) =>
   scan({ "package.json": manifest(`react@18 ${runtime}`), ...files });
 
@@ -20,8 +20,8 @@ test.each([
   ],
   ["expressRoot", "Create React App 5|||||"],
   ["cliWithDocs", "|||||"],
-] as const)("the stack of %s", (name, stack) => {
-  const found = scan(projects[name]);
+] as const)("the stack of %s", async (name, stack) => {
+  const found = await scan(projects[name]);
   expect(areas.map((area) => describeItems(found[area])).join("|")).toBe(stack);
   expect(found).toMatchObject({ conflicts: [], mixedBuild: false });
 });
@@ -30,40 +30,41 @@ const rows = areas.flatMap((area) =>
   tools[area].flatMap(({ name, packages }) => packages.map((id) => [id, name, area] as const)),
 );
 
-test.each(rows)("%s shows %s, and a name like it does not", (id, name, area) => {
-  expect(app(`${id}@^7.1.0`)[area]).toMatchObject([{ name, package: id, major: 7 }]);
-  expect(app(`${id}-extra not-${id.replace("@", "")} @types/${id}`)[area]).toEqual([]);
+test.each(rows)("%s shows %s, and a name like it does not", async (id, name, area) => {
+  expect((await app(`${id}@^7.1.0`))[area]).toMatchObject([{ name, package: id, major: 7 }]);
+  expect((await app(`${id}-extra not-${id.replace("@", "")} @types/${id}`))[area]).toEqual([]);
 });
 
-test("files and configs show a tool without its package", () => {
-  expect(describeItems(app("", { "a.module.scss": "" }).css)).toBe("Sass, CSS Modules");
-  expect(app("", { "module.css": "", "examples/a.less": "" }).css).toEqual([]);
-  expect(app("", { ".umirc.ts": "" }).buildTools).toMatchObject([{ name: "Umi" }]);
-  expect(app("", { "config/config.ts": "" }).buildTools).toEqual([]);
+test("files and configs show a tool without its package", async () => {
+  expect(describeItems((await app("", { "a.module.scss": "" })).css)).toBe("Sass, CSS Modules");
+  expect((await app("", { "module.css": "", "examples/a.less": "" })).css).toEqual([]);
+  expect((await app("", { ".umirc.ts": "" })).buildTools).toMatchObject([{ name: "Umi" }]);
+  expect((await app("", { "config/config.ts": "" })).buildTools).toEqual([]);
 });
 
-test("shadcn/ui needs both Tailwind and Radix", () => {
-  expect(app("@radix-ui/react-dialog").componentLibraries).toEqual([]);
-  expect(app("tailwindcss @radix-ui/react-icons").componentLibraries).toEqual([]);
+test("shadcn/ui needs both Tailwind and Radix", async () => {
+  expect((await app("@radix-ui/react-dialog")).componentLibraries).toEqual([]);
+  expect((await app("tailwindcss @radix-ui/react-icons")).componentLibraries).toEqual([]);
 });
 
-test("a kit in a private scope is in-house, and one in a public scope is not", () => {
+test("a kit in a private scope is in-house, and one in a public scope is not", async () => {
   const npmrc = { ".npmrc": "@corp:registry=https://registry.invalid/" };
-  const kits = app("@corp/design-react@3 @corp/auth @vitest/ui @other/ui-helpers", npmrc);
+  const kits = await app("@corp/design-react@3 @corp/auth @vitest/ui @other/ui-helpers", npmrc);
   expect(kits.componentLibraries).toMatchObject([{ package: "@corp/design-react", major: 3 }]);
 });
 
-test("a build is mixed only when its tools are independent, and custom only as a last resort", () => {
-  expect(app("vite webpack", { "webpack.config.js": "" }).mixedBuild).toBe(true);
-  expect(app("@craco/craco react-scripts webpack")).toMatchObject({
+test("a build is mixed only when its tools are independent, and custom only as a last resort", async () => {
+  expect((await app("vite webpack", { "webpack.config.js": "" })).mixedBuild).toBe(true);
+  expect(await app("@craco/craco react-scripts webpack")).toMatchObject({
     mixedBuild: false,
     buildTools: [{ name: "craco" }, { name: "Create React App" }],
   });
-  expect(app("next vite vitest").buildTools).toMatchObject([{ name: "Next.js" }]);
-  const built = (dev: string) =>
-    scan({ "package.json": manifest("", dev, { scripts: { build: "node make.js" } }) }).buildTools;
-  expect(built("")).toEqual([{ name: "custom", config: "node make.js" }]);
-  expect(built("gulp")).toMatchObject([{ name: "Gulp" }]);
+  expect((await app("next vite vitest")).buildTools).toMatchObject([{ name: "Next.js" }]);
+  const built = async (dev: string) =>
+    (await scan({ "package.json": manifest("", dev, { scripts: { build: "node make.js" } }) }))
+      .buildTools;
+  expect(await built("")).toEqual([{ name: "custom", config: "node make.js" }]);
+  expect(await built("gulp")).toMatchObject([{ name: "Gulp" }]);
 });
 
 test.each<[string, Files, string[]]>([
@@ -75,8 +76,8 @@ test.each<[string, Files, string[]]>([
   ["@mui/material @emotion/react @emotion/styled", {}, []],
   ["antd @mui/material", {}, ["two-component-libraries"]],
   ["antd", { "admin/package.json": manifest("react @mui/material") }, []],
-])("conflicts of %s %j", (runtime, files, kinds) => {
-  expect(app(runtime, files).conflicts.map(({ kind }) => kind)).toEqual(kinds);
+])("conflicts of %s %j", async (runtime, files, kinds) => {
+  expect((await app(runtime, files)).conflicts.map(({ kind }) => kind)).toEqual(kinds);
 });
 
 describe("legacy signals", () => {
@@ -111,25 +112,30 @@ describe("legacy signals", () => {
     ],
   ];
 
-  test.each(cases)("%s fires, and its near miss does not", (signal, fires, count, nearMiss) => {
-    expect(app("", { "src/a.tsx": fires }).legacy).toEqual([{ signal, count }]);
-    expect(app("", { "src/a.tsx": nearMiss, "examples/b.tsx": fires }).legacy).toEqual([]);
-  });
+  test.each(cases)(
+    "%s fires, and its near miss does not",
+    async (signal, fires, count, nearMiss) => {
+      expect((await app("", { "src/a.tsx": fires })).legacy).toEqual([{ signal, count }]);
+      expect((await app("", { "src/a.tsx": nearMiss, "examples/b.tsx": fires })).legacy).toEqual(
+        [],
+      );
+    },
+  );
 
-  test("a declared library fires, and counts the files that import it", () => {
-    expect(app("moment enzyme", many("a#.test.js", 'import "enzyme";', 3)).legacy).toEqual([
+  test("a declared library fires, and counts the files that import it", async () => {
+    expect((await app("moment enzyme", many("a#.test.js", 'import "enzyme";', 3))).legacy).toEqual([
       { signal: "moment", count: 1 },
       { signal: "enzyme", count: 3 },
     ]);
   });
 
-  test("vue2 goes by the major", () => {
-    expect(scan(projects.vue2).legacy).toEqual([{ signal: "vue2", count: 24 }]);
-    expect(scan({ "package.json": manifest("vue@^3.2.0") }).legacy).toEqual([]);
+  test("vue2 goes by the major", async () => {
+    expect((await scan(projects.vue2)).legacy).toEqual([{ signal: "vue2", count: 24 }]);
+    expect((await scan({ "package.json": manifest("vue@^3.2.0") })).legacy).toEqual([]);
   });
 
-  test("a file too large to read is named", () => {
+  test("a file too large to read is named", async () => {
     const project = folder({ "huge.js": "x".repeat(6_000_000) });
-    expect(profileOf(surveyProject(project)).warnings.join()).toContain("huge.js");
+    expect((await profileOf(surveyProject(project))).warnings.join()).toContain("huge.js");
   });
 });

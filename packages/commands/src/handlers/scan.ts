@@ -16,6 +16,10 @@ export const project: HandlerOf<typeof scan.scanProject> = handler(scan.scanProj
     row("conflict", `${path}: ${message} ${advice}`),
   ),
   Boolean(found.omitted.conflicts) && row("", `and ${found.omitted.conflicts} more`),
+  found.projects.length > 0 && "Projects",
+  ...scan.listLines(scan.projectItems(found.projects, Infinity), "  "),
+  Boolean(found.omitted.projects) &&
+    `  - ${found.omitted.projects} more are left out. --all lists them.`,
   found.reused && `Kept ${found.path}`,
   ...(found.writtenFiles ?? []).map((path) => `Wrote ${path}`),
 ]);
@@ -35,11 +39,13 @@ export const libraries: HandlerOf<typeof scan.scanLibraries> = handler(
 
 export const existingSystem: HandlerOf<typeof scan.scanExistingSystem> = handler(
   scan.scanExistingSystem,
-  (system) =>
-    Object.entries(scan.systemSections(system)).flatMap(([title, items]) => {
-      const lines = items.filter(Boolean).map((item) => `  ${item}`);
-      return [title, ...(lines.length > 0 ? lines : ["  none found"])];
-    }),
+  (system) => {
+    const lines = Object.entries(scan.systemSections(system)).flatMap(([title, items]) => {
+      const list = scan.listLines(items, "  ");
+      return list.length > 0 ? [title, ...list] : [];
+    });
+    return lines.length > 0 ? lines : ["No design tokens or conventions were found."];
+  },
 );
 
 function sync(verb: "init" | "update"): Handler<{ apply: boolean }> {

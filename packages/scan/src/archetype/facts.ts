@@ -1,10 +1,18 @@
 import { type Context, exists, fileInfo, findWorkTree } from "@peaks/runtime-fs";
-import { countFiles, type File } from "../files/file.js";
+import { countFiles, type File, languagesIn, pathsOf } from "../files/file.js";
 import { askRepository } from "../files/list.js";
-import { languageOf, parentOf, pathIn } from "../files/paths.js";
-import { tally, unique } from "../lists.js";
+import { parentOf, pathIn } from "../files/paths.js";
+import { readSource } from "../files/source.js";
+import { unique } from "../lists.js";
 import type { Manifest } from "../manifests/manifest.js";
-import { type Clue, codeOf, packageJsonOf, productManifests, type Survey } from "../survey.js";
+import {
+  type Clue,
+  codeOf,
+  packageJsonOf,
+  productManifests,
+  type Survey,
+  type Unit,
+} from "../survey.js";
 import { findServers } from "./server.js";
 import { findFrameworkUis, findPages } from "./ui.js";
 
@@ -38,6 +46,21 @@ function fileAgeDays(ctx: Context, path: string): number | null {
   return time === undefined ? null : Math.floor(daysSince(ctx, time));
 }
 
+/** The versions that generators give a new package. */
+const firstVersion = /^(?:0\.[01]\.|1\.0(?:\.0)?(?![.\d])|\D|$)/;
+const pastYear = /^(?:#+ |\[?v?\d+\.\d|\W*copyright (?!.*Free Software)).*?\b((?:19|20)\d\d)\b/gim;
+
+/** Whether the files tell of earlier releases. A tarball that was unpacked has no commits to tell. */
+function hasPast({ ctx, units: [root] }: Survey): boolean {
+  if (root?.manifests.some(({ version = "" }) => !firstVersion.test(version))) return true;
+  const records = root?.files
+    .flatMap(pathsOf)
+    .filter((path) => /^(?:change(?:log|s)|history|news|licen[cs]e)[^/]*$/i.test(path));
+  return (records ?? [])
+    .flatMap((path) => [...(readSource(ctx.root, path) ?? "").matchAll(pastYear)])
+    .some(([, year]) => Number(year) < ctx.now().getFullYear() - 1);
+}
+
 export const GREENFIELD_FILES = 20;
 
 /** Everything that the archetype is decided from. */
@@ -49,12 +72,15 @@ export interface Facts {
   /** Whether its entry exists although it has no source, as in a published package. */
   isOnlyBuilt: boolean;
   srcFileCount: number;
-  /** Looked up only for a project small enough to be greenfield. */
+  /** These two are looked up only for a project small enough to be greenfield. */
   historyDays: number | undefined;
+  hasPast: boolean;
   lockfileAgeDays: number | null;
   /** The commonest first. */
   languages: string[];
   ui: Clue[];
+  /** The packages that use a UI framework. */
+  apps: Unit[];
   /** Whether the UI is only a small viewer that comes with a command-line tool. */
   isViewer: boolean;
   servers: Clue[];
@@ -83,9 +109,10 @@ function isViewer({ units, code }: Survey, ui: readonly Clue[]): boolean {
 export function gatherFacts(survey: Survey): Facts {
   const { ctx, files, code, units } = survey;
   const manifests = productManifests(survey);
-  const servers = findServers(survey);
-  const frameworks = findFrameworkUis(survey);
-  const ui = frameworks.length > 0 ? frameworks : findPages(survey, servers.length > 0);
+  const product = { ...survey, units: units.filter(({ isTooling }) => !isTooling) };
+  const servers = findServers(product);
+  const frameworks = findFrameworkUis(product);
+  const ui = frameworks.length > 0 ? frameworks : findPages(product, servers.length > 0);
   const data = files.filter(({ extension }) => notable.has(extension));
   const named = (pattern: RegExp): string[] =>
     data
@@ -104,11 +131,10 @@ export function gatherFacts(survey: Survey): Facts {
     isOnlyBuilt: srcFileCount === 0 && manifests.some(hasEntry),
     srcFileCount,
     historyDays: srcFileCount < GREENFIELD_FILES ? historyDays(ctx) : undefined,
+    hasPast: srcFileCount > 0 && srcFileCount < GREENFIELD_FILES && hasPast(survey),
     lockfileAgeDays: lock === undefined ? null : fileAgeDays(ctx, lock),
-    languages: tally(
-      code.map(({ extension }) => languageOf.get(extension)),
-      code.map(({ folded }) => 1 + folded.length),
-    ).map(([name]) => name),
+    languages: languagesIn(code),
+    apps: unique(frameworks.map(({ unit }) => unit)),
     ui,
     isViewer: servers.length === 0 && isViewer(survey, ui),
     servers,

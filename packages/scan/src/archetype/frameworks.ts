@@ -42,6 +42,20 @@ const interfaces: Packages = {
   pub: "flutter",
 };
 
+/** What else shapes the code that one writes: test runners, databases, command lines, runtimes. */
+const notable: Packages = {
+  npm: `typescript vitest jest mocha ava tape @playwright/test cypress electron prisma drizzle-orm
+    typeorm sequelize mongoose knex graphql zod commander yargs`,
+  go: `github.com/spf13/cobra github.com/urfave/cli* github.com/stretchr/testify gorm.io/gorm
+    github.com/jackc/pgx* google.golang.org/grpc`,
+  cargo: "tokio clap serde diesel sqlx tonic tauri pyo3 wasm-bindgen",
+  pypi: `pytest sqlalchemy pydantic celery djangorestframework click typer numpy pandas torch
+    tensorflow jax`,
+  maven: "org.junit.jupiter:junit-jupiter junit:junit org.hibernate*",
+  rubygems: "rspec rspec-rails minitest sidekiq",
+  composer: "phpunit/phpunit doctrine/orm",
+};
+
 function matcher(packages: Packages): Matcher {
   const rows = Object.entries(packages).flatMap(([ecosystem, names]) =>
     names.split(/\s+/).map((name) => `${ecosystem} ${name}`),
@@ -56,6 +70,7 @@ function matcher(packages: Packages): Matcher {
 
 export const isServerFramework: Matcher = matcher(servers);
 export const isUiFramework: Matcher = matcher(interfaces);
+export const isNotable: Matcher = matcher(notable);
 
 /** Server packages that clients list too, for their types or by mistake. Only an import shows a server. */
 export const alsoInClients: ReadonlySet<string> = new Set(["@trpc/server", "socket.io", "h3"]);

@@ -1,7 +1,7 @@
 import { type Config, type Context, type Report, readConfig } from "@peaks/runtime-fs";
 import { count, cut, nameSome } from "@peaks/text";
 import { type ListOptions, unique, uniqueBy } from "../lists.js";
-import { type Clue, fewWarnings, type Survey, surveyProject } from "../survey.js";
+import { type Clue, fewWarnings, surveyProject } from "../survey.js";
 import { type Facts, GREENFIELD_FILES, gatherFacts } from "./facts.js";
 
 type Archetype = NonNullable<Config["archetype"]>;
@@ -18,7 +18,7 @@ const GREENFIELD_DAYS = 30;
 
 const isSmall = (facts: Facts): boolean => facts.srcFileCount < GREENFIELD_FILES;
 const isNew = (facts: Facts): boolean =>
-  isSmall(facts) && (facts.historyDays ?? 0) <= GREENFIELD_DAYS;
+  isSmall(facts) && !facts.hasPast && (facts.historyDays ?? 0) <= GREENFIELD_DAYS;
 const hasUi = (facts: Facts): boolean => facts.ui.length > 0 && !facts.isViewer;
 const hasServer = (facts: Facts): boolean => facts.servers.length > 0;
 
@@ -104,9 +104,12 @@ function signalsOf(facts: Facts): ArchetypeScan["signals"] {
   ];
 }
 
-export function archetypeOf(survey: Survey, { all }: ListOptions = {}): ArchetypeScan {
-  const config = readConfig(survey.ctx.root);
-  const facts = gatherFacts(survey);
+export function archetypeOf(
+  { root }: Context,
+  facts: Facts,
+  { all }: ListOptions = {},
+): ArchetypeScan {
+  const config = readConfig(root);
   const limit = all ? Infinity : PATHS_SHOWN;
   const [swagger, monorepo] = [cut(facts.apiContracts, limit), cut(facts.monorepoConfigs, limit)];
   const stated = { name: "user-stated", matched: true, detail: "archetype in .peaks/config.json" };
@@ -135,7 +138,7 @@ export function doubts({ confidence }: ArchetypeChoice): string[] {
 
 /** What kind of project this is. It opens the manifests and a few likely entry files. */
 export function scanArchetype(ctx: Context, options: ListOptions = {}): Report<ArchetypeScan> {
-  const survey = surveyProject(ctx, { fold: true });
-  const data = archetypeOf(survey, options);
+  const survey = surveyProject(ctx);
+  const data = archetypeOf(ctx, gatherFacts(survey), options);
   return { data, warnings: [...fewWarnings(survey.broken), ...doubts(data)] };
 }

@@ -2,7 +2,7 @@ import { exists } from "@peaks/runtime-fs";
 import { type File, pathsOf } from "../files/file.js";
 import { below, isWebCode, languageOf, pathIn } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
-import type { Ecosystem } from "../manifests/manifest.js";
+import type { Dependency, Ecosystem } from "../manifests/manifest.js";
 import type { Clue, Survey, Unit } from "../survey.js";
 import { findSource, npmDependencies, packageJsonOf, sourceOf } from "../survey.js";
 import {
@@ -52,29 +52,36 @@ function likelyEntries(files: readonly File[]): File[] {
     .map(({ file }) => file);
 }
 
+/** The hooks through which a bundler's plugin adds to the development server. */
+const pluginHook =
+  /\b(?:configure(?:Preview)?Server|setupMiddlewares|on(?:Before|After)SetupMiddleware|compiler\.hooks)\b/;
+const isNoPlugin = (text: string): boolean => !pluginHook.test(text);
+
 /** The path of a file that imports the framework, among the likely entries and `limit` others. */
 function findImporter(
   root: string,
   framework: Declaration,
   files: readonly File[],
-  limit: number = FILES_READ,
+  { limit = FILES_READ, counts }: { limit?: number; counts?: (text: string) => boolean } = {},
 ): string | undefined {
   const code = files.filter(({ extension }) => isCodeFor(framework.ecosystem, extension));
-  const others = code.slice(0, limit).flatMap(pathsOf);
-  return [...likelyEntries(code).map(({ path }) => path), ...others.slice(0, limit)].find((path) =>
-    imports(readSource(root, path) ?? "", framework),
-  );
+  const others = code.slice(0, limit).flatMap(pathsOf).slice(0, limit);
+  return [...likelyEntries(code).map(({ path }) => path), ...others].find((path) => {
+    const text = readSource(root, path) ?? "";
+    return imports(text, framework) && (counts?.(text) ?? true);
+  });
 }
 
 /**
- * Whether mocks, tests or examples import a framework and the source does not. `go.mod` and
- * `requirements.txt` cannot mark such a dependency, and a `package.json` often does not.
+ * Whether mocks, tests, examples or a bundler's plugins import a framework, and other source does
+ * not. `go.mod` and `requirements.txt` cannot mark such a dependency, and a `package.json` often does not.
  */
 export function isOnlyUsedAside(root: string, framework: Declaration): boolean {
+  const source = sourceOf(framework.unit);
   const aside = framework.unit.files.filter(({ role }) => role !== "source");
   return (
-    findImporter(root, framework, aside) !== undefined &&
-    findImporter(root, framework, sourceOf(framework.unit), Infinity) === undefined
+    [aside, source].some((files) => findImporter(root, framework, files)) &&
+    !findImporter(root, framework, source, { limit: Infinity, counts: isNoPlugin })
   );
 }
 
@@ -90,24 +97,31 @@ function isMockedUi(unit: Unit): boolean {
 function trace(root: string, framework: Declaration, path: string): Clue[] {
   const { unit, ecosystem } = framework;
   const name = framework.name.toLowerCase();
-  const user = findImporter(root, framework, sourceOf(unit));
+  const user = findImporter(root, framework, sourceOf(unit), { counts: isNoPlugin });
   if (user) return [{ name, path: user, unit, firm: true }];
   const isNpm = ecosystem === "npm";
   if (isNpm && (alsoInClients.has(name) || isMockedUi(unit))) return [];
   return isOnlyUsedAside(root, framework) ? [] : [{ name, path, unit, firm: !isNpm }];
 }
 
+/** A workspace's private package that is bundled may list all that it needs for development only. */
+function isBundled(unit: Unit): boolean {
+  const isTool = ({ name, scope }: Dependency) =>
+    scope === "devDependencies" && !isUiFramework("npm", name);
+  return (
+    unit.folder !== "" && !!packageJsonOf(unit)?.isPrivate && npmDependencies(unit).every(isTool)
+  );
+}
+
 function declaredServers({ ctx, units }: Survey): Clue[] {
   const ownNames = new Set(units.flatMap((unit) => unit.manifests.map(({ name }) => name)));
-  const settled = new Set<string>();
   return units.flatMap((unit) =>
     unit.manifests.flatMap(({ path, ecosystem, dependencies }) =>
       dependencies.flatMap(({ name, scope }) => {
-        if (scope !== "dependencies" || ownNames.has(name) || settled.has(name)) return [];
-        if (!isServerFramework(ecosystem, name)) return [];
-        const found = trace(ctx.root, { unit, ecosystem, name }, path);
-        if (found[0]?.firm) settled.add(name);
-        return found;
+        if (ownNames.has(name) || !isServerFramework(ecosystem, name)) return [];
+        const clues = (): Clue[] => trace(ctx.root, { unit, ecosystem, name }, path);
+        if (scope === "dependencies") return clues();
+        return isBundled(unit) ? clues().filter(({ firm }) => firm) : [];
       }),
     ),
   );
@@ -146,7 +160,9 @@ function handWrittenServers({ ctx, units }: Survey): Clue[] {
     const live = (): string => (file.extension === "py" ? text : withoutComments(text));
     const row = rows.find(({ hint, code }) => text.includes(hint) && code.test(live()));
     const unit = owners.get(file);
-    return row && unit ? { name: row.name, path: file.path, unit, firm: false } : [];
+    return row && unit && isNoPlugin(text)
+      ? { name: row.name, path: file.path, unit, firm: false }
+      : [];
   });
 }
 

@@ -17,8 +17,9 @@ function parse(path: string, text = "{}"): Declared | undefined {
 }
 
 function faults(before: Dependency[], after: Dependency[]): string[] {
-  const had = familiesOf(componentLibraries(before));
-  const has = familiesOf(componentLibraries(after));
+  const families = (side: Dependency[]) =>
+    familiesOf(componentLibraries(side).map(({ tool }) => tool.name));
+  const [had, has] = [families(before), families(after)];
   const added = has.filter((family) => !had.includes(family));
   const kept = has.filter((family) => had.includes(family));
   const beside = kept.length > 0 ? ` beside ${kept.join(" and ")}` : "";

@@ -1,4 +1,5 @@
 import type { Repo } from "@peaks/git";
+import { leading, tally } from "../lists.js";
 import { listProject } from "./list.js";
 import { extensionOf, languageOf, pathIn } from "./paths.js";
 import { entryFolder, entryName, type FileRole, fileRole, folderRoles } from "./roles.js";
@@ -19,9 +20,19 @@ export function countFiles(files: readonly File[]): number {
   return files.reduce((sum, { folded }) => sum + 1 + folded.length, 0);
 }
 
-/** A file's own path, and those of the files that were folded into it. */
-export function pathsOf({ path, folder, folded }: File): string[] {
-  return [path, ...folded.map((name) => pathIn(folder, name))];
+/** A file's own name, and those of the files that were folded into it. */
+export function namesOf({ name, folded }: File): string[] {
+  return [name, ...folded];
+}
+
+export function pathsOf(file: File): string[] {
+  return namesOf(file).map((name) => pathIn(file.folder, name));
+}
+
+/** The languages of some program files, the commonest first, down to a share of its files. */
+export function languagesIn(code: readonly File[], share = 0): string[] {
+  const sizes = tally(code.map((file) => [languageOf.get(file.extension), 1 + file.folded.length]));
+  return leading(sizes, share);
 }
 
 /** A stylesheet, page or picture. Names such as `README.md` do not match, as scans look for them. */
@@ -33,12 +44,7 @@ function isBulk({ name, extension, role, isEntry }: File, inherited: FileRole): 
   return languageOf.has(extension) || (role === "source" && asset.test(name));
 }
 
-function describeFolder(
-  folder: string,
-  inherited: FileRole,
-  names: string[],
-  fold: boolean,
-): File[] {
+function describeFolder(folder: string, inherited: FileRole, names: string[]): File[] {
   const files: File[] = [];
   const firsts = new Map<string, File>();
   const holdsEntries = entryFolder.test(folder);
@@ -52,18 +58,18 @@ function describeFolder(
     const path = pathIn(folder, name);
     const file = { path, folder, name, extension, role, isEntry, folded: [] };
     files.push(file);
-    if (fold && isBulk(file, inherited)) firsts.set(kind, file);
+    if (isBulk(file, inherited)) firsts.set(kind, file);
   });
   return files;
 }
 
 /**
- * A project's files, without those that no scan looks at. With `fold`, a program file or an asset
+ * A project's files, without those that no scan looks at. A program file or an asset
  * that is no entry is folded into the first such file of its folder, extension and role.
  */
-export function projectFiles(repo: Repo, fold: boolean): File[] {
+export function projectFiles(repo: Repo): File[] {
   const folderRole = folderRoles();
   return [...listProject(repo, folderRole)].flatMap(([folder, names]) =>
-    describeFolder(folder, folderRole(folder), names, fold),
+    describeFolder(folder, folderRole(folder), names),
   );
 }

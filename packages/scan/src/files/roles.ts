@@ -68,7 +68,10 @@ const fileNames: [FileRole, RegExp][] = [
   // The agents' instructions are skipped so that writing the standards changes no scan.
   ["skipped", /[.-](?:min|bundle|chunk)\.(?:js|css)$|^(?:CLAUDE|AGENTS)\.md$/],
   ["skipped", /^(?:jquery|bootstrap)(?:[.-][\w.-]*\d)\.js$|^jquery\.js$|^bootstrap\.css$/],
-  ["aside", /\.(?:stories|story|mock)\.|^_?mock(?:[-_.A-Z]|s\.)|^(?:dev-?[sS]erver|setupProxy)\./],
+  [
+    "aside",
+    /\.(?:stories|story)\.|[-_.]mocks?[-_.]|[a-z]Mock(?:Server|Plugin)|^_?mock(?:[-_.A-Z]|s\.)|^(?:dev-?[sS]erver|setupProxy)\./,
+  ],
   ["test", /[._](?:test|spec|cy)\.\w+$|^(?:test_|tests?\.|conftest\.)|Tests?\.(?:java|kt|cs|php)$/],
   ["config", /^\.|\.conf(?:ig)?\.(?:\w+\.)?[cm]?[jt]s$|^[gG](?:ulp|runt)file\.|^setup\.py$/],
   ["config", /\.gradle\.kts$|-env\.d\.ts$/],

@@ -1,11 +1,11 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { action, cut } from "@peaks/text";
-import picomatch from "picomatch";
-import { below, parentOf, upFrom } from "../files/paths.js";
+import { parentOf } from "../files/paths.js";
 import { compareText, type ListOptions, uniqueBy } from "../lists.js";
 import { type Ecosystem, type Manifest, type Scope, scopes } from "../manifests/manifest.js";
 import { readManifest } from "../manifests/read.js";
-import { fewWarnings, productManifests, type Survey, surveyProject } from "../survey.js";
+import { checkedProjects } from "../projects/find.js";
+import { fewWarnings, productManifests, surveyProject } from "../survey.js";
 import { breakingChanges } from "./majors.js";
 import { type ResolvedVersion, Versions } from "./versions.js";
 
@@ -24,23 +24,6 @@ export interface LibraryScan {
 }
 
 const LIBRARIES_SHOWN = 50;
-
-/** The docs sites, examples and tools that a workspace names as its members. */
-function otherMembers(survey: Survey): Manifest[] {
-  const versions = new Versions(survey.ctx.root, productManifests(survey));
-  const isMemberOf = (head: string, folder: string): boolean =>
-    versions.workspacesAt(head).some(({ packages }) => {
-      const globs = packages.map((glob) => glob.replace(/\/$/, "")).filter(Boolean);
-      const ignore = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
-      const wanted = globs.filter((glob) => !glob.startsWith("!"));
-      return picomatch.isMatch(below(head, folder), wanted, { ignore });
-    });
-  const isMember = (folder: string): boolean =>
-    upFrom(parentOf(folder)).some((head) => isMemberOf(head, folder));
-  return survey.otherManifests
-    .filter((path) => isMember(parentOf(path)))
-    .map((path) => readManifest(survey.ctx.root, path, survey.broken));
-}
 
 /** Each declared library once per version and scope: the flagged first, then by scope and name. */
 export function librariesOf(manifests: readonly Manifest[], versions: Versions): Library[] {
@@ -62,9 +45,17 @@ export function librariesOf(manifests: readonly Manifest[], versions: Versions):
 }
 
 /** The libraries that the project and its workspaces declare, with their versions resolved. */
-export function scanLibraries(ctx: Context, { all }: ListOptions = {}): Report<LibraryScan> {
+export async function scanLibraries(
+  ctx: Context,
+  { all }: ListOptions = {},
+): Promise<Report<LibraryScan>> {
   const survey = surveyProject(ctx);
-  const manifests = [...productManifests(survey), ...otherMembers(survey)];
+  const projects = await checkedProjects(survey);
+  // A workspace may name docs sites, examples and tools as its members.
+  const others = survey.otherManifests
+    .filter((path) => projects.get(parentOf(path))?.workspace)
+    .map((path) => readManifest(ctx.root, path, survey.broken));
+  const manifests = [...productManifests(survey), ...others];
   const versions = new Versions(ctx.root, manifests);
   const libraries = librariesOf(manifests, versions);
   const { items, omitted } = cut(libraries, all ? Infinity : LIBRARIES_SHOWN);

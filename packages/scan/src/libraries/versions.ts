@@ -14,19 +14,11 @@ export interface ResolvedVersion {
   major: number | null;
 }
 
-const WorkspaceYaml = v.nullish(
-  v.object({ packages: v.nullish(v.array(v.string()), []), ...CatalogFields.entries }),
-  {},
-);
+const WorkspaceYaml = v.nullish(CatalogFields, {});
 
-interface Workspace {
-  packages: string[];
-  catalogs: Catalogs;
-}
-
-function readWorkspaceYaml(root: string, path: string): Workspace {
-  const yaml = parseYaml(path, WorkspaceYaml, readText(root, path) ?? "", { values: "keywords" });
-  return { packages: yaml.packages, catalogs: catalogsOf(yaml) };
+function readCatalogs(root: string, path: string): Catalogs {
+  const text = readText(root, path) ?? "";
+  return catalogsOf(parseYaml(path, WorkspaceYaml, text, { values: "keywords" }));
 }
 
 /** Resolves the versions that manifests give by reference. It reads each workspace file once. */
@@ -34,7 +26,7 @@ export class Versions {
   readonly warnings: string[] = [];
   readonly #root: string;
   readonly #manifests: readonly Manifest[];
-  readonly #workspaces = new Map<string, Workspace[]>();
+  readonly #catalogs = new Map<string, Catalogs[]>();
 
   /** `manifests` are those that `catalog:` and `workspace:` versions may point into. */
   constructor(root: string, manifests: readonly Manifest[]) {
@@ -43,19 +35,19 @@ export class Versions {
   }
 
   /** What the manifests and workspace files in this folder declare for its members. */
-  workspacesAt(folder: string): Workspace[] {
-    const known = this.#workspaces.get(folder);
+  #catalogsAt(folder: string): Catalogs[] {
+    const known = this.#catalogs.get(folder);
     if (known) return known;
-    const found = this.#manifests
-      .filter(({ path }) => parentOf(path) === folder)
-      .map(({ workspaces = [], catalogs = {} }) => ({ packages: workspaces, catalogs }));
+    const found = this.#manifests.flatMap(({ path, catalogs }) =>
+      parentOf(path) === folder ? [catalogs ?? {}] : [],
+    );
     for (const name of ["pnpm-workspace.yaml", ".yarnrc.yml"]) {
       const path = pathIn(folder, name);
-      const read = exists(this.#root, path) && attempt(() => readWorkspaceYaml(this.#root, path));
+      const read = exists(this.#root, path) && attempt(() => readCatalogs(this.#root, path));
       if (read instanceof PeaksError) this.warnings.push(read.message);
       else if (read) found.push(read);
     }
-    this.#workspaces.set(folder, found);
+    this.#catalogs.set(folder, found);
     return found;
   }
 
@@ -63,8 +55,8 @@ export class Versions {
     if (version.startsWith("catalog:")) {
       const catalog = version.slice("catalog:".length).trim() || "default";
       return upFrom(parentOf(path))
-        .flatMap((folder) => this.workspacesAt(folder))
-        .map(({ catalogs }) => catalogs[catalog]?.[name])
+        .flatMap((folder) => this.#catalogsAt(folder))
+        .map((catalogs) => catalogs[catalog]?.[name])
         .find(Boolean);
     }
     if (!version.startsWith("workspace:") && version !== "*") return version;

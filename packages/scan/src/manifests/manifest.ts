@@ -35,6 +35,10 @@ export interface Declared {
   dependencies: Dependency[];
   name?: string;
   version?: string;
+  description?: string;
+  /** The version of its language or runtime, such as `Go 1.22`. */
+  runtime?: string;
+  isPrivate?: boolean;
   /** Globs for the members of the workspace that it heads. */
   workspaces?: string[];
   /** Versions that members refer to, by catalog name and then by package. */
@@ -90,6 +94,9 @@ const Workspaces = v.object({ packages: v.optional(globs), ...CatalogFields.entr
 const PackageJson = v.object({
   name: text,
   version: text,
+  description: text,
+  private: lenient(v.boolean()),
+  engines: lenient(v.object({ node: text })),
   source: text,
   module: text,
   main: text,
@@ -118,6 +125,9 @@ export function parsePackageJson(path: string, content: string): Declared {
   return {
     name: json.name,
     version: json.version,
+    description: json.description,
+    runtime: json.engines?.node && `Node ${json.engines.node}`,
+    isPrivate: json.private,
     dependencies: scopes.flatMap((scope) => declare(scope, json[scope])),
     workspaces: packages,
     catalogs: catalogsOf({

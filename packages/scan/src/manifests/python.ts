@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { type Declared, type Dependency, declare, lenient, type Scope } from "./manifest.js";
-import { parseToml, versionTable } from "./toml.js";
+import { about, parseToml, versionTable } from "./toml.js";
 
 const devName = /(?:^|[-_./])(?:dev(?:elop(?:ment)?)?|test(?:s|ing)?|lint|docs?|ci|local)\b/i;
 
@@ -27,7 +27,9 @@ const groups = v.optional(v.record(v.string(), list), {});
 const Pyproject = v.object({
   project: v.optional(
     v.object({
-      name: lenient(v.string()),
+      ...about,
+      "requires-python": lenient(v.string()),
+      scripts: v.optional(v.unknown()),
       dependencies: v.optional(list),
       "optional-dependencies": groups,
     }),
@@ -39,6 +41,7 @@ const Pyproject = v.object({
       uv: lenient(v.object({ "dev-dependencies": v.optional(list) })),
       poetry: v.optional(
         v.object({
+          ...about,
           dependencies: versionTable,
           "dev-dependencies": versionTable,
           group: v.optional(v.record(v.string(), v.object({ dependencies: versionTable })), {}),
@@ -62,7 +65,16 @@ export function parsePyproject(path: string, text: string): Declared {
     ...declare("devDependencies", poetry["dev-dependencies"]),
     ...Object.values(poetry.group).flatMap((each) => declare("devDependencies", each.dependencies)),
   ];
-  return { name: project.name, dependencies: dependencies.filter(({ name }) => name !== "python") };
+  const { name, version, description } = project.name ? project : poetry;
+  const python = project["requires-python"] ?? poetry.dependencies?.python;
+  return {
+    name,
+    version,
+    description,
+    runtime: python && `Python ${python}`,
+    hasBin: Boolean(project.scripts),
+    dependencies: dependencies.filter((dependency) => dependency.name !== "python"),
+  };
 }
 
 const Pipfile = v.object({ packages: versionTable, "dev-packages": versionTable });

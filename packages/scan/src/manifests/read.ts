@@ -25,7 +25,7 @@ function parseGoMod(_path: string, text: string): Declared {
       }
     }
   }
-  return { dependencies };
+  return { dependencies, runtime: /^go [\d.]+/m.exec(text)?.[0].replace("go", "Go") };
 }
 
 /** Reads a file in which each match is a dependency, and its groups say which. */

@@ -18,6 +18,13 @@ export function parseToml<S extends v.GenericSchema>(
   return parseData(path, schema, data);
 }
 
+/** What Cargo, Poetry and Python's own `[project]` all say of a package. */
+export const about = {
+  name: lenient(v.string()),
+  version: lenient(v.string()),
+  description: lenient(v.string()),
+};
+
 const Detailed = v.object({ version: lenient(v.string()), workspace: lenient(v.boolean()) });
 
 /** A table of `name = "1.2"` or `name = { version = "1.2" }`, as Cargo, Poetry and Pipenv have. */
@@ -43,7 +50,7 @@ const Tables = v.object({
 
 const CargoToml = v.object({
   ...Tables.entries,
-  package: lenient(v.object({ name: v.string() })),
+  package: lenient(v.object({ ...about, edition: lenient(v.string()) })),
   target: v.optional(v.record(v.string(), Tables), {}),
   workspace: v.optional(
     v.object({ members: lenient(v.array(v.string())), dependencies: versionTable }),
@@ -52,8 +59,10 @@ const CargoToml = v.object({
 
 export function parseCargoToml(path: string, text: string): Declared {
   const toml = parseToml(path, CargoToml, text);
+  const { edition, ...own } = toml.package ?? {};
   return {
-    name: toml.package?.name,
+    ...own,
+    runtime: edition && `Rust ${edition}`,
     workspaces: toml.workspace?.members,
     catalogs: { default: toml.workspace?.dependencies },
     dependencies: [toml, ...Object.values(toml.target)].flatMap((tables) => [

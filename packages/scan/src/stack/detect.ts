@@ -1,5 +1,6 @@
 import { redact } from "@peaks/text";
-import { below, isComponent, nameOf, pathIn } from "../files/paths.js";
+import { namesOf, pathsOf } from "../files/file.js";
+import { below, isComponent, isStylesheet, nameOf, pathIn } from "../files/paths.js";
 import { readSource } from "../files/source.js";
 import type { Versions } from "../libraries/versions.js";
 import { uniqueBy } from "../lists.js";
@@ -19,35 +20,31 @@ export interface StackItem {
 
 export type Stack = Record<Area, StackItem[]>;
 
-/** What one package of the product uses. */
-export interface UnitStack extends Record<Area, Match[]> {
-  unit: Unit;
-}
-
 const dependenciesOf = (unit: Unit, countDev: boolean) =>
   npmDependencies(unit).filter(({ scope }) => countDev || scope !== "devDependencies");
 
-function usesOf(unit: Unit, rows: readonly Tool[], countDev: boolean): Match[] {
+function usesOf(unit: Unit, rows: readonly Tool[], countDev: boolean, stylesheets = ""): Match[] {
   const dependencies = dependenciesOf(unit, countDev);
   // Config files lie at the top of a package or in a short folder such as `config` or `webpack`.
   const depth = unit.folder.length + "/webpack".length;
-  const settings = unit.files.filter(({ folder }) => folder.length <= depth);
-  const source = sourceOf(unit);
+  const settings = unit.files.filter(({ folder }) => folder.length <= depth).flatMap(pathsOf);
   return rows.flatMap((tool) => {
     const dependency = dependencyOn(tool, dependencies);
     const patterns = [tool.config ?? [], (dependency && tool.commonConfig) ?? []].flat();
     const config = patterns
-      .map((pattern) => settings.find(({ path }) => pattern.test(below(unit.folder, path))))
-      .find(Boolean)?.path;
-    const { files } = tool;
-    const isUsed = dependency || config || (files && source.some(({ name }) => files.test(name)));
+      .map((pattern) => settings.find((path) => pattern.test(below(unit.folder, path))))
+      .find(Boolean);
+    const isUsed = dependency || config || tool.files?.test(stylesheets);
     return isUsed ? { tool, dependency, config } : [];
   });
 }
 
 /** Whether a build tool is only there for another tool to run: it has no config of its own. */
-function isWrapped({ tool, config }: Match, all: readonly Match[]): boolean {
-  return !config && all.some((other) => other.tool.wraps?.includes(tool.name));
+function isWrapped(name: string, config: string | undefined, others: readonly string[]): boolean {
+  return (
+    !config &&
+    tools.buildTools.some((tool) => others.includes(tool.name) && tool.wraps?.includes(name))
+  );
 }
 
 function buildToolsOf(unit: Unit): Match[] {
@@ -59,63 +56,66 @@ function buildToolsOf(unit: Unit): Match[] {
     return dependency?.scope !== "peerDependencies" && !(tool.name === "Vite" && hasVitest);
   });
   // craco leaves Create React App's scripts and conventions in force, so both are worth naming.
-  return found.filter((use) => use.tool.name === "Create React App" || !isWrapped(use, found));
+  const names = found.map(({ tool }) => tool.name);
+  return found.filter(
+    ({ tool: { name }, config }) => name === "Create React App" || !isWrapped(name, config, names),
+  );
 }
 
-/** Each package's stack. Outside a UI, a library that is only for development is left out. */
-export function unitStacks({ units }: Survey, apps: readonly Unit[]): UnitStack[] {
-  const hasTailwind = units.some((unit) => dependencyOn(tailwind, npmDependencies(unit)));
-  return units.map((unit) => {
-    const isApp = apps.includes(unit);
-    return {
-      unit,
-      buildTools: buildToolsOf(unit),
-      componentLibraries: componentLibraries(dependenciesOf(unit, isApp), hasTailwind),
-      css: usesOf(unit, tools.css, true),
-      state: usesOf(unit, tools.state, isApp),
-      routing: usesOf(unit, tools.routing, isApp),
-      dataFetching: usesOf(unit, tools.dataFetching, isApp),
-    };
-  });
-}
-
-function customBuild({ units }: Survey): StackItem[] {
-  const script = units.map((unit) => packageJsonOf(unit)?.buildScript).find(Boolean);
-  return script ? [{ name: "custom", config: redact(script).slice(0, 200) }] : [];
-}
-
-/** The whole project's stack: each tool once for each major in use. */
-export function mergeStacks(
+/** Gives a function that finds a package's stack. Outside a UI, a library only for development is left out. */
+export function stackFinder(
   survey: Survey,
-  stacks: readonly UnitStack[],
   apps: readonly Unit[],
   versions: Versions,
-): Stack & { mixedBuild: boolean } {
-  const describe = (unit: Unit, { tool, dependency, config }: Match): StackItem => {
-    const manifest = packageJsonOf(unit);
-    const { version, major } =
-      (manifest && dependency && versions.resolve(manifest, dependency)) ?? {};
-    const { name } = tool;
-    return { name, package: dependency?.name, version, major: major ?? undefined, config };
+): (unit: Unit) => Stack {
+  const kitsOf = inHouseKits(survey, apps);
+  const hasTailwind = survey.units.some((unit) => dependencyOn(tailwind, npmDependencies(unit)));
+  return (unit) => {
+    const [isApp, manifest] = [apps.includes(unit), packageJsonOf(unit)];
+    const describe = ({ tool: { name }, dependency, config }: Match): StackItem => {
+      const { version, major } =
+        (manifest && dependency && versions.resolve(manifest, dependency)) ?? {};
+      return { name, package: dependency?.name, version, major: major ?? undefined, config };
+    };
+    const stylesheets = sourceOf(unit).filter(
+      ({ extension }) => isStylesheet(extension) || extension === "styl",
+    );
+    const names = stylesheets.map((file) => namesOf(file).join("\n")).join("\n");
+    const components = componentLibraries(dependenciesOf(unit, isApp), hasTailwind);
+    return {
+      buildTools: buildToolsOf(unit).map(describe),
+      componentLibraries: [...components, ...(isApp ? kitsOf(unit) : [])].map(describe),
+      css: usesOf(unit, tools.css, true, names).map(describe),
+      state: usesOf(unit, tools.state, isApp).map(describe),
+      routing: usesOf(unit, tools.routing, isApp).map(describe),
+      dataFetching: usesOf(unit, tools.dataFetching, isApp).map(describe),
+    };
   };
+}
+
+/** The whole project's stack: each tool once for each major in use, and `custom` if nothing else builds. */
+export function mergeStacks(
+  { units }: Survey,
+  stacks: readonly Stack[],
+): Stack & { mixedBuild: boolean } {
   const merged = (area: Area): StackItem[] => {
-    const items = stacks.flatMap((stack) => stack[area].map((use) => describe(stack.unit, use)));
+    const items = stacks.flatMap((stack) => stack[area]);
     const versioned = new Set(items.filter((item) => item.package).map(({ name }) => name));
     const configOf = (name: string) => items.find((it) => it.name === name && !it.package)?.config;
     return uniqueBy(
       items.filter((item) => item.package || !versioned.has(item.name)),
-      ({ name, major }) => `${name} ${major}`,
+      (item) => (item.name === inHouse.name ? `${item.package}` : `${item.name} ${item.major}`),
     ).map((item) => ({ ...item, config: item.config ?? configOf(item.name) }));
   };
-  const independent = stacks.flatMap(({ buildTools }) =>
-    buildTools.filter((use) => !isWrapped(use, buildTools)).map(({ tool }) => tool.name),
-  );
-  const buildTools = merged("buildTools");
-  const found = inHouseKits(survey, apps).map(([unit, kit]) => describe(unit, kit));
-  const kits = uniqueBy(found, (kit) => kit.package ?? "");
+  const independent = stacks.flatMap(({ buildTools }) => {
+    const names = buildTools.map(({ name }) => name);
+    return buildTools.flatMap(({ name, config }) => (isWrapped(name, config, names) ? [] : name));
+  });
+  const script = units.map((unit) => packageJsonOf(unit)?.buildScript).find(Boolean);
+  const custom = script ? [{ name: "custom", config: redact(script).slice(0, 200) }] : [];
   return {
-    buildTools: buildTools.length > 0 ? buildTools : customBuild(survey),
-    componentLibraries: [...merged("componentLibraries"), ...kits],
+    buildTools: independent.length > 0 ? merged("buildTools") : custom,
+    componentLibraries: merged("componentLibraries"),
     css: merged("css"),
     state: merged("state"),
     routing: merged("routing"),
@@ -149,16 +149,16 @@ function privateScopes({ ctx, files, units }: Survey): Set<string | undefined> {
 function entryOf(unit: Unit, manifest: Manifest): string {
   const stated = manifest.entry?.replace(/^\.\//, "") ?? "";
   const stems = [pathIn(unit.folder, "src/index."), pathIn(unit.folder, "index.")];
-  const file =
-    unit.files.find(({ path }) => path === pathIn(unit.folder, stated)) ??
-    unit.files.find(({ path }) =>
-      stems.some((stem) => path.startsWith(stem) && /\.[jt]sx?$/.test(path)),
-    );
-  return file?.path ?? unit.folder;
+  const paths = unit.files.flatMap(pathsOf);
+  const isIndex = (path: string) =>
+    stems.some((stem) => path.startsWith(stem) && /\.[jt]sx?$/.test(path));
+  return (
+    paths.find((path) => path === pathIn(unit.folder, stated)) ?? paths.find(isIndex) ?? unit.folder
+  );
 }
 
-/** The project's own component kits. `config` is where each one's components are found. */
-function inHouseKits(survey: Survey, apps: readonly Unit[]): [Unit, Match][] {
+/** Gives a function that finds the project's own component kits among a package's dependencies. */
+function inHouseKits(survey: Survey, apps: readonly Unit[]): (unit: Unit) => Match[] {
   const members = new Map(survey.units.map((unit) => [packageJsonOf(unit)?.name, unit]));
   const own = privateScopes(survey);
   const known = new Set(tools.componentLibraries.flatMap(({ packages }) => packages));
@@ -173,11 +173,10 @@ function inHouseKits(survey: Survey, apps: readonly Unit[]): [Unit, Match][] {
       own.has(scopeOf(name)) || (plainKitName.test(name) && !publicScope.test(name));
     return isPrivate && !known.has(name) ? `node_modules/${name}` : undefined;
   };
-  return apps.flatMap((unit) =>
-    npmDependencies(unit).flatMap((dependency): [Unit, Match][] => {
+  return (unit) =>
+    npmDependencies(unit).flatMap((dependency) => {
       const { name } = dependency;
       const config = kitName.test(nameOf(name)) && !notAKit.test(name) && locate(name);
-      return config ? [[unit, { tool: inHouse, dependency, config }]] : [];
-    }),
-  );
+      return config ? { tool: inHouse, dependency, config } : [];
+    });
 }

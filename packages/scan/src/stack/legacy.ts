@@ -1,7 +1,9 @@
-import { isWebCode } from "../files/paths.js";
+import { countFiles, type File, namesOf } from "../files/file.js";
+import { isWebCode, pathIn } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
 import type { Library } from "../libraries/scan.js";
-import type { Survey, Unit } from "../survey.js";
+import { type Counts, tally } from "../lists.js";
+import { npmDependencies, type Survey, type Unit } from "../survey.js";
 
 export interface LegacySignal {
   signal: string;
@@ -96,45 +98,57 @@ export interface Legacy {
 
 const anyHint = new RegExp(legacySignals.flatMap(({ hint }) => hint?.source ?? []).join("|"));
 
-/** Reads the product's JavaScript once. Gives the signals that fired, and the files it could not read. */
-export function findLegacy(
-  { ctx, units, code }: Survey,
-  apps: readonly Unit[],
-  libraries: readonly Library[],
-): { legacy: Legacy[]; unread: string[] } {
-  const declared = libraries.filter(({ ecosystem }) => ecosystem === "npm");
-  const has = (name: string | undefined): boolean => declared.some((it) => it.name === name);
-  const isReact = ["react", "preact", "umi", "@umijs/max"].some(has);
-  const readsTests = legacySignals.some((row) => row.within === "tests" && has(row.package));
-  const counts = new Map<LegacySignal, number>();
+/** Counts the signals package by package, in all of the JavaScript or in `limit` files that are evenly spread. */
+export function legacyCounter({ ctx, units }: Survey, limit: number = Infinity) {
+  const declared = new Set(units.flatMap(npmDependencies).map(({ name }) => name));
+  const isReact = ["react", "preact", "umi", "@umijs/max"].some((name) => declared.has(name));
+  const readsTests = legacySignals.some(
+    (row) => row.within === "tests" && declared.has(row.signal),
+  );
+  const isRead = ({ role, extension }: File): boolean =>
+    (role === "source" || (role === "test" && readsTests)) && isWebCode(extension);
+  const total = countFiles(units.flatMap(({ files }) => files.filter(isRead)));
+  const step = Math.max(1, Math.ceil(total / limit));
   const unread: string[] = [];
+  let seen = 0;
 
-  for (const unit of units) {
-    const isApp = apps.includes(unit);
-    for (const { path, role, extension } of unit.files) {
-      const isTest = role === "test";
-      if (!(role === "source" || (isTest && readsTests)) || !isWebCode(extension)) continue;
-      const text = readSource(ctx.root, path);
-      if (text === undefined) unread.push(path);
-      if (!text || !anyHint.test(text)) continue;
-      const holds = { react: isReact || /["']p?react["']/.test(text), ui: isApp, tests: true };
-      const live = withoutComments(text);
-      for (const row of legacySignals) {
-        const applies = isTest ? row.within === "tests" : !row.within || holds[row.within];
-        if (!applies || !row.hint?.test(live)) continue;
-        counts.set(row, (counts.get(row) ?? 0) + (row.count?.(live) ?? 0));
-      }
-    }
-  }
-
-  const isVue2 = declared.some(({ name, major }) => /^(?:vue|nuxt)$/.test(name) && major === 2);
-  const vueFiles = code.filter(({ extension }) => extension === "vue").length;
-  const total = (row: LegacySignal): number => {
-    if (row.signal === "vue2") return isVue2 ? vueFiles || 1 : 0;
-    return counts.get(row) || Number(has(row.package));
+  const countsIn = (path: string, isTest: boolean, isApp: boolean): Counts => {
+    const text = readSource(ctx.root, path);
+    if (text === undefined) unread.push(path);
+    if (!text || !anyHint.test(text)) return [];
+    const holds = { react: isReact || /["']p?react["']/.test(text), ui: isApp, tests: true };
+    const live = withoutComments(text);
+    return legacySignals.map(({ signal, within, hint, count }) => {
+      const applies = isTest ? within === "tests" : !within || holds[within];
+      return [signal, (applies && hint?.test(live) && count?.(live)) || 0];
+    });
   };
-  const legacy = legacySignals
-    .filter((row) => total(row) >= (row.threshold ?? 1))
-    .map((row) => ({ signal: row.signal, count: total(row) }));
-  return { legacy, unread };
+  const count = ({ files }: Unit, isApp: boolean, libraries: readonly Library[]): Counts => {
+    const found: Counts = [];
+    for (const file of files.filter(isRead))
+      for (const name of namesOf(file))
+        if (seen++ % step === 0)
+          found.push(...countsIn(pathIn(file.folder, name), file.role === "test", isApp));
+    const isVue2 = libraries.some(({ name, major }) => /^(?:vue|nuxt)$/.test(name) && major === 2);
+    const vueFiles = files.filter(
+      ({ role, extension }) => role === "source" && extension === "vue",
+    );
+    if (isVue2) found.push(["vue2", countFiles(vueFiles) || 1]);
+    // A library that is declared is in use, even where no file shows it.
+    const counts = new Map(tally(found));
+    for (const { name, ecosystem } of libraries)
+      if (ecosystem === "npm" && legacySignals.some((row) => row.package === name))
+        counts.set(name, counts.get(name) ?? 1);
+    return [...counts];
+  };
+  return { count, unread, sample: step > 1 ? `${Math.ceil(total / step)} of ${total}` : undefined };
+}
+
+/** The signals that fire on these counts. */
+export function firedSignals(counts: Counts): Legacy[] {
+  const totals = new Map(tally(counts));
+  return legacySignals.flatMap(({ signal, threshold = 1 }) => {
+    const count = totals.get(signal) ?? 0;
+    return count >= threshold ? { signal, count } : [];
+  });
 }

@@ -18,7 +18,7 @@ export interface Tool {
   config?: RegExp;
   /** A config file whose name is too common to show anything without the package. */
   commonConfig?: RegExp;
-  /** The name of a source file written for it. */
+  /** Matches a stylesheet written for it, in a list with one name a line. */
   files?: RegExp;
   /** Build tools that it runs underneath, so that they make no second build. */
   wraps?: string[];
@@ -105,10 +105,10 @@ export const tools: Record<Area, Tool[]> = {
   ],
   css: [
     tailwind,
-    tool("Less", "less", { files: /\.less$/ }),
-    tool("Sass", "sass sass-embedded node-sass", { files: /\.s[ac]ss$/ }),
-    tool("Stylus", "stylus", { files: /\.styl$/ }),
-    { name: "CSS Modules", packages: [], files: /\.module\.(?:css|less|s[ac]ss)$/ },
+    tool("Less", "less", { files: /\.less$/m }),
+    tool("Sass", "sass sass-embedded node-sass", { files: /\.s[ac]ss$/m }),
+    tool("Stylus", "stylus", { files: /\.styl$/m }),
+    { name: "CSS Modules", packages: [], files: /\.module\.(?:css|less|s[ac]ss)$/m },
     tool("Emotion", "@emotion/react @emotion/styled @emotion/css @emotion/core", {
       isCssInJs: true,
     }),
@@ -181,7 +181,8 @@ export function componentLibraries(
   );
 }
 
-/** The names of the matches' families, each once. */
-export function familiesOf(matches: readonly Match[]): string[] {
-  return [...new Set(matches.map(({ tool }) => tool.family ?? tool.name))];
+/** The families of the component libraries with these names, each once. An in-house kit has none. */
+export function familiesOf(names: readonly string[]): string[] {
+  const known = [...tools.componentLibraries, shadcn].filter(({ name }) => names.includes(name));
+  return [...new Set(known.map(({ family, name }) => family ?? name))];
 }

@@ -1,10 +1,8 @@
-import { commandOf, findProjects, workingFiles } from "@peaks/checks";
 import {
   type Context,
   damagedFile,
   exists,
   type Report,
-  readConfig,
   readText,
   resolveInside,
   standardsLayout,
@@ -103,12 +101,8 @@ export async function syncStandards(
   { apply }: { apply?: boolean } = {},
 ): Promise<Report<Standards>> {
   const survey = surveyProject(ctx);
-  const profile = profileOf(survey);
-  const [project] = await findProjects(workingFiles(ctx), readConfig(ctx.root));
-  const checks = Object.fromEntries(
-    project?.checks.map((check) => [check.kind, commandOf(check)]) ?? [],
-  );
-  const rules = draftRules({ ...profile, system: existingSystemOf(survey), checks });
+  const profile = await profileOf(survey);
+  const rules = draftRules(profile, existingSystemOf(survey));
   const plans = planWrites(ctx.root, rules);
   const writtenFiles: string[] = [];
   for (const { path, lines } of apply ? plans : []) {

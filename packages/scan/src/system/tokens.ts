@@ -1,5 +1,5 @@
-import type { File } from "../files/file.js";
-import { isStylesheet, nameOf } from "../files/paths.js";
+import { type File, namesOf } from "../files/file.js";
+import { extensionOf, isStylesheet, nameOf, pathIn } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
 import { compareText, uniqueBy } from "../lists.js";
 import type { Survey } from "../survey.js";
@@ -72,34 +72,43 @@ function kindOf(name: string, value: string): TokenKind | undefined {
 const themeFile =
   /(?:^|\/)(?:(?:tailwind|uno|craco|vue|vite|theme)\.config|\.umirc|config-overrides|config\/config|defaultSettings|(?:\w+[-.]?)?[tT]heme|(?:design-?)?[tT]okens|themes?\/[\w.-]+)\.(?:[cm]?[jt]sx?|json)$/;
 const centralFile = /variable|\b_?vars?\b|theme|token|global|tailwind|umirc|config/i;
+const centralModule = /^_?(?:variables?|vars?|theme|tokens?|colou?rs)\./i;
+const themeHint = /heme|oken|onfig|umirc|Settings/;
+/** Another look for the same product, which differs from the main one on purpose. */
+export const variantFile: RegExp = /dark|compact|contrast|themes\//i;
 
-function readerOf({ path, extension, role }: File): ((code: string) => Definition[]) | undefined {
-  if (role !== "source" && role !== "config") return undefined;
-  if (isStylesheet(extension)) return variables;
-  return /heme|oken|onfig|umirc|Settings/.test(path) && themeFile.test(path)
-    ? themeValues
-    : undefined;
+/** The files that may define tokens. The variables of a CSS module are one component's own. */
+function tokenFiles(file: File): string[] {
+  if (file.role !== "source" && file.role !== "config") return [];
+  const names = namesOf(file);
+  const pathOf = (name: string): string => pathIn(file.folder, name);
+  if (isStylesheet(file.extension))
+    return names
+      .filter((name) => !name.includes(".module.") || centralModule.test(name))
+      .map(pathOf);
+  const isLikely = themeHint.test(file.folder) || themeHint.test(names.join());
+  return isLikely ? names.map(pathOf).filter((path) => themeFile.test(path)) : [];
 }
 
-/** Each file's design tokens, those of theme and variable files first. */
+/** Each file's design tokens: theme and variable files first, and of those the fullest. */
 export function findTokens({ ctx, units }: Survey): FoundToken[] {
-  const rank = (path: string): number =>
-    (centralFile.test(nameOf(path)) ? 0 : 100) + path.split("/").length;
   const perFile = units.flatMap(({ files, folder }) =>
-    files.flatMap((file) => {
-      const read = readerOf(file);
-      const text = read && readSource(ctx.root, file.path);
-      if (!read || !text) return [];
+    files.flatMap(tokenFiles).map((source) => {
+      const read = isStylesheet(extensionOf(source)) ? variables : themeValues;
+      const code = withoutComments(readSource(ctx.root, source) ?? "");
       // A later definition in the same file is a variant, such as a dark theme.
-      const definitions = uniqueBy(read(withoutComments(text)), ([name]) => name);
-      const tokens = definitions.flatMap(([name, value]) => {
+      const tokens = uniqueBy(read(code), ([name]) => name).flatMap(([name, value]) => {
         const kind = kindOf(name, value);
-        return kind ? { name: name.slice(0, 80), value, source: file.path, kind, folder } : [];
+        return kind ? { name: name.slice(0, 80), value, source, kind, folder } : [];
       });
-      return { path: file.path, rank: rank(file.path), tokens };
+      const isCentral = centralFile.test(nameOf(source)) && !variantFile.test(source);
+      return { source, rank: Number(!isCentral), tokens };
     }),
   );
   return perFile
-    .sort((a, b) => a.rank - b.rank || compareText(a.path, b.path))
+    .sort(
+      (a, b) =>
+        a.rank - b.rank || b.tokens.length - a.tokens.length || compareText(a.source, b.source),
+    )
     .flatMap(({ tokens }) => tokens);
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { above, type ProjectFiles } from "../files.js";
-import type { Language } from "../language.js";
+import { type Language, present } from "../language.js";
 
 const extensions = ["java", "kt", "scala", "groovy"];
 
@@ -23,6 +23,14 @@ export const maven: Language = {
     if (isModule(files, (prefix) => !!files.read(`${prefix}pom.xml`)?.includes(module))) return {};
     return { test: [`${wrapper(files, "mvnw", "mvn")} -B test`] };
   },
+  links(files) {
+    const pom = (files.read("pom.xml") ?? "").replace(
+      /<(parent|dependencyManagement)>[\s\S]*?<\/\1>/g,
+      "",
+    );
+    const [own, ...needs] = pom.match(/(?<=<artifactId>)[^<]+/g) ?? [];
+    return { names: present(own), needs };
+  },
 };
 
 const gradleSettings = ["settings.gradle", "settings.gradle.kts"];
@@ -36,5 +44,15 @@ export const gradle: Language = {
       gradleSettings.some((name) => files.has(prefix + name));
     if (!hasSettings("") && isModule(files, hasSettings)) return {};
     return { test: [`${wrapper(files, "gradlew", "gradle")} test`] };
+  },
+  // A module is known by its folder: `project(":lib:core")` is `lib/core` beside the settings.
+  links(files) {
+    const top = files.ancestors.find((prefix) =>
+      gradleSettings.some((name) => files.has(prefix + name)),
+    );
+    const script = ["build.gradle", "build.gradle.kts"].map(files.read).join("\n");
+    const modules = script.match(/(?<=\bproject\((?:path ?[:=] ?)?["']:)[\w:.-]+/g) ?? [];
+    const needs = modules.map((name) => files.pathOf((top ?? "") + name.replaceAll(":", "/")));
+    return { names: [files.pathOf(".")], needs };
   },
 };

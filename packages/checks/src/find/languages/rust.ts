@@ -39,5 +39,16 @@ export const rust: Language = {
       test: ["cargo test --workspace"],
     };
   },
+  links(files) {
+    const text = manifestAt(files);
+    const own = /^\[package\][\s\S]*?^name *= *["']([^"']+)/m.exec(text)?.[1];
+    // Only a crate that is taken from a path, or through the workspace, can be a sibling.
+    const local =
+      /^(?:([\w-]+)(?: *= *\{[^}]*\b|\.)(?:path|workspace) *=.*|\[[^\]]*dependencies\.([\w-]+)\][^[]*)/gm;
+    const needs = [...text.matchAll(local)].flatMap(([entry, inline, table]) =>
+      present(/\bpackage *= *["']([^"']+)/.exec(entry)?.[1] ?? inline ?? table),
+    );
+    return { names: present(own), needs };
+  },
   setup: (files) => (files.has("Cargo.lock") ? "cargo fetch --locked" : undefined),
 };
