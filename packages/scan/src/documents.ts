@@ -17,8 +17,9 @@ import {
   sectionLines,
 } from "./text.js";
 
-const render = (title: string, sections: Sections): string =>
-  [`# ${title}`, ...sectionLines(sections), ""].join("\n");
+function render(title: string, sections: Sections): string {
+  return `# ${title}\n${sectionLines(sections).join("\n") || "\nNothing was found."}\n`;
+}
 
 function renderProjectScan({ scan, libraries, sample }: Profile): string {
   const conflicts = (wanted: boolean): string[] =>

@@ -1,7 +1,7 @@
 import { nameSome, oneLine, redact } from "@peaks/text";
-import { parentOf } from "./files/paths.js";
+import { nameOf, parentOf } from "./files/paths.js";
 import type { Library } from "./libraries/scan.js";
-import { compareText, tally } from "./lists.js";
+import { compareText, groupBy } from "./lists.js";
 import type { ProjectSummary } from "./projects/map.js";
 import type { StackItem } from "./stack/detect.js";
 
@@ -67,19 +67,16 @@ function projectItem(project: ProjectSummary): Item {
 
 export const PROJECTS_SHOWN = 15;
 
-/** The first `limit` projects in the order of their paths, and where the others are. */
-export function projectItems(
-  projects: readonly ProjectSummary[],
-  limit: number = PROJECTS_SHOWN,
-): Item[] {
+/** The first `limit` projects in the order of their paths, and then the others by name alone. */
+export function projectItems(projects: readonly ProjectSummary[], limit: number = PROJECTS_SHOWN): Item[] {
   const shown = projects.slice(0, limit).sort((a, b) => compareText(a.path, b.path));
-  const folders = tally(
-    projects.slice(limit).map(({ path }) => [`${parentOf(path) || path}/`, 1]),
-  ).map(([folder]) => folder);
+  const rest = projects.slice(limit).map(({ path }) => path);
+  const others = [...groupBy(rest.sort(), parentOf)].map(
+    ([folder, paths]) => `In \`${folder || "."}\`: ${nameSome(paths.map(nameOf), 100)}`,
+  );
   return [
     ...shown.map(projectItem),
-    folders.length > 0 &&
-      `${projects.length - limit} more are in ${describePaths(folders)}. \`peaks scan project --all\` lists them.`,
+    rest.length > 0 && ["`peaks scan project --all` also describes these:", ...others],
     projects.length > 1 &&
       "Run a project's commands in its folder. Where it has none, use those of the project around it.",
   ];

@@ -157,7 +157,7 @@ test("of many projects, the apps and the most needed are shown, and the rest are
   const { projects, omitted } = (await scanProject(folder(files))).data;
   expect(projects.slice(0, 2).map(({ path }) => path)).toEqual(["z/web", "z/core"]);
   expect([projects.length, omitted.projects]).toEqual([15, 17]);
-  expect(await rulesOf(files)).toContain("- 17 more are in `libs/`.");
+  expect(await rulesOf(files)).toMatch(/^ {2}- In `libs`: p20, .*p9$/m);
 });
 
 test("a description stays one line of text, without its secrets", async () => {

@@ -7,7 +7,7 @@ import { folderRoles } from "../files/roles.js";
 import { compareText, tally, unique, uniqueBy } from "../lists.js";
 import type { Part } from "../stack/profile.js";
 import { areas } from "../stack/tools.js";
-import { codeOf, findSource, packageJsonOf, type Survey } from "../survey.js";
+import { codeOf, findSource, packageJsonOf, type Survey, type Unit } from "../survey.js";
 import { describeItem, describeLibrary } from "../text.js";
 import { checkedProjects } from "./find.js";
 
@@ -72,7 +72,10 @@ function kindOf({ unit, hasUi, hasServer }: Part, isNeeded: boolean, hasInner: b
   return entry ? "program" : "library";
 }
 
-function stackOf({ unit, stack, libraries, hasUi, hasServer }: Part): string[] {
+const runtimesOf = (unit?: Unit) => unit?.manifests.flatMap(({ runtime }) => runtime ?? []) ?? [];
+
+/** The language version of the root is not repeated. */
+function stackOf({ unit, stack, libraries, hasUi, hasServer }: Part, root?: Unit): string[] {
   const items = areas.flatMap((area) => stack[area]);
   // Next.js is a build tool, a router and a framework, and is named once.
   const tools = uniqueBy(items, (item) => item.package ?? item.name);
@@ -87,7 +90,7 @@ function stackOf({ unit, stack, libraries, hasUi, hasServer }: Part): string[] {
     },
   );
   return [
-    ...unique(unit.manifests.flatMap(({ runtime }) => runtime ?? [])),
+    ...runtimesOf(unit).filter((each) => unit === root || !runtimesOf(root).includes(each)),
     ...frameworks.map(describeLibrary),
     ...tools.map(({ config: _, ...item }) => describeItem(item)),
   ];
@@ -129,7 +132,7 @@ export async function mapProjects(survey: Survey, all: readonly Part[]): Promise
       description:
         redact(stated("description") ?? "").replace(/^(.{100}\S{0,20}).+/su, "$1…") || undefined,
       languages: part ? languagesIn(codeOf(part.unit), 0.1) : [],
-      stack: part ? stackOf(part) : [],
+      stack: part ? stackOf(part, survey.units[0]) : [],
       dependsOn: needs[at] ?? [],
       commands: project ? commandsOf(project) : {},
     };

@@ -136,9 +136,11 @@ export function legacyCounter({ ctx, units }: Survey, limit: number = Infinity) 
     if (isVue2) found.push(["vue2", countFiles(vueFiles) || 1]);
     // A library that is declared is in use, even where no file shows it.
     const counts = new Map(tally(found));
-    for (const { name, ecosystem } of libraries)
-      if (ecosystem === "npm" && legacySignals.some((row) => row.package === name))
-        counts.set(name, counts.get(name) ?? 1);
+    for (const { name, ecosystem, scope } of libraries) {
+      const row = legacySignals.find((each) => each.package === name && ecosystem === "npm");
+      const isUsed = isApp || scope !== "devDependencies" || row?.within === "tests";
+      if (row && isUsed) counts.set(name, counts.get(name) ?? 1);
+    }
     return [...counts];
   };
   return { count, unread, sample: step > 1 ? `${Math.ceil(total / step)} of ${total}` : undefined };

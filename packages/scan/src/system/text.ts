@@ -10,6 +10,7 @@ function habitRule(lead: string, { usual, except }: Habit, say: (way: string) =>
 
 const style = (way: string) => (way === "mixed" ? "as their neighbours are named" : `in ${way}`);
 const places: Record<string, string> = {
+  __tests__: "in `__tests__` folders",
   beside: "beside the code",
   mixed: "with the nearest ones",
 };
