@@ -74,6 +74,15 @@ test("start writes the scan, and the existing system unless the project is new",
   }
 });
 
+test("start's scan sees what is not committed", async () => {
+  const project = repository({ ...shop, "old/server/package.json": manifest({ express: "4" }) });
+  project.write({ "new/deep/package.json": manifest({ vant: "4" }), "new/deep/App.jsx": "" });
+  project.remove("old");
+  const scan = project.read((await start(project)).projectScan);
+  expect(scan).toContain("`new/deep`: front end");
+  expect(scan).not.toContain("old/server");
+});
+
 test("a second component library is refused until it is taken out or waived", async () => {
   const project = repository(shop);
   await start(project);

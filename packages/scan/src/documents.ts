@@ -102,11 +102,12 @@ const SAMPLE_AT_START = 500;
 export async function ensureScanDocuments(
   ctx: Context,
   session: Session,
+  uncommitted?: readonly string[],
 ): Promise<Report<ScanDocuments>> {
   const path = scanPath(session);
   if (isReusable(readText(ctx.root, path)))
     return { data: { path, reused: true, writtenFiles: [] } };
-  const survey = surveyProject(ctx);
+  const survey = surveyProject(ctx, uncommitted);
   const profile = await profileOf(survey, { limit: SAMPLE_AT_START });
   return { data: await write(survey, profile, session), warnings: profile.warnings };
 }

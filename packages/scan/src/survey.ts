@@ -117,8 +117,8 @@ function isTooling(unit: Unit, units: readonly Unit[]): boolean {
 }
 
 /** Lists a project's files and reads its manifests. */
-export function surveyProject(ctx: Context): Survey {
-  const files = projectFiles(ctx);
+export function surveyProject(ctx: Context, uncommitted?: readonly string[]): Survey {
+  const files = projectFiles(ctx, uncommitted);
   const manifestPaths = files.filter(isManifest);
   const root: Unit = { folder: "", manifests: [], files: [] };
   const all = new Map([["", root]]);

@@ -68,7 +68,10 @@ function projectItem(project: ProjectSummary): Item {
 export const PROJECTS_SHOWN = 15;
 
 /** The first `limit` projects in the order of their paths, and then the others by name alone. */
-export function projectItems(projects: readonly ProjectSummary[], limit: number = PROJECTS_SHOWN): Item[] {
+export function projectItems(
+  projects: readonly ProjectSummary[],
+  limit: number = PROJECTS_SHOWN,
+): Item[] {
   const shown = projects.slice(0, limit).sort((a, b) => compareText(a.path, b.path));
   const rest = projects.slice(limit).map(({ path }) => path);
   const others = [...groupBy(rest.sort(), parentOf)].map(

@@ -5,7 +5,15 @@ import MurmurHash3 from "imurmurhash";
  * loading `node:crypto` would take a tenth of a small command's time.
  */
 export function hashText(text: string): string {
-  const half = (seed: number): string =>
-    MurmurHash3(text, seed).result().toString(16).padStart(8, "0");
-  return half(0) + half(0x9e3779b9);
+  return hashOfAll([text]);
+}
+
+/** The exclusive-or of a hash and those of some texts. Adding a text twice takes it out again. */
+export function hashOfAll(texts: Iterable<string>, hash: string = "0".repeat(16)): string {
+  let [high, low] = [Number.parseInt(hash.slice(0, 8), 16), Number.parseInt(hash.slice(8), 16)];
+  for (const text of texts) {
+    high ^= MurmurHash3(text, 0).result();
+    low ^= MurmurHash3(text, 0x9e3779b9).result();
+  }
+  return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
 }

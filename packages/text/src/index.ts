@@ -2,7 +2,7 @@ export { Action, action, distinctActions, quote } from "./action.js";
 export { age } from "./briefing/age.js";
 export { layoutBriefing, type Option, type Row } from "./briefing/layout.js";
 export { wrap } from "./briefing/width.js";
-export { hashText } from "./hash.js";
+export { hashOfAll, hashText } from "./hash.js";
 export { fileStem, isId, slugify } from "./ids.js";
 export { count, cut, firstLines, nameSome, titleOf } from "./lists.js";
 export { type BlockParts, splitBlock, withoutBlock } from "./markdown/block.js";

@@ -81,9 +81,10 @@ function frontendDrafts(root: string, { dir, prd }: Request): Step["write"] {
 
 /** The project scan: its documents at the start, its stack rules at the gates, its notes in review. */
 export const scanLink: Link = {
-  async started(ctx, { request }) {
+  async started(ctx, { request, tree, base }) {
     const { ensureScanDocuments } = await import("./scan-documents.js");
-    const { data, warnings } = await ensureScanDocuments(ctx, request.session);
+    const uncommitted = tree && base && [...base.inherited.map(({ path }) => path), ...tree.absent];
+    const { data, warnings } = await ensureScanDocuments(ctx, request.session, uncommitted);
     return { data: { projectScan: data.path }, warnings };
   },
 

@@ -1,5 +1,5 @@
 import { commonGitFolder, exists, fileInfo, gitFolder } from "@peaks/runtime-fs";
-import { hashText } from "@peaks/text";
+import { hashOfAll, hashText } from "@peaks/text";
 import { statOf } from "../file-names.js";
 import { askGit, git, requireWorkTree } from "../run.js";
 import { diffCommits, fromTop } from "./commits.js";
@@ -11,17 +11,15 @@ import { isExecutable } from "./versions.js";
 // The identity of some code is the exclusive-or of one hash for each file's path, mode and object
 // id. So it depends on nothing else, and a change updates it without reading the other files.
 
-const NO_FILES = "0".repeat(16);
-
 /** The identity of the code that these changes make of the code with `identity`. */
-export function identityAfter(changes: readonly FileChange[], identity: string = NO_FILES): string {
-  let sum = BigInt(`0x${identity}`);
+export function identityAfter(changes: readonly FileChange[], identity?: string): string {
+  const files: string[] = [];
   for (const { path, before, after } of changes) {
     if (isExcluded(path, true)) continue;
-    for (const version of [before, after])
-      if (version) sum ^= BigInt(`0x${hashText(version + path)}`);
+    if (before) files.push(before + path);
+    if (after) files.push(after + path);
   }
-  return sum.toString(16).padStart(16, "0");
+  return hashOfAll(files, identity);
 }
 
 /** The identity of the code in the working tree, given that of HEAD or of any commit that git has. */

@@ -67,9 +67,9 @@ function describeFolder(folder: string, inherited: FileRole, names: string[]): F
  * A project's files, without those that no scan looks at. A program file or an asset
  * that is no entry is folded into the first such file of its folder, extension and role.
  */
-export function projectFiles(repo: Repo): File[] {
+export function projectFiles(repo: Repo, uncommitted?: readonly string[]): File[] {
   const folderRole = folderRoles();
-  return [...listProject(repo, folderRole)].flatMap(([folder, names]) =>
+  return [...listProject(repo, folderRole, uncommitted)].flatMap(([folder, names]) =>
     describeFolder(folder, folderRole(folder), names),
   );
 }

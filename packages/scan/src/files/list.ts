@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { askGit, type Repo } from "@peaks/git";
 import { attempt, exists, findWorkTree } from "@peaks/runtime-fs";
 import ignore, { type Ignore } from "ignore";
-import { parentOf, pathIn } from "./paths.js";
+import { parentOf, pathIn, upFrom } from "./paths.js";
 import type { FolderRoles } from "./roles.js";
 import { readSource } from "./source.js";
 
@@ -89,9 +89,13 @@ function addPaths(listing: FilesByFolder, paths: string): FilesByFolder {
 }
 
 /** Takes deleted files out of a listing, and gives the paths on disk that it does not have. */
-function compareWithDisk(root: string, listing: FilesByFolder, folderRole: FolderRoles): string[] {
+function compareWithDisk(
+  root: string,
+  listing: FilesByFolder,
+  mayDiffer: (folder: string) => boolean,
+): string[] {
   return [...listing].flatMap(([folder, names]) => {
-    if (folderRole(folder) === "skipped") return [];
+    if (!mayDiffer(folder)) return [];
     const onDisk = orEmpty(() => readdirSync(`${root}/${folder}`));
     if (onDisk.join("/") === names.join("/")) return [];
     const unclaimed = new Set(onDisk);
@@ -107,13 +111,21 @@ const MAX_PATHSPECS = 100;
 /**
  * Every file on disk that git tracks or does not ignore. Git would walk the tree twice, for deleted
  * and for new files. So the folders are read once here, and git only says which new paths it ignores.
+ * A caller that knows the `uncommitted` paths spares the reading of the folders that have none.
  */
-export function listProject(repo: Repo, folderRole: FolderRoles): FilesByFolder {
+export function listProject(
+  repo: Repo,
+  folderRole: FolderRoles,
+  uncommitted?: readonly string[],
+): FilesByFolder {
   const tracked = listWithGit(repo, "--cached", "--deduplicate");
   if (tracked === undefined)
     return addPaths(new Map(), `${walk(repo.root, folderRole).join("\0")}\0`);
   const listing = addPaths(new Map(), tracked);
-  const unknown = compareWithDisk(repo.root, listing, folderRole).filter((path) => path !== ".git");
+  const touched = uncommitted && new Set(uncommitted.flatMap(upFrom));
+  const mayDiffer = (folder: string) =>
+    (touched?.has(folder) ?? true) && folderRole(folder) !== "skipped";
+  const unknown = compareWithDisk(repo.root, listing, mayDiffer).filter((path) => path !== ".git");
   if (unknown.length === 0) return listing;
   const among = unknown.length > MAX_PATHSPECS ? [] : unknown;
   const added = listWithGit(repo, "--others", "--exclude-standard", "--", ...among);
