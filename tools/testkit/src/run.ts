@@ -10,7 +10,13 @@ export type Env = Record<string, string | undefined>;
 export const cleanEnv: Env = {
   PATH: process.env.PATH,
   HOME: process.env.HOME,
-  SystemRoot: process.env.SystemRoot,
+  // Windows needs these. With MSYSTEM, commands are printed for the `sh` that the tests run them in.
+  ...Object.fromEntries(
+    ["SystemRoot", "ComSpec", "PATHEXT", "TEMP", "MSYSTEM"].map((name) => [
+      name,
+      process.env[name],
+    ]),
+  ),
   GIT_CONFIG_GLOBAL: join(dirname(peaksBin), "no-such-gitconfig"),
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "test",
