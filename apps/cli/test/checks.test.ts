@@ -295,6 +295,16 @@ func TestRate(t *testing.T) { if exec.Command("grep", "1", "../data/rate.csv").R
     expect((await project.ok("resume")).changedFiles).toContain("src/new.js");
   });
 
+  test("a lockfile that a run makes is to be committed, never ignored", async () => {
+    const project = shop({ "test/run.sh": "touch Cargo.lock notes.tmp" });
+    const agent = await (await Agent.start(project)).until("implement");
+    const { warnings } = await agent.work().advance();
+    expect(warnings).toEqual([
+      expect.stringMatching(/made Cargo.lock\. .*commit it\.$/),
+      expect.stringMatching(/left notes.tmp\. .*gitignore\.$/),
+    ]);
+  });
+
   test("a run's litter counts as soon as someone else writes it", async () => {
     const project = shop({
       "test/run.sh": "[ -f golden.txt ] || echo 1 > golden.txt\ngrep 1 golden.txt",

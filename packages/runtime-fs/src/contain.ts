@@ -3,9 +3,10 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { PeaksError } from "./errors.js";
 
 /** Where a path really leads, even if its end does not exist yet. A dangling link leads nowhere. */
-function follow(path: string): string | undefined {
+export function follow(path: string): string | undefined {
   if (existsSync(path)) return realpathSync.native(path);
-  const parent = follow(dirname(path));
+  // On Windows even the drive may be missing.
+  const parent = dirname(path) === path ? undefined : follow(dirname(path));
   if (parent === undefined) return undefined;
   const target = join(parent, basename(path));
   const dangling =

@@ -1,4 +1,4 @@
-import { isId } from "@peaks/text";
+import { isId, isPortableName } from "@peaks/text";
 import { PeaksError } from "./errors.js";
 
 /** Gives back a valid id and throws `INVALID_ID` for anything else. */
@@ -10,11 +10,19 @@ export function parseId(text: string, what: string): string {
   );
 }
 
-/** Refuses an id that a case-insensitive file system would confuse with an existing one. */
+/**
+ * Refuses a new id that would not do as a file name in every clone: one that Windows reserves, or
+ * one that a case-insensitive file system would confuse with an existing one.
+ */
 export function refuseCaseClash(id: string, existing: Iterable<string>): void {
-  for (const other of existing) {
-    if (other !== id && other.toLowerCase() === id.toLowerCase()) {
-      throw new PeaksError("ID_CLASH", `${id} differs from the existing ${other} only in case.`);
-    }
+  const others = [...existing];
+  const twin = others.find((other) => other !== id && other.toLowerCase() === id.toLowerCase());
+  if (twin)
+    throw new PeaksError("ID_CLASH", `${id} differs from the existing ${twin} only in case.`);
+  if (!isPortableName(id) && !others.includes(id)) {
+    throw new PeaksError(
+      "INVALID_ID",
+      `Windows cannot have a file named ${id}. Choose another id.`,
+    );
   }
 }

@@ -1,4 +1,5 @@
 export { redact } from "@peaks/text";
+export { rename } from "./busy.js";
 export { commonGitFolder, gitFolder, mainCheckout, otherCheckouts } from "./checkouts.js";
 export { parseConfig, readConfig } from "./config/read.js";
 export { type Checks, type Config, FileClasses } from "./config/schema.js";

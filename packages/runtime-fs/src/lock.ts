@@ -1,5 +1,6 @@
 import { mkdirSync, realpathSync, rmdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
+import { whenFree } from "./busy.js";
 import { attempt, errorCode, PeaksError, writing } from "./errors.js";
 import { describeHolder, isHolder, ownName } from "./holder.js";
 import { entriesOf, findLeftovers, isDead } from "./leftovers.js";
@@ -16,7 +17,7 @@ const namesIn = (lock: string): string[] => (entriesOf(lock) ?? []).map(({ name 
 /** Removes a folder, unless it is gone already or something has been put in it. */
 function removeIfEmpty(folder: string): boolean {
   try {
-    rmdirSync(folder);
+    whenFree(() => rmdirSync(folder));
     return true;
   } catch (error) {
     if (["ENOENT", "ENOTEMPTY", "EEXIST"].includes(errorCode(error) ?? "")) return false;
@@ -30,7 +31,7 @@ function leave(lock: string): void {
 }
 
 function enter(lock: string): void {
-  mkdirSync(lock);
+  whenFree(() => mkdirSync(lock));
   try {
     mkdirSync(join(lock, ownName()));
   } catch (error) {

@@ -19,6 +19,10 @@ export function onPath(env: Env, name: string): string[] {
 
 /** The program that a shell would run for a name, if there is one. */
 export function findProgram(env: Env, name: string): string | undefined {
-  const endings = ["", ...(env.PATHEXT?.split(";") ?? [])];
-  return endings.flatMap((ending) => onPath(env, name + ending)).find(isProgram);
+  // On Windows only a file with one of these endings is a program: `npm.cmd`, and not `npm` beside it.
+  const endings = env.PATHEXT?.toLowerCase().split(";").filter(Boolean) ?? [""];
+  const hasEnding = endings.some((ending) => name.toLowerCase().endsWith(ending));
+  return onPath(env, name)
+    .flatMap((path) => (hasEnding ? path : endings.map((ending) => path + ending)))
+    .find(isProgram);
 }

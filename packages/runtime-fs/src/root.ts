@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { follow } from "./contain.js";
 import { PeaksError } from "./errors.js";
 import { rootMarkers } from "./layout.js";
 
@@ -31,5 +32,12 @@ export function hasWorkflowFolder(folder: string): boolean {
 
 /** A path as peaks prints and stores it: relative to the root, with `/`. The root itself is `.`. */
 export function relativePath(root: string, path: string): string {
-  return relative(root, resolve(root, path)).split(sep).join("/") || ".";
+  const absolute = resolve(root, path);
+  let way = relative(root, absolute);
+  // What seems to lie outside may have been named through a link, such as macOS's `/tmp`.
+  if (way.startsWith("..") || isAbsolute(way)) {
+    const real = relative(root, follow(absolute) ?? absolute);
+    if (real.split(sep).length <= way.split(sep).length) way = real;
+  }
+  return way.split(sep).join("/") || ".";
 }

@@ -7,12 +7,12 @@ import {
   futimesSync,
   mkdirSync,
   openSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
+import { rename, whenFree } from "./busy.js";
 import { resolveInside } from "./contain.js";
 import { PeaksError, writing } from "./errors.js";
 import { formatJson } from "./json.js";
@@ -53,7 +53,7 @@ function replace(
     } finally {
       closeSync(file);
     }
-    renameSync(temp, target);
+    rename(temp, target);
   } catch (error) {
     rmSync(temp, { force: true });
     throw error;
@@ -118,7 +118,7 @@ function entry(root: string, path: string): string {
 
 /** Deletes a file or a folder. A link is removed, never followed. */
 export function remove(root: string, path: string): void {
-  writing(path, () => rmSync(entry(root, path), { recursive: true, force: true }));
+  writing(path, () => whenFree(() => rmSync(entry(root, path), { recursive: true, force: true })));
 }
 
 /** Moves a file or a folder in one step. Gives `false`, and does nothing, if `to` exists. */
@@ -127,7 +127,7 @@ export function move(root: string, from: string, to: string): boolean {
     const [source, target] = [entry(root, from), entry(root, to)];
     if (existsSync(target)) return false;
     makeFolder(root, posix.dirname(to));
-    renameSync(source, target);
+    rename(source, target);
     return true;
   });
 }

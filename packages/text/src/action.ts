@@ -1,10 +1,4 @@
-/** Quotes one word so that a shell passes it on unchanged. */
-export function quote(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return process.platform === "win32"
-    ? `"${word.replaceAll('"', '""')}"`
-    : `'${word.replaceAll("'", "'\\''")}'`;
-}
+import { quoteFor, type Shell, userShell } from "./quote.js";
 
 /** Something to run next. It stays data until it is printed, as text or as JSON. */
 export class Action {
@@ -26,10 +20,17 @@ export class Action {
     return new Action(this.command, [...this.args, flag, ...values], this.first);
   }
 
-  /** The line that runs as printed. */
+  /** The line that runs as printed in a shell. */
+  lineFor(shell: Shell): string {
+    const line = [this.command, ...this.args.map((arg) => quoteFor(shell, arg))].join(" ");
+    const first = this.first?.lineFor(shell);
+    if (!first) return line;
+    // The PowerShell that comes with Windows has no `&&`.
+    return shell === "powershell" ? `${first}; if ($?) { ${line} }` : `${first} && ${line}`;
+  }
+
   toString(): string {
-    const line = [this.command, ...this.args.map(quote)].join(" ");
-    return this.first ? `${this.first} && ${line}` : line;
+    return this.lineFor(userShell(process.platform, process.env));
   }
 
   toJSON(): string {

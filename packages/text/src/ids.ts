@@ -1,3 +1,4 @@
+import reservedCharacters, { windowsReservedNameRegex } from "filename-reserved-regex";
 import { hashText } from "./hash.js";
 
 const MAX_STEM_BYTES = 200;
@@ -12,13 +13,19 @@ function anyScript(text: string): boolean {
   return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u.test(text);
 }
 
+/** Whether every system can have a file of this name. Windows has no `aux`, `nul.md` or `v1.`. */
+export function isPortableName(name: string): boolean {
+  return !windowsReservedNameRegex().test(name) && !reservedCharacters().test(name);
+}
+
 /** An id made of a title's words, in their own script. Empty if the title has none. */
 export function slugify(title: string, maxLength = 40): string {
   const ascii = /^[ -~]*$/.test(title);
   const word = ascii ? /[a-z\d]+/g : /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
   const words = title.normalize().toLowerCase().replace(/['’]/g, "").match(word) ?? [];
   const letters = [...words.join("-")];
-  if (letters.length <= maxLength) return letters.join("");
+  const whole = letters.join("");
+  if (letters.length <= maxLength) return isPortableName(whole) ? whole : `${whole}-1`;
   const wordEnd = letters.lastIndexOf("-", maxLength);
   return letters.slice(0, wordEnd > maxLength / 2 ? wordEnd : maxLength).join("");
 }

@@ -1,9 +1,9 @@
-export { Action, action, distinctActions, quote } from "./action.js";
+export { Action, action, distinctActions } from "./action.js";
 export { age } from "./briefing/age.js";
 export { layoutBriefing, type Option, type Row } from "./briefing/layout.js";
 export { wrap } from "./briefing/width.js";
 export { hashOfAll, hashText } from "./hash.js";
-export { fileStem, isId, slugify } from "./ids.js";
+export { fileStem, isId, isPortableName, slugify } from "./ids.js";
 export { count, cut, firstLines, nameSome, titleOf } from "./lists.js";
 export { type BlockParts, splitBlock, withoutBlock } from "./markdown/block.js";
 export { appendLines, editLine, insertAfter, lineEnding } from "./markdown/edit.js";
@@ -14,4 +14,5 @@ export { type Line, parseLines } from "./markdown/lines.js";
 export { type Heading, hasTitle, headings, parseHeading, section } from "./markdown/sections.js";
 export { mentions } from "./mentions.js";
 export { once } from "./once.js";
+export { quote } from "./quote.js";
 export { hasSecret, redact } from "./redact.js";

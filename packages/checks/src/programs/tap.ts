@@ -2,7 +2,6 @@
 import * as fs from "node:fs";
 import { delimiter, join, sep } from "node:path";
 import { findProgram } from "@peaks/runtime-fs";
-import { quote } from "@peaks/text";
 import { binOf, CALL, FAILED, preloadOf, type TapPlace } from "../run/tap-place.js";
 import { tapped } from "../runners/all.js";
 import { nodeTest } from "../runners/node-test.js";
@@ -97,11 +96,12 @@ function hand(
   args: string[],
   output: ("inherit" | number)[] = ["inherit", "inherit"],
 ): number {
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  // Windows starts a batch file only through its shell.
-  const shell = /\.(cmd|bat)$/i.test(program);
-  const [file = "", ...words] = [program, ...args].map((word) => (shell ? quote(word) : word));
-  return spawnSync(file, words, { stdio: ["inherit", ...output], shell }).status ?? 1;
+  // Windows starts a batch file only through its shell, for which cross-spawn knows how to quote.
+  const spawnSync: typeof import("node:child_process").spawnSync =
+    process.platform === "win32"
+      ? require("cross-spawn").sync
+      : process.getBuiltinModule("node:child_process").spawnSync;
+  return spawnSync(program, args, { stdio: ["inherit", ...output] }).status ?? 1;
 }
 
 /** Runs first in every Node process of a check. */

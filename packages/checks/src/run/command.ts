@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "@peaks/runtime-fs";
 import type { Evidence } from "./outcome.js";
 import { guardTree } from "./process-tree.js";
+import { guardJob, WAIT_FOR_JOB } from "./windows-job.js";
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
@@ -31,16 +32,17 @@ export async function runCommand({
 }: Command): Promise<Evidence["ending"]> {
   const mark = `PEAKS_CHECK_${Math.random().toString(36).slice(2)}`;
   const file = openSync(output, "a");
-  const child = spawn(line, {
+  const isWindows = process.platform === "win32";
+  const child = spawn(isWindows ? WAIT_FOR_JOB + line : line, {
     cwd,
     env: { ...env, [mark]: "1" },
     shell: true,
-    detached: process.platform !== "win32",
+    detached: !isWindows,
     windowsHide: true,
-    stdio: ["ignore", file, file],
+    stdio: [isWindows ? "pipe" : "ignore", file, file],
   });
   if (child.pid === undefined) throw (await once(child, "error"))[0];
-  const endTree = guardTree(child.pid, mark);
+  const endTree = isWindows ? guardJob(child) : guardTree(child.pid, mark);
   const exited = once(child, "exit").then(() => child.exitCode ?? 1);
   const look = (): Evidence["ending"] | undefined =>
     fstatSync(file).size > MAX_OUTPUT_BYTES ? "flooded" : poll();

@@ -11,13 +11,12 @@ import { checkEnvironment, scriptShell } from "./environment.js";
 import { installTap } from "./install-tap.js";
 import type { CheckJob } from "./job.js";
 import { readOutput } from "./log.js";
+import { saysProgramIsMissing } from "./missing-program.js";
 import { type Evidence, failuresOf, type Outcome, outcomeOf, overall } from "./outcome.js";
 import { guardPython, strangeMembers } from "./own-code.js";
 import { watchReports } from "./reports.js";
 
 const makeDidNothing = /^g?make(\[\d+\])?: (Nothing to be done for|.+ is up to date)/m;
-const programIsMissing =
-  /: No module named pytest\s*$|^error: (Failed to spawn|no such command): |^Command not found: /m;
 
 /** A make target is run even if a file or folder has its name. */
 function phonyTargets(folder: string, command: string): Env {
@@ -121,7 +120,7 @@ async function executeCommand(
     hasCoverage: coverage !== undefined,
     strangers: python.strangers(),
     saysNoTests: saysNoTests && (isTest || line === "go vet ./..."),
-    saysNotFound: programIsMissing.test(text),
+    saysNotFound: saysProgramIsMissing(line, output, env),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Repo } from "@peaks/git";
-import { afterRun, identityAfter, invert, unignoredFiles } from "@peaks/git";
+import { afterRun, fileClassOf, identityAfter, invert, unignoredFiles } from "@peaks/git";
 import type { Env } from "@peaks/runtime-fs";
 import { appendLine, readText, writeText } from "@peaks/runtime-fs";
 import { nameSome, redact } from "@peaks/text";
@@ -37,16 +37,19 @@ function writeTests(home: string, id: string, tests: readonly TestResult[]): voi
 export async function aftermath(
   { root, home, run, snapshot }: Job,
   env: Env,
-): Promise<Pick<Run, "code" | "litter"> & { altered: string[] }> {
+): Promise<Pick<Run, "code" | "lockfiles" | "litter"> & { altered: string[] }> {
   const { litter, edited, appeared, wasCounted } = await afterRun({ root, home, env }, snapshot);
   const altered = [...edited, ...appeared];
   const [identity = "", hidden] = run.code.split("-");
   const made = litter.map(({ path }) => path);
+  const lockfiles = made.filter((path) => fileClassOf(path) === "lockfile");
+  const others = made.filter((path) => !lockfiles.includes(path));
   return {
     altered,
     // Litter that was there before the run is no part of the code.
     code: altered.length > 0 ? "" : `${identityAfter(wasCounted.map(invert), identity)}-${hidden}`,
-    litter: made.length > 0 ? nameSome(made, 3) : undefined,
+    lockfiles: nameSome(lockfiles, 3) || undefined,
+    litter: nameSome(others, 3) || undefined,
   };
 }
 

@@ -31,9 +31,6 @@ function isRunning(group: number): boolean {
  * the tree does not outlive even a `kill -9` of it.
  */
 export function guardTree(pid: number, mark: string): (graceMs: number) => Promise<unknown> {
-  if (process.platform === "win32")
-    return () =>
-      once(spawn("taskkill", ["/pid", `${pid}`, "/T", "/F"], { stdio: "ignore" }), "exit");
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "sh", `${pid}`, mark], {
     detached: true,
     env: {},

@@ -38,7 +38,8 @@ export const Run = v.object({
   detail: text,
   log: text,
   coverage: v.optional(v.record(v.string(), v.tuple([v.number(), v.number()]))),
-  /** Some of the untracked files that it left. */
+  /** Some of the untracked files that it left: lockfiles, and the others. */
+  lockfiles: text,
   litter: text,
   /** It failed by its failed tests alone. */
   onlyTestsFailed: v.optional(v.boolean()),

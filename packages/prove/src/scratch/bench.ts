@@ -1,19 +1,11 @@
-import {
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
 import type { CheckJob } from "@peaks/checks";
 import { isIn } from "@peaks/checks";
 import { type Execution, execute, type Workplace } from "@peaks/checks/running";
 import type { Tree } from "@peaks/git";
 import { fileAt, modeOf, requireWorkTree } from "@peaks/git";
-import { exists, listFiles, relativePath } from "@peaks/runtime-fs";
+import { exists, listFiles, relativePath, rename } from "@peaks/runtime-fs";
 import type { ComparerTask } from "../task.js";
 import { contentIn, type Edited, type Variant } from "../variants.js";
 import { borrow, isOutput, redirectingPreload } from "./borrow.js";
@@ -65,7 +57,7 @@ export class Bench {
   async #open(): Promise<string[]> {
     const { copy, folders, affected } = this.#task;
     mkdirSync(dirname(this.#copy));
-    if (copy && exists(copy, ".")) renameSync(copy, this.#copy);
+    if (copy && exists(copy, ".")) rename(copy, this.#copy);
     else await copyFiles(this.#tree, this.#copy);
     const fromTop = (path: string): string =>
       posix.join(relativePath(this.#top, this.#tree.repo.root), path).replace(/\/$/, "");

@@ -1,9 +1,9 @@
-import { lstatSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isKnownAlive, listFolders, ownName, PeaksError, writing } from "@peaks/runtime-fs";
+import { isKnownAlive, listFolders, ownName, PeaksError, rename, writing } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 
 /** A project's owner-only temporary folder. It holds scratch copies, and the runs of a project without `.peaks/`. */
@@ -29,7 +29,7 @@ const removals: Promise<unknown>[] = [];
 /** Removes a copy, and waits only a moment for that, as a large one takes seconds. See `discarded`. */
 export async function discardCopy(root: string, copy: string): Promise<void> {
   const folder = newCopyFolder(root);
-  renameSync(copy, join(folder, "used"));
+  rename(copy, join(folder, "used"));
   // What is left of it, `clearCopies` removes next time.
   removals.push(rm(folder, { recursive: true, force: true }).catch(() => {}));
   await Promise.race([discarded(), sleep(250)]);

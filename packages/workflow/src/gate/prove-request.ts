@@ -150,9 +150,15 @@ export async function proveRequest(
     last.results.every(holds) === proof.results.every(holds);
   if (!isRepeat && due.every(({ kind }) => kind !== "coverage" && kind !== "testChanged"))
     events.push({ type: "proved", ...recorded });
-  const littered = runs.filter(({ litter, delivered }) => litter && !delivered);
-  const warnings = littered.map(
-    ({ name, litter }) => `The ${name} check left ${litter}. Commit that, or add it to .gitignore.`,
-  );
+  const warnings = runs
+    .filter(({ delivered }) => !delivered)
+    .flatMap(({ name, lockfiles, litter }) => [
+      ...(lockfiles
+        ? [`The ${name} check made ${lockfiles}. A lockfile belongs in git: commit it.`]
+        : []),
+      ...(litter
+        ? [`The ${name} check left ${litter}. Commit that, or add it to .gitignore.`]
+        : []),
+    ]);
   return { proof, coverage, events, warnings, tree: proved.tree };
 }
