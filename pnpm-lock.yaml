@@ -745,6 +745,9 @@ importers:
       '@peaks/workflow':
         specifier: workspace:^
         version: link:../../packages/workflow
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
 
   tools/stress:
     devDependencies:

@@ -1,85 +1,93 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Card } from "../src/overview/card.js";
-import { requestLink } from "./live.js";
-import { Age, Badge, tone } from "./parts.js";
+import type { Need } from "../src/overview/needs.js";
+import { stepTitles } from "../src/words.js";
+import { Age, Badge, tone, useFirst, Words } from "./parts.js";
+import { link, requestRoute } from "./route.js";
 
-/** A column marked `rare` shows only while it has a card. */
-export const columns: { step: Card["step"]; title: string; rare?: true }[] = [
-  { step: null, title: "Damaged", rare: true },
-  { step: "prd", title: "PRD" },
-  { step: "plan", title: "Plan" },
-  { step: "implement", title: "Implement" },
-  { step: "review", title: "Review" },
-  { step: "qa", title: "QA" },
-  { step: "handoff", title: "Handoff", rare: true },
-  { step: "done", title: "Done" },
-];
+const steps: Card["step"][] = [null, "prd", "plan", "implement", "review", "qa", "handoff", "done"];
 
-export function isStuck({ step, status }: Card): boolean {
-  return step !== "done" && status !== "active" && status !== "paused";
+/** These columns show only while they have a card. */
+const rare: Card["step"][] = [null, "handoff"];
+
+export function needsOf(card: Card, needs: readonly Need[]): Need[] {
+  const own = link(requestRoute(card));
+  return needs.filter(({ request }) => request && link(requestRoute(request)) === own);
 }
 
-export function Labels({ card }: { card: Card }): JSX.Element {
-  const label =
-    card.status === "repairing" && card.repairCycle ? `repair ${card.repairCycle}` : card.status;
+/** The word that colours a card, and the one that it shows. */
+function badgeOf(card: Card, asks: boolean): { status: string; label?: string } {
+  const { status, repairCycle, checking, changedSince } = card;
+  if (checking) return { status: "checking" };
+  if (status === "active" && asks) return { status: "waiting" };
+  if (status === "passed" && changedSince) return { status: "", label: "passed, changed since" };
+  if (status === "bypassed") return { status, label: "gates waived" };
+  return {
+    status,
+    label: status === "repairing" && repairCycle ? `repair ${repairCycle}` : status,
+  };
+}
+
+export function Labels({ card, asks }: { card: Card; asks: boolean }): JSX.Element {
   return (
     <>
-      <Badge status={card.status} label={label} />
+      <Badge {...badgeOf(card, asks)} />
       {card.live ? <span class="working">working</span> : <Age at={card.updatedAt} />}
     </>
   );
 }
 
-function RequestCard({ card }: { card: Card }): JSX.Element {
+function RequestCard({ card, asks }: { card: Card; asks: boolean }): JSX.Element {
+  const { status } = badgeOf(card, asks);
   return (
-    <a class={`card ${tone(card.status)} ${isStuck(card) ? "stuck" : ""}`} href={requestLink(card)}>
+    <a class={`card ${tone(status)} ${asks ? "asks" : ""}`} href={link(requestRoute(card))}>
       <h3>{card.title}</h3>
       <p class="path">
-        {card.type} · {card.requestId}
-        {card.worktree && <span title={card.worktree}> · worktree</span>}
+        {[card.type, card.worktree && "worktree", card.requestId].filter(Boolean).join(" · ")}
       </p>
-      {card.why && (
+      {card.why && !card.checking && (
         <p class="why">
-          <span>{card.why}</span>
+          <span>
+            <Words text={card.why} />
+          </span>
         </p>
       )}
       <p class="meta">
-        <Labels card={card} />
+        <Labels card={card} asks={asks} />
       </p>
     </a>
   );
 }
 
-function Column(props: { title: string; cards: Card[]; fold: number }): JSX.Element {
-  const { title, cards, fold } = props;
-  const [whole, setWhole] = useState(false);
+function Column(props: { step: Card["step"]; cards: Card[]; needs: Need[] }): JSX.Element {
+  const { step, cards, needs } = props;
+  const title = step ? stepTitles[step] : "Damaged";
+  const asking = new Set(cards.filter((card) => needsOf(card, needs).length > 0));
+  const rank = (card: Card): number =>
+    asking.has(card) ? 0 : step !== "done" && card.status !== "active" ? 1 : 2;
+  const ordered = cards.toSorted((a, b) => rank(a) - rank(b));
+  const [shown, more] = useFirst(ordered, Math.max(asking.size, step === "done" ? 3 : 6));
   return (
     <section class="column" aria-label={title}>
       <h2>
         {title} <span class="count">{cards.length}</span>
       </h2>
-      {cards.slice(0, whole ? undefined : fold).map((card) => (
-        <RequestCard key={requestLink(card)} card={card} />
+      {shown.map((card) => (
+        <RequestCard key={link(requestRoute(card))} card={card} asks={asking.has(card)} />
       ))}
-      {cards.length > fold && (
-        <button type="button" onClick={() => setWhole(!whole)}>
-          {whole ? "Show fewer" : `Show ${cards.length - fold} more`}
-        </button>
-      )}
+      {more}
     </section>
   );
 }
 
-/** A column for each step, with what is stuck at the top. */
-export function Columns({ requests }: { requests: Card[] }): JSX.Element {
-  const ordered = requests.toSorted((a, b) => Number(isStuck(b)) - Number(isStuck(a)));
+/** A column for each step, with what is held up at the top. */
+export function Columns({ requests, needs }: { requests: Card[]; needs: Need[] }): JSX.Element {
   return (
     <div class="columns">
-      {columns.map(({ step, title, rare }) => {
-        const cards = ordered.filter((card) => card.step === step);
-        if (rare && cards.length === 0) return null;
-        return <Column key={title} title={title} cards={cards} fold={step === "done" ? 3 : 6} />;
+      {steps.map((step) => {
+        const cards = requests.filter((card) => card.step === step);
+        if (rare.includes(step) && cards.length === 0) return null;
+        return <Column key={`${step}`} step={step} cards={cards} needs={needs} />;
       })}
     </div>
   );

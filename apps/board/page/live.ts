@@ -1,9 +1,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { CardTarget } from "../src/overview/request-detail.js";
-import type { Api } from "../src/server.js";
+import type { Api } from "../src/routes.js";
 
 const MINUTE_MS = 60_000;
 const RETRY_MS = 1000;
+/** The server speaks every two seconds. One that is suspended keeps the connection open, and says nothing. */
+const SILENCE_MS = 5000;
 
 /** The page's one connection. `revision` counts the times that the project may have changed. */
 export const connection = { revision: 0, connected: true };
@@ -15,25 +16,35 @@ export const connection = { revision: 0, connected: true };
 export function listen(redraw: () => void): () => void {
   let events: EventSource | undefined;
   let timer: number | undefined;
+  const wait = (ms: number, then: () => void): void => {
+    clearTimeout(timer);
+    timer = window.setTimeout(then, ms);
+  };
   const changed = (): void => {
     connection.revision += 1;
     redraw();
+  };
+  const lose = (): void => {
+    connection.connected = false;
+    redraw();
+    events?.close();
+    wait(RETRY_MS, connect);
   };
   const connect = (): void => {
     events?.close();
     clearTimeout(timer);
     if (document.hidden) return;
-    events = new EventSource("/events");
-    events.onmessage = changed;
+    wait(SILENCE_MS, lose);
+    events = new EventSource("events");
+    events.onerror = lose;
     events.onopen = () => {
       connection.connected = true;
+      wait(SILENCE_MS, lose);
       changed();
     };
-    events.onerror = () => {
-      connection.connected = false;
-      redraw();
-      events?.close();
-      timer = window.setTimeout(connect, RETRY_MS);
+    events.onmessage = ({ data }) => {
+      wait(SILENCE_MS, lose);
+      if (data === "changed") changed();
     };
   };
   connect();
@@ -58,45 +69,35 @@ export interface Answer<Data> {
   error?: string;
 }
 
-/** Asks the server, and asks again after each change. Only one question is under way at a time. */
+/**
+ * Asks the server, and asks again after each change. With a `stamp`, an answer is kept for as long as
+ * that is the same. Only one question is under way at a time.
+ */
 export function useApi<Name extends keyof Api>(
   name: Name,
   query: Record<string, string> = {},
+  stamp?: string,
 ): Answer<Api[Name]> {
-  const url = `/api/${name}?${new URLSearchParams(query)}`;
+  const url = `api/${name}?${new URLSearchParams(query)}`;
   const { revision } = connection;
   const [answer, setAnswer] = useState<Answer<Api[Name]>>({});
   const queue = useRef(Promise.resolve());
+  const answered = useRef<string | undefined>(undefined);
   useEffect(() => {
     // An answer from before the page listens could miss a change.
     let wanted = revision > 0;
     const ask = async (): Promise<void> => {
-      if (!wanted) return;
+      if (!wanted || (stamp && answered.current === url + stamp)) return;
       const response = await fetch(url);
       const body = await response.json();
+      answered.current = response.ok ? url + stamp : undefined;
       setAnswer(response.ok ? { data: body } : { error: body.message });
     };
-    // With the server gone, the last answer stays and the header says so.
+    // With the server gone, the last answer stays and the page says so.
     queue.current = queue.current.then(ask).catch(() => {});
     return () => {
       wanted = false;
     };
-  }, [url, revision]);
+  }, [url, revision, stamp]);
   return answer;
-}
-
-// What is open lives in the address, so that a reload or a shared link shows the same.
-
-export function link(fields: Record<string, string>): string {
-  return `#${new URLSearchParams(fields)}`;
-}
-
-export function requestLink({ requestId, sessionId, worktree }: CardTarget): string {
-  return link({ requestId, sessionId, ...(worktree && { worktree }) });
-}
-
-export function useRoute(): Record<string, string> {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
-  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
 }

@@ -1,110 +1,45 @@
-import DOMPurify from "dompurify";
-import MarkdownIt from "markdown-it";
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import type { LastSaved, Overview } from "../src/overview/overview.js";
-import { type Answer, link, useApi } from "./live.js";
-import { Age, Badge, Command, Meter, Panel, Rows } from "./parts.js";
+import type { Overview } from "../src/overview/overview.js";
+import { checkpointReasons } from "../src/words.js";
+import { Age, Badge, Command, Meter, Panel, Rows, Words } from "./parts.js";
 
-// HTML in a document is shown as it was typed, and an image as a link, so nothing is fetched.
-const markdown = new MarkdownIt({ html: false, breaks: true }).disable("image");
-
-function Markdown({ text }: { text: string }): JSX.Element {
-  const html = useMemo(
-    () => DOMPurify.sanitize(markdown.render(text), { FORBID_ATTR: ["style"] }),
-    [text],
-  );
-  return <article class="prose" dangerouslySetInnerHTML={{ __html: html }} />;
-}
-
-function Shown({ data, error }: Answer<{ path: string; text: string }>): JSX.Element {
-  if (!data) return <p class="quiet">{error ?? "Loading…"}</p>;
-  if (data.path.endsWith(".log"))
-    return <pre class="log">{data.text.trimEnd() || "It printed nothing."}</pre>;
+export function Worktrees({ worktrees }: Pick<Overview, "worktrees">): JSX.Element {
   return (
-    <div class="document">
-      <p class="path">{data.path}</p>
-      <Markdown text={data.text} />
-    </div>
-  );
-}
-
-export function Document({ path }: { path: string }): JSX.Element {
-  return <Shown {...useApi("document", { path })} />;
-}
-
-export function Note({ name }: { name: string }): JSX.Element {
-  return <Shown {...useApi("note", { name })} />;
-}
-
-function Results({ query }: { query: string }): JSX.Element {
-  const { data, error } = useApi("search", { query });
-  if (!data?.results.length)
-    return <p class="quiet">{error ?? (data ? "No note matches." : "Searching…")}</p>;
-  return (
-    <ul class="rows">
-      {data.results.map(({ name, title, kind, snippet }) => (
-        <li key={name}>
-          <a class="grow" href={link({ note: name })}>
-            {title}
-          </a>
-          <Badge status="" label={kind} />
-          <p class="detail">{snippet}</p>
+    <Rows title="Worktrees" aside={<span class="count">since they were last saved</span>}>
+      {worktrees.map(({ path, branch, verdict, dirty, detail }) => (
+        <li>
+          <code class="grow">
+            {path === "." ? "" : `${path} · `}
+            {branch ?? "detached HEAD"}
+          </code>
+          {dirty && <Badge status="" label="uncommitted" />}
+          <Badge status={verdict} label={verdict === "OK" ? "OK" : undefined} />
+          {detail && <p class="detail">{detail}</p>}
         </li>
       ))}
-      {data.omitted > 0 && <li class="quiet">and {data.omitted} more</li>}
-    </ul>
+    </Rows>
   );
 }
 
-export function Memory({ memory }: Pick<Overview, "memory">): JSX.Element {
-  const [query, setQuery] = useState("");
+export function Checkpoints({ checkpoints }: Pick<Overview, "checkpoints">): JSX.Element {
   return (
-    <Panel title="Memory" aside={<span class="count">{memory.total}</span>}>
-      <input
-        type="search"
-        aria-label="Search memory"
-        placeholder="Search decisions, rules and lessons"
-        value={query}
-        onInput={({ currentTarget }) => setQuery(currentTarget.value)}
-      />
-      <div aria-live="polite">{query.trim() && <Results query={query} />}</div>
-    </Panel>
-  );
-}
-
-export function Checkpoints({ checkpoints, worktrees }: LastSaved): JSX.Element {
-  return (
-    <>
-      <Rows title="Worktrees">
-        {worktrees.map(({ path, branch, verdict, dirty, detail }) => (
-          <li>
-            <code class="grow">
-              {path === "." ? "" : `${path} · `}
-              {branch ?? "detached HEAD"}
-            </code>
-            {dirty && <Badge status="dirty" />}
-            <Badge status={verdict} label={verdict} />
-            {detail && <p class="detail">{detail}</p>}
-          </li>
-        ))}
-      </Rows>
-      <Rows title="Checkpoints">
-        {checkpoints.map(
-          ({ requestId, step, reason, createdAt, note, currentPlan, openQuestions }) => (
-            <li>
-              <span class="grow">
-                {requestId ?? "No request"} <span class="quiet">· {step ?? reason}</span>
-              </span>
-              <Age at={createdAt} />
-              {[note, currentPlan, ...openQuestions].filter(Boolean).map((text) => (
-                <p class="detail">{text}</p>
-              ))}
-            </li>
-          ),
-        )}
-      </Rows>
-    </>
+    <Rows title="Checkpoints">
+      {checkpoints.map(({ requestId, worktree, reason, createdAt, ...said }) => (
+        <li>
+          <span class="grow">{requestId ?? "No request"}</span>
+          <Age at={createdAt} />
+          <p class="detail">
+            {checkpointReasons[reason] ?? "Saved"}
+            {worktree && `, in ${worktree}`}
+          </p>
+          {[said.note, said.currentPlan, ...said.openQuestions].filter(Boolean).map((text) => (
+            <p class="detail">
+              <Words text={text} />
+            </p>
+          ))}
+        </li>
+      ))}
+    </Rows>
   );
 }
 
@@ -136,7 +71,7 @@ export function Plans({ changes, sprint }: Pick<Overview, "changes" | "sprint">)
 export function Welcome(): JSX.Element {
   return (
     <section class="welcome">
-      <img src="/icon.svg" alt="" width="48" height="48" />
+      <img src="icon.svg" alt="" width="48" height="48" />
       <h2>No requests yet</h2>
       <p>Start one, or ask your agent to. Its card appears here and moves as each gate passes.</p>
       <Command line={'peaks start "Describe the change"'} />

@@ -1,34 +1,45 @@
 import { age } from "@peaks/text";
 import { type ComponentChildren, type JSX, toChildArray } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { connection } from "./live.js";
+import { useRemembered } from "./route.js";
 
+/** Green is kept for what holds now. */
 const tones = {
-  good: ["passed", "pass", "current", "complete", "ok", "delivered"],
-  bad: [
-    "blocked",
-    "block",
-    "failing",
-    "failed",
-    "fail",
-    "damaged",
-    "lost",
-    "missing",
-    "return-to-rd",
-  ],
-  warn: ["waiting", "outdated", "repairing", "bypassed", "unverified", "warn", "changed", "dirty"],
-  active: ["active", "implementing"],
-  planned: ["specifying", "specified"],
-  ready: ["ready"],
+  good: "passed pass current proven proving complete ok delivered holds",
+  bad: "blocked failing failed fail damaged lost missing objects stopped unproven broken",
+  warn: "question waiting outdated repairing bypassed waived unverified warns incomplete changed doubtful claimed rewritten flaky paused",
+  active: "active implementing checking running",
+  planned: "specifying specified",
+  ready: "ready landing unlanded tested",
 };
 
 /** The class that gives a status its colour. */
 export function tone(status: string): string {
-  const found = Object.entries(tones).find(([, words]) => words.includes(status.toLowerCase()));
+  const word = status.toLowerCase();
+  const found = Object.entries(tones).find(([, words]) => words.split(" ").includes(word));
   return `tone-${found?.[0] ?? "plain"}`;
 }
 
 export function Badge({ status, label }: { status: string; label?: string }): JSX.Element {
   return <span class={`badge ${tone(status)}`}>{label ?? status.toLowerCase()}</span>;
+}
+
+const reviewers: Record<string, string> = {
+  "peaks-qa": "QA",
+  "peaks-mut": "Mutation tests",
+  "code-review": "Code review",
+  "security-audit": "Security review",
+  "perf-audit": "Performance review",
+  "karpathy-reviewer": "Karpathy review",
+};
+
+/** A sentence from peaks or from a document, with what is in backticks as code. */
+export function Words({ text }: { text: string }): JSX.Element {
+  const named = text.replace(/^[a-z-]+(?=: )/, (source) => reviewers[source] ?? source);
+  const parts = named.split(/`([^`\n]+)`/);
+  const plain = (part: string): string => part.replace(/\*\*(\S.*?)\*\*/g, "$1");
+  return <>{parts.map((part, at) => (at % 2 ? <code>{part}</code> : plain(part)))}</>;
 }
 
 export function Age({ at }: { at?: string }): JSX.Element | null {
@@ -49,7 +60,7 @@ export function Command({ line }: { line: string }): JSX.Element {
   };
   return (
     <div class="command">
-      <code>{line}</code>
+      <code>{line.split(/( )/).map((word) => (word.trim() ? <span>{word}</span> : word))}</code>
       <button type="button" onClick={copy} aria-live="polite">
         {copied ? "Copied" : "Copy"}
       </button>
@@ -57,7 +68,18 @@ export function Command({ line }: { line: string }): JSX.Element {
   );
 }
 
-interface Titled {
+/** Says so while the server is out of reach. It is in every layer, as a sheet covers the page. */
+export function Offline(): JSX.Element | null {
+  if (connection.connected) return null;
+  return (
+    <p role="alert" class="offline tone-warn">
+      The board is not answering, so this may be out of date. Run <code>peaks board</code> if it has
+      stopped.
+    </p>
+  );
+}
+
+export interface Titled {
   title: string;
   aside?: ComponentChildren;
   children: ComponentChildren;
@@ -86,37 +108,38 @@ export function Rows({ title, aside, children }: Titled): JSX.Element | null {
 }
 
 export function textRows(texts: readonly string[]): JSX.Element[] {
-  return texts.map((text) => <li>{text}</li>);
+  return texts.map((text) => (
+    <li>
+      <span class="grow">
+        <Words text={text} />
+      </span>
+    </li>
+  ));
 }
 
-/** A sheet over the board. The browser keeps the focus inside it and closes it on Escape. */
-export function Drawer({ title, aside, children }: Titled): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const closeRoute = () => location.assign("#/");
-  useEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog ref={dialog} class="drawer" aria-label={title} closedby="any" onClose={closeRoute}>
-      <header>
-        <div>
-          <h1 class="title">{title}</h1>
-          <p class="meta">{aside}</p>
-        </div>
-        <button type="button" onClick={() => dialog.current?.close()}>
-          Close
-        </button>
-      </header>
-      <div class="drawer-body">{children}</div>
-    </dialog>
-  );
+/** The first of some items, and a button for the rest. */
+export function useFirst<T>(
+  items: readonly T[],
+  limit: number,
+): [readonly T[], JSX.Element | null] {
+  const [whole, setWhole] = useState(false);
+  if (items.length <= limit) return [items, null];
+  return [
+    whole ? items : items.slice(0, limit),
+    <button type="button" class="more" onClick={() => setWhole(!whole)}>
+      {whole ? "Show fewer" : `Show ${items.length - limit} more`}
+    </button>,
+  ];
 }
 
-/** Content that is fetched or drawn only once it is unfolded. */
+/** Content that is fetched or drawn only once it is unfolded. Under its `id`, it stays as it was left. */
 export function Fold(props: {
+  id: string;
   summary: ComponentChildren;
   open?: boolean;
   children: ComponentChildren;
 }): JSX.Element {
-  const [open, setOpen] = useState(props.open ?? false);
+  const [open, setOpen] = useRemembered(`fold ${props.id}`, props.open ?? false);
   return (
     <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>{props.summary}</summary>
@@ -128,7 +151,7 @@ export function Fold(props: {
 export function Meter({ done, total }: { done: number; total: number }): JSX.Element {
   return (
     <span class="meter">
-      <progress value={done} max={total || 1} />
+      <progress value={done} max={total || 1} aria-hidden="true" />
       {done} of {total}
     </span>
   );

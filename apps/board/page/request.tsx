@@ -1,152 +1,199 @@
 import type { JSX } from "preact";
-import type { Proven, RequestDetail } from "../src/overview/request-detail.js";
-import { columns, Labels } from "./columns.js";
+import type { Need } from "../src/overview/needs.js";
+import type { Conclusion } from "../src/request/conclusion.js";
+import type { Findings, NextStep, RequestDetail } from "../src/request/detail.js";
+import type { EvidenceView } from "../src/request/evidence.js";
+import { stepTitles } from "../src/words.js";
+import { Labels, needsOf } from "./columns.js";
+import { Change } from "./diff.js";
+import { Document } from "./document.js";
+import { Drawer } from "./drawer.js";
 import { useApi } from "./live.js";
-import { Checkpoints, Document } from "./panels.js";
-import { Age, Badge, Command, Drawer, Fold, Panel, Rows, textRows, tone } from "./parts.js";
+import { OwnNeeds } from "./needs.js";
+import {
+  Age,
+  Badge,
+  Command,
+  Fold,
+  Panel,
+  Rows,
+  textRows,
+  tone,
+  useFirst,
+  Words,
+} from "./parts.js";
+import { Acceptance, Checks, Tests } from "./proof.js";
+import { link, type Route } from "./route.js";
 
-function Gates({ gates, status }: { gates: Proven["gates"]; status: string }): JSX.Element {
-  const colours = { passed: tone("passed"), current: tone(status), ahead: "" };
+function Gates({ gates, status }: { gates: Findings["gates"]; status: string }): JSX.Element {
+  // A request that closed by hand stands at a gate too, which has not passed.
+  const here = status === "passed" ? "unverified" : status;
   return (
     <ol class="gates" aria-label="Gates">
-      {gates.map(({ step, gate, state }) => (
+      {gates.map(({ step, state }) => (
         <li
           key={step}
-          class={colours[state]}
-          title={`Gate: ${gate}`}
+          class={state === "ahead" ? "" : tone(state === "current" ? here : state)}
           aria-current={state === "current" && "step"}
         >
-          <b>{columns.find((column) => column.step === step)?.title}</b>
-          <small>{state === "current" && status !== "active" ? status : state}</small>
+          <b>{stepTitles[step]}</b>
+          <small>{state === "current" ? here : state}</small>
         </li>
       ))}
     </ol>
   );
 }
 
-/** `why` is shown above, and is not said again. */
-function Proof({ proven, why }: { proven: Proven; why?: string }): JSX.Element {
-  const { reasons, bypasses, acceptance, evidence, checks, repair, changedFiles } = proven;
-  const cycles = `${repair.cycleCount} of ${repair.maxCycles} repair cycles used`;
-  const verdict = reasons.filter((reason) => reason !== why);
-  if (repair.cycleCount > 0) verdict.push(cycles);
-  const more = changedFiles.omitted > 0 && (
-    <span class="quiet">and {changedFiles.omitted} more</span>
+function Verdict({ state, headline, caveats }: Conclusion): JSX.Element {
+  return (
+    <section class={`conclusion ${tone(state)}`} aria-label="Conclusion">
+      <h2>{headline}</h2>
+      {caveats.length > 0 && <ul>{textRows(caveats)}</ul>}
+    </section>
+  );
+}
+
+const evidenceLabels: Partial<Record<EvidenceView["state"], string>> = { later: "not due yet" };
+
+function EvidenceRow({ title, state, why, path }: EvidenceView): JSX.Element {
+  const summary = (
+    <>
+      <span class="grow">
+        {title}
+        {why && (
+          <small class="detail">
+            <Words text={why} />
+          </small>
+        )}
+      </span>
+      <Badge status={state} label={evidenceLabels[state]} />
+    </>
   );
   return (
-    <>
-      <Rows title="Verdict and repairs">{textRows(verdict)}</Rows>
-      <Rows title="Waived">{textRows(bypasses)}</Rows>
-      <Rows title="Acceptance">
-        {acceptance.map(({ id, text, result, remark, status, tests = [] }) => (
-          <li>
-            <code>{id}</code>
-            <span class="grow">{text}</span>
-            {status && <Badge status={status} />}
-            <Badge status={result ?? "not tried"} />
-            {tests.map(({ file, name }) => (
-              <p class="detail">{`${file} > ${name}`}</p>
-            ))}
-            {remark && <p class="detail">{remark}</p>}
-          </li>
-        ))}
-      </Rows>
-      <Rows title="Evidence">
-        {evidence.map(({ title, state, why, verdict }) => (
-          <li>
-            <span class="grow">{title}</span>
-            {verdict && verdict !== "pass" && <Badge status={verdict} />}
-            <Badge status={state} />
-            {why && <p class="detail">{why}</p>}
-          </li>
-        ))}
-      </Rows>
-      {checks.length > 0 && (
-        <Panel title="Checks">
-          {checks.map(({ name, text, passed, logPath }) => (
-            <Fold
-              key={name}
-              open={!passed}
-              summary={
-                <>
-                  <span class="grow">{text}</span>
-                  <Badge status={passed ? "passed" : "failed"} />
-                </>
-              }
-            >
-              {logPath && <Document path={logPath} />}
-            </Fold>
-          ))}
-        </Panel>
+    <li>
+      {path ? (
+        <Fold id={path} summary={summary}>
+          <Document path={path} />
+        </Fold>
+      ) : (
+        <p class="unfoldable">{summary}</p>
       )}
-      <Rows title="Changed files" aside={more}>
-        {changedFiles.items.map(({ path, status }) => (
-          <li>
-            <code class="grow">{path}</code>
-            <Badge status={status} />
-          </li>
+    </li>
+  );
+}
+
+function Grounds({ findings, target }: { findings: Findings; target: Route }): JSX.Element {
+  const { proof, evidence, waivers, approvals, reasons, repair, files } = findings;
+  const cycles = `${repair.cycleCount} of ${repair.maxCycles} repair cycles used.`;
+  const results = evidence.find(({ id }) => id === "test-report") ?? evidence.at(-1);
+  return (
+    <>
+      <Rows title="Waived">
+        {textRows(waivers.map(({ message, reason }) => `${message} Reason: ${reason}`))}
+      </Rows>
+      <Rows title="Verdict and repairs">
+        {textRows([...reasons, ...(repair.cycleCount > 0 ? [cycles] : [])])}
+      </Rows>
+      <Acceptance proof={proof} qaHolds={results?.state !== "outdated" && !proof.isOutdated} />
+      <Tests id={link(target)} proof={proof} />
+      <Rows title="Agreed to by the user">{textRows(approvals)}</Rows>
+      <Checks id={link(target)} checks={proof.checks} />
+      <Rows title="Evidence">
+        {evidence.map((each) => (
+          <EvidenceRow key={each.id} {...each} />
         ))}
       </Rows>
+      <Change target={target} files={files} />
     </>
   );
 }
 
-function Detail({ detail }: { detail: RequestDetail }): JSX.Element {
-  const { card, next, proven, documents, timeline } = detail;
-  const objections = next.problems
-    .map(({ message }) => message)
-    .filter((each) => each !== card.why);
+function Next({ id, instruction, command, objections }: NextStep & { id: string }): JSX.Element {
+  return (
+    <Panel title="Next" aside={<span class="count">for its agent</span>}>
+      <p>
+        <Words text={instruction} />
+      </p>
+      {command && <Command line={String(command)} />}
+      {objections.length > 0 && (
+        <Fold
+          id={`${id} objections`}
+          summary={`What the gate would object to (${objections.length})`}
+        >
+          <ul class="rows">{textRows(objections)}</ul>
+        </Fold>
+      )}
+    </Panel>
+  );
+}
+
+function Timeline({ timeline }: Pick<RequestDetail, "timeline">): JSX.Element {
+  const [shown, more] = useFirst(timeline, 20);
+  return (
+    <Rows title="Timeline">
+      {shown.map(({ at, text }) => (
+        <li>
+          <span class="grow">
+            <Words text={text} />
+          </span>
+          <Age at={at} />
+        </li>
+      ))}
+      {more && <li>{more}</li>}
+    </Rows>
+  );
+}
+
+function Detail(props: { detail: RequestDetail; target: Route; needs: Need[] }): JSX.Element {
+  const { detail, target, needs } = props;
+  const { card, next, findings, documents, timeline } = detail;
+  const isSaid = needs.length > 0 || card.checking || findings?.reasons.includes(card.why ?? "");
   return (
     <>
-      {proven && <Gates gates={proven.gates} status={card.status} />}
-      {card.why && <p class={`why ${tone(card.status)}`}>{card.why}</p>}
-      {(card.step !== "done" || next.command) && (
-        <Panel title="Next">
-          <p>{next.instruction}</p>
-          {next.command && <Command line={next.command} />}
-          {objections.length > 0 && (
-            <Fold summary={`What the gate would object to (${objections.length})`}>
-              <ul class="rows">{textRows(objections)}</ul>
-            </Fold>
-          )}
-        </Panel>
+      {findings && (
+        <Gates gates={findings.gates} status={card.checking ? "checking" : card.status} />
       )}
-      {proven && <Proof proven={proven} why={card.why} />}
+      {findings && <Verdict {...findings.conclusion} />}
+      <OwnNeeds needs={needs} />
+      {card.why && !isSaid && (
+        <p class={`why ${tone(card.status)}`}>
+          <Words text={card.why} />
+        </p>
+      )}
+      {next && <Next id={link(target)} {...next} />}
+      {findings && <Grounds findings={findings} target={target} />}
       <Panel title="Documents">
         {documents.map(({ title, path }, index) => (
-          <Fold key={path} summary={title} open={index === 0}>
+          <Fold key={path} id={path} summary={title} open={index === 0 && card.step !== "done"}>
             <Document path={path} />
           </Fold>
         ))}
       </Panel>
-      <Checkpoints {...detail} />
-      <Rows title="Timeline">
-        {timeline.toReversed().map(({ at, kind, text }) => (
-          <li>
-            <span class="kind">{kind}</span>
-            <span class="grow">{text}</span>
-            <Age at={at} />
-          </li>
-        ))}
-      </Rows>
+      <Timeline timeline={timeline} />
     </>
   );
 }
 
-export function RequestDrawer({ target }: { target: Record<string, string> }): JSX.Element {
+export function RequestDrawer({ target, needs }: { target: Route; needs: Need[] }): JSX.Element {
   const { data, error } = useApi("request", target);
+  const own = data ? needsOf(data.card, needs) : [];
+  const { type, requestId, worktree, window, mode } = data?.card ?? {};
   const aside = data && (
     <>
       <code>
-        {data.card.type} · {data.card.requestId}
+        {type} · {requestId}
       </code>
-      <Labels card={data.card} />
-      {data.card.worktree && <code>{data.card.worktree}</code>}
+      <Labels card={data.card} asks={own.length > 0} />
+      <span>{[window && `window ${window}`, mode, worktree].filter(Boolean).join(" · ")}</span>
     </>
   );
   return (
     <Drawer title={data?.card.title ?? target.requestId ?? ""} aside={aside}>
-      {data ? <Detail detail={data} /> : <p class="quiet">{error ?? "Loading…"}</p>}
+      {data ? (
+        <Detail detail={data} target={target} needs={own} />
+      ) : (
+        <p class="quiet">{error ?? "Loading…"}</p>
+      )}
     </Drawer>
   );
 }

@@ -1,4 +1,3 @@
-export type { Card } from "./overview/card.js";
 export { type Dashboard, dashboard } from "./overview/dashboard.js";
 export { watchProject } from "./overview/watch.js";
 export { startBoard } from "./server.js";

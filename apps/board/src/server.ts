@@ -1,49 +1,20 @@
+import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { type Context, errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
-import { action, redact } from "@peaks/text";
-import { readDocument, readNote, searchNotes } from "./overview/document.js";
-import { readOverview } from "./overview/overview.js";
-import { readRequestDetail } from "./overview/request-detail.js";
+import { action } from "@peaks/text";
 import { type Watcher, watchProject } from "./overview/watch.js";
-
-function required(query: URLSearchParams, name: string): string {
-  const value = query.get(name);
-  if (!value || value.includes("\0")) throw new PeaksError("USAGE", `Give a valid ${name}.`);
-  return value;
-}
-
-/** What the page may ask, each under `/api/`. None of them writes. */
-const routes = {
-  overview: (ctx) => readOverview(ctx),
-  request: (ctx, query) =>
-    readRequestDetail(ctx, {
-      requestId: required(query, "requestId"),
-      sessionId: required(query, "sessionId"),
-      worktree: query.get("worktree") || undefined,
-    }),
-  document: (ctx, query) => readDocument(ctx, required(query, "path")),
-  search: (ctx, query) => searchNotes(ctx, required(query, "query")),
-  note: (ctx, query) => readNote(ctx, required(query, "name")),
-} satisfies Record<string, (ctx: Context, query: URLSearchParams) => object>;
-
-/** The answer to each question. */
-export type Api = { [Name in keyof typeof routes]: Awaited<ReturnType<(typeof routes)[Name]>> };
-
-async function answer(ctx: Context, { pathname, searchParams }: URL): Promise<object> {
-  const route = Object.entries(routes).find(([name]) => pathname === `/api/${name}`)?.[1];
-  if (!route) throw new PeaksError("PAGE_NOT_FOUND", `There is nothing at ${pathname}.`);
-  return route(ctx, searchParams);
-}
+import { answer, redactedJson } from "./routes.js";
+import { newSecret, projectSecret } from "./secret.js";
 
 const files = new Map([
-  ["/", { name: "index.html", type: "text/html" }],
-  ["/icon.svg", { name: "icon.svg", type: "image/svg+xml" }],
-  ["/main.css", { name: "main.css", type: "text/css" }],
-  ["/main.js", { name: "main.js", type: "text/javascript" }],
-  ["/layout-worker.js", { name: "layout-worker.js", type: "text/javascript" }],
+  ["", { name: "index.html", type: "text/html" }],
+  ["icon.svg", { name: "icon.svg", type: "image/svg+xml" }],
+  ["main.css", { name: "main.css", type: "text/css" }],
+  ["main.js", { name: "main.js", type: "text/javascript" }],
+  ["layout-worker.js", { name: "layout-worker.js", type: "text/javascript" }],
 ]);
 
 const safeHeaders = {
@@ -60,6 +31,8 @@ const statuses: Record<string, number> = {
   USAGE: 400,
   INVALID_ID: 400,
   WRONG_HOST: 403,
+  SECRET_REQUIRED: 403,
+  OUTSIDE_CHANGE: 403,
   OUTSIDE_WORKFLOW: 403,
   READ_ONLY_BOARD: 405,
 };
@@ -68,26 +41,28 @@ function begin(response: ServerResponse, status: number, type: string): ServerRe
   return response.writeHead(status, { ...safeHeaders, "content-type": `${type}; charset=utf-8` });
 }
 
-/** Allows only reads, at the board's own address. The host check stops DNS rebinding. */
-function admit({ headers, method, socket, url = "" }: IncomingMessage): URL {
+/**
+ * Allows only reads, at the board's own address, and gives what is asked for after the secret. The
+ * host check stops DNS rebinding. The secret is in the path, as a cookie would go to every port.
+ */
+function admit({ headers, method, socket, url = "" }: IncomingMessage, secret: string) {
   const host = /^(?:127\.0\.0\.1|localhost)(?::(\d+))?$/i.exec(headers.host ?? "");
   if (!host || Number(host[1] ?? 80) !== socket.localPort)
     throw new PeaksError("WRONG_HOST", "The board answers only to its own address.");
+  const [, given = "", path, query] = /^\/([\da-f]{32})(?:\/([^?]*))?(\?.*)?$/.exec(url) ?? [];
+  if (!given || !timingSafeEqual(Buffer.from(given), Buffer.from(secret)))
+    throw new PeaksError("SECRET_REQUIRED", "Open the whole address that `peaks board` printed.");
   if (method !== "GET" && method !== "HEAD")
     throw new PeaksError("READ_ONLY_BOARD", "The board changes nothing.");
-  if (!url.startsWith("/")) throw new PeaksError("USAGE", "Ask for a path.");
-  return new URL(`http://127.0.0.1${url}`);
+  return { path, query: new URLSearchParams(query) };
 }
 
 function refuse(response: ServerResponse, error: unknown): void {
   const code = error instanceof PeaksError ? error.code : "INTERNAL_ERROR";
   const status = statuses[code] ?? (code.endsWith("_NOT_FOUND") ? 404 : 500);
-  const body = JSON.stringify({ code, message: errorMessage(error) });
+  const body = redactedJson({ code, message: errorMessage(error) });
   begin(response, status, "application/json").end(body);
 }
-
-const withoutSecrets = (_: string, value: unknown): unknown =>
-  typeof value === "string" ? redact(value) : value;
 
 export interface BoardOptions {
   /** The folder that holds the built page. */
@@ -97,8 +72,10 @@ export interface BoardOptions {
 }
 
 export interface Board {
+  /** It carries the secret. */
   url: string;
   port: number;
+  warnings: string[];
   close(): Promise<void>;
 }
 
@@ -123,41 +100,52 @@ async function listen(server: Server, ports: readonly number[]): Promise<number>
   });
 }
 
+/** A page that hears nothing for a few of these knows that the server is suspended. */
+const HEARTBEAT_MS = 2000;
+
 /** Serves a project's board on 127.0.0.1. It resolves once it is listening. */
 export async function startBoard(ctx: Context, options: BoardOptions): Promise<Board> {
   const { assets, port: asked } = options;
   if (asked !== undefined && asked > 65_535)
     throw new PeaksError("USAGE", "A port is a number from 0 to 65535.");
+  const warnings: string[] = [];
+  const secret = await projectSecret(ctx.root).catch((error) => {
+    warnings.push(`${errorMessage(error)} The address will differ after a restart.`);
+    return newSecret();
+  });
   /** The pages that are waiting for word of a change. */
   const listeners = new Set<ServerResponse>();
-  const announce = (): void => {
-    for (const listener of listeners) listener.write("data: changed\n\n");
-  };
-  const respond = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    const url = admit(request);
-    const file = files.get(url.pathname);
-    if (url.pathname === "/events") {
-      begin(response, 200, "text/event-stream").write(": listening\n\n");
-      listeners.add(response.on("close", () => listeners.delete(response)));
-      return;
-    }
-    const body = file
-      ? readFileSync(join(assets, file.name))
-      : JSON.stringify(await answer(ctx, url), withoutSecrets);
-    begin(response, 200, file?.type ?? "application/json").end(body);
+  const tell = (news: "changed" | "alive"): void => {
+    for (const listener of listeners) listener.write(`data: ${news}\n\n`);
   };
   let watcher: Watcher | undefined;
-  const server = createServer(async (request, response) => {
-    await respond(request, response).catch((error) => refuse(response, error));
+  const respond = async (request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
+    const { path, query } = admit(request, secret);
+    // The page's links are relative, so its address must end in a slash.
+    if (path === undefined)
+      return response.writeHead(307, { ...safeHeaders, location: `/${secret}/` }).end();
+    if (path === "events") {
+      begin(response, 200, "text/event-stream").write(": listening\n\n");
+      return listeners.add(response.on("close", () => listeners.delete(response)));
+    }
+    const file = files.get(path);
+    const body = file ? readFileSync(join(assets, file.name)) : await answer(ctx, path, query);
     // Walking a large project takes a while, so the first page gets its answer before that begins.
-    if (server.listening && request.url?.startsWith("/api/"))
-      watcher ??= watchProject(ctx, announce);
-  });
+    return begin(response, 200, file?.type ?? "application/json").end(body, () => {
+      if (!file && server.listening) watcher ??= watchProject(ctx, () => tell("changed"));
+    });
+  };
+  const server = createServer((request, response) =>
+    respond(request, response).catch((error) => refuse(response, error)),
+  );
   const port = await listen(server, asked === undefined ? [...PORTS, 0] : [asked]);
+  const heartbeat = setInterval(tell, HEARTBEAT_MS, "alive");
   return {
-    url: `http://127.0.0.1:${port}/`,
+    url: `http://127.0.0.1:${port}/${secret}/`,
     port,
+    warnings,
     async close() {
+      clearInterval(heartbeat);
       server.close().closeAllConnections();
       await watcher?.close();
     },

@@ -1,12 +1,12 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { resumeReport } from "@peaks/resume";
-import { Agent, agentAt, type Files, folder, shop, workGroup } from "@peaks/testkit";
+import { Agent, agentAt, type Files, folder, repository, shop, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { dashboard } from "../src/overview/dashboard.js";
 import { readDocument, searchNotes } from "../src/overview/document.js";
 import { readOverview } from "../src/overview/overview.js";
-import { readRequestDetail } from "../src/overview/request-detail.js";
+import { readRequestDetail } from "../src/request/detail.js";
 
 const cardOf = async ({ project }: Agent) => (await readOverview(project)).requests[0]!;
 const detailOf = async (agent: Agent) => readRequestDetail(agent.project, await cardOf(agent));
@@ -28,8 +28,8 @@ test("a card is at the step that resume gives, from start to done, and reading w
     expect((await resumeReport(agent.project)).data.step).toBe(step);
     expect(agent.project.snapshot()).toEqual(before);
   }
-  const { proven, documents } = await detailOf(agent);
-  expect(proven?.gates.map(({ state }) => state)).toEqual(Array(5).fill("passed"));
+  const { findings, documents } = await detailOf(agent);
+  expect(findings?.gates.map(({ state }) => state)).toEqual(Array(5).fill("passed"));
   expect(documents.map(({ title }) => title)).toContain("Handoff");
 });
 
@@ -40,8 +40,8 @@ test("a card says why its request is held up", async () => {
     status: "failing",
     why: expect.stringMatching(/^test failed/),
   });
-  const [check] = (await detailOf(agent)).proven!.checks;
-  expect(readDocument(agent.project, check!.logPath).text).toContain("// BUG");
+  const [check] = (await detailOf(agent)).findings!.proof.checks;
+  expect(readDocument(agent.project, check!.logPath!).text).toContain("// BUG");
 
   agent.project.edit(agent.source, "BUG", "fine");
   await agent.until("review");
@@ -63,10 +63,10 @@ test("a card says why its request is held up", async () => {
   await agent.until("qa");
   agent.work({ "test-report": "- A1: pass\n- A2: fail, 150 is taken\n\nverdict: return-to-rd\n" });
   await agent.advance();
-  const { card, proven } = await detailOf(agent);
+  const { card, findings } = await detailOf(agent);
   expect(card).toMatchObject({ step: "implement", status: "repairing", repairCycle: 1 });
   expect(card.why).toContain("150 is taken");
-  expect(proven?.acceptance).toMatchObject([
+  expect(findings?.proof.acceptance).toMatchObject([
     { result: "pass", remark: undefined },
     { result: "fail", remark: "150 is taken" },
   ]);
@@ -96,7 +96,7 @@ test("a request in a linked worktree has a card, documents and a command that ru
   expect(card).toMatchObject({ worktree: ".worktrees/side", step: "prd" });
   const { documents, next } = await readRequestDetail(project, card!);
   expect(readDocument(project, documents[0]!.path).text).toContain("Ten percent off");
-  expect((await project.follow(next.command!)).data.step.id).toBe("plan");
+  expect((await project.follow(String(next?.command))).data.step.id).toBe("plan");
   await expect(readRequestDetail(project, { ...card!, worktree: ".." })).rejects.toMatchObject({
     code: "WORKTREE_NOT_FOUND",
   });
@@ -120,7 +120,7 @@ test("each damaged file is named, and hides nothing else", async () => {
 
   project.remove(".peaks/_runtime/session.json");
   const detail = await readRequestDetail(project, requests[1]!);
-  expect(detail).toMatchObject({ proven: undefined, documents: [{ title: "PRD" }] });
+  expect(detail).toMatchObject({ findings: undefined, documents: [{ title: "PRD" }] });
 });
 
 test("the dashboard fits in 4 KB whatever the project, unless all is asked for", async () => {
@@ -152,4 +152,48 @@ test("a note that links out of the workflow folders is not found", () => {
   });
   symlinkSync(join(project.root, "diary.md"), join(project.root, ".peaks/memory/diary.md"));
   expect(searchNotes(project, "cents").results.map(({ name }) => name)).toEqual(["money"]);
+});
+
+test("a project in a subfolder finds none of its worktrees lost", async () => {
+  const top = repository({ "app/.peaks/config.json": "{}", ".gitignore": ".worktrees\n" });
+  top.git("worktree", "add", "--quiet", ".worktrees/side");
+  for (const place of [top.at("app"), top.at(".worktrees/side/app")]) {
+    await Agent.start(place);
+    await place.ok("session", "checkpoint");
+    const { needs, worktrees } = await readOverview(top.at("app"));
+    expect([needs, worktrees.map(({ verdict }) => verdict)]).toEqual([[], ["OK", "OK"]]);
+  }
+});
+
+test("a block that closed a request needs the user for a week", async () => {
+  const agent = await agentAt("qa");
+  await agent
+    .work({ "security-findings": "- [CRITICAL] src/cart.js:1 — leaks\n\nverdict: block\n" })
+    .advance();
+  const later = new Date(Date.now() + 8 * 24 * 60 * 60_000);
+  expect((await readOverview({ ...agent.project, now: () => later })).needs).toEqual([]);
+  const [need] = (await readOverview(agent.project)).needs;
+  expect(need).toMatchObject({ kind: "blocked", reasons: [expect.stringContaining("leaks")] });
+  expect((await agent.project.follow(String(need?.steps[0]?.command))).ok).toBe(true);
+});
+
+test("a pause with no request open needs the user too", async () => {
+  const project = shop();
+  await project.ok("workspace", "init");
+  await project.ok("pause", "--note", "Back on Monday");
+  const [need] = (await readOverview(project)).needs;
+  expect(need).toMatchObject({ kind: "paused", reasons: ["Back on Monday"] });
+  await project.follow(String(need?.steps[0]?.command));
+  expect((await readOverview(project)).needs).toEqual([]);
+});
+
+test("--confirm is offered only once it would get the request through", async () => {
+  const agent = await agentAt("implement");
+  const offered = async () =>
+    (await readOverview(agent.project)).needs.map(({ steps }) => `${steps[0]?.command}`);
+  agent.project.edit(agent.path("prd"), /- A2: .*\n/, "");
+  await agent.advance();
+  expect(await offered()).toEqual(["peaks next --rid add-discount"]);
+  agent.code();
+  expect(await offered()).toEqual(["peaks advance --rid add-discount --confirm"]);
 });

@@ -54,6 +54,10 @@ test("edits, commits and work in a new worktree are all told of", async () => {
   expect(folders()).toContain(relativePath(project.root, side.at("src").root));
   side.write({ "src/a.js": "2" });
   await settle();
+  side.remove(".");
+  await settle();
+  await project.ok("worktree", "recover", side.root);
+  await settle();
 });
 
 test("until there is a repository, only the workflow folders are watched", async () => {

@@ -9,6 +9,8 @@ export interface Options {
   context: boolean;
   /** Whether the table of what a proof costs is wanted. */
   proof: boolean;
+  /** Whether the board's table is wanted. */
+  board: boolean;
   runs(each: Case): number;
   seed: string;
   keep: boolean;
@@ -30,12 +32,14 @@ export function readOptions(args: string[]): Options {
     filters.length === 0 || filters.some((filter) => name.includes(filter));
   const chosen = cases.filter((each) => wanted(caseName(each)) && (each.budget || !values.budgets));
   const [context, proof] = [wanted("context"), wanted("prove")];
-  if (chosen.length === 0 && !context && !proof)
+  const board = filters.length === 0 || filters.includes("browser");
+  if (chosen.length === 0 && !context && !proof && !board)
     throw new Error(`No case matches ${filters.join(" or ")}.`);
   return {
     cases: chosen,
     context,
     proof,
+    board,
     runs: (each) => Number(values.runs ?? (each.budget ? 11 : 3)),
     seed: values.seed,
     keep: values.keep,

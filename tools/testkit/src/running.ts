@@ -8,6 +8,7 @@ import { peaksBin } from "./run.js";
 export interface Running {
   /** The next envelope that it prints. */
   next(): Promise<Envelope>;
+  signal(name: NodeJS.Signals): void;
   stop(): Promise<unknown>;
 }
 
@@ -26,8 +27,14 @@ export function keepRunning(
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const stop = (): Promise<unknown> => {
     child.kill();
+    // One that was suspended ends only once it runs again.
+    if (process.platform !== "win32") child.kill("SIGCONT");
     return ended;
   };
   onTestFinished(async () => void (await stop()));
-  return { next: async () => JSON.parse((await lines.next()).value), stop };
+  return {
+    next: async () => JSON.parse((await lines.next()).value),
+    signal: (name) => child.kill(name),
+    stop,
+  };
 }

@@ -1,112 +1,121 @@
 import type { RequestStatus, Standing, StepId } from "@peaks/gates";
 import { closedStanding, standingOf } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
-import type { GitStatus } from "@peaks/git";
-import type { Summary } from "@peaks/requests";
-import { allRequests, lookAt, openAmong, readSubject, readSummary } from "@peaks/requests";
-import { byPriority } from "@peaks/resume";
+import type { Subject, Summary } from "@peaks/requests";
+import { changedSinceClosing, hasEnded, readSubject } from "@peaks/requests";
 import { type Context, orWarn, PeaksError } from "@peaks/runtime-fs";
-import { currentSession, isLive, listSessions, readRecord, type Session } from "@peaks/session";
-import { type Action, once } from "@peaks/text";
-import { next, type PrintedProblem } from "@peaks/workflow";
+import {
+  asWindow,
+  type Checkpoint,
+  isLive,
+  newestCheckpoint,
+  readRecord,
+  type SessionRecord,
+} from "@peaks/session";
+import { asksOf } from "@peaks/workflow";
+import type { Checkout } from "./checkout.js";
+import { pauseNote } from "./saved.js";
 
-export type CardStatus = RequestStatus | "paused" | "damaged";
+export type CardStatus = RequestStatus | "paused" | "damaged" | "lost";
 
-/** A request at a glance. */
-export interface Card extends Pick<Standing, "why" | "repairCycle"> {
+export interface CardTarget {
   requestId: string;
   sessionId: string;
   /** Present for a request in another checkout of the repository. */
   worktree?: string;
+}
+
+/** A request at a glance. */
+export interface Card extends CardTarget, Pick<Standing, "why" | "repairCycle"> {
   title: string;
   type: RequestType;
   /** `null` if its files are too damaged to tell. */
   step: StepId | null;
   status: CardStatus;
   updatedAt?: string;
-  /** Whether an agent window is at work in its session. */
+  /** The agent window that has an open request, its mode, and whether it is at work. */
+  window?: string;
+  mode?: string;
   live?: boolean;
+  /** One of its checks is running. */
+  checking?: boolean;
+  /** It has closed, and its files are no longer as it left them. */
+  changedSince?: boolean;
 }
 
-type Progress = Pick<Card, "step" | "status" | "why" | "repairCycle">;
-
-/**
- * A card for each request of one checkout, or of some sessions, from one look at its tree. The open
- * ones come first, in the order of `resume`.
- */
-export async function readCards(
-  ctx: Context,
-  health: string[],
-  sessions: readonly Session[] = listSessions(ctx.root),
-): Promise<{ cards: Card[]; gitStatus(): GitStatus | undefined }> {
-  const { root } = ctx;
-  const refs = allRequests(root, sessions, (path) =>
-    health.push(`${path} is left out, as its request id is not valid.`),
-  );
-  const current = orWarn(health, () => currentSession(ctx));
-  const open = byPriority(openAmong(root, refs), current);
-  const openPaths = new Set(open.map(({ paths }) => paths));
-  const ended = refs
-    .filter(({ paths }) => !openPaths.has(paths))
-    .map((ref) => readSummary(root, ref));
-  const tree = once(() => lookAt(ctx));
-
-  const progressOf = async (summary: Summary): Promise<Progress> => {
-    const isOpen = openPaths.has(summary.paths);
-    // Most requests of a project have closed, and of those the ledger tells enough.
-    if (summary.state.closed && !isOpen)
-      return closedStanding(summary.state, summary.state.closed.outcome);
-    health.push(...summary.blemishes.map(({ message }) => message));
-    try {
-      const { request, code } = await readSubject(ctx, summary, { tree: tree() });
-      return standingOf(request, code);
-    } catch (error) {
-      if (!(error instanceof PeaksError)) throw error;
-      health.push(error.message);
-      const why = error.message;
-      return isOpen
-        ? { step: null, status: "damaged", why }
-        : { step: "done", status: "unverified", why };
-    }
-  };
-  const cards: Card[] = [];
-  for (const summary of [...open, ...ended]) {
-    const { id, session, title, state } = summary;
-    const { step, status, why, repairCycle } = await progressOf(summary);
-    const record = step === "done" ? undefined : orWarn(health, () => readRecord(root, session));
-    cards.push({
-      requestId: id,
-      sessionId: session.id,
-      title: title.slice(0, 200),
-      type: state.type,
-      step,
-      why,
-      repairCycle,
-      status: record?.pause && status === "active" ? "paused" : status,
-      updatedAt: state.updatedAt ? new Date(state.updatedAt).toISOString() : undefined,
-      live: (record && isLive(record, ctx.now())) || undefined,
-    });
-  }
-  return { cards, gitStatus: () => tree()?.status };
+/** A card with what it was made from. */
+export interface Reading {
+  card: Card;
+  checkout: Checkout;
+  summary: Summary;
+  record: SessionRecord;
+  /** The world as the window that has the request sees it. Its mode decides what the user is asked. */
+  owner: Context;
+  /** Absent for a request that is damaged, or that has closed and was not read `whole`. */
+  subject?: Subject;
+  standing?: Standing;
+  /** The newest of an open request's session. */
+  checkpoint?: Checkpoint;
+  asks?: ReturnType<typeof asksOf>;
 }
 
-export interface NextStep {
-  instruction: string;
-  command: string | null;
-  /** What `advance` would object to, short of running the checks. */
-  problems: PrintedProblem[];
-}
-
-/** What `peaks next` says of a card, with a command that runs from the board's own checkout. */
-export async function nextStep(checkout: Context, card: Card): Promise<NextStep> {
-  const { requestId: rid, sessionId, worktree } = card;
-  const aimed = (next?: Action | null): string | null =>
-    next ? String(worktree ? next.with("--project", worktree) : next) : null;
+/** The standing of a request, or why there is none. */
+async function judged({ tree }: Checkout, owner: Context, summary: Summary) {
   try {
-    const { step, problems } = (await next(checkout, { rid, sessionId })).data;
-    return { instruction: step.instruction, command: aimed(step.command), problems };
+    const subject = await readSubject(owner, summary, { tree: tree() });
+    const asks = orWarn([], () => asksOf(owner, subject.request, "advance"));
+    return { subject, asks, standing: standingOf(subject.request, subject.code, asks) };
   } catch (error) {
-    if (!(error instanceof PeaksError)) throw error;
-    return { instruction: error.message, command: aimed(error.nextActions[0]), problems: [] };
+    if (error instanceof PeaksError) return error;
+    throw error;
   }
+}
+
+/** Reads one request. What is wrong with its files is added to `health`. */
+export async function readCard(
+  checkout: Checkout,
+  summary: Summary,
+  health: string[],
+  { whole = false }: { whole?: boolean } = {},
+): Promise<Reading> {
+  const { ctx, worktree } = checkout;
+  const { id, session, title, state, blemishes, isCopy } = summary;
+  const isOver = hasEnded(ctx.root, summary);
+  const record = (isOver ? {} : orWarn(health, () => readRecord(ctx.root, session))) ?? {};
+  const owner = asWindow(ctx, record.outerSessionId ?? null);
+  // Most requests of a project have closed, and of those the ledger tells enough.
+  const found =
+    state.closed && isOver && !whole
+      ? { standing: closedStanding(state, state.closed.outcome) }
+      : await judged(checkout, owner, summary);
+  if (!state.closed) health.push(...blemishes.map(({ message }) => message));
+  const tree = state.closed && orWarn(health, checkout.tree);
+  const card: Card = {
+    requestId: id,
+    sessionId: session.id,
+    worktree,
+    title: title.slice(0, 200),
+    type: state.type,
+    step: isOver ? "done" : null,
+    status: isOver ? "unverified" : "damaged",
+    updatedAt: state.updatedAt ? new Date(state.updatedAt).toISOString() : undefined,
+    changedSince: (tree && changedSinceClosing(tree, summary).length > 0) || undefined,
+  };
+  const read = { checkout, summary, record, owner };
+  if (found instanceof PeaksError) {
+    health.push(found.message);
+    return { ...read, card: { ...card, why: found.message } };
+  }
+  const { step, status, why, repairCycle } = found.standing;
+  Object.assign(card, { step, status, why, repairCycle });
+  if (step === "done") return { ...read, ...found, card };
+  const checkpoint = newestCheckpoint(ctx.root, session, []);
+  if (isCopy) Object.assign(card, { status: "lost", why: "Only its safety copy is left." });
+  else if (record.pause && status === "active")
+    Object.assign(card, { status: "paused", why: pauseNote(checkpoint) });
+  card.window = record.outerSessionId ?? undefined;
+  card.mode = record.mode ?? state.work?.mode ?? undefined;
+  card.live = (!isCopy && isLive(record, ctx.now())) || undefined;
+  card.checking = ("subject" in found && found.subject.request.isChecking) || undefined;
+  return { ...read, ...found, card, checkpoint };
 }

@@ -1,22 +1,25 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Presence } from "@peaks/session";
 import { action } from "@peaks/text";
-import type { GroupOverview } from "@peaks/work";
+import { type GroupOverview, isFinished } from "@peaks/work";
 import type { Card, CardStatus } from "./card.js";
+import type { Need } from "./needs.js";
 import { type Overview, readOverview } from "./overview.js";
 
 /** The overview cut down for a terminal or an agent. */
 export interface Dashboard extends Pick<Overview, "changes" | "memory"> {
   /** The open ones. */
-  requests: Card[];
+  requests: Omit<Card, "window" | "mode">[];
   /** Of all requests. `blocked` counts those that closed as blocked too. */
   counts: { total: number; open: number; byState: Partial<Record<CardStatus, number>> };
   groups: GroupOverview[];
+  /** What the groups need of the user, a sentence each. */
+  groupNeeds: string[];
   sprint?: string;
   presence: Pick<Presence, "skill" | "mode" | "gate"> | null;
   health: { ok: boolean; problems: string[] };
   /** How many of each list were left out. */
-  omitted: Record<"requests" | "groups" | "changes" | "problems", number>;
+  omitted: Record<"requests" | "groups" | "groupNeeds" | "changes" | "problems", number>;
 }
 
 /** Leaves room in 4 KB for the envelope. */
@@ -24,9 +27,17 @@ const BUDGET_BYTES = 3600;
 const LIST_LIMIT = 10;
 const TEXT_LIMIT = 120;
 
+function describeNeed({ title, reasons, steps }: Need): string {
+  const commands = steps.map(({ command }) => `\`${command}\``);
+  return `${title}: ${reasons.join(" ")} Run ${commands.join(", then ")}.`;
+}
+
 /** The dashboard with at most `limit` items in each list. */
 function condense(overview: Overview, limit: number): Dashboard {
-  const { requests, groups, changes, memory, presence, sprint, health } = overview;
+  const { requests, groups, changes, memory, presence, sprint, needs } = overview;
+  const losses = needs.filter(({ kind }) => kind === "lost").map(describeNeed);
+  const health = [...losses, ...overview.health];
+  const groupNeeds = needs.filter(({ group }) => group).map(describeNeed);
   const clip = (text: string): string =>
     limit === Infinity || text.length <= TEXT_LIMIT
       ? text
@@ -38,13 +49,16 @@ function condense(overview: Overview, limit: number): Dashboard {
   const beyond = ({ length }: readonly unknown[], most: number): number =>
     Math.max(0, length - most);
   return {
-    requests: open
-      .slice(0, limit)
-      .map((card) => ({ ...card, title: clip(card.title), why: card.why && clip(card.why) })),
+    requests: open.slice(0, limit).map(({ window: _window, mode: _mode, ...card }) => ({
+      ...card,
+      title: clip(card.title),
+      why: card.why && clip(card.why),
+    })),
     counts: { total: requests.length, open: open.length, byState },
     groups: groups
       .slice(0, brief)
       .map(({ wds: _, ...group }) => ({ ...group, goal: clip(group.goal) })),
+    groupNeeds: groupNeeds.slice(0, brief),
     changes: changes.slice(0, brief),
     sprint: sprint && clip(sprint.text),
     memory: {
@@ -60,6 +74,7 @@ function condense(overview: Overview, limit: number): Dashboard {
     omitted: {
       requests: beyond(open, limit),
       groups: beyond(groups, brief),
+      groupNeeds: beyond(groupNeeds, brief),
       changes: beyond(changes, brief),
       problems: beyond(health, brief),
     },
@@ -77,7 +92,11 @@ export async function dashboard(
     const fits = all || limit === 0 || Buffer.byteLength(JSON.stringify(data)) <= BUDGET_BYTES;
     return fits ? data : fitted(limit - 1);
   };
+  const hasWork =
+    overview.sprint ||
+    overview.requests.some(({ step }) => step !== "done") ||
+    overview.groups.some(({ summary }) => !isFinished(summary));
   // An agent may be the reader, and must not be led to advance another window's request.
-  const nextActions = overview.next ? [action("peaks resume")] : [];
+  const nextActions = hasWork ? [action("peaks resume")] : [];
   return { data: fitted(all ? Infinity : LIST_LIMIT), nextActions };
 }

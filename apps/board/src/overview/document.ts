@@ -1,19 +1,22 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { soundsBad } from "@peaks/checks";
 import { type Found, searchMemories, showMemory } from "@peaks/memory";
 import {
   type Context,
+  commonGitFolder,
   exists,
+  findWorkTree,
   layout,
   orWarn,
-  otherCheckouts,
   PeaksError,
   readText,
   relativePath,
   resolveInside,
   rootMarkers,
 } from "@peaks/runtime-fs";
-import { splitFrontmatter } from "@peaks/text";
+import { parseLines, splitFrontmatter } from "@peaks/text";
+import { checkoutRoots } from "./checkout.js";
 
 /** The folders whose files may be shown. */
 export const workflowFolders: readonly string[] = [...rootMarkers, "openspec"];
@@ -23,44 +26,58 @@ export function isPrivate(path: string): boolean {
   return /^\.peaks\/_runtime\/(cache|code|tool-calls|playwright-[^/]+)(\/|$)/i.test(path);
 }
 
-/** The project's root in every checkout of its repository, this one first. */
-export function checkouts(root: string): string[] {
-  return [root, ...otherCheckouts(root)];
-}
-
-/** A checkout's path as seen from the root. */
-export function pathFrom(root: string, checkout: string, path = "."): string {
-  return relativePath(root, join(checkout, path));
-}
-
 export interface ShownDocument {
   path: string;
-  /** Without any frontmatter. */
+  /** Without frontmatter or HTML comments. */
   text: string;
+  /** In a log, the index of the line to open it at. */
+  failureAt?: number;
 }
 
-/** Whether a file, with its links followed, is a document or a log in a checkout's workflow folder. */
-function isShown(checkout: string, file: string): boolean {
-  const real = orWarn([], () => resolveInside(checkout, file));
-  if (!real) return false;
-  const path = relativePath(checkout, real);
-  const inWorkflow = workflowFolders.some((folder) => path.startsWith(`${folder}/`));
-  return inWorkflow && !isPrivate(path) && /\.(md|log)$/i.test(path);
+/** A file's path from a folder, with its links followed, if it lies inside. */
+function pathInside(folder: string | undefined, file: string): string {
+  const real = folder && orWarn([], () => resolveInside(folder, file));
+  return real ? relativePath(folder, real) : "";
+}
+
+/** Whether a file is a document or a log in a checkout's workflow folder, or in a safety copy. */
+function isShown(root: string, file: string): boolean {
+  const isWorkflow = (path: string): boolean =>
+    workflowFolders.some((folder) => path.startsWith(`${folder}/`)) &&
+    !isPrivate(path) &&
+    /\.(md|log)$/i.test(path);
+  const copied = pathInside(commonGitFolder(findWorkTree(root) ?? root), file);
+  return (
+    /^peaks\/.*\.md$/.test(copied) ||
+    checkoutRoots(root).some((checkout) => isWorkflow(pathInside(checkout, file)))
+  );
+}
+
+/** Where a log lists its failed tests, else its first line that tells of a failure. */
+function failureIn(log: string): number | undefined {
+  const lines = log.split("\n");
+  const listed = lines.findIndex((line) => /^\d+ failed tests?:$/.test(line));
+  return [listed, lines.findIndex(soundsBad)].find((index) => index >= 0);
 }
 
 /** A workflow document or a check's log. Any other path is `OUTSIDE_WORKFLOW`. */
 export function readDocument({ root }: Context, path: string): ShownDocument {
-  if (!checkouts(root).some((checkout) => isShown(checkout, resolve(root, path)))) {
+  if (!isShown(root, resolve(root, path)))
     throw new PeaksError("OUTSIDE_WORKFLOW", `${path} is not a document in a workflow folder.`);
-  }
   const text = readText(root, path);
   if (text === undefined) throw new PeaksError("FILE_NOT_FOUND", `There is no file ${path}.`);
-  return { path, text: /\.log$/i.test(path) ? text : splitFrontmatter(text).body };
+  if (/\.log$/i.test(path)) return { path, text, failureAt: failureIn(text) };
+  const lines = parseLines(splitFrontmatter(text).body);
+  return { path, text: lines.map((line) => (line.fenced ? line.raw : line.text)).join("\n") };
 }
 
 /** A memory note, by name. */
-export function readNote(ctx: Context, name: string): ShownDocument {
-  return readDocument(ctx, showMemory(ctx, name).data.path);
+export function readNote(
+  ctx: Context,
+  name: string,
+): ShownDocument & { title: string; kind: string } {
+  const { path, title, kind } = showMemory(ctx, name).data;
+  return { ...readDocument(ctx, path), title, kind };
 }
 
 function hasLinkedNotes(checkout: string): boolean {
@@ -71,10 +88,10 @@ function hasLinkedNotes(checkout: string): boolean {
 }
 
 /** `memory search`, without the notes that are links to files outside the workflow folders. */
-export function searchNotes(ctx: Context, query: string): Found {
-  const found = searchMemories(ctx, query).data;
+export function searchNotes(ctx: Context, query: string, all = false): Found {
+  const found = searchMemories(ctx, query, { budget: all ? Infinity : undefined }).data;
   // Finding a result's file reads every note again, so it is done only where a link exists.
-  if (!checkouts(ctx.root).some(hasLinkedNotes)) return found;
+  if (!checkoutRoots(ctx.root).some(hasLinkedNotes)) return found;
   const results = found.results.filter(({ name }) => orWarn([], () => readNote(ctx, name)));
   return { ...found, results, total: results.length + found.omitted };
 }

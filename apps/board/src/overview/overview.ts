@@ -1,103 +1,24 @@
-import { basename, resolve } from "node:path";
-import type { GitStatus, WorktreeVerdict } from "@peaks/git";
-import { describeVerdict, needsRecovery, verifyWorktrees } from "@peaks/git";
+import { basename } from "node:path";
+import type { WorktreeVerdict } from "@peaks/git";
 import { listMemories } from "@peaks/memory";
 import { type ChangeSummary, listChanges } from "@peaks/openspec";
-import { lostRequests } from "@peaks/requests";
+import { allRequests, lostRequests, openAmong, readSummary, recordedFiles } from "@peaks/requests";
+import { byPriority } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { findWorkTree, orWarn, otherCheckouts, readConfig, relativePath } from "@peaks/runtime-fs";
-import type { Checkpoint, Presence, Session } from "@peaks/session";
-import { listSessions, newestCheckpoint, readPresence } from "@peaks/session";
+import { findWorkTree, orWarn, otherCheckouts, readConfig } from "@peaks/runtime-fs";
+import { currentSession, type Presence, readPresence } from "@peaks/session";
 import { type SprintSummary, sprintSummary } from "@peaks/sprint";
-import {
-  describeBlocker,
-  featureSlug,
-  type Group,
-  type GroupOverview,
-  isFinished,
-  overviewOf,
-  readGroups,
-  someWarnings,
-  type WdStatus,
-} from "@peaks/work";
-import { type Card, nextStep, readCards } from "./card.js";
-import { pathFrom } from "./document.js";
-
-export interface WdView {
-  id: string;
-  title: string;
-  status: WdStatus;
-  needs: readonly string[];
-  blockers: string[];
-  /** The id of the request that carries it out, once there is one. */
-  requestId: string;
-  path: string;
-}
-
-export interface GroupView extends GroupOverview {
-  wds: WdView[];
-}
-
-function wdViews(root: string, { slug, root: checkout, wds }: Group): WdView[] {
-  return wds.map((wd) => ({
-    id: wd.id,
-    title: wd.title,
-    status: wd.status,
-    needs: wd.needs,
-    blockers: wd.blockers.map(describeBlocker),
-    requestId: featureSlug(slug, wd.id),
-    path: pathFrom(root, checkout, wd.path),
-  }));
-}
-
-/** The project's work groups, the unfinished ones first. */
-async function readGroupViews(root: string, health: string[]): Promise<GroupView[]> {
-  const groups = await readGroups(root);
-  for (const group of groups) {
-    const faults = group.faults.map(({ message }) => `Group ${group.slug}: ${message}`);
-    health.push(...someWarnings(group), ...faults);
-  }
-  return groups
-    .map((group) => ({ ...overviewOf(group), wds: wdViews(root, group) }))
-    .sort((a, b) => Number(isFinished(a.summary)) - Number(isFinished(b.summary)));
-}
-
-export interface LastSaved {
-  /** The newest of each session, the newest first. */
-  checkpoints: ReturnType<typeof checkpointView>[];
-  /** What has become of the worktrees since the first of those. */
-  worktrees: WorktreeVerdict[];
-}
-
-const MAX_CHECKPOINTS = 6;
-
-function checkpointView(checkpoint: Checkpoint) {
-  const { path, createdAt, reason, requestId, step, note, currentPlan, openQuestions } = checkpoint;
-  return { path, createdAt, reason, requestId, step, note, currentPlan, openQuestions };
-}
-
-/** What these sessions saved last, or what they saved of one request. */
-export function readSaved(
-  ctx: Context,
-  sessions: readonly Session[],
-  gitStatus: () => GitStatus | undefined,
-  health: string[],
-  requestId?: string,
-): LastSaved {
-  const belongs = (one: Checkpoint): boolean => !requestId || one.requestId === requestId;
-  const newest = sessions
-    .flatMap((session) => newestCheckpoint(ctx.root, session, health, belongs) ?? [])
-    .sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
-  const saved = newest[0]?.worktrees;
-  return {
-    checkpoints: newest.slice(0, MAX_CHECKPOINTS).map(checkpointView),
-    worktrees: (saved && orWarn(health, () => verifyWorktrees(ctx, saved, gitStatus()))) ?? [],
-  };
-}
+import { type Card, type Reading, readCard } from "./card.js";
+import { type Checkout, openCheckout } from "./checkout.js";
+import { type GroupView, readGroupViews } from "./groups.js";
+import { type Need, needKinds, requestNeeds, sessionNeeds } from "./needs.js";
+import { type CheckpointView, checkpointView, readSaved } from "./saved.js";
+import { type LostRequest, readWorktrees } from "./worktrees.js";
 
 /** Everything that the dashboard and the board show of a project. */
-export interface Overview extends LastSaved {
+export interface Overview {
   project: string;
+  needs: Need[];
   /** The open ones first, in the order of `resume`. */
   requests: Card[];
   groups: GroupView[];
@@ -105,22 +26,49 @@ export interface Overview extends LastSaved {
   sprint?: SprintSummary;
   memory: { total: number; byKind: Record<string, number> };
   presence: Presence | null;
+  /** The newest of each of the latest sessions. */
+  checkpoints: CheckpointView[];
+  worktrees: WorktreeVerdict[];
   /** What is wrong with its files, a sentence each. A bad file hides nothing else. */
   health: string[];
-  /** The command that carries on the work that `resume` would offer. */
-  next: string | null;
 }
 
-async function linkedCards({ root, ...world }: Context, health: string[]): Promise<Card[]> {
-  const found: Card[] = [];
-  for (const checkout of otherCheckouts(root)) {
-    const worktree = relativePath(root, checkout);
-    const problems: string[] = [];
-    const { cards } = await readCards({ ...world, root: checkout }, problems);
-    found.push(...cards.map((card) => ({ ...card, worktree })));
-    health.push(...problems.map((problem) => `In ${worktree}: ${problem}`));
+const MAX_CHECKPOINTS = 6;
+
+/** The requests of one checkout. The open ones come first, in the order of `resume`. */
+async function readRequests(checkout: Checkout, health: string[]): Promise<Reading[]> {
+  const { ctx, worktree } = checkout;
+  const problems: string[] = [];
+  const refs = allRequests(ctx.root, checkout.sessions(), (path) =>
+    problems.push(`${path} is left out, as its request id is not valid.`),
+  );
+  const current = orWarn(problems, () => currentSession(ctx));
+  const open = byPriority(openAmong(ctx.root, refs), current);
+  const ended = refs
+    .filter((ref) => !open.some(({ paths }) => paths === ref.paths))
+    .map((ref) => readSummary(ctx.root, ref));
+  // Each closed request's files are compared with the disk. Read together, they start git once.
+  const closedWith = ended.flatMap(({ state }) => recordedFiles(state));
+  if (closedWith.length > 0) orWarn(problems, () => checkout.tree()?.read(closedWith));
+  const readings: Reading[] = [];
+  for (const summary of [...open, ...ended])
+    readings.push(await readCard(checkout, summary, problems));
+  health.push(...problems.map((problem) => (worktree ? `In ${worktree}: ${problem}` : problem)));
+  return readings;
+}
+
+/** The requests that went with a worktree or a `git clean`, from their safety copies. */
+async function readCopies(own: Checkout, present: readonly Reading[]): Promise<LostRequest[]> {
+  const { root } = own.ctx;
+  const copies: LostRequest[] = [];
+  for (const ref of lostRequests(
+    root,
+    present.map(({ summary }) => summary),
+  )) {
+    const { card, checkpoint } = await readCard(own, readSummary(root, ref), []);
+    copies.push({ card, checkpoint, checkout: ref.checkout });
   }
-  return found;
+  return copies;
 }
 
 /** Reads the whole project. It writes nothing and runs none of the project's commands. */
@@ -133,43 +81,40 @@ export async function readOverview(ctx: Context): Promise<Overview> {
     return report?.data;
   };
   orWarn(health, () => readConfig(root));
-  const sessions = listSessions(root);
-  const { cards, gitStatus } = await readCards(ctx, health, sessions);
-  for (const { id } of lostRequests(
-    root,
-    cards.map(({ requestId }) => ({ id: requestId })),
-    ["open"],
-  ))
-    health.push(`${id} is only in its safety copy. \`peaks resume\` offers to put it back.`);
-  const all = [...cards, ...(await linkedCards(ctx, health))];
-  const open = all.filter(({ step }) => step !== "done");
-  const ended = all
+  const own = openCheckout(ctx, root);
+  const checkouts = [own, ...otherCheckouts(root).map((other) => openCheckout(ctx, other))];
+  const readings: Reading[] = [];
+  for (const checkout of checkouts) readings.push(...(await readRequests(checkout, health)));
+  const copies = await readCopies(own, readings);
+  const cards = [...readings, ...copies].map(({ card }) => card);
+  const open = cards.filter(({ step }) => step !== "done");
+  const ended = cards
     .filter(({ step }) => step === "done")
     .sort((a, b) => ((a.updatedAt ?? "") < (b.updatedAt ?? "") ? 1 : -1));
-  const groups = await readGroupViews(root, health);
-  const saved = readSaved(ctx, sessions, gitStatus, health);
-  const sprint = dataOf(() => sprintSummary(ctx));
-  const { total = 0, byKind = {} } = dataOf(() => listMemories(ctx, { budget: 0 })) ?? {};
-  const changes = dataOf(() => listChanges(ctx, { all: true }))?.changes ?? [];
-  const presence = orWarn(health, () => readPresence(ctx)) ?? null;
-
-  health.push(...saved.worktrees.filter(needsRecovery).map(describeVerdict));
   if (open.length > 0 && !findWorkTree(root))
     health.push("Proof needs git, and this project is not in a repository.");
-  const [first] = open;
-  const step =
-    first && (await nextStep({ ...ctx, root: resolve(root, first.worktree ?? ".") }, first));
-  const waiting = groups.find(({ summary }) => !isFinished(summary)) ?? sprint;
+
+  const saved = readSaved(checkouts, health);
+  const lost = copies.filter(({ card }) => card.step !== "done");
+  const losses = orWarn(health, () => readWorktrees(own, saved, lost));
+  const work = await readGroupViews(ctx, health);
+  const { total = 0, byKind = {} } = dataOf(() => listMemories(ctx, { budget: 0 })) ?? {};
   return {
     project: basename(root),
+    needs: [
+      ...(losses?.needs ?? []),
+      ...readings.flatMap(requestNeeds),
+      ...work.needs,
+      ...sessionNeeds(saved),
+    ].sort((a, b) => needKinds.indexOf(a.kind) - needKinds.indexOf(b.kind)),
     requests: [...open, ...ended],
-    groups,
-    changes,
-    sprint,
+    groups: work.groups,
+    changes: dataOf(() => listChanges(ctx, { all: true }))?.changes ?? [],
+    sprint: dataOf(() => sprintSummary(ctx)),
     memory: { total, byKind },
-    presence,
-    ...saved,
+    presence: orWarn(health, () => readPresence(ctx)) ?? null,
+    checkpoints: saved.slice(0, MAX_CHECKPOINTS).map(checkpointView),
+    worktrees: losses?.worktrees ?? [],
     health: [...new Set(health)],
-    next: step?.command ?? waiting?.command.toString() ?? null,
   };
 }

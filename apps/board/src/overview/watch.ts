@@ -12,7 +12,8 @@ import {
   relativePath,
 } from "@peaks/runtime-fs";
 import { type FSWatcher, watch } from "chokidar";
-import { checkouts, isPrivate, workflowFolders } from "./document.js";
+import { checkoutRoots } from "./checkout.js";
+import { isPrivate, workflowFolders } from "./document.js";
 
 /** Tells whether a path, relative to the folder that is watched, has no bearing on the overview. */
 export type Skips = (path: string, known: boolean) => boolean;
@@ -47,9 +48,9 @@ function checkoutScope(repo: Repo): Skips {
   };
 }
 
-/** In git's own folder: what a commit, a switch of branch or a new worktree touches. */
+/** In git's own folder: what a commit, a switch of branch or a new or recovered worktree touches. */
 const gitScope: Skips = (path) =>
-  !/^(\.|HEAD|packed-refs|refs(\/heads(\/.*)?)?|worktrees(\/[^/]+(\/HEAD)?)?)$/.test(path);
+  !/^(\.|HEAD|packed-refs|refs(\/heads(\/.*)?)?|worktrees(\/[^/]+(\/HEAD|\/index)?)?)$/.test(path);
 
 /** A folder to watch. Its scope is worked out only when watching begins, as that calls git. */
 export interface Area {
@@ -67,7 +68,7 @@ function sessionAreas(root: string): Area[] {
 
 /** What there is to watch, the likeliest to change first. `gitFolder` is among the areas. */
 function areasOf({ root, env }: Context): { areas: Area[]; gitFolder?: string } {
-  const roots = checkouts(root);
+  const roots = checkoutRoots(root);
   const gitFolder = commonGitFolder(findWorkTree(root) ?? root);
   const areas = [
     ...(gitFolder ? [{ top: gitFolder, scope: () => gitScope }] : []),

@@ -1,10 +1,10 @@
-import { type Card, type Dashboard, dashboard, startBoard, watchProject } from "@peaks/board";
+import { type Dashboard, dashboard, startBoard, watchProject } from "@peaks/board";
 import { errorMessage } from "@peaks/runtime-fs";
 import { age, count, wrap } from "@peaks/text";
 import { type CliContext, type Handler, type Lines, type Reply, reply } from "../handler.js";
 import { aligned, more } from "../text.js";
 
-function requestLines(requests: Card[], now: Date): string[] {
+function requestLines(requests: Dashboard["requests"], now: Date): string[] {
   const rows = aligned(requests, ({ requestId, type, step, status, updatedAt, worktree }) => [
     requestId,
     type,
@@ -46,6 +46,7 @@ function lines(data: Dashboard, now: Date): Lines {
       ...groups.map(({ group, summary }) => `${group}: ${tally(summary) || "empty"}`),
       more(omitted.groups),
     ]),
+    ...section("Needs you", [...data.groupNeeds, more(omitted.groupNeeds)]),
     ...section("OpenSpec", [...changes.map(progress), more(omitted.changes)]),
     ...section("Sprint", [data.sprint]),
     ...section("Memory", [count(memory.total, "note")]),
@@ -72,6 +73,12 @@ export const show: Handler<{ watch: boolean; all: boolean }> = async (ctx, args)
 
 /** Replies once the board is listening. The open server then keeps the process alive. */
 export async function serve(ctx: CliContext, args: { port?: number }): Promise<Reply> {
-  const { url, port } = await startBoard(ctx, { port: args.port, assets: ctx.assets.board });
-  return reply({ data: { url, port } }, () => [`The board is at ${url}`, "Stop it with Ctrl+C."]);
+  const { url, port, warnings } = await startBoard(ctx, {
+    port: args.port,
+    assets: ctx.assets.board,
+  });
+  return reply({ data: { url, port }, warnings }, () => [
+    `The board is at ${url}`,
+    "Anyone on this machine who has that address can read it. Stop it with Ctrl+C.",
+  ]);
 }

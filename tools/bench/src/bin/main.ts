@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { errorMessage } from "@peaks/runtime-fs";
+import { boardHead, boardRows } from "../board-cost.js";
 import { caseName } from "../case.js";
 import { cases, forgotten, unmeasured } from "../cases/index.js";
 import { contextHead, contextRows } from "../context-cost.js";
@@ -34,6 +35,10 @@ async function printTables(bench: Bench, folder: string, options: Options): Prom
   if (options.proof) {
     console.log(`\n${proofHead}`);
     await proofRows(small, large).then((rows) => rows.forEach(print), fail);
+  }
+  if (options.board) {
+    console.log(`\n${boardHead}`);
+    await boardRows(large).then((rows) => rows.forEach(print), fail);
   }
   if (options.cases.length > 0) console.log(`\n${timeHead}`);
   for (const each of options.cases) {

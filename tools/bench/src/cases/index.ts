@@ -22,7 +22,7 @@ export const cases: Case[] = [
 export const unmeasured: Record<string, string> = {
   "playwright start": "it starts a server, and its time is that server's",
   prove: "its time is that of the tests, and has a table of its own",
-  board: "it is a server that runs until it is stopped, and `project dashboard` reads the same",
+  board: "it is a server, and has a table of its own, which `browser` selects",
 };
 
 /** The commands that have neither a case nor a reason for having none. */
