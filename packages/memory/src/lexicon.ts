@@ -11,16 +11,16 @@ import { tokenize, UNSPACED } from "./words.js";
 // Line 0 is a JSON list of the versions of notes that were indexed, and line 1 the vocabulary. The
 // others hold entries such as `;invoice:1a,2f`, spread over the lines by the word's first letter.
 
-/** A word, and the notes that use it. */
-export interface UsedWord {
-  word: string;
-  /** `strength` is how often the body has it, up to three, plus `IN_TITLE` if the title, name or description does. */
-  uses: { note: Note; strength: number }[];
+/** Some words that are in use. */
+export interface Uses {
+  words: string[];
+  /** Each note's strongest use: how often its body has the word, up to three, plus `IN_TITLE` if its title, name or description does. */
+  strengths: Map<Note, number>;
 }
 
 export interface Lexicon {
-  /** The words in use that begin with `start` and pass `wanted`. One may come more than once. */
-  find(start: string, wanted: (word: string) => boolean): UsedWord[];
+  /** The uses of the words that begin with one of `starts` and pass `wanted`. */
+  find(starts: readonly string[], wanted: (word: string) => boolean): Uses;
   /** The words of scripts that use spaces. Some may be from notes that have changed since. */
   vocabulary(): string[];
 }
@@ -107,18 +107,23 @@ export function readLexicon(root: string, notes: readonly Note[], listed = notes
   }
   return {
     vocabulary: () => text(1).split(" "),
-    find(start, wanted) {
+    find(starts, wanted) {
+      const [words, strengths] = [new Set<string>(), new Map<Note, number>()];
       // Words hold only letters and digits, so there is nothing to escape.
-      const entries = text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g"));
-      return [...entries].flatMap(([, word = "", list = ""]) => {
-        const uses: UsedWord["uses"] = [];
-        for (const digits of wanted(word) ? list.split(",") : []) {
+      const entriesOf = (start: string) => [
+        ...text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g")),
+      ];
+      for (const [, word = "", list = ""] of starts.flatMap(entriesOf)) {
+        if (!wanted(word)) continue;
+        list.split(",").forEach((digits) => {
           const use = Number.parseInt(digits, 36);
           const note = indexed[Math.floor(use / PER_NOTE)];
-          if (note) uses.push({ note, strength: use % PER_NOTE });
-        }
-        return uses.length > 0 ? { word, uses } : [];
-      });
+          if (!note) return;
+          words.add(word);
+          strengths.set(note, Math.max(use % PER_NOTE, strengths.get(note) ?? 0));
+        });
+      }
+      return { words: [...words], strengths };
     },
   };
 }

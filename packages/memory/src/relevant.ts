@@ -3,7 +3,7 @@ import { IN_TITLE, readLexicon } from "./lexicon.js";
 import { shorten } from "./list.js";
 import type { Note } from "./note.js";
 import { bodyOf, readStore } from "./store.js";
-import { isFormOf, queryWords, rootOf, tokenize } from "./words.js";
+import { formsOf, queryWords, rootOf, tokenize } from "./words.js";
 
 /** Words that any request's title might have, and that say nothing of its subject. */
 const taskWords = new Set(
@@ -32,18 +32,14 @@ export function relevantMemories(
   const lexicon = readLexicon(root, notes);
   const tallies = new Map<Note, { score: number; words: number; about: boolean }>();
   for (const word of words) {
-    const isForm = (other: string): boolean => isFormOf(word, other);
+    const isForm = formsOf(word);
     const isUse = (one: string): boolean => one.startsWith(rootOf(word)) && isForm(one);
     const opens = (note: Note): boolean => tokenize(bodyOf(note).slice(0, OPENING)).some(isUse);
-    const matches = new Map<Note, boolean>();
-    for (const { note, strength } of lexicon
-      .find(rootOf(word), isForm)
-      .flatMap(({ uses }) => uses)) {
-      matches.set(note, strength >= IN_TITLE || !!matches.get(note));
-    }
+    const matches = lexicon.find([rootOf(word)], isForm).strengths;
     const rare = matches.size <= Math.max(MAX_NOTES, notes.length / 20);
     const rarity = Math.log(1 + notes.length / matches.size);
-    for (const [note, inTitle] of matches) {
+    for (const [note, strength] of matches) {
+      const inTitle = strength >= IN_TITLE;
       const tally = tallies.get(note) ?? { score: 0, words: 0, about: false };
       tallies.set(note, {
         score: tally.score + rarity * (inTitle ? 3 : 1),

@@ -1,12 +1,12 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import SearchableMap from "minisearch/SearchableMap";
-import { type Lexicon, readLexicon, type UsedWord } from "./lexicon.js";
+import { type Lexicon, readLexicon } from "./lexicon.js";
 import type { Label } from "./list.js";
 import { DEFAULT_BUDGET_TOKENS, labelOf, shorten, summaryOf, withinBudget } from "./list.js";
 import { type Note, ofKind } from "./note.js";
 import { rank, type Term } from "./rank.js";
 import { bodyOf, readStore } from "./store.js";
-import { isFormOf, queryWords, rootOf, UNSPACED } from "./words.js";
+import { formsOf, queryWords, rootOf, UNSPACED } from "./words.js";
 
 const SHORTEST_PREFIX = 3;
 const SHORTEST_MISSPELLING = 4;
@@ -21,7 +21,8 @@ const sorted = (word: string): string => [...word].sort().join("");
 function corrections(word: string, lexicon: Lexicon): string[] {
   if (word.length < SHORTEST_MISSPELLING || word === word.toUpperCase()) return [];
   const vocabulary = lexicon.vocabulary();
-  const isUsed = (each: string): boolean => lexicon.find(each, (one) => one === each).length > 0;
+  const isUsed = (each: string): boolean =>
+    lexicon.find([each], (one) => one === each).words.length > 0;
   // One typo leaves the first letter or the last two intact: "kurrency" still ends in "cy".
   const [first, last] = [word.charAt(0), word.slice(-2)];
   const similar = new SearchableMap<null>();
@@ -43,31 +44,19 @@ function corrections(word: string, lexicon: Lexicon): string[] {
 /** A longer word that begins with the one that was typed counts for this much of it. */
 const PREFIX_WEIGHT = 0.25;
 
-/** Each note's strongest use of some words. */
-function strengthsOf(words: readonly UsedWord[]): Map<Note, number> {
-  const strengths = new Map<Note, number>();
-  for (const { uses } of words)
-    for (const { note, strength } of uses)
-      if (strength > (strengths.get(note) ?? 0)) strengths.set(note, strength);
-  return strengths;
-}
-
-/** What a word of the query finds: its own forms and longer words, or else its corrections. */
-function lookUp(word: string, lexicon: Lexicon): { terms: Term[]; spellings: string[] } {
-  const find = (start: string): UsedWord[] =>
-    lexicon.find(
-      rootOf(start),
-      (one) => (isPrefix(start) && one.startsWith(start)) || isFormOf(start, one),
-    );
-  const direct = find(word);
-  const meant = direct.length > 0 ? [word] : corrections(word, lexicon);
-  const found = direct.length > 0 ? direct : meant.flatMap(find);
-  const exact = found.filter((used) => meant.some((one) => isFormOf(one, used.word)));
-  const terms = [{ strengths: strengthsOf(exact), weight: 1 }];
-  // The exact matches are among these, so that a longer word never outranks the word itself.
-  if (exact.length < found.length)
-    terms.push({ strengths: strengthsOf(found), weight: exact.length > 0 ? PREFIX_WEIGHT : 1 });
-  return { terms, spellings: [...meant, ...exact.map((used) => used.word)] };
+/** What some words find: their own forms, and for less the longer words that begin with them. */
+function lookUp(words: string[], lexicon: Lexicon): { terms: Term[]; spellings: string[] } {
+  const [roots, forms] = [words.map(rootOf), words.map(formsOf)];
+  const exact = lexicon.find(roots, (one) => forms.some((isForm) => isForm(one)));
+  const prefixes = words.filter(isPrefix);
+  const longer = lexicon.find(prefixes, (one) => !exact.words.includes(one));
+  const terms = [{ strengths: exact.strengths, weight: 1 }];
+  if (longer.words.length > 0) {
+    // The exact matches count here too, so that a longer word never outranks the word itself.
+    for (const [note, strength] of exact.strengths) longer.strengths.set(note, strength);
+    terms.push({ strengths: longer.strengths, weight: exact.words.length > 0 ? PREFIX_WEIGHT : 1 });
+  }
+  return { terms, spellings: [...words, ...exact.words] };
 }
 
 export interface SearchOptions {
@@ -108,7 +97,11 @@ export function searchMemories(
   const { notes, warnings } = readStore(root);
   const wanted = ofKind(notes, options.kind);
   const lexicon = readLexicon(root, notes, wanted);
-  const found = queryWords(query).map((word) => lookUp(word, lexicon));
+  const found = queryWords(query).map((word) => {
+    const direct = lookUp([word], lexicon);
+    const isUsed = direct.terms.some(({ strengths }) => strengths.size > 0);
+    return isUsed ? direct : lookUp(corrections(word, lexicon), lexicon);
+  });
   const ranked = rank(
     found.flatMap(({ terms }) => terms),
     wanted.length,

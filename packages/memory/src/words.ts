@@ -54,9 +54,10 @@ export function queryWords(query: string): string[] {
   return [...new Set(telling.length > 0 ? telling : words)].slice(0, MAX_WORDS);
 }
 
-/** Whether two words differ at most in an English ending, as `retry` and `retries` do. */
-export function isFormOf(word: string, other: string): boolean {
-  return word === other || stemmer(word) === stemmer(other);
+/** Gives a test for the words that differ from this one at most in an English ending, as `retry` and `retries` do. */
+export function formsOf(word: string): (other: string) => boolean {
+  const stem = stemmer(word);
+  return (other) => other === word || stemmer(other) === stem;
 }
 
 /** How every form of a word begins: `retr` for `retries`, as its stem `retri` would miss `retry`. */
