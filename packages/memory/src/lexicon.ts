@@ -113,8 +113,11 @@ export function readLexicon(root: string, notes: readonly Note[], listed = notes
       const entriesOf = (start: string) => [
         ...text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g")),
       ];
-      for (const [, word = "", list = ""] of starts.flatMap(entriesOf)) {
-        if (!wanted(word)) continue;
+      const entries = starts.flatMap(entriesOf);
+      // A word has an entry for each batch of notes, and is judged once.
+      const chosen = new Set([...new Set(entries.map(([, word = ""]) => word))].filter(wanted));
+      for (const [, word = "", list = ""] of entries) {
+        if (!chosen.has(word)) continue;
         list.split(",").forEach((digits) => {
           const use = Number.parseInt(digits, 36);
           const note = indexed[Math.floor(use / PER_NOTE)];

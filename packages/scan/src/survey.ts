@@ -27,8 +27,8 @@ export interface Survey {
   units: Unit[];
   /** The manifests of examples, fixtures, tooling and docs sites. */
   otherManifests: string[];
-  /** The product's manifests that could not be read. */
-  broken: string[];
+  /** One for each manifest of the product that could not be read. A scan adds its own. */
+  warnings: string[];
 }
 
 /** One reason to believe that a project has a UI, or a server. */
@@ -122,12 +122,12 @@ export function surveyProject(ctx: Context, uncommitted?: readonly string[]): Su
   const manifestPaths = files.filter(isManifest);
   const root: Unit = { folder: "", manifests: [], files: [] };
   const all = new Map([["", root]]);
-  const broken: string[] = [];
+  const warnings: string[] = [];
   for (const { path } of manifestPaths) {
     const { folder } = locateManifest(path);
     const unit = all.get(folder) ?? { folder, manifests: [], files: [] };
     all.set(folder, unit);
-    if (isProductFolder(folder)) unit.manifests.push(readManifest(ctx.root, path, broken));
+    if (isProductFolder(folder)) unit.manifests.push(readManifest(ctx.root, path, warnings));
   }
   const owners = new Map(all);
   const ownerOf = (folder: string): Unit => {
@@ -154,7 +154,7 @@ export function surveyProject(ctx: Context, uncommitted?: readonly string[]): Su
     code: files.filter(isCode),
     units,
     otherManifests: manifestPaths.map(({ path }) => path).filter((path) => !own.has(path)),
-    broken,
+    warnings,
   };
 }
 

@@ -145,6 +145,12 @@ test.each(["file:../5", "github:a/b#1", "<3", "*", "37signals/x", "next"])(
   },
 );
 
+test("a damaged config is a warning, and the libraries are still listed", async () => {
+  const project = folder({ "package.json": manifest("antd@4"), ".peaks/config.json": "{," });
+  const { data, warnings } = await scanLibraries(project);
+  expect([data.totalCount, warnings]).toEqual([1, [expect.stringContaining("config.json")]]);
+});
+
 test("a version that no catalog has is a warning", async () => {
   const { warnings } = await scanLibraries(folder({ "package.json": manifest("antd@catalog:") }));
   expect(warnings).toEqual(["No catalog has the antd that package.json names."]);

@@ -139,6 +139,11 @@ test.each<[string, Files]>([
     dependsOn.map((to) => `${path} ${to}`),
   );
   expect(needs).toEqual(["a b"]);
+  const onWindows = Object.entries(files).map(([path, text]) => [
+    path,
+    `\uFEFF${text}`.replaceAll("\n", "\r\n"),
+  ]);
+  expect(await graphOf(Object.fromEntries(onWindows))).toEqual(await graphOf(files));
 });
 
 test("stated checks are the commands, and hide no project", async () => {

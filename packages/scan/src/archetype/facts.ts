@@ -48,7 +48,8 @@ function fileAgeDays(ctx: Context, path: string): number | null {
 
 /** The versions that generators give a new package. */
 const firstVersion = /^(?:0\.[01]\.|1\.0(?:\.0)?(?![.\d])|\D|$)/;
-const pastYear = /^(?:#+ |\[?v?\d+\.\d|\W*copyright (?!.*Free Software)).*?\b((?:19|20)\d\d)\b/gim;
+const pastYear =
+  /^(?:#+ |\[?v?\d+\.\d|[^\w\n]*copyright (?!.*Free Software)).*?\b((?:19|20)\d\d)\b/gim;
 
 /** Whether the files tell of earlier releases. A tarball that was unpacked has no commits to tell. */
 function hasPast({ ctx, units: [root] }: Survey): boolean {
@@ -127,7 +128,7 @@ export function gatherFacts(survey: Survey): Facts {
     isEmpty: files.every(({ name }) => name.startsWith(".")),
     hasManifest: manifests.length > 0,
     hasPackageJson: units.some(packageJsonOf),
-    hasBrokenManifest: survey.broken.length > 0,
+    hasBrokenManifest: survey.warnings.length > 0,
     isOnlyBuilt: srcFileCount === 0 && manifests.some(hasEntry),
     srcFileCount,
     historyDays: srcFileCount < GREENFIELD_FILES ? historyDays(ctx) : undefined,

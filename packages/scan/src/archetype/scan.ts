@@ -140,5 +140,5 @@ export function doubts({ confidence }: ArchetypeChoice): string[] {
 export function scanArchetype(ctx: Context, options: ListOptions = {}): Report<ArchetypeScan> {
   const survey = surveyProject(ctx);
   const data = archetypeOf(ctx, gatherFacts(survey), options);
-  return { data, warnings: [...fewWarnings(survey.broken), ...doubts(data)] };
+  return { data, warnings: [...fewWarnings(survey.warnings), ...doubts(data)] };
 }

@@ -1,37 +1,9 @@
-import { orWarn, readText } from "@peaks/runtime-fs";
-import { extensionOf, isStylesheet, isWebCode, parentOf, pathIn, upFrom } from "../files/paths.js";
+import { extensionOf, isStylesheet, isWebCode, parentOf, upFrom } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
-import {
-  breakingChanges,
-  breakingNotes,
-  type Flagged,
-  hasBreakingMajors,
-  majorOf,
-  pinsMajor,
-} from "../libraries/majors.js";
+import { breakingChanges, breakingNotes, hasBreakingMajors } from "../libraries/majors.js";
+import { versionResolver } from "../libraries/versions.js";
 import { unique, uniqueBy } from "../lists.js";
-import { type Manifest, parsePackageJson } from "../manifests/manifest.js";
-
-function packageJsonIn(root: string, folder: string): Manifest[] {
-  const path = pathIn(folder, "package.json");
-  const declared = orWarn([], () => parsePackageJson(path, readText(root, path) ?? "{}"));
-  return declared ? [{ ...declared, path, ecosystem: "npm" }] : [];
-}
-
-/** The major of an npm package, by the first of these manifests that declares it. */
-async function majorIn(root: string, manifests: Manifest[], name: string): Promise<number | null> {
-  for (const manifest of manifests) {
-    // A peer range lists every major that works, so any other entry says better which is in use.
-    const declared = manifest.dependencies.filter((dependency) => dependency.name === name);
-    const dependency = declared.find(({ scope }) => scope !== "peerDependencies") ?? declared[0];
-    if (!dependency) continue;
-    if (pinsMajor(dependency.version)) return majorOf(dependency.version);
-    // Loaded on demand, as the YAML and TOML parsers take longer to load than the rest takes to run.
-    const { Versions } = await import("../libraries/versions.js");
-    return new Versions(root, manifests).resolve(manifest, dependency).major;
-  }
-  return null;
-}
+import { packageJsonIn } from "../manifests/manifest.js";
 
 function flaggedImports(root: string, path: string): string[] {
   const code = withoutComments(readSource(root, path) ?? "");
@@ -49,11 +21,19 @@ export async function notesForFiles(root: string, paths: readonly string[]): Pro
     );
   const folders = unique(imports.flatMap(({ folder }) => upFrom(folder)));
   const manifests = new Map(folders.map((folder) => [folder, packageJsonIn(root, folder)]));
-  const flagged: Flagged[] = [];
-  for (const { name, folder } of uniqueBy(imports, (it) => `${it.name} ${it.folder}`)) {
-    const nearestFirst = upFrom(folder).flatMap((above) => manifests.get(above) ?? []);
-    const major = await majorIn(root, nearestFirst, name);
-    flagged.push({ name, major, breakingChanges: breakingChanges(name, major) });
-  }
+  const resolve = await versionResolver(root, [...manifests.values()].flat(), []);
+  const flagged = uniqueBy(imports, (it) => `${it.name} ${it.folder}`).flatMap(
+    ({ name, folder }) => {
+      const nearestFirst = upFrom(folder).flatMap((above) => manifests.get(above) ?? []);
+      const manifest = nearestFirst.find((each) =>
+        each.dependencies.some((it) => it.name === name),
+      );
+      const declared = manifest?.dependencies.filter((it) => it.name === name) ?? [];
+      // A peer range lists every major that works, so any other entry says better which is in use.
+      const dependency = declared.find(({ scope }) => scope !== "peerDependencies") ?? declared[0];
+      const major = manifest && dependency ? resolve(manifest, dependency).major : null;
+      return { name, major, breakingChanges: breakingChanges(name, major) };
+    },
+  );
   return breakingNotes(flagged);
 }

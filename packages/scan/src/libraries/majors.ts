@@ -69,7 +69,7 @@ export function breakingChanges(name: string, major: number | null): string | un
   return major === null ? undefined : factsByPackage.get(name)?.[major];
 }
 
-export interface Flagged {
+interface Flagged {
   name: string;
   major: number | null;
   breakingChanges?: string;

@@ -7,7 +7,7 @@ import { readManifest } from "../manifests/read.js";
 import { checkedProjects } from "../projects/find.js";
 import { fewWarnings, productManifests, surveyProject } from "../survey.js";
 import { breakingChanges } from "./majors.js";
-import { type ResolvedVersion, Versions } from "./versions.js";
+import { type Resolve, type ResolvedVersion, versionResolver } from "./versions.js";
 
 export interface Library extends ResolvedVersion {
   name: string;
@@ -25,18 +25,22 @@ export interface LibraryScan {
 
 const LIBRARIES_SHOWN = 50;
 
-/** Each declared library once per version and scope: the flagged first, then by scope and name. */
-export function librariesOf(manifests: readonly Manifest[], versions: Versions): Library[] {
+export function librariesOf(manifests: readonly Manifest[], resolve: Resolve): Library[] {
   const libraries = manifests.flatMap((manifest) =>
     manifest.dependencies.map((dependency): Library => {
       const { name, scope } = dependency;
       const { ecosystem } = manifest;
-      const resolved = versions.resolve(manifest, dependency);
+      const resolved = resolve(manifest, dependency);
       const isUsed = ecosystem === "npm" && scope !== "peerDependencies";
       const notes = isUsed ? breakingChanges(name, resolved.major) : undefined;
       return { name, ...resolved, scope, ecosystem, breakingChanges: notes };
     }),
   );
+  return mergeLibraries(libraries);
+}
+
+/** Each library once per version and scope: the flagged first, then by scope and name. */
+export function mergeLibraries(libraries: readonly Library[]): Library[] {
   const rank = (library: Library): number =>
     scopes.indexOf(library.scope) - (library.breakingChanges ? scopes.length : 0);
   return uniqueBy(libraries, (it) => `${it.ecosystem} ${it.name} ${it.version} ${it.scope}`).sort(
@@ -54,14 +58,14 @@ export async function scanLibraries(
   // A workspace may name docs sites, examples and tools as its members.
   const others = survey.otherManifests
     .filter((path) => projects.get(parentOf(path))?.workspace)
-    .map((path) => readManifest(ctx.root, path, survey.broken));
+    .map((path) => readManifest(ctx.root, path, survey.warnings));
   const manifests = [...productManifests(survey), ...others];
-  const versions = new Versions(ctx.root, manifests);
-  const libraries = librariesOf(manifests, versions);
+  const resolve = await versionResolver(ctx.root, manifests, survey.warnings);
+  const libraries = librariesOf(manifests, resolve);
   const { items, omitted } = cut(libraries, all ? Infinity : LIBRARIES_SHOWN);
   return {
     data: { libraries: items, totalCount: libraries.length, omitted },
-    warnings: fewWarnings([...survey.broken, ...versions.warnings]),
+    warnings: fewWarnings(survey.warnings),
     nextActions: omitted > 0 ? [action("peaks scan libraries", "--all")] : [],
   };
 }

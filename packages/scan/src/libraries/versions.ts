@@ -1,11 +1,10 @@
-import { attempt, exists, PeaksError, readText } from "@peaks/runtime-fs";
-import { parseYaml } from "@peaks/runtime-fs/yaml";
+import { exists, orWarn, readText } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { parentOf, pathIn, upFrom } from "../files/paths.js";
+import { unique } from "../lists.js";
 import type { Catalogs, Dependency, Manifest } from "../manifests/manifest.js";
-import { CatalogFields, catalogsOf } from "../manifests/manifest.js";
-import { readManifest } from "../manifests/read.js";
+import { CatalogFields, catalogsOf, packageJsonIn } from "../manifests/manifest.js";
 import { majorOf, pinsMajor } from "./majors.js";
 
 export interface ResolvedVersion {
@@ -14,71 +13,54 @@ export interface ResolvedVersion {
   major: number | null;
 }
 
-const WorkspaceYaml = v.nullish(CatalogFields, {});
+export type Resolve = (manifest: Manifest, dependency: Dependency) => ResolvedVersion;
 
-function readCatalogs(root: string, path: string): Catalogs {
-  const text = readText(root, path) ?? "";
-  return catalogsOf(parseYaml(path, WorkspaceYaml, text, { values: "keywords" }));
+const isCatalogued = ({ version }: Dependency): boolean => version.startsWith("catalog:");
+
+/** The catalogs that these manifests may refer to, each with its folder. */
+async function readCatalogs(root: string, manifests: readonly Manifest[], warnings: string[]) {
+  const found = manifests.map(({ path, catalogs = {} }): [string, Catalogs] => [path, catalogs]);
+  const users = manifests.filter(({ dependencies }) => dependencies.some(isCatalogued));
+  const paths = unique(users.flatMap(({ path }) => upFrom(parentOf(path))))
+    .flatMap((folder) => [pathIn(folder, "pnpm-workspace.yaml"), pathIn(folder, ".yarnrc.yml")])
+    .filter((path) => exists(root, path));
+  for (const path of paths) {
+    const { parseYaml } = await import("@peaks/runtime-fs/yaml");
+    const schema = v.nullish(CatalogFields, {});
+    const read = () => parseYaml(path, schema, readText(root, path) ?? "", { values: "keywords" });
+    found.push([path, orWarn(warnings, () => catalogsOf(read())) ?? {}]);
+  }
+  return found.map(([path, catalogs]) => ({ folder: parentOf(path), catalogs }));
 }
 
-/** Resolves the versions that manifests give by reference. It reads each workspace file once. */
-export class Versions {
-  readonly warnings: string[] = [];
-  readonly #root: string;
-  readonly #manifests: readonly Manifest[];
-  readonly #catalogs = new Map<string, Catalogs[]>();
-
-  /** `manifests` are those that `catalog:` and `workspace:` versions may point into. */
-  constructor(root: string, manifests: readonly Manifest[]) {
-    this.#root = root;
-    this.#manifests = manifests;
-  }
-
-  /** What the manifests and workspace files in this folder declare for its members. */
-  #catalogsAt(folder: string): Catalogs[] {
-    const known = this.#catalogs.get(folder);
-    if (known) return known;
-    const found = this.#manifests.flatMap(({ path, catalogs }) =>
-      parentOf(path) === folder ? [catalogs ?? {}] : [],
-    );
-    for (const name of ["pnpm-workspace.yaml", ".yarnrc.yml"]) {
-      const path = pathIn(folder, name);
-      const read = exists(this.#root, path) && attempt(() => readCatalogs(this.#root, path));
-      if (read instanceof PeaksError) this.warnings.push(read.message);
-      else if (read) found.push(read);
-    }
-    this.#catalogs.set(folder, found);
-    return found;
-  }
-
-  #declared({ path }: Manifest, { name, version }: Dependency): string | undefined {
-    if (version.startsWith("catalog:")) {
+/** Gives a function that resolves the `catalog:`, `workspace:` and open versions of these manifests. */
+export async function versionResolver(
+  root: string,
+  manifests: readonly Manifest[],
+  warnings: string[],
+): Promise<Resolve> {
+  const shared = await readCatalogs(root, manifests, warnings);
+  const members = new Map(manifests.toReversed().map(({ name, version }) => [name, version]));
+  const declared = (folders: string[], dependency: Dependency): string | undefined => {
+    const { name, version } = dependency;
+    if (isCatalogued(dependency)) {
       const catalog = version.slice("catalog:".length).trim() || "default";
-      return upFrom(parentOf(path))
-        .flatMap((folder) => this.#catalogsAt(folder))
-        .map((catalogs) => catalogs[catalog]?.[name])
-        .find(Boolean);
+      const nearestFirst = folders.flatMap((folder) => shared.filter((it) => it.folder === folder));
+      return nearestFirst.map(({ catalogs }) => catalogs[catalog]?.[name]).find(Boolean);
     }
     if (!version.startsWith("workspace:") && version !== "*") return version;
-    const member = this.#manifests.find((manifest) => manifest.name === name);
-    return member?.version ?? version.replace("workspace:", "");
-  }
-
-  #installed({ path, ecosystem }: Manifest, name: string): string | undefined {
-    if (ecosystem !== "npm") return undefined;
-    const copy = upFrom(parentOf(path))
-      .map((folder) => pathIn(folder, `node_modules/${name}/package.json`))
-      .find((candidate) => exists(this.#root, candidate));
-    return copy && readManifest(this.#root, copy, []).version;
-  }
-
-  resolve(manifest: Manifest, dependency: Dependency): ResolvedVersion {
-    const declared = this.#declared(manifest, dependency);
-    if (!declared)
-      this.warnings.push(`No catalog has the ${dependency.name} that ${manifest.path} names.`);
-    const version = declared ?? dependency.version;
+    return members.get(name) ?? version.replace("workspace:", "");
+  };
+  return ({ path, ecosystem }, dependency) => {
+    const folders = upFrom(parentOf(path));
+    const known = declared(folders, dependency);
+    if (!known) warnings.push(`No catalog has the ${dependency.name} that ${path} names.`);
+    const version = known ?? dependency.version;
     // A range that spans majors says less than the copy that is installed.
-    const installed = pinsMajor(version) ? undefined : this.#installed(manifest, dependency.name);
-    return { version: redact(version), major: majorOf(installed ?? version) };
-  }
+    const isOpen = ecosystem === "npm" && !pinsMajor(version) && !members.has(dependency.name);
+    const [copy] = (isOpen ? folders : []).flatMap((folder) =>
+      packageJsonIn(root, pathIn(folder, `node_modules/${dependency.name}`)),
+    );
+    return { version: redact(version), major: majorOf(copy?.version ?? version) };
+  };
 }

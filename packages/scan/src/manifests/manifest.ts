@@ -1,5 +1,6 @@
-import { parseJson } from "@peaks/runtime-fs";
+import { exists, orWarn, parseJson, readText } from "@peaks/runtime-fs";
 import * as v from "valibot";
+import { pathIn } from "../files/paths.js";
 
 /** npm's four kinds of dependency. Other ecosystems are mapped onto them. */
 export const scopes = [
@@ -140,6 +141,14 @@ export function parsePackageJson(path: string, content: string): Declared {
     // `npm init` gives every package a `main`, so that alone says nothing.
     isImportable: Boolean(json.exports ?? json.module ?? json.types),
   };
+}
+
+/** A folder's `package.json`, if it has a sound one. */
+export function packageJsonIn(root: string, folder: string): Manifest[] {
+  const path = pathIn(folder, "package.json");
+  const read = () => parsePackageJson(path, readText(root, path) ?? "");
+  const declared = exists(root, path) && orWarn([], read);
+  return declared ? [{ ...declared, path, ecosystem: "npm" }] : [];
 }
 
 // PHP writes an empty map as `[]`.

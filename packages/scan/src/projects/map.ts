@@ -1,8 +1,8 @@
-import { commandOf, isIn, type Project } from "@peaks/checks";
+import { commandOf, type Project } from "@peaks/checks";
 import { redact } from "@peaks/text";
 import { isNotable, isServerFramework, isUiFramework } from "../archetype/frameworks.js";
 import { languagesIn } from "../files/file.js";
-import { below } from "../files/paths.js";
+import { below, parentOf, upFrom } from "../files/paths.js";
 import { folderRoles } from "../files/roles.js";
 import { compareText, tally, unique, uniqueBy } from "../lists.js";
 import type { Part } from "../stack/profile.js";
@@ -96,10 +96,23 @@ function stackOf({ unit, stack, libraries, hasUi, hasServer }: Part, root?: Unit
   ];
 }
 
-function isNeededBy(from: Project | undefined, to: Project | undefined): boolean {
-  if (!from || !to || from === to) return false;
-  const speaks = to.languages.some((name) => from.languages.includes(name));
-  return speaks && to.names.some((name) => from.needs.includes(name));
+/** Gives a function that finds the folders of those among `projects` that one of them needs. */
+function siblingFinder(projects: readonly Project[]): (from?: Project) => string[] {
+  const keysOf = (names: string[], languages: string[]): string[] =>
+    languages.flatMap((language) => names.map((name) => `${language} ${name}`));
+  const byName = new Map(
+    projects.flatMap(({ names, languages, folder }) =>
+      keysOf(names, languages).map((key) => [key, folder] as const),
+    ),
+  );
+  return (from) => {
+    const folders = keysOf(from?.needs ?? [], from?.languages ?? []).flatMap(
+      (key) => byName.get(key) ?? [],
+    );
+    return unique(folders)
+      .filter((folder) => folder !== from?.folder)
+      .sort();
+  };
 }
 
 /** The product's projects and the other workspace members: the root, then apps, then what is most needed. */
@@ -113,9 +126,9 @@ export async function mapProjects(survey: Survey, all: readonly Part[]): Promise
     ({ workspace, configured }) => workspace || configured,
   );
   const paths = unique([...parts.keys(), ...members.map(({ folder }) => folder)]).sort();
-  const needs = paths.map((from) =>
-    paths.filter((to) => isNeededBy(checked.get(from), checked.get(to))),
-  );
+  const siblingsOf = siblingFinder(paths.flatMap((path) => checked.get(path) ?? []));
+  const needs = paths.map((path) => siblingsOf(checked.get(path)));
+  const outer = new Set(paths.flatMap((path) => (path === "." ? [] : upFrom(parentOf(path)))));
   const users = new Map(tally(needs.flat().map((path) => [path, 1])));
   const asides: Record<string, Kind> = { test: "tests", script: "tooling" };
 
@@ -123,11 +136,10 @@ export async function mapProjects(survey: Survey, all: readonly Part[]): Promise
     const [part, project] = [parts.get(path), checked.get(path)];
     const stated = (key: "name" | "description") =>
       part?.unit.manifests.find((each) => each[key])?.[key];
-    const hasInner = paths.some((other) => other !== path && isIn(path, other));
     const aside = asides[folderRoles()(path)] ?? "docs or example";
     return {
       path,
-      kind: part ? kindOf(part, users.has(path), hasInner) : aside,
+      kind: part ? kindOf(part, users.has(path), outer.has(part.unit.folder)) : aside,
       name: stated("name") ?? project?.names.find((name) => name !== path),
       description:
         redact(stated("description") ?? "").replace(/^(.{100}\S{0,20}).+/su, "$1…") || undefined,

@@ -2,7 +2,7 @@ import { redact } from "@peaks/text";
 import { namesOf, pathsOf } from "../files/file.js";
 import { below, isComponent, isStylesheet, nameOf, pathIn } from "../files/paths.js";
 import { readSource } from "../files/source.js";
-import type { Versions } from "../libraries/versions.js";
+import type { Resolve } from "../libraries/versions.js";
 import { uniqueBy } from "../lists.js";
 import type { Manifest } from "../manifests/manifest.js";
 import { npmDependencies, packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
@@ -66,15 +66,14 @@ function buildToolsOf(unit: Unit): Match[] {
 export function stackFinder(
   survey: Survey,
   apps: readonly Unit[],
-  versions: Versions,
+  resolve: Resolve,
 ): (unit: Unit) => Stack {
   const kitsOf = inHouseKits(survey, apps);
   const hasTailwind = survey.units.some((unit) => dependencyOn(tailwind, npmDependencies(unit)));
   return (unit) => {
     const [isApp, manifest] = [apps.includes(unit), packageJsonOf(unit)];
     const describe = ({ tool: { name }, dependency, config }: Match): StackItem => {
-      const { version, major } =
-        (manifest && dependency && versions.resolve(manifest, dependency)) ?? {};
+      const { version, major } = (manifest && dependency && resolve(manifest, dependency)) ?? {};
       return { name, package: dependency?.name, version, major: major ?? undefined, config };
     };
     const stylesheets = sourceOf(unit).filter(

@@ -4,8 +4,8 @@ import { type ArchetypeScan, archetypeOf, doubts } from "../archetype/scan.js";
 import { pathsOf } from "../files/file.js";
 import { isStylesheet } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
-import { type Library, librariesOf } from "../libraries/scan.js";
-import { Versions } from "../libraries/versions.js";
+import { type Library, librariesOf, mergeLibraries } from "../libraries/scan.js";
+import { versionResolver } from "../libraries/versions.js";
 import type { Counts, ListOptions } from "../lists.js";
 import { mapProjects, type ProjectSummary } from "../projects/map.js";
 import { fewWarnings, productManifests, type Survey, sourceOf, type Unit } from "../survey.js";
@@ -95,12 +95,11 @@ export async function profileOf(
   const { root } = survey.ctx;
   const facts = gatherFacts(survey);
   const archetype = archetypeOf(survey.ctx, facts, options);
-  const manifests = productManifests(survey);
-  const versions = new Versions(root, manifests);
-  const stackOf = stackFinder(survey, facts.apps, versions);
+  const resolve = await versionResolver(root, productManifests(survey), survey.warnings);
+  const stackOf = stackFinder(survey, facts.apps, resolve);
   const { count: countLegacy, unread, sample } = legacyCounter(survey, options.limit);
   const parts = survey.units.map((unit): Part => {
-    const libraries = librariesOf(unit.manifests, versions);
+    const libraries = librariesOf(unit.manifests, resolve);
     return {
       unit,
       path: unit.folder || ".",
@@ -121,9 +120,15 @@ export async function profileOf(
   };
   const skipped = `The counts leave out ${count(unread.length, "file")} that could not be read or passed 5 MB: ${nameSome(unread, 3)}.`;
   const warnings = [
-    ...fewWarnings([...survey.broken, ...versions.warnings]),
+    ...fewWarnings(survey.warnings),
     ...(unread.length > 0 ? [skipped] : []),
     ...doubts(archetype),
   ];
-  return { scan, parts, libraries: librariesOf(manifests, versions), sample, warnings };
+  return {
+    scan,
+    parts,
+    libraries: mergeLibraries(parts.flatMap((part) => part.libraries)),
+    sample,
+    warnings,
+  };
 }

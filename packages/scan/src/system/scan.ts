@@ -75,5 +75,5 @@ export function scanExistingSystem(
   const data = existingSystemOf(survey, options);
   const isCut = Object.keys(data.omitted).length > 0;
   const nextActions = isCut ? [action("peaks scan existing-system", "--all")] : [];
-  return { data, warnings: fewWarnings(survey.broken), nextActions };
+  return { data, warnings: fewWarnings(survey.warnings), nextActions };
 }

@@ -40,7 +40,7 @@ export const rust: Language = {
     };
   },
   links(files) {
-    const text = manifestAt(files);
+    const text = manifestAt(files).replace(/^[ \t\uFEFF]+/gm, "");
     const own = /^\[package\][\s\S]*?^name *= *["']([^"']+)/m.exec(text)?.[1];
     // Only a crate that is taken from a path, or through the workspace, can be a sibling.
     const local =
