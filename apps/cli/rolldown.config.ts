@@ -4,8 +4,9 @@ import { defineConfig, type RolldownOptions } from "rolldown";
 import { rolldownNotices } from "../../scripts/notices.mjs";
 import { saveBytecode } from "./build/bytecode.js";
 
-/** `gates` for a file in `packages/gates`, and nothing for a dependency. */
+/** `gates` for a file in `packages/gates`, and nothing for a dependency that is worth a chunk. */
 function libraryOf(file: string): string | undefined {
+  if (/node_modules.(leven|stubborn-utils)\b/.test(file)) return "runtime-fs";
   const [name] = relative("../../packages", file).split(sep);
   return name === ".." ? undefined : name;
 }
