@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { commitDirty, readStatus, recordWorktrees, type SavedWorktree } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, editText, PeaksError, updateText, withLock, writeText } from "@peaks/runtime-fs";
@@ -44,10 +45,15 @@ async function commitWork(ctx: Context, sprint: Sprint) {
     : [{ path: ".", task: currentTask(sprint, status.branch) }];
   const commits: PauseCommit[] = [];
   const refusals: string[] = [];
+  const keyFiles: string[] = [];
   for (const { path, task } of targets) {
-    const commit = attempt(() => commitDirty(ctx, path, commitMessage(sprint, task)).commit);
-    if (commit instanceof PeaksError) refusals.push(`${path}: ${commit.message}`);
-    else if (commit) commits.push({ path, task: task?.id, commit });
+    const result = attempt(() => commitDirty(ctx, path, commitMessage(sprint, task)));
+    if (result instanceof PeaksError) {
+      refusals.push(`${path}: ${result.message}`);
+      continue;
+    }
+    if (result.commit) commits.push({ path, task: task?.id, commit: result.commit });
+    keyFiles.push(...result.left.map((file) => posix.join(path, file)));
   }
   const ids = commits.flatMap(({ task }) => task ?? []);
   if (ids.length > 0) {
@@ -55,7 +61,7 @@ async function commitWork(ctx: Context, sprint: Sprint) {
       markCommitted(paths.backlog, text, ids, ctx.now().toISOString()),
     );
   }
-  return { commits, refusals };
+  return { commits, refusals, keyFiles };
 }
 
 export interface PauseOptions {
@@ -114,7 +120,11 @@ export async function pauseSprint(
   const sprint = readSprint(root);
   const inGit = usesGit(root, sprint);
   const commit = options.commit ?? sprint.config.git.auto_commit_on_pause;
-  const { commits = [], refusals = [] } = commit && inGit ? await commitWork(ctx, sprint) : {};
+  const {
+    commits = [],
+    refusals = [],
+    keyFiles = [],
+  } = commit && inGit ? await commitWork(ctx, sprint) : {};
   const checkouts = inGit ? recordWorktrees(ctx, readStatus(ctx)) : [];
   const content = formatYaml(checkpointOf(ctx, sprint, checkouts, options.note));
   const checkpoint = await withLock(root, paths.status, () => {
@@ -135,6 +145,7 @@ export async function pauseSprint(
     data: { checkpoint, path: `${paths.checkpoints}/${checkpoint}`, commits },
     warnings: [
       options.commit && !inGit && "Nothing was committed, as this sprint does not use git.",
+      keyFiles.length > 0 && `Not committed, as it may hold secrets: ${nameSome(keyFiles)}.`,
       dirty.length > 0 && `Uncommitted work stays in: ${nameSome(dirty.map(({ path }) => path))}`,
       gone.length > 0 && `No worktree was found for ${nameSome(gone.map(({ id }) => id))}.`,
     ].filter((warning) => typeof warning === "string"),

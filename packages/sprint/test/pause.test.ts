@@ -84,8 +84,10 @@ describe("pause", () => {
   });
 
   test("commits the current branch when no task has a worktree", async () => {
-    const app = repository({ [STATUS]: status }).write({ "draft.js": "" });
-    expect((await pauseSprint(app, { commit: true })).data.commits).toMatchObject([{ path: "." }]);
+    const app = repository({ [STATUS]: status }).write({ "draft.js": "", ".env": "A=1" });
+    const { data, warnings } = await pauseSprint(app, { commit: true });
+    expect(data.commits).toMatchObject([{ path: "." }]);
+    expect(warnings).toEqual([expect.stringMatching(/^Not committed.*: \.env\.$/)]);
     expect(app.git("show", "--name-only", "--format=")).toBe("draft.js");
   });
 
