@@ -302,6 +302,9 @@ importers:
       '@peaks/sprint':
         specifier: workspace:^
         version: link:../sprint
+      '@peaks/sync':
+        specifier: workspace:^
+        version: link:../sync
       '@peaks/text':
         specifier: workspace:^
         version: link:../text
@@ -602,6 +605,37 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testkit
 
+  packages/sync:
+    dependencies:
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
+      '@peaks/git':
+        specifier: workspace:^
+        version: link:../git
+      '@peaks/requests':
+        specifier: workspace:^
+        version: link:../requests
+      '@peaks/runtime-fs':
+        specifier: workspace:^
+        version: link:../runtime-fs
+      '@peaks/session':
+        specifier: workspace:^
+        version: link:../session
+      '@peaks/text':
+        specifier: workspace:^
+        version: link:../text
+      '@peaks/workflow':
+        specifier: workspace:^
+        version: link:../workflow
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@5.9.3)
+    devDependencies:
+      '@peaks/testkit':
+        specifier: workspace:^
+        version: link:../../tools/testkit
+
   packages/text:
     dependencies:
       filename-reserved-regex:
@@ -635,6 +669,9 @@ importers:
       '@peaks/memory':
         specifier: workspace:^
         version: link:../memory
+      '@peaks/prove':
+        specifier: workspace:^
+        version: link:../prove
       '@peaks/requests':
         specifier: workspace:^
         version: link:../requests
@@ -653,6 +690,9 @@ importers:
       '@peaks/sprint':
         specifier: workspace:^
         version: link:../sprint
+      '@peaks/sync':
+        specifier: workspace:^
+        version: link:../sync
       '@peaks/text':
         specifier: workspace:^
         version: link:../text

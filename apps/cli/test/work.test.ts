@@ -1,10 +1,13 @@
 import {
   Agent,
+  agentFor,
   type Envelope,
   type Project,
+  planWd as plan,
   repository,
   shop,
   shopFiles,
+  statuses,
   workGroup,
 } from "@peaks/testkit";
 import { expect, test } from "vitest";
@@ -12,35 +15,16 @@ import { expect, test } from "vitest";
 const auto = ["--mode", "full-auto"];
 const critical = { "security-findings": "- [CRITICAL] src/a.js:1 — leak\n\nverdict: block\n" };
 
-async function statuses(app: Project): Promise<string> {
-  const { wds } = await app.ok("work", "status", "g");
-  return wds.map(({ status }: any) => status).join(" ");
-}
-
-/** An agent on a WD's request, which writes a source file of its own in the checkout `tree`. */
-async function agentFor(project: Project, id: string): Promise<Agent> {
-  const agent = new Agent(project, await project.ok("next", "--rid", `g--${id.toLowerCase()}`));
-  agent.source = `src/${id}.js`;
-  return agent;
-}
-
-async function plan(app: Project, id: string): Promise<Agent> {
-  await app.ok("work", "plan", "g", id, ...auto);
-  const agent = await agentFor(app, id);
-  expect((await agent.advance()).ok).toBe(true);
-  return agent.until("implement");
-}
-
 /** Works a request up to QA, and closes it with these documents. */
 async function close(agent: Agent, texts: Record<string, string> = {}): Promise<Envelope> {
   await agent.until("qa");
   return agent.work(texts).advance();
 }
 
-async function runGit(app: Project, { nextActions }: Envelope): Promise<void> {
-  for (const command of nextActions.filter((action) => action.startsWith("git "))) {
+/** Does by hand what `work land` would, with the printed git commands. */
+async function mergeByHand(app: Project): Promise<void> {
+  for (const command of (await app.peaks("work", "unmerged", "g")).nextActions)
     expect(await app.shell(command), command).toMatchObject({ status: 0 });
-  }
 }
 
 test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }, async () => {
@@ -77,7 +61,7 @@ test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }
   await plan(app, "WD-03");
   const waiting = await app.peaks("work", "run", "g");
   expect(waiting.data).toMatchObject({ toolCalls: [], waitingForMerge: ["WD-02", "WD-03"] });
-  await runGit(app, waiting);
+  expect((await app.follow(waiting.nextActions[0])).data.landed).toMatchObject([{ id: "WD-01" }]);
   const { dispatched, toolCalls } = await app.ok("work", "run", "g");
   expect(dispatched).toMatchObject([
     { id: "WD-02", worktree: ".worktrees/g--wd-02" },
@@ -90,10 +74,11 @@ test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }
 
   // Other windows drive them, in the coordinator's mode. One passes and one is blocked.
   const [left, right] = dispatched.map(({ id, worktree }: any) => app.at(worktree).window(id));
-  const merged = await close(await agentFor(left, "WD-02"));
+  await close(await agentFor(left, "WD-02"));
   expect((await close(await agentFor(right, "WD-03"), critical)).data.step.outcome).toBe("blocked");
+  expect(await statuses(app)).toBe("COMPLETE IMPLEMENTING SPECIFIED BLOCKED BLOCKED");
+  await mergeByHand(app);
   expect(await statuses(app)).toBe("COMPLETE COMPLETE SPECIFIED BLOCKED BLOCKED");
-  await runGit(app, merged);
 
   // The coordinator is gone. A new window follows the recommended options.
   const heir = app.window("heir");
@@ -104,33 +89,37 @@ test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }
   const retry = await heir.follow(orchestrator.options[0].command);
   expect(retry.data.dispatched).toMatchObject([{ id: "WD-03", worktree: ".worktrees/g--wd-03" }]);
   const second = await close(await agentFor(right, "WD-03"));
-  expect(second.data).toMatchObject({ step: { outcome: "passed" }, wd: { status: "COMPLETE" } });
+  expect(second.data).toMatchObject({
+    step: { outcome: "passed" },
+    wd: { status: "IMPLEMENTING" },
+  });
 
-  for (const action of second.nextActions.filter((each) => each.startsWith("peaks "))) {
-    expect(action).toContain(`--project ${app.root}`);
-    expect((await right.follow(action)).ok).toBe(true);
-  }
-
-  const fourth = await plan(heir, "WD-04");
   expect(await heir.ok("work", "run", "g")).toMatchObject({
     toolCalls: [],
+    toLand: ["WD-03"],
     waitingForMerge: ["WD-04"],
   });
-  expect((await heir.peaks("work", "start", "g", "WD-04")).code).toBe("WAITING_FOR_MERGE");
-  expect((await fourth.code().advance()).data.problems[0].message).toContain(
-    "waits for the merge of WD-03",
-  );
-  app.remove(fourth.source);
-  await runGit(app, second);
+  expect((await heir.peaks("work", "plan", "g", "WD-04")).code).toBe("WAITING_FOR_MERGE");
+  for (const action of second.nextActions) expect(action).toContain(`--project ${app.root}`);
+  expect((await right.follow(second.nextActions[0])).ok).toBe(true);
+
+  const fourth = await plan(heir, "WD-04");
   await heir.ok("work", "run", "g");
   expect(["01", "02", "03"].every((number) => app.has(`src/WD-${number}.js`))).toBe(true);
   await close(fourth);
   await close(await plan(heir, "WD-05"));
+  const last = await heir.peaks("work", "run", "g");
+  expect(last.data).toMatchObject({ done: false, toLand: ["WD-04", "WD-05"] });
+  await heir.follow(last.nextActions[0]);
   expect(await heir.ok("work", "run", "g")).toMatchObject({ done: true, inFlight: [] });
   const { route } = await heir.ok("work", "resume", "g");
   expect(route.rule).toBe(8);
   expect((await heir.follow(route.options[0].command)).ok).toBe(true);
-  expect(left.has("src/WD-02.js") && right.has("src/WD-03.js")).toBe(true);
+  expect([left.has("."), right.has("."), app.git("status", "--porcelain")]).toEqual([
+    false,
+    false,
+    "?? .peaks/config.json\n?? .peaks/wds.json",
+  ]);
 });
 
 test("the request moves its WD, and its changes count from the start", async () => {
@@ -152,7 +141,8 @@ test("the request moves its WD, and its changes count from the start", async () 
   await app.ok("abandon", agent.rid, "--reason", "later");
   expect(await statuses(app)).toBe("SPECIFIED BLOCKED");
   await app.ok("work", "start", "g", "WD-01");
-  await runGit(app, await close(agent));
+  await close(agent);
+  await mergeByHand(app);
   expect(await statuses(app)).toBe("COMPLETE READY");
   expect(app.git("show", "--name-only", "--format=")).toBe("src/WD-01.js");
 });
@@ -244,12 +234,10 @@ test("a request in its worktree is driven by id from the main checkout", async (
   expect(started.worktree).toBe(".worktrees/g--wd-01/the app");
   const agent = new Agent(app.window("other"), started);
   agent.source = `${started.worktree}/src/[new] file.js`;
-  await agent.advance();
   await agent.until("review");
   expect((await app.ok("resume")).others).toMatchObject([{ requestId: "g--wd-01" }]);
   await close(agent);
-  const { route } = await app.ok("work", "resume", "g");
-  const [commit] = (await app.follow(route.options[0].command)).nextActions;
+  const [commit] = (await app.peaks("work", "unmerged", "g")).nextActions;
   await app.shell(commit!);
   expect((await app.peaks("work", "start", "g", "next")).code).toBe("WAITING_FOR_MERGE");
   app.git("merge", "--squash", "work/g--wd-01");

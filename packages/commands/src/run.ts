@@ -71,11 +71,13 @@ export async function runCommand(
   const { cwd, env } = world;
   const project = resolve(cwd, String(args.project ?? "."));
   const pinned = (reply: Reply): Reply => {
-    if (project !== cwd && findRoot(cwd) !== ctx.root) pinProject(reply, ctx.root);
+    if (isOutside) pinProject(reply, ctx.root);
     return reply;
   };
   const redraw = (reply: Reply): void => world.redraw(pinned(reply));
   const ctx = { ...world, ...createContext({ project, env }), redraw, links: loadLinks };
+  // Asked first, as a landing may remove the worktree that it is run from.
+  const isOutside = project !== cwd && findRoot(cwd) !== ctx.root;
   const runAt = (root: string): Promise<Reply> =>
     command
       .load()

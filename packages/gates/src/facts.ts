@@ -55,7 +55,17 @@ export interface Edit extends Change {
 
 /** Why the working tree does not hold the request's work as it should. */
 export type Obstacle =
-  { unfinished: string } | { branch: string } | { commit: string } | { stash: string };
+  | { unfinished: string }
+  | { branch: string }
+  | { commit: string }
+  | { stash: string }
+  | OnOtherMachine;
+
+/** Work that `by` did in another clone. `committedOn` names the branch, if some of it was committed. */
+export interface OnOtherMachine {
+  by: string;
+  committedOn?: string;
+}
 
 /** The project's rules as they stand. */
 export interface Rules {

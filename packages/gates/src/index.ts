@@ -23,6 +23,7 @@ export type { EventOf, NewEvent, Reason } from "./ledger/events.js";
 export { ChangeLink, LedgerEvent, Policy, Reasons } from "./ledger/events.js";
 export type { HistoryEntry } from "./ledger/history.js";
 export {
+  describeDivergence,
   describeRun,
   describeTests,
   describeWaiver,
@@ -34,6 +35,7 @@ export type { RequestState } from "./ledger/state.js";
 export { hasBegun, hasReached, isAbandoned, NO_FILES, stateOf } from "./ledger/state.js";
 export {
   abandonedProblem,
+  isLandingMerge,
   isWaived,
   obstacleProblem,
   type Problem,

@@ -1,9 +1,8 @@
-import type { Action } from "@peaks/text";
-import { action } from "@peaks/text";
+import { Action, action, nameSome } from "@peaks/text";
 import { actions } from "./actions.js";
 import type { Obstacle } from "./facts.js";
 import { type Code, codeChangedSince, type RequestFacts } from "./facts.js";
-import { isAbandoned, type Question } from "./ledger/state.js";
+import { isAbandoned, type Question, type RequestState } from "./ledger/state.js";
 
 /** A refusal takes the first of these that applies. `WEAKENED` is the place of a confirmation that weakens the proof. */
 const problemCodes = [
@@ -94,6 +93,14 @@ export function placeOf(obstacle: Obstacle): { place: string; fix: Action } {
   });
   if ("branch" in obstacle)
     return at(`on the branch ${obstacle.branch}`, "git switch", "--", obstacle.branch);
+  if ("by" in obstacle) {
+    const { by, committedOn } = obstacle;
+    if (!committedOn)
+      return at(`with ${by}, uncommitted, where \`peaks sync --code\` sends it`, "peaks sync");
+    const place = `with ${by}, on the branch ${committedOn}, which has to be pushed`;
+    const onIt = new Action("git switch", ["--", committedOn], action("git fetch"));
+    return { place, fix: new Action("git pull", ["--ff-only"], onIt) };
+  }
   if ("stash" in obstacle) return at(`in ${obstacle.stash}`, "git stash pop", obstacle.stash);
   if ("unfinished" in obstacle)
     return at(`in the middle of a ${obstacle.unfinished}`, "git status");
@@ -105,10 +112,28 @@ export function placeOf(obstacle: Obstacle): { place: string; fix: Action } {
   );
 }
 
+/** Whether git is in the middle of the merge with which a landing gave the request back. */
+export function isLandingMerge({ returned }: RequestState, obstacle?: Obstacle): boolean {
+  return (
+    !!returned?.conflicts &&
+    !!obstacle &&
+    "unfinished" in obstacle &&
+    obstacle.unfinished === "merge"
+  );
+}
+
 /** Why no gate can pass while the working tree is as it is. */
-export function obstacleProblem({ id }: RequestFacts, { obstacle }: Code): Problem | undefined {
+export function obstacleProblem(
+  { id, state }: RequestFacts,
+  { obstacle }: Code,
+): Problem | undefined {
   if (!obstacle) return undefined;
   const { place, fix } = placeOf(obstacle);
+  if (isLandingMerge(state, obstacle))
+    return {
+      code: "MERGE_IN_PROGRESS",
+      message: `Resolve the conflicts in ${nameSome(state.returned?.conflicts ?? [])}. Advancing then finishes the merge.`,
+    };
   if ("unfinished" in obstacle)
     return {
       code: "MERGE_IN_PROGRESS",

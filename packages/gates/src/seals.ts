@@ -150,7 +150,8 @@ export function witness(request: RequestFacts, code: Code): NewEvent[] {
     const covered = [...code.files.filter((file) => !isLate(file)), ...earlier.filter(isLate)];
     events.push(sealEvent(document, record(covered), late.items ? observed?.items : items));
   }
-  const isSame = observed?.change === change && observed.items.join() === items.join();
+  const isSame =
+    observed?.change === change && observed.items.join() === items.join() && !observed.by;
   return isSame ? events : [...events, { type: "observed", change, items }];
 }
 

@@ -65,19 +65,20 @@ function troubleOf(
   request: RequestFacts,
   found: Omit<Standing, "status">,
 ): [Trouble, string] | undefined {
-  const { roles, blockedBy, failure } = request.state;
+  const { roles, blockedBy, failure, returned } = request.state;
   const { step, obstacle, due, reasons, questions, gaps } = found;
   const parked = Object.entries(roles).find(([, state]) => state === "blocked")?.[0];
   const reason = reasons[0] && describeReason(reasons[0]);
   const outdated = gaps.find(({ evidence }) => !evidence.missing);
   const [objection] = step === "review" ? request.evidence.flatMap(blockingProblems) : [];
   const signs: [Trouble, string | false | undefined][] = [
+    ["repairing", obstacle && !obstacle.fix && returned?.cause],
     ["blocked", obstacle?.message],
     ["blocked", parked && (blockedBy ?? `${parked.toUpperCase()} is blocked.`)],
     ["blocked", due === "block" && (reason ?? "The verdict is a block.")],
     ["waiting", questions[0]],
     ["failing", failure && describeRun(failure)],
-    ["repairing", reason],
+    ["repairing", returned?.cause.split("\n")[0] ?? reason],
     [
       "outdated",
       outdated &&

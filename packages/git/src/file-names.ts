@@ -53,3 +53,10 @@ export function contentOf(root: string, path: string): Buffer | undefined {
     return undefined;
   }
 }
+
+/** Paths, or lines that end in one, as git's `-z` reads them. */
+export function nulList(paths: readonly string[]): Buffer {
+  return Buffer.concat(
+    paths.map((path) => Buffer.from(`${path}\0`, ESCAPED.test(path) ? "latin1" : "utf8")),
+  );
+}

@@ -2,7 +2,7 @@ import { accessSync, closeSync, constants, openSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Context, Env } from "@peaks/runtime-fs";
 import { errorCode, findWorkTree, PeaksError, withTempFiles } from "@peaks/runtime-fs";
-import { action } from "@peaks/text";
+import { action, redact } from "@peaks/text";
 import { decodeNames } from "./file-names.js";
 
 /** Where git runs, and with what environment. Any `Context` is one. */
@@ -16,6 +16,8 @@ export interface GitOptions {
   env?: Env;
   /** An exit status other than 0 that is no failure. */
   alsoFine?: number;
+  /** The seconds after which it is given up on. */
+  timeout?: number;
 }
 
 /** Copying `process.env` is slow, so each environment is copied once. */
@@ -58,6 +60,7 @@ function run(repo: Repo, args: readonly string[], options: GitOptions): Buffer |
       env: options.env ? { ...gitEnv(repo.env), ...options.env } : gitEnv(repo.env),
       stdio: [stdin, "pipe", "pipe"],
       maxBuffer: Number.POSITIVE_INFINITY,
+      timeout: options.timeout && options.timeout * 1000,
       windowsHide: true,
     }),
   );
@@ -65,9 +68,15 @@ function run(repo: Repo, args: readonly string[], options: GitOptions): Buffer |
     throw new PeaksError("GIT_REQUIRED", "git is not installed, or is not on the PATH.");
   }
   if (result.status === 0 || result.status === options.alsoFine) return result.stdout;
-  const ending = result.error?.message ?? `it ended with ${result.signal ?? result.status}`;
+  const ending =
+    errorCode(result.error) === "ETIMEDOUT"
+      ? `it gave no answer in ${options.timeout} s`
+      : (result.error?.message ?? `it ended with ${result.signal ?? result.status}`);
   const complaint = (result.stderr?.toString() || result.stdout?.toString() || ending).trim();
-  return new PeaksError("GIT_FAILED", `git failed: ${complaint.slice(0, 600)}`);
+  // A hook prints its progress first, and its objection last.
+  const shown =
+    complaint.length > 900 ? `${complaint.slice(0, 300)} … ${complaint.slice(-600)}` : complaint;
+  return new PeaksError("GIT_FAILED", `git failed: ${redact(shown)}`);
 }
 
 function canWrite({ root }: Repo): boolean {
@@ -83,7 +92,11 @@ function canWrite({ root }: Repo): boolean {
 export function gitBytes(repo: Repo, args: readonly string[], options: GitOptions = {}): Buffer {
   const output = run(repo, args, options);
   if (!(output instanceof PeaksError)) return output;
-  if (!/^(worktree|add|commit|branch|tag)$/.test(args[0] ?? "") || canWrite(repo)) throw output;
+  if (
+    !/^(worktree|add|commit|branch|tag|update-index|merge|fetch)$/.test(args[0] ?? "") ||
+    canWrite(repo)
+  )
+    throw output;
   throw new PeaksError(
     "GIT_READ_ONLY",
     `\`git ${args[0]}\` has to write to .git, which is read-only here, as it is in Codex's sandbox. Ask the user to run this command outside the sandbox${args[0] === "worktree" ? ", or work in this checkout without a worktree" : ""}.`,

@@ -1,6 +1,7 @@
 import {
   attempt,
   editText,
+  ensureLines,
   exists,
   FORMAT_VERSION,
   formatJson,
@@ -26,7 +27,6 @@ const INDEX_BYTES = MAX_DOCUMENT_BYTES * 0.9;
 /** An entry's line breaks and indentation. */
 const LAYOUT_BYTES = 64;
 
-/** Sorted, and free of times and absolute paths, so that two branches' indexes merge. */
 function formatIndex(notes: readonly Note[]): string {
   const entries = notes
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
@@ -67,6 +67,9 @@ export function changeStore<T extends { warnings: string[] }>(
     if (index instanceof PeaksError)
       result.warnings.push(`${INDEX} was damaged, and is made anew.`);
     const own = readStore(root).notes.filter((note) => note.root === root);
+    ensureLines(root, `${layout.memory}/.gitignore`, ["/index.json"]);
+    // Where it is committed all the same, a merge keeps both sides, and the next write makes it anew.
+    ensureLines(root, `${layout.memory}/.gitattributes`, ["/index.json merge=union"]);
     editText(root, INDEX, () => formatIndex(own));
     return result;
   });

@@ -11,9 +11,11 @@ import {
   listWorktrees,
   readTree,
   requireCommit,
+  resolveCommit,
   statusOf,
 } from "@peaks/git";
 import { type Context, exists, layout, PeaksError, readConfig } from "@peaks/runtime-fs";
+import { action } from "@peaks/text";
 import { type Proved, proveChange } from "./prove-change.js";
 import { privateFolder } from "./scratch/place.js";
 
@@ -23,6 +25,8 @@ export interface BranchOptions {
   /** By default `feature` if source has changed, and otherwise the lightest that fits. */
   type?: RequestType;
   wait?: number;
+  /** Runs every project's checks, whatever has changed. */
+  everything?: boolean;
   /** Says what the caller knows of a change: its type, and tests to compare besides those that it touches. */
   recognize?(change: readonly FileChange[]): { type: RequestType; names: string[] } | undefined;
 }
@@ -35,19 +39,43 @@ export interface BranchProof extends Proved {
   home: string;
 }
 
+/** CI checks out a single commit by default, in which no base can be found. */
+function refuseShallow(repo: Repo, ref: string): void {
+  if (askGit(repo, ["rev-parse", "--is-shallow-repository"]) !== "true") return;
+  const remote = askGit(repo, ["remote"])?.split("\n")[0] || "origin";
+  const fetch = action(
+    "git fetch",
+    "--unshallow",
+    remote,
+    `+refs/heads/*:refs/remotes/${remote}/*`,
+  );
+  throw new PeaksError(
+    "SHALLOW_CLONE",
+    `This clone is shallow, and lacks the commit at which it parts from ${ref}. Fetch it with \`${fetch}\`, or give actions/checkout \`fetch-depth: 0\`.`,
+    { nextActions: [fetch] },
+  );
+}
+
+/** A fresh clone has a pull request's target only as a remote branch. */
+function unknownBase(repo: Repo, ref: string): string {
+  const remote = resolveCommit(repo, `refs/remotes/origin/${ref}`);
+  if (!remote) refuseShallow(repo, ref);
+  return remote ?? requireCommit(repo, ref);
+}
+
 /** Where HEAD's history parts from a ref's, or from the default branch's. Work that came later there is no part of this change. */
 function baseOf(repo: Repo, { status: { head, branch } }: Tree, ref?: string): string | null {
-  const named = ref === undefined ? undefined : requireCommit(repo, ref);
+  const named =
+    ref === undefined ? undefined : (resolveCommit(repo, ref) ?? unknownBase(repo, ref));
   const defaults = named ? [named] : defaultBranchRefs(repo, listWorktrees(repo));
   if (!head || defaults.length === 0 || defaults.includes(`refs/heads/${branch}`))
     return named ?? head;
   const fork = askGit(repo, ["merge-base", head, ...defaults]);
-  if (fork || named) return fork ?? named ?? null;
-  const advice = "If this clone is shallow, fetch more history; or name the base with --base.";
-  throw new PeaksError(
-    "INVALID_REF",
-    `This branch shares no commit with ${defaults[0]}. ${advice}`,
-  );
+  if (fork) return fork;
+  refuseShallow(repo, ref ?? defaults[0]?.replace(/^refs\/\w+\//, "") ?? "");
+  if (named) return named;
+  const message = `This branch shares no commit with ${defaults[0]}. Name the base with --base.`;
+  throw new PeaksError("INVALID_REF", message);
 }
 
 /** Proves what differs from a base, committed or not. It writes nothing into a project that has no workspace. */
@@ -72,7 +100,11 @@ export async function proveBranch(
   );
   const known = options.recognize?.(change);
   const type = options.type ?? known?.type ?? lightest ?? "feature";
-  const plan = await planChecks(ctx, tree, { config, change, changed: change });
+  const plan = await planChecks(ctx, tree, {
+    config,
+    change,
+    changed: options.everything ? undefined : change,
+  });
   const isDue =
     type !== "docs" ||
     change.some((file) => file.class !== "docs" || liesAmongSource(plan.files, file.path));

@@ -60,7 +60,7 @@ export function inheritFromClosed(tree: Tree, request: Summary, base: Base): Bas
       );
       const state = stateOf(Array.isArray(ledger) ? ledger : []);
       const at = Date.parse(state.closed?.at ?? "");
-      return at > since ? { at, state } : [];
+      return at > since && !state.closed?.by ? { at, state } : [];
     })
     .sort((a, b) => a.at - b.at)
     .flatMap(({ state }) => othersWork(tree, request, state))

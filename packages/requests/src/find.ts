@@ -4,6 +4,7 @@ import type { Session } from "@peaks/session";
 import { currentSession, listSessions, namedSession, ownSession } from "@peaks/session";
 import { action, nameSome } from "@peaks/text";
 import { lostRequests } from "./copies/restore.js";
+import { teamRequests } from "./copies/team.js";
 import { findHandoff } from "./evidence-files.js";
 import { allRequests, type RequestRef, requestsIn } from "./list.js";
 import { readSummary, type Summary } from "./summary.js";
@@ -16,7 +17,7 @@ export interface Target {
 
 /**
  * A request by id: in the session named, or else in any, the current one first and then the newest.
- * One that is only in the safety copy comes last.
+ * One that is only in the safety copy comes after those, and another clone's last.
  */
 export function findRequest(ctx: Context, id: string, sessionId?: string): RequestRef | undefined {
   parseId(id, "request id");
@@ -25,7 +26,9 @@ export function findRequest(ctx: Context, id: string, sessionId?: string): Reque
   const here = session && requestsIn(ctx.root, session).find(isIt);
   if (here || sessionId !== undefined) return here;
   const all = allRequests(ctx.root);
-  const found = all.some(isIt) ? all.filter(isIt) : lostRequests(ctx.root, all).filter(isIt);
+  const found = all.filter(isIt);
+  if (found.length === 0) found.push(...lostRequests(ctx.root, all).filter(isIt));
+  if (found.length === 0) found.push(...teamRequests(ctx.root, all, { prefix: id }).filter(isIt));
   const updatedAt = (ref: RequestRef): number => readSummary(ctx.root, ref).state.updatedAt;
   return found.sort((a, b) => updatedAt(b) - updatedAt(a))[0];
 }
@@ -66,9 +69,11 @@ export function requestNotFound(root: string, id: string): PeaksError {
 }
 
 /** Refuses to work on a request in the safety copy. */
-export function refuseCopy({ id, isCopy }: RequestRef): void {
+export function refuseCopy({ id, isCopy, isTeams }: RequestRef): void {
   if (!isCopy) return;
-  const message = `The files of ${id} are gone from this checkout, and its safety copy has them. Put it back on the user's word.`;
+  const message = isTeams
+    ? `${id} was begun in another clone. Take it over on the user's word.`
+    : `The files of ${id} are gone from this checkout, and its safety copy has them. Put it back on the user's word.`;
   throw new PeaksError("RESUME_REQUIRED", message, {
     nextActions: [actions.accept(id)],
   });

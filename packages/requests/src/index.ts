@@ -1,5 +1,7 @@
-export { dropCopies, keepCopy, sessionDocuments } from "./copies/keep.js";
-export { lostRequests, restore, restoredPath } from "./copies/restore.js";
+export { copyFile, dropCopies, filesOf, keepCopy, sessionDocuments } from "./copies/keep.js";
+export { copyName, shelves } from "./copies/place.js";
+export { lostRequests, restore, restoreCode, restoredPath } from "./copies/restore.js";
+export { newestFirst, teamRequests, teamShelf } from "./copies/team.js";
 export { findHandoff, GENERATED_MARK } from "./evidence-files.js";
 export {
   findRequest,

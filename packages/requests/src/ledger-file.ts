@@ -19,9 +19,19 @@ export function readLedger(root: string, path: string): LedgerEvent[] | undefine
 }
 
 /** Writes a whole ledger, one event a line. The caller holds its lock. */
-export function writeLedger(root: string, ref: RequestRef, events: readonly LedgerEvent[]): void {
+export function writeLedger(
+  root: string,
+  ref: RequestRef,
+  events: readonly LedgerEvent[],
+  options?: { sync: boolean },
+): void {
   const lines = events.map((event) => JSON.stringify(event)).join(",\n");
-  writeText(root, ledgerPath(ref), `{"version":${FORMAT_VERSION},"events":[\n${lines}\n]}\n`);
+  writeText(
+    root,
+    ledgerPath(ref),
+    `{"version":${FORMAT_VERSION},"events":[\n${lines}\n]}\n`,
+    options,
+  );
 }
 
 /** Gives new events their ids and time, to follow a ledger. */

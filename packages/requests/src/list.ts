@@ -10,6 +10,8 @@ export interface RequestRef {
   paths: Partial<Record<Role, string>>;
   /** Whether it is only in the safety copy, which `session.dir` then leads to. */
   isCopy?: boolean;
+  /** Whether that copy is of another clone's request. */
+  isTeams?: boolean;
   /** The ids of all the project's requests. Requests that were listed together read them once. */
   projectIds?(): ReadonlySet<string>;
 }

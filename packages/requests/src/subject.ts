@@ -23,6 +23,7 @@ import { once } from "@peaks/text";
 import { inheritFromClosed } from "./closed-work.js";
 import { ledgerPath } from "./ledger-file.js";
 import type { RequestRef } from "./list.js";
+import { baseHere, onOtherMachine } from "./other-clone.js";
 import { type Request, readRequest } from "./request.js";
 import { baseOf, recordedFiles, type Summary } from "./summary.js";
 
@@ -92,13 +93,15 @@ function ownChangeOf(
   const recordedBase = baseOf(request);
   const mentioned = once(() => byPath([...state.changes.values()].flat()));
   const own = readOwnChange(tree, {
-    base: inheritFromClosed(tree, request, recordedBase),
+    base: inheritFromClosed(tree, request, baseHere(tree, request, recordedBase)),
     recorded: recordedFiles(state),
     since: state.base?.since ?? 0,
     skim: (path) => !recording && !mentioned().has(path),
   });
   const base =
-    recording && !own.elsewhere ? settleBase(tree.repo, own.base, recordedBase) : own.base;
+    recording && !own.elsewhere
+      ? settleBase(tree.repo, own.base, state.base?.value ? recordedBase : undefined)
+      : own.base;
   known.set(key, { ...own, base, moved: base !== recordedBase });
   return known.get(key);
 }
@@ -119,7 +122,9 @@ export async function withCode(repo: Repo, request: Request, look: Look = {}): P
 
   const { unfinished } = tree;
   const own = unfinished ? undefined : ownChangeOf(request, tree, look.recording ?? false);
-  const obstacle = unfinished ? { unfinished } : own?.elsewhere;
+  const obstacle = unfinished
+    ? { unfinished }
+    : own && (own.elsewhere ?? onOtherMachine(tree, request, own.files));
   const files = own && !obstacle ? own.files : recordedFiles(state);
   const edit = (file: FileChange): Edit => Object.assign(describe(file), timesOf(repo.root, file));
   const since = changesAskedAbout(request).flatMap((id) => {

@@ -28,7 +28,14 @@ export function readSummary(
   { id, session, paths, ...rest }: RequestRef,
   env?: Env,
 ): Summary {
-  const ref = { id, session, paths, projectIds: rest.projectIds, isCopy: rest.isCopy };
+  const ref = {
+    id,
+    session,
+    paths,
+    projectIds: rest.projectIds,
+    isCopy: rest.isCopy,
+    isTeams: rest.isTeams,
+  };
   const { documents, unreadable } = readDocuments(root, ref);
   const faults = Object.values(documents).flatMap(({ path, damage }) =>
     damage ? damagedFile(path, damage.reason, damage.line) : [],
@@ -58,7 +65,8 @@ export function readSummary(
 
 /** A request's base as it was last recorded. */
 export function baseOf(request: Summary): Base {
-  return parseData(ledgerPath(request), Base, request.state.base?.value ?? baseAt(null));
+  const { value, foreign } = request.state.base ?? {};
+  return parseData(ledgerPath(request), Base, value ?? foreign ?? baseAt(null));
 }
 
 /** A request's change when it closed, or else when it was last observed. */

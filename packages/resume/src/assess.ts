@@ -28,6 +28,8 @@ export interface Assessment
   failure?: string[];
   /** Why the last gate refused, if nothing has moved since. */
   refusal?: string;
+  /** Why it could not land. */
+  returned?: string;
   /** Present during `implement`. */
   left?: Left;
   small?: boolean;
@@ -127,6 +129,7 @@ function assessSubject(root: string, subject: Subject): Assessment {
       state.refusal && !standing.failure && questions.length === 0
         ? `${state.refusal.codes.join(", ")}: ${state.refusal.message}`.slice(0, 200)
         : undefined,
+    returned: state.returned?.cause.slice(0, 300),
     left: step === "implement" && !isCopy && !obstacle ? whatIsLeft(root, subject) : undefined,
     small: state.small || undefined,
     checking: request.isChecking || undefined,

@@ -59,6 +59,9 @@ function rows(resume: Briefed, now: Date): Row[] {
       resume.inSafetyCopy &&
         "Gone from this checkout. Resuming puts them back from the safety copy.",
     ],
+    ["From", resume.from && `${resume.from.by}, ${age(new Date(resume.from.at), now)}`],
+    ["Both", resume.diverged],
+    ["Returned", resume.returned],
     ["Work", resume.elsewhere && [placeOfWork(resume.elsewhere), resume.elsewhere.command]],
     ["Asks", resume.questions],
     ["Running", resume.checking && "A check, which `peaks advance` waits for."],

@@ -1,4 +1,4 @@
-import type { Kind, Obstacle } from "@peaks/gates";
+import { describeDivergence, type Kind, type Obstacle } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import { needsRecovery, type WorktreeVerdict } from "@peaks/git";
 import { openRequests, type Summary, type Target } from "@peaks/requests";
@@ -38,6 +38,10 @@ export interface Resume<Command = Action>
   paused?: boolean;
   /** Its files are gone from the checkout, and accepting puts them back from the safety copy. */
   inSafetyCopy?: boolean;
+  /** Who last worked on it, and when, if that was in another clone. */
+  from?: { by: string; at: string };
+  /** Says so if two clones both went on with it. */
+  diverged?: string;
   /** How many accepted resumes in a row found no progress, from two up. */
   stalledResumes?: number;
   options: Option<Command>[];
@@ -80,6 +84,14 @@ function standstill(
     stoppedAt: stopped ? new Date(stopped).toISOString() : undefined,
     paused: pause && true,
     stalledResumes: stalled ? stall.count : undefined,
+  };
+}
+
+function otherClones({ ledger, state }: Summary): Pick<Resume, "from" | "diverged"> {
+  const { by, at = "" } = ledger.at(-1) ?? {};
+  return {
+    from: by ? { by, at } : undefined,
+    diverged: state.diverged && describeDivergence(state.diverged),
   };
 }
 
@@ -129,7 +141,8 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
     sessionId: (primary?.session ?? session)?.id ?? null,
     type: primary?.state.type ?? null,
     title: primary?.title.slice(0, 200) ?? null,
-    inSafetyCopy: primary?.isCopy,
+    inSafetyCopy: (primary?.isCopy && !primary.isTeams) || undefined,
+    ...(primary && otherClones(primary)),
     ...standstill(selection, saved),
     options: [...choices, ...(saved?.options ?? [])],
     ...shortLists(found.changedFiles, others, all),

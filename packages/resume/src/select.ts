@@ -9,6 +9,7 @@ import {
   requestNotFound,
   type Summary,
   type Target,
+  teamRequests,
 } from "@peaks/requests";
 import { attempt, type Context, PeaksError } from "@peaks/runtime-fs";
 import { currentSession, listSessions, namedSession, type Session } from "@peaks/session";
@@ -26,6 +27,9 @@ export interface Selection {
   warnings: string[];
   nextActions: Action[];
 }
+
+/** Other clones' requests come after this one's own. Any older one can be asked for by its id. */
+const TEAM_QUERY = { from: ["open"], limit: 20 } as const;
 
 function lastCompleted(
   root: string,
@@ -49,7 +53,9 @@ export function selectRequest(ctx: Context, { rid, sessionId }: Target): Selecti
     warnings.push(`${path} is left out, as its request id is not valid.`),
   );
   const lost = sessionId === undefined ? lostRequests(root, refs, ["open"]) : [];
-  const open = byPriority(openAmong(root, [...refs, ...lost]), current);
+  const own = [...refs, ...lost];
+  const sent = sessionId === undefined ? teamRequests(root, own, TEAM_QUERY) : [];
+  const open = [...byPriority(openAmong(root, own), current), ...openAmong(root, sent)];
   const asked = (id: string): Summary => {
     const ref = open.find((summary) => summary.id === id) ?? findRequest(ctx, id, sessionId);
     if (!ref) throw requestNotFound(root, id);

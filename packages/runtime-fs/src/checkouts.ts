@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { hashText } from "@peaks/text";
 import { exists, fileInfo, listFolders, readText } from "./read.js";
-import { findWorkTree } from "./root.js";
+import { findWorkTree, relativePath } from "./root.js";
 
 // These read git's own pointer files, as starting git would cost more than most commands do.
 
@@ -15,6 +16,15 @@ export function gitFolder(top: string): string | undefined {
 export function commonGitFolder(top: string): string | undefined {
   const own = gitFolder(top);
   return own && resolve(own, readText(own, "commondir")?.trim() ?? ".");
+}
+
+/** The common git folder, and the folder in it where peaks keeps what is this project's. */
+export function gitHome(root: string): { git: string; folder: string } | undefined {
+  const top = findWorkTree(root);
+  const git = top && commonGitFolder(top);
+  return git
+    ? { git, folder: `peaks/${hashText(relativePath(top, root)).slice(0, 8)}` }
+    : undefined;
 }
 
 /** This project's root in the repository's main checkout; `root` itself outside a linked worktree. */

@@ -1,6 +1,6 @@
 export { redact } from "@peaks/text";
 export { rename } from "./busy.js";
-export { commonGitFolder, gitFolder, mainCheckout, otherCheckouts } from "./checkouts.js";
+export { commonGitFolder, gitFolder, gitHome, mainCheckout, otherCheckouts } from "./checkouts.js";
 export { parseConfig, readConfig } from "./config/read.js";
 export { type Checks, type Config, FileClasses } from "./config/schema.js";
 export { resolveInside } from "./contain.js";
@@ -20,6 +20,7 @@ export { parseId, refuseCaseClash } from "./ids.js";
 export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";
 export { layout, rootMarkers, standardsLayout } from "./layout.js";
 export { findLeftovers, isDead } from "./leftovers.js";
+export { ensureLines } from "./lines.js";
 export { clearLeftovers, withLock } from "./lock.js";
 export { findProgram, isProgram, onPath } from "./programs.js";
 export { exists, fileInfo, listFiles, listFolders, MAX_DOCUMENT_BYTES, readText } from "./read.js";

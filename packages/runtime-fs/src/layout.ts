@@ -4,6 +4,8 @@ export const layout = {
   config: ".peaks/config.json",
   memory: ".peaks/memory",
   timeline: ".peaks/PROJECT.md",
+  /** Says how the files that peaks generates merge. */
+  attributes: ".peaks/.gitattributes",
   runtime: ".peaks/_runtime",
   binding: ".peaks/_runtime/session.json",
   presence: ".peaks/_runtime/active-skill.json",

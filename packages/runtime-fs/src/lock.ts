@@ -103,20 +103,20 @@ function stillLocked(root: string, path: string): PeaksError {
   const holder = describeHolder(namesIn(join(root, `${path}.lock`)).find(isHolder));
   return new PeaksError(
     "LOCKED",
-    `${holder} still holds ${path}.lock after a minute. Try again when it has finished, or end it.`,
+    `${holder} still holds ${path}.lock. Try again when it has finished, or end it.`,
   );
 }
 
 /**
  * Runs `work` while no other caller holds the lock named after `path`, which need not exist.
- * Locks are not re-entrant. Keep the work short: never run a project's commands under one.
+ * Locks are not re-entrant. Keep the work short: by default, a waiter gives up after a minute.
  */
 export async function withLock<T>(
   root: string,
   path: string,
   work: () => T | Promise<T>,
+  deadline: number = Date.now() + GIVE_UP_AFTER_MS,
 ): Promise<T> {
-  const deadline = Date.now() + GIVE_UP_AFTER_MS;
   while (Date.now() < deadline) {
     const file = join(makeFolder(root, posix.dirname(path)), posix.basename(path));
     const release = await tryLock(path, file);

@@ -7,6 +7,7 @@ export {
   listCheckpoints,
   namedCheckpoint,
   newestCheckpoint,
+  StoredCheckpoint,
   showCheckpoint,
 } from "./checkpoints/read.js";
 export { parseReason, saveCheckpoint } from "./checkpoints/save.js";

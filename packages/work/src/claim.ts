@@ -1,5 +1,6 @@
 import type { Outcome } from "@peaks/gates";
 import { type Context, damagedFile, editText, PeaksError, readText } from "@peaks/runtime-fs";
+import { isShared, noteStage } from "@peaks/sync";
 import { editLine, insertAfter, parseLines } from "@peaks/text";
 import { parseDefinition } from "./format/definition.js";
 import { lifecycle, type Stage, stageOf } from "./format/terms.js";
@@ -9,11 +10,12 @@ import type { GroupReport, Place, WdTarget } from "./place.js";
 import { requireGroup, withGroupLock, workCommand, workError } from "./place.js";
 import { readGroup } from "./read.js";
 import { resolveLocked } from "./resolve.js";
+import { type TeamOptions, withClaim } from "./team.js";
 
 const STATUS = /^([*`"']*status[*`"']* *[:：](?:\*\*)?)([\s*`"']*)([^#*`"']*)/i;
 
 /** A WD's text with a new status. Only that word changes; with no status line, one is added. */
-function withStatus(text: string, stage: Stage): string {
+export function withStatus(text: string, stage: Stage): string {
   const lines = parseLines(text);
   const [opening, closing] = lines.filter(({ raw }) => /^(---|\.\.\.)\s*$/.test(raw));
   const header = lines.slice(opening?.number, closing?.number);
@@ -48,6 +50,7 @@ export function moveWd(
       throw damagedFile(path, "its status is not on a line of its own.");
     editText(place.root, path, () => edited);
     await resolveLocked(ctx, place);
+    if (isShared(ctx)) await noteStage(ctx, { group: place.slug, id: wd.id }, { stage });
     return true;
   });
 }
@@ -68,7 +71,7 @@ function requireStage(word: string | undefined, label: string): Stage {
   throw workError("USAGE", message, "claim", "--help");
 }
 
-export interface Claim extends WdTarget {
+export interface Claim extends WdTarget, TeamOptions {
   /** Empty for a WD that has no status line. */
   expected?: string;
   new?: string;
@@ -82,10 +85,15 @@ export async function claimWd(
   const from = claim.expected === "" ? "" : requireStage(claim.expected, "<expected>");
   const status = requireStage(claim.new, "<new>");
   const { group, id } = claim;
-  await moveWd(ctx, requireGroup(ctx.root, group), id, (wd) => {
+  const place = requireGroup(ctx.root, group);
+  const swap = (wd: Wd): Stage => {
     if ((wd.stored && wd.stage) === from) return status;
     throw claimConflict(group, wd, from || "without a status");
-  });
+  };
+  const wd = requireWd(await readGroup(place), id);
+  const team = { ...claim, retry: workCommand("claim", group, id, from, status) };
+  const shared = { group, id: wd.id, from: wd.stage, expected: wd.stage, stage: swap(wd) };
+  await withClaim(ctx, team, shared, () => moveWd(ctx, place, id, swap));
   return { data: { group, id, from, status } };
 }
 
@@ -100,14 +108,19 @@ export async function recordPlanned(ctx: Context, place: Place, id: string): Pro
   if (moved) await answerMarker(ctx, place, id, { result: "specified" });
 }
 
-/** Completes a WD whose request passed, gives any other back, and acknowledges its marker. */
+/**
+ * Completes a WD whose request passed, gives any other back, and acknowledges its marker. One that
+ * `awaitsLanding` stays IMPLEMENTING.
+ */
 export async function recordEnding(
   ctx: Context,
   place: Place,
   id: string,
   ending: Ending,
+  awaitsLanding = false,
 ): Promise<void> {
   await moveWd(ctx, place, id, ({ stage }) => {
+    if (awaitsLanding) return stage === "IMPLEMENTING" ? undefined : "IMPLEMENTING";
     if (ending === "passed") return "COMPLETE";
     if (stage === "DRAFT" || stage === "SPECIFYING") return "DRAFT";
     // Abandoning a leftover request does not undo a WD that was completed in another way.

@@ -1,5 +1,12 @@
 import { isAbandoned, isStopped } from "@peaks/gates";
-import { allRequests, hasEnded, type RequestRef, readRequest } from "@peaks/requests";
+import {
+  allRequests,
+  hasEnded,
+  lostRequests,
+  type RequestRef,
+  readRequest,
+  teamRequests,
+} from "@peaks/requests";
 import { attempt, fileInfo, listFolders, otherCheckouts, PeaksError } from "@peaks/runtime-fs";
 import { once } from "@peaks/text";
 import { parseFeatureSlug } from "./format/terms.js";
@@ -15,6 +22,9 @@ export interface Feature {
   open: boolean;
   /** Whether it ended at a block or at the repair cap, from where only the user can reopen it. */
   stopped?: boolean;
+  /** Whether it has closed as passed, and whether a landing has given it back since. */
+  hasPassed?: boolean;
+  isReturned?: boolean;
   /** Milliseconds since 1970, if known. */
   lastActivity?: number;
   cycles: number;
@@ -41,6 +51,8 @@ function requestFeature(root: string, ref: RequestRef): Feature {
     request: ref,
     open: !ended && !isAbandoned(request.state),
     stopped: ended && isStopped(request),
+    hasPassed: request.state.closed?.outcome === "passed",
+    isReturned: request.state.returned !== undefined,
     lastActivity: request.state.updatedAt || undefined,
     cycles: request.state.cycles,
   };
@@ -53,10 +65,21 @@ export function findFeatures({ root, slug }: Pick<Place, "root" | "slug">): Feat
     const named = parseFeatureSlug(name);
     if (named?.group === slug && !readers.has(named.id)) readers.set(named.id, once(read));
   };
-  const checkouts = [root, ...otherCheckouts(root)];
-  for (const checkout of checkouts) {
-    for (const ref of allRequests(checkout)) offer(ref.id, () => requestFeature(checkout, ref));
+  // A move that was cut short leaves a request in two checkouts. The worktree's is whole.
+  const checkouts = [...otherCheckouts(root), root];
+  const present = checkouts.flatMap((checkout) => {
+    const refs = allRequests(checkout);
+    for (const ref of refs) offer(ref.id, () => requestFeature(checkout, ref));
+    return refs;
+  });
+  // A request that went with its worktree counts only if it has passed. Any other is tried afresh.
+  const isOurs = ({ id }: RequestRef): boolean => id.startsWith(`${slug}--`);
+  for (const ref of lostRequests(root, present, ["closed"]).filter(isOurs)) {
+    const feature = requestFeature(root, ref);
+    if (feature.hasPassed) offer(ref.id, () => feature);
   }
+  for (const ref of teamRequests(root, present, { from: ["open"], prefix: `${slug}--` }))
+    offer(ref.id, () => requestFeature(root, ref));
   for (const checkout of checkouts) {
     for (const name of listFolders(checkout, ".feature")) {
       offer(name, () => kitFeature(checkout, `.feature/${name}`));

@@ -1,15 +1,15 @@
 export { type Draft, draftTemplate } from "./authoring/draft.js";
 export { addWd, createGroup, decompose, discardCheckpoint } from "./authoring/write.js";
 export { claimWd } from "./claim.js";
-export { listUnmerged } from "./delivery.js";
 export { batchStatus } from "./dispatch/batch.js";
 export { buildDag } from "./dispatch/build-dag.js";
 export type { Dispatched, DispatchOptions } from "./dispatch/dispatch.js";
 export { dispatch, reportDone } from "./dispatch/dispatch.js";
 export type { ToolCall } from "./dispatch/prompt.js";
 export type { Assignment, HandedOut, Taken } from "./drive/assignment.js";
+export { planWork } from "./drive/plan.js";
 export { runWork } from "./drive/run.js";
-export { planWork, startWork } from "./drive/take.js";
+export { startWork } from "./drive/start.js";
 export { featureSlug, type WdStatus } from "./format/terms.js";
 export { analyze } from "./graph.js";
 export {
@@ -37,10 +37,15 @@ export {
   unpauseRun,
 } from "./jobs/operations.js";
 export type { RunStatus } from "./jobs/run.js";
+export { listUnmerged } from "./landing/by-hand.js";
+export { type Landed, landWork } from "./landing/land.js";
+export { awaitingLanding } from "./landing/watch.js";
 export { dispatchLink, workLink } from "./links/on-demand.js";
 export { type WdTarget, workCommand } from "./place.js";
 export { type ProjectResume, projectBriefing, resumeProject } from "./project.js";
 export { readGroups } from "./read.js";
-export { groupStatus, type Readiness, resolveGroup } from "./resolve.js";
+export type { Readiness } from "./resolve.js";
 export { groupBriefing } from "./resume/briefing.js";
 export { type GroupList, resumeWork } from "./resume/resume.js";
+export { groupStatus, resolveGroup } from "./status.js";
+export { claimHolders } from "./team.js";

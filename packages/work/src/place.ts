@@ -1,4 +1,4 @@
-import { sep } from "node:path";
+import { join, sep } from "node:path";
 import {
   attempt,
   exists,
@@ -16,6 +16,20 @@ import {
 import { type Action, action, isId, nameSome } from "@peaks/text";
 
 export const WORKTREES = ".worktrees";
+
+/** The branch of a WD's own worktree. */
+export function branchOf(featureSlug: string): string {
+  return `work/${featureSlug.replace(/\.(?=\.)/g, "_")}`;
+}
+
+/** Whether a checkout is the worktree of the WD with this feature slug. */
+export function isOwnWorktree(
+  { root }: Pick<Place, "root">,
+  featureSlug: string,
+  checkout: string,
+): boolean {
+  return `${checkout}${sep}`.startsWith(join(root, WORKTREES, featureSlug, sep));
+}
 
 /** Where a group is. */
 export interface Place {

@@ -117,8 +117,11 @@ async function checkGroup(root: string, { type, ref, state }: Dependency): Promi
   return { cause: "unfinished", reason: `${done} of ${definitions.length} WDs complete` };
 }
 
-/** Reads a group and computes its readiness. It reads every file, and writes none. */
-export async function readGroup({ root, slug }: Place): Promise<Group> {
+/** Reads a group and computes its readiness, as if the `complete` WDs were stored so. It writes nothing. */
+export async function readGroup(
+  { root, slug }: Place,
+  complete: readonly string[] = [],
+): Promise<Group> {
   const place = placeOf(root, slug);
   const headers = knownHeaders(place);
   const charter = await readCharter(place, headers);
@@ -126,6 +129,8 @@ export async function readGroup({ root, slug }: Place): Promise<Group> {
   const ref = `${place.dir}/work.md`;
   const external = warnings.map((reason): Blocker => ({ type: "file", ref, reason }));
   const definitions = await readDefinitions(place, headers, warnings);
+  for (const definition of definitions)
+    if (complete.includes(definition.id)) definition.stage = "COMPLETE";
   for (const dependency of charter.externalDeps) {
     const unmet = await checkGroup(root, dependency);
     if (unmet) external.push({ ...dependency, ...unmet, external: true });
@@ -138,7 +143,7 @@ export async function readGroup({ root, slug }: Place): Promise<Group> {
 
 /** Every group that a checkout can see. Writes nothing. */
 export function readGroups(root: string): Promise<Group[]> {
-  return Promise.all(listGroups(root).map(readGroup));
+  return Promise.all(listGroups(root).map((place) => readGroup(place)));
 }
 
 const text = v.pipe(

@@ -1,14 +1,15 @@
-import type { Context, Report } from "@peaks/runtime-fs";
+import type { Context } from "@peaks/runtime-fs";
 import { attempt, editText, fileInfo, formatJson, readText, writeText } from "@peaks/runtime-fs";
 import { appendLines, lineEnding, parseLines } from "@peaks/text";
 import { dependencyKey } from "./format/definition.js";
 import { timestamp, wdIdOf } from "./format/terms.js";
 import type { Group, Wd, WdCounts } from "./group.js";
-import { describeBlocker, someWarnings, summarize } from "./group.js";
-import { ensureFile, type Place, peek, requireGroup, withGroupLock } from "./place.js";
+import { describeBlocker, summarize } from "./group.js";
+import { ensureFile, type Place, peek } from "./place.js";
 import { READINESS_FILE, readGroup, saveHeaders } from "./read.js";
+import { ensureGitSettings } from "./shared-files.js";
 
-const manifestPath = ({ dir }: Place): string => `${dir}/manifest.md`;
+export const manifestPath = ({ dir }: Place): string => `${dir}/manifest.md`;
 
 function table(wds: readonly Wd[]): string[] {
   const cell = (text: string): string =>
@@ -30,7 +31,7 @@ export function ensureManifest(place: Place): void {
 }
 
 /** A manifest with its table replaced, or added. The prose around it stays as it is. */
-function withTable(manifest: string, wds: readonly Wd[]): string {
+export function withTable(manifest: string, wds: readonly Wd[]): string {
   const lines = parseLines(manifest);
   const first = lines.findIndex(({ text }) => /^\| *WD *\|/i.test(text));
   if (first < 0) return appendLines(manifest, ["", ...table(wds)]);
@@ -44,9 +45,10 @@ function withTable(manifest: string, wds: readonly Wd[]): string {
 
 /** The id in each row of a group's manifest. */
 export function manifestIds(place: Place): string[] {
-  return parseLines(readText(place.root, manifestPath(place)) ?? "").flatMap(
+  const ids = parseLines(readText(place.root, manifestPath(place)) ?? "").flatMap(
     ({ text }) => wdIdOf(/^\| *(WD-\d+[a-z]?)/i.exec(text)?.[1] ?? "") ?? [],
   );
+  return [...new Set(ids)];
 }
 
 /** What `_readiness.json` tells the kit. peaks always computes this anew. */
@@ -60,7 +62,7 @@ export interface Readiness {
   })[];
 }
 
-function readinessOf({ slug, wds, externalBlockers }: Group): Readiness {
+export function readinessOf({ slug, wds, externalBlockers }: Group): Readiness {
   return {
     group: slug,
     summary: summarize(wds),
@@ -108,25 +110,10 @@ export function refreshCache(group: Group, now: Date): boolean {
 /** Rewrites a group's derived files: the cache and the manifest's table. The caller holds the lock. */
 export async function resolveLocked(ctx: Context, place: Place): Promise<Group> {
   const group = await readGroup(place);
+  ensureGitSettings(place);
   editText(place.root, manifestPath(place), (text) =>
     text === undefined ? undefined : withTable(text, group.wds),
   );
   writeText(place.root, `${place.dir}/${READINESS_FILE}`, cacheText(group, ctx.now()));
   return group;
-}
-
-/** Every WD's computed status. Writes nothing. */
-export async function groupStatus(ctx: Context, slug: string): Promise<Report<Readiness>> {
-  const group = await readGroup(requireGroup(ctx.root, slug));
-  return { data: readinessOf(group), warnings: someWarnings(group) };
-}
-
-/** `groupStatus`, which also rewrites the cache and the manifest's table. */
-export function resolveGroup(ctx: Context, slug: string): Promise<Report<Readiness>> {
-  const place = requireGroup(ctx.root, slug);
-  return withGroupLock(place, async () => {
-    ensureManifest(place);
-    const group = await resolveLocked(ctx, place);
-    return { data: readinessOf(group), warnings: someWarnings(group) };
-  });
 }

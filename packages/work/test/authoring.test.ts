@@ -2,7 +2,7 @@ import { folder, type Project, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { draftTemplate } from "../src/authoring/draft.js";
 import { addWd, checkpointText, createGroup, decompose } from "../src/authoring/write.js";
-import { groupStatus, resolveGroup } from "../src/resolve.js";
+import { groupStatus, resolveGroup } from "../src/status.js";
 
 const add = async (app: Project) =>
   (await addWd(app, "g", { title: "More", acceptance: [], needs: [] })).data.id;

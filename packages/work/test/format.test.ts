@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { claimWd } from "../src/claim.js";
 import { definitionText, parseDefinition } from "../src/format/definition.js";
 import { parseHeader } from "../src/format/yaml.js";
-import { groupStatus, resolveGroup } from "../src/resolve.js";
+import { groupStatus, resolveGroup } from "../src/status.js";
 
 const read = (header: string) => parseDefinition("WD-02.md", `---\nid: WD-02\n${header}\n---\n`);
 

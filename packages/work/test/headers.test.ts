@@ -2,7 +2,7 @@ import { folder, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { placeOf } from "../src/place.js";
 import { readGroup } from "../src/read.js";
-import { groupStatus, resolveGroup } from "../src/resolve.js";
+import { groupStatus, resolveGroup } from "../src/status.js";
 
 const files = workGroup("g", { "WD-01": "DRAFT", "WD-02": "DRAFT WD-01" });
 

@@ -1,7 +1,7 @@
 import { type Files, folder, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 import { drawGroup, validateGroup } from "../src/inspect.js";
-import { groupStatus } from "../src/resolve.js";
+import { groupStatus } from "../src/status.js";
 
 async function first(wds: Record<string, string>, files: Files = {}) {
   const { data } = await groupStatus(folder({ ...workGroup("g", wds), ...files }), "g");

@@ -34,6 +34,10 @@ export interface Link {
   handoff?(ctx: Context, subject: Subject): Promise<string[]>;
   /** After a gate has passed, outside the request's lock. */
   passed?(ctx: Context, subject: Subject & { gate: Gate }): Promise<Addition | undefined>;
+  /** When the user has said yes to resuming it, before its code is recorded. */
+  accepted?(ctx: Context, subject: Subject): Promise<Addition | undefined>;
+  /** After a session has been paused, with its open request if it has one. */
+  paused?(ctx: Context, requestId: string | null): Promise<Addition | undefined>;
   /** After the request has closed or been abandoned, outside its lock. */
   ended?(
     ctx: Context,

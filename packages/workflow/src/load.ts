@@ -1,3 +1,4 @@
+import type { Tree } from "@peaks/git";
 import {
   baseOf,
   ledgerPath,
@@ -34,8 +35,8 @@ async function migrate(ctx: Context, ref: RequestRef): Promise<Request> {
 }
 
 /** Reads a request and its code for a command that is going to write to it. */
-export async function load(ctx: Context, ref: RequestRef): Promise<Subject> {
+export async function load(ctx: Context, ref: RequestRef, tree?: Tree): Promise<Subject> {
   refuseCopy(ref);
   const found = readRequest(ctx.root, readSummary(ctx.root, ref));
-  return withCode(ctx, found.imported ? await migrate(ctx, ref) : found, { recording: true });
+  return withCode(ctx, found.imported ? await migrate(ctx, ref) : found, { tree, recording: true });
 }

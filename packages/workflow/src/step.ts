@@ -75,6 +75,8 @@ function instructionFor(
   { obstacle, due, next }: Standing,
 ): string {
   if (obstacle?.fix) return `${obstacle.message} \`${obstacle.fix}\` comes before anything else.`;
+  if (state.returned && step === "implement")
+    return `It passed, and could not land. ${state.returned.cause}\nMake it work with what has landed since. ${obstacle?.message ?? ""}`.trim();
   const isRepair = step === "implement" && state.verdict && !state.verdict.repaired;
   const work =
     due === "repair"

@@ -24,9 +24,9 @@ export const show: HandlerOf<typeof showRequest> = handler(showRequest, (data) =
 
 export const list: HandlerOf<typeof listRequests> = handler(listRequests, (data) => [
   data.requests.length === 0 && "No requests.",
-  ...aligned(data.requests, ({ requestId, requestType, states, complete }) => {
+  ...aligned(data.requests, ({ requestId, requestType, states, complete, by }) => {
     const roles = Object.entries(states).map((pair) => pair.join(" "));
-    return [requestId, requestType, complete ? "complete" : roles.join(", ")];
+    return [requestId, requestType, complete ? "complete" : roles.join(", "), by ?? ""];
   }),
   more(data.omitted),
 ]);

@@ -78,10 +78,10 @@ export const clear: Handler<Group> = handlerOn("group", work.clearRun, ({ cleare
   cleared ? "Cleared the run." : "There was no run.",
 ]);
 
-function worktreeLines({ id, worktree, branch, install }: work.Assignment): string[] {
+function worktreeLines({ id, worktree, branch, install, installed }: work.Assignment): string[] {
   if (!worktree) return [];
   const where = `${id} is in ${worktree}, on the branch ${branch}.`;
-  return install ? [where, `  Run \`${install}\` there first.`] : [where];
+  return install && installed === false ? [where, `  Run \`${install}\` there first.`] : [where];
 }
 
 function driveLines(data: work.Taken | work.HandedOut): string[] {
@@ -94,11 +94,12 @@ export const plan: HandlerOf<typeof work.planWork> = handler(work.planWork, driv
 export const start: HandlerOf<typeof work.startWork> = handler(work.startWork, driveLines);
 
 export const run: HandlerOf<typeof work.runWork> = handler(work.runWork, (turn) => [
-  ...(turn.done ? ["Every WD is COMPLETE."] : runLines(turn)),
+  ...(turn.done ? ["Every WD is COMPLETE, and the target passes."] : runLines(turn)),
   idsLine("to plan", turn.needsPlanning),
-  idsLine(
-    "waiting",
-    turn.waitingForMerge.map((id) => `${id} (for a merge)`),
-  ),
+  idsLine("to land", turn.toLand),
+  idsLine("waiting", [
+    ...turn.waitingForMerge.map((id) => `${id} (for a landing)`),
+    ...turn.heldBack.map(({ id, file, by }) => `${id} (${by} has ${file})`),
+  ]),
   ...callLines(turn.toolCalls),
 ]);

@@ -1,3 +1,4 @@
+import { layout } from "@peaks/runtime-fs";
 import * as work from "@peaks/work";
 import type { CliContext, Handler, HandlerOf, Reply } from "../handler.js";
 import { handler, handlerOn, reply, typedPath, usageError } from "../handler.js";
@@ -7,11 +8,20 @@ export const create: HandlerOf<typeof work.createGroup> = handler(
   ({ group, path }) => [`Created ${group} in ${path}`],
 );
 
-export async function add(ctx: CliContext, args: work.Draft & { group: string }): Promise<Reply> {
+export async function add(
+  ctx: CliContext,
+  args: work.Draft & { group: string; alone: boolean },
+): Promise<Reply> {
   return reply(await work.addWd(ctx, args.group, args), ({ id, path }) => [`Added ${id}: ${path}`]);
 }
 
-type Decompose = { group: string; from?: string; template: boolean; discard: boolean };
+type Decompose = {
+  group: string;
+  from?: string;
+  template: boolean;
+  discard: boolean;
+  alone: boolean;
+};
 
 export async function decomposeGroup(ctx: CliContext, args: Decompose): Promise<Reply> {
   const { group, from, template, discard } = args;
@@ -19,7 +29,7 @@ export async function decomposeGroup(ctx: CliContext, args: Decompose): Promise<
     throw usageError("Give one of --from, --template and --discard.", "work decompose");
   }
   if (from) {
-    const report = await work.decompose(ctx, group, typedPath(ctx, from));
+    const report = await work.decompose(ctx, group, typedPath(ctx, from), args);
     return reply(report, ({ ids }) => [`Added ${ids.join(", ")} to ${group}`]);
   }
   if (discard) {
@@ -27,7 +37,7 @@ export async function decomposeGroup(ctx: CliContext, args: Decompose): Promise<
       discarded ? "Deleted the checkpoint." : "There was no checkpoint.",
     ]);
   }
-  const usage = `# Save a list like this, then: ${work.workCommand("decompose", group, "--from", "wds.yaml")}`;
+  const usage = `# Save a list like this, then: ${work.workCommand("decompose", group, "--from", `${layout.runtime}/wds.yaml`)}`;
   const text = `${usage}\n${work.draftTemplate}`;
   return reply({ data: { template: text } }, () => text.split("\n"));
 }
@@ -61,13 +71,4 @@ export const validate: Handler<{ group: string }> = handlerOn(
   work.validateGroup,
   ({ valid, problems }, group) =>
     valid ? [`${group} is valid.`] : problems.map(({ message }) => `  ${message}`),
-);
-
-export const unmerged: Handler<{ group: string }> = handlerOn(
-  "group",
-  work.listUnmerged,
-  (data) => {
-    const ids = data.unmerged.map(({ id }) => id).join(", ");
-    return [ids ? `To commit or merge: ${ids}` : "All finished work is merged."];
-  },
 );

@@ -3,6 +3,7 @@ import { atLeast } from "@peaks/gates";
 import { speaksOfFrontend } from "@peaks/gates/documents";
 import type { Request } from "@peaks/requests";
 import { exists, layout, mainCheckout, PeaksError, readText } from "@peaks/runtime-fs";
+import { syncLink } from "@peaks/sync";
 import { type Action, action, fields, nameSome, parseLines } from "@peaks/text";
 import { dispatchLink, workLink } from "@peaks/work";
 import type { Link, Step } from "@peaks/workflow";
@@ -134,4 +135,11 @@ export const openspecLink: Link = {
 };
 
 /** Asked in this order. Each imports its feature only once it knows that the feature applies. */
-export const links: readonly Link[] = [memoryLink, scanLink, openspecLink, workLink, dispatchLink];
+export const links: readonly Link[] = [
+  memoryLink,
+  scanLink,
+  openspecLink,
+  workLink,
+  dispatchLink,
+  syncLink,
+];

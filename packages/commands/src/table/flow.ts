@@ -1,6 +1,6 @@
 import { requestTypes } from "@peaks/gates/documents";
 import { type Command, command } from "../command.js";
-import { argument, count, flag, id, oneOf, positional, text } from "../option.js";
+import { argument, count, flag, id, list, oneOf, positional, text } from "../option.js";
 import { all, gate, mode, noRotateOnOuterMismatch, reason, rid, sessionId } from "./shared.js";
 
 const checkpoint = text("Use this checkpoint instead of the newest");
@@ -56,6 +56,15 @@ export const flowCommands: Command[] = [
       sessionId,
     })
     .runs(() => import("../handlers/flow.js"), "setPause"),
+  command("sync", "Exchange requests and claims through the team's git remote")
+    .daily("The project")
+    .example("peaks sync --code")
+    .options({
+      remote: text("The git remote (default: the last one used, else origin)"),
+      code: flag("Also send the uncommitted code of open requests"),
+      drop: list("Take a damaged file off the remote"),
+    })
+    .runs(() => import("../handlers/sync.js"), "syncWithTeam"),
   command("log", "List transitions, check runs, refusals, bypasses and checkpoints in time order")
     .example("peaks log --rid add-a-discount")
     .options({ rid: id("Only this request"), all, sessionId })

@@ -1,7 +1,7 @@
 import { requestTypes } from "@peaks/gates/documents";
 import { type Command, command } from "../command.js";
 import { argument, count, flag, id, list, oneOf, positional, text } from "../option.js";
-import { all, mode } from "./shared.js";
+import { all, confirm, mode, wait } from "./shared.js";
 
 const group = argument(id("The group's slug"));
 const oneWd = { group, id: argument(text("The work definition, such as WD-01")) };
@@ -12,6 +12,11 @@ const withReason = {
 };
 
 const which = argument(text("A WD's id, `next` or `all`"));
+const alone = flag("With `sync` on, do without the remote");
+const team = {
+  alone,
+  confirm: { ...confirm, describe: "The user has agreed to take it over from another clone" },
+};
 
 export const workCommands: Command[] = [
   command("work create", "Begin a work group: a goal to be split into work definitions (WDs)")
@@ -28,6 +33,7 @@ export const workCommands: Command[] = [
       from: text("The list, as YAML or JSON"),
       template: flag("Print a list to start from"),
       discard: flag("Delete the checkpoint of an unfinished one"),
+      alone,
     })
     .runs(() => import("../handlers/work.js"), "decomposeGroup"),
   command("work add", "Add one WD to a group")
@@ -39,15 +45,22 @@ export const workCommands: Command[] = [
       acceptance: list("An acceptance criterion"),
       summary: text("What changes, and why (default: the title)"),
       type: oneOf(requestTypes, "The type of its request (default: feature)"),
+      alone,
     })
     .runs(() => import("../handlers/work.js"), "add"),
   command("work plan", "Claim a READY WD and begin its request")
     .example("peaks work plan billing next")
-    .options({ group, which, mode })
+    .options({ group, which, mode, ...team })
     .runs(() => import("../handlers/work-run.js"), "plan"),
   command("work start", "Claim a SPECIFIED WD and begin its implementation")
     .example("peaks work start billing WD-01 --worktree")
-    .options({ group, which, worktree: flag("Give it a worktree and a branch of its own"), mode })
+    .options({
+      group,
+      which,
+      worktree: flag("Give it a worktree and a branch of its own"),
+      mode,
+      ...team,
+    })
     .runs(() => import("../handlers/work-run.js"), "start"),
   command("work run", "Take in results, and hand out every WD that may start now")
     .daily("The project")
@@ -58,12 +71,26 @@ export const workCommands: Command[] = [
       requeue: flag("Hand out what is in flight again"),
       concurrency: count("How many may run at once (default: 3)"),
       mode,
+      alone,
     })
     .runs(() => import("../handlers/work-run.js"), "run"),
-  command("work unmerged", "Print the commands that commit and merge finished WDs")
+  command("work land", "Commit what has passed, check it with the target, and merge it")
+    .daily("The project")
+    .example("peaks work land billing")
+    .options({
+      group,
+      id: positional(text("Only this WD")),
+      into: text("The target (default: the branch of the main checkout)"),
+      wait,
+    })
+    .runs(() => import("../handlers/work-land.js"), "land"),
+  command(
+    "work unmerged",
+    "List the WDs that wait to land, with the git commands to do that by hand",
+  )
     .example("peaks work unmerged billing")
     .options({ group })
-    .runs(() => import("../handlers/work.js"), "unmerged"),
+    .runs(() => import("../handlers/work-land.js"), "unmerged"),
   command("work resume", "Say where a group stands and what is next, or list the groups")
     .daily("The project")
     .example("peaks work resume billing")
@@ -96,6 +123,7 @@ export const workCommands: Command[] = [
       ...oneWd,
       expected: positional(text('Its stored status, or "" for none')),
       new: positional(text("The status to store")),
+      ...team,
     })
     .runs(() => import("../handlers/work.js"), "claim"),
   command("work dispatch stuck", "List the dispatches that failed or never reported")

@@ -1,3 +1,4 @@
+import { redact } from "@peaks/text";
 import { actions } from "../actions.js";
 import { evidenceFor } from "../documents/evidence-table.js";
 import type { RequestType, Role, State } from "../documents/vocabulary.js";
@@ -21,7 +22,9 @@ export type Amendment =
   | { to: "rebase"; base: unknown; commit: string; reason: string }
   | { to: "reopen"; reason: string; confirm?: boolean; granted: number }
   | { to: "begin-implementation"; base: unknown; policy: Policy }
-  | { to: "hand-over"; mode: string | null };
+  | { to: "hand-over"; mode: string | null }
+  | { to: "give-back"; cause: string; conflicts?: string[] }
+  | { to: "land"; branch: string; commit: string };
 
 type Asked<To extends Amendment["to"]> = Extract<Amendment, { to: To }>;
 
@@ -94,6 +97,16 @@ function reopen(request: RequestFacts, { reason, confirm, granted }: Asked<"reop
   return { ...accept(...events), setAside: "handoff" };
 }
 
+/** Opens a passed request at `implement` again. That costs no cycle, and a review holds while its code does. */
+function giveBack({ state }: RequestFacts, { cause, conflicts }: Asked<"give-back">): Decision {
+  if (!state.closed) return accept();
+  const moves = moveEvents({ rd: "spec-locked", qa: state.roles.qa && "draft", sc: "draft" });
+  return {
+    ...accept({ type: "returned", cause: redact(cause), conflicts }, ...moves),
+    setAside: "handoff",
+  };
+}
+
 /** Moves each role for which `to` gives a state. */
 function moveAll(
   { state }: RequestFacts,
@@ -138,6 +151,10 @@ export function decideAmendment(request: RequestFacts, code: Code, intent: Amend
       );
     case "hand-over":
       return accept({ type: "assigned", mode: intent.mode });
+    case "give-back":
+      return giveBack(request, intent);
+    case "land":
+      return accept({ type: "landed", branch: intent.branch, commit: intent.commit });
     case "withdraw-waivers": {
       if (state.waivers.length === 0) return accept();
       const moves = moveEvents(

@@ -64,6 +64,8 @@ const stamp = {
   at: v.string(),
   /** Set by the importer on events that only restate what older records hold. The log leaves them out. */
   quiet: flag,
+  /** Who recorded it, and on which machine, if it came from another clone. */
+  by: text,
 };
 
 const event = <const Type extends string, const Fields extends v.ObjectEntries>(
@@ -148,6 +150,11 @@ export const LedgerEvent = v.variant("type", [
     change: v.optional(change),
   }),
   event("reopened", { granted: v.number() }),
+  /** It had passed, and could not land. `conflicts` are the files that a merge has left markers in. */
+  event("returned", { cause: v.string(), conflicts: v.optional(texts) }),
+  event("landed", { branch: v.string(), commit: v.string() }),
+  /** Two clones both went on with it. `kept` are the second versions of documents that both edited. */
+  event("diverged", { kept: texts }),
   event("retyped", { requestType }),
   /** For the request of a work definition. */
   event("assigned", { started: flag, mode: v.nullish(v.string()) }),

@@ -38,6 +38,12 @@ export function describeWaiver({ message, reason }: EventOf<"waived">): string {
   return `${message} Waived: ${reason}`;
 }
 
+export function describeDivergence({ kept }: EventOf<"diverged">): string {
+  const both =
+    kept.length > 0 ? `, as are the other versions of documents: ${kept.join(", ")}` : "";
+  return `Two clones both went on with it. The events of both are kept${both}.`;
+}
+
 function entryOf(event: LedgerEvent): Omit<HistoryEntry, "at"> | undefined {
   switch (event.type) {
     case "moved":
@@ -51,6 +57,12 @@ function entryOf(event: LedgerEvent): Omit<HistoryEntry, "at"> | undefined {
       return { kind: "check", text: describeRun(event) };
     case "refused":
       return { kind: "refusal", text: `${event.gate}: ${event.codes.join(", ")}` };
+    case "returned":
+      return { kind: "note", text: `could not land: ${event.cause}` };
+    case "landed":
+      return { kind: "note", text: `landed on ${event.branch} as ${event.commit.slice(0, 12)}` };
+    case "diverged":
+      return { kind: "note", text: describeDivergence(event) };
     case "noted":
       return { kind: event.kind, text: event.text };
     default:
@@ -62,6 +74,8 @@ function entryOf(event: LedgerEvent): Omit<HistoryEntry, "at"> | undefined {
 export function historyOf(ledger: readonly LedgerEvent[]): HistoryEntry[] {
   return ledger.flatMap((event) => {
     const entry = !event.quiet && entryOf(event);
-    return entry ? { at: event.at, ...entry } : [];
+    if (!entry) return [];
+    const text = event.by ? `${entry.text} (by ${event.by})` : entry.text;
+    return { at: event.at, kind: entry.kind, text };
   });
 }

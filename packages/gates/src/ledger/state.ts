@@ -26,8 +26,11 @@ export interface RequestState {
   /** The furthest gate passed in this round. Absent for a request that peaks did not begin. */
   reached?: Gate | "none";
   refactorApproved: boolean;
-  /** `since` is when its changes began to count. `guessed`: nobody knows what it really began from. */
-  base?: { value: unknown; since: number; guessed?: boolean };
+  /**
+   * `value` is the base as this clone last recorded it, and `foreign` as another did. `since` is when
+   * its changes began to count. `guessed`: nobody knows what it really began from.
+   */
+  base?: { value?: unknown; foreign?: unknown; since: number; guessed?: boolean };
   policy?: Policy;
   work?: { started?: boolean; mode?: string | null };
   /** Every own change that was recorded, by id. */
@@ -56,6 +59,11 @@ export interface RequestState {
   cycles: number;
   extraCycles: number;
   closed?: EventOf<"closed">;
+  /** Why it could not land, until it has passed `implemented` again. */
+  returned?: EventOf<"returned">;
+  landed?: EventOf<"landed">;
+  /** Stands until the next gate is passed. */
+  diverged?: EventOf<"diverged">;
 }
 
 /** The id of the change that holds no files. */
@@ -81,6 +89,8 @@ function pass(state: RequestState, { gate, change, items, checks }: EventOf<"pas
   if (verdict && verdict.cycle < state.cycles && atLeast(gate, "implemented"))
     state.verdict = { ...verdict, repaired: true };
   if (atLeast(gate, "qa-handoff")) state.reviewed = change;
+  if (atLeast(gate, "implemented")) state.returned = undefined;
+  state.diverged = undefined;
 }
 
 function apply(state: RequestState, event: LedgerEvent): unknown {
@@ -107,9 +117,10 @@ function apply(state: RequestState, event: LedgerEvent): unknown {
       state.updatedAt = Math.max(state.updatedAt, time);
       return move(state, event.role, event.state, event.note);
     case "based": {
-      const { base: value, restart, guessed, policy = state.policy } = event;
-      if (state.base && !restart) return set({ base: { ...state.base, value }, policy });
-      return set({ base: { value, since: time, guessed }, policy, observed: undefined });
+      const { base, by, restart, guessed, policy = state.policy } = event;
+      const recorded = by ? { foreign: base } : { value: base };
+      if (state.base && !restart) return set({ base: { ...state.base, ...recorded }, policy });
+      return set({ base: { ...recorded, since: time, guessed }, policy, observed: undefined });
     }
     case "code":
       return state.changes.set(event.change, event.files);
@@ -155,7 +166,23 @@ function apply(state: RequestState, event: LedgerEvent): unknown {
     case "closed":
       return set({ closed: event, questions: [] });
     case "reopened":
-      return set({ closed: undefined, extraCycles: state.extraCycles + event.granted });
+      return set({
+        closed: undefined,
+        landed: undefined,
+        extraCycles: state.extraCycles + event.granted,
+      });
+    case "returned":
+      return set({
+        returned: event,
+        closed: undefined,
+        verdict: undefined,
+        reached: "spec-locked",
+        work: { ...state.work, started: true },
+      });
+    case "landed":
+      return set({ landed: event });
+    case "diverged":
+      return set({ diverged: event });
     case "retyped":
       // A docs or chore request skipped the PRD, which is still to be written and agreed on.
       if (isLight(state.type) && !isLight(event.requestType)) state.reached &&= "none";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { attempt, exists, relativePath } from "@peaks/runtime-fs";
-import { hashText } from "@peaks/text";
+import { hashText, once } from "@peaks/text";
 import { decodeNames } from "../file-names.js";
 import { askGit, git, gitBytes, type Repo, requireWorkTree } from "../run.js";
 import { isOwnable } from "./exclusions.js";
-import { type FileChange, idOf, invert, SUBMODULE, type Version } from "./file-change.js";
+import { byPath, type FileChange, idOf, invert, SUBMODULE, type Version } from "./file-change.js";
 
 export interface Commit {
   id: string;
@@ -63,6 +63,17 @@ export function diffCommits(repo: Repo, from: string | null, to: string | null):
   if (from && to) return parseRaw(git(repo, ["diff-tree", "-r", ...RAW, from, to]), fromTop(repo));
   const added = parseListing(repo, listingOf(repo, from ?? to));
   return from ? added.map(invert) : added;
+}
+
+/** What is staged. */
+export function stagedChanges(repo: Repo): FileChange[] {
+  return parseRaw(git(repo, ["diff-index", "--cached", ...RAW, "HEAD", "--"]), fromTop(repo));
+}
+
+/** Gives a function from a path to its version in a commit. */
+export function versionsIn(repo: Repo, commit: string): (path: string) => Version {
+  const files = once(() => byPath(diffCommits(repo, null, commit)));
+  return (path) => files().get(path)?.after ?? null;
 }
 
 /** What a stash holds, untracked files included. */

@@ -37,6 +37,8 @@ export interface Store {
   replay(change: FileChange, onto: Version): Version | undefined;
   /** The lines that a change removes and adds, without their places. `undefined` if it cannot be read. */
   patch(path: string, before: Version, after: Version): string | undefined;
+  /** Takes in a file's bytes, to be kept with the next `keep`, and gives their id. */
+  learn(content: Buffer, sampleId: string): string;
   /** Keeps these files as they are on disk, and every version that `replay` has made. */
   keep(files: readonly FileChange[]): void;
 }
@@ -59,19 +61,23 @@ export function openStore(repo: Repo): Store {
     const found = made.get(id) ?? attempt(() => gitBytes(repo, ["cat-file", "blob", id], { env }));
     return found instanceof PeaksError ? undefined : found;
   };
+  const learn: Store["learn"] = (content, sampleId) => {
+    const id = objectId(content, sampleId);
+    made.set(id, content);
+    return id;
+  };
+
   const mergeLines = (path: string, ids: string[]): string | undefined => {
     const [before, after, onto] = ids.map((id) => readObject(id, path));
     if (!before || !after || !onto) return undefined;
     const merged = withTempFiles({ before, after, onto }, (cwd) =>
       attempt(() => gitBytes(repo, ["merge-file", "-p", "onto", "before", "after"], { cwd })),
     );
-    if (merged instanceof PeaksError) return undefined;
-    const id = objectId(merged, ids[0] ?? "");
-    made.set(id, merged);
-    return id;
+    return merged instanceof PeaksError ? undefined : learn(merged, ids[0] ?? "");
   };
   return {
     repo,
+    learn,
     read: (path, version) => readObject(idOf(version), path),
     replay({ path, before, after }, onto) {
       const whole = merge(before, after, onto);

@@ -66,6 +66,8 @@ export function presenceIn(
 
 const ATTRIBUTES = ".gitattributes";
 
+/** Those that peaks keeps in its own folders only say how its files merge. */
+const mayConvertCode = /(?<!\.peaks\/(memory\/)?|\.work\/[^/\0]+\/)\.gitattributes(\0|$)/;
 const operations = {
   MERGE_HEAD: "merge",
   "rebase-merge": "rebase",
@@ -91,7 +93,7 @@ function indexNotes(repo: Repo, top: string, cache: TreeCache): string {
   const notes = [
     ...found,
     ...manifestsIn(names),
-    names.includes(ATTRIBUTES) ? ATTRIBUTES : "",
+    names.includes(ATTRIBUTES) && mayConvertCode.test(names) ? ATTRIBUTES : "",
   ].join("\0");
   cache.set("/index.2", index, notes);
   return notes;
@@ -154,8 +156,8 @@ export function readTree(repo: Repo, cache: TreeCache = openTreeCache(repo.root)
       entries: entries.filter(({ path }) => !toRoot(path).startsWith("../")),
       ignored: [],
     },
-    hasAttributes: [notes, ...ignored, ...suspects.keys()].some((text) =>
-      text.endsWith(ATTRIBUTES),
+    hasAttributes: [notes, ...ignored, ...suspects.keys()].some(
+      (text) => text.endsWith(ATTRIBUTES) && mayConvertCode.test(text),
     ),
     ignored: ignored.map(toRoot),
     unfinished: operation?.[1] ?? (conflicted ? "conflict" : undefined),

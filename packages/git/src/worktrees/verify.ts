@@ -6,6 +6,7 @@ import { type GitStatus, readStatus } from "../status.js";
 import { defaultBranchRefs, isAncestor, isContained, isOnLine } from "./history.js";
 import { isDirty, listWorktrees, type Worktree } from "./list.js";
 import type { SavedWorktree } from "./record.js";
+import { hasLanded } from "./retire.js";
 
 export type Verdict = "OK" | "CHANGED" | "MISSING" | "DELIVERED" | "LOST";
 
@@ -82,7 +83,7 @@ function verifyAbsent(repo: Repo, saved: SavedWorktree, worktrees: readonly Work
       ? { verdict: "MISSING", detail: `its branch is checked out in ${holder.path}` }
       : { verdict: "MISSING", recoverable: true, detail: "its branch is still there" };
   }
-  if (saved.delivered) return { verdict: "DELIVERED" };
+  if (saved.delivered || hasLanded(repo, saved.branch)) return { verdict: "DELIVERED" };
   const trace = lastTrace(repo, saved);
   if (!trace) return { verdict: "LOST", detail: "no branch, backup tag or commit is left" };
   const { commit, tag } = trace;

@@ -8,6 +8,7 @@ import {
   FORMAT_VERSION,
   fileInfo,
   formatJson,
+  gitHome,
   layout,
   listFolders,
   move,
@@ -22,7 +23,7 @@ import { redact } from "@peaks/text";
 import { ledgerPath } from "../ledger-file.js";
 import type { Request } from "../request.js";
 import { baseOf } from "../summary.js";
-import { copiesOf, copyName, shelves } from "./place.js";
+import { copyName, shelves } from "./place.js";
 
 const MAX_CLOSED_COPIES = 50;
 
@@ -35,7 +36,7 @@ export const sessionDocuments: readonly string[] = [
 ];
 
 /** The files under a request's session folder that a copy of it needs. Those that make it a request come last. */
-function filesOf(root: string, request: Request): string[] {
+export function filesOf(root: string, request: Request): string[] {
   const { id, dir, session, evidence, karpathy, mutation, handoff, paths } = request;
   const checkpoint = newestCheckpoint(root, session, [], ({ requestId }) => requestId === id);
   return [
@@ -86,7 +87,8 @@ function updateCopy(
   const files = new Map(
     filesOf(root, request).map((path) => [`${copy}/session${path.slice(dir.length)}`, path]),
   );
-  for (const path of isOver ? [] : codeOf(request))
+  const awaitsLanding = state.work && state.closed?.outcome === "passed" && !state.landed;
+  for (const path of isOver && !awaitsLanding ? [] : codeOf(request))
     files.set(`${copy}/code${path.slice(layout.code.length)}`, path);
   for (const [to, from] of files) copyFile(root, from, git, to);
   const label = formatJson({
@@ -106,7 +108,7 @@ function updateCopy(
 
 /** The copies of closed and abandoned requests, newest first. Their paths are from the git folder. */
 function closedCopies(root: string): { path: string; at: number }[] {
-  const { git = root, folder } = copiesOf(root) ?? {};
+  const { git = root, folder } = gitHome(root) ?? {};
   return (folder ? listFolders(git, `${folder}/closed`) : [])
     .map((name) => `${folder}/closed/${name}`)
     .map((path) => ({ path, at: fileInfo(git, `${path}/session/ledger`)?.mtimeMs ?? 0 }))
@@ -115,7 +117,7 @@ function closedCopies(root: string): { path: string; at: number }[] {
 
 /** Brings a request's safety copy up to date. Where `.git` cannot be written, there is none. */
 export async function keepCopy(root: string, request: Request): Promise<void> {
-  const copies = copiesOf(root);
+  const copies = gitHome(root);
   if (!copies || request.isCopy || !exists(root, ledgerPath(request))) return;
   await withLock(root, ledgerPath(request), () => attempt(() => updateCopy(root, request, copies)));
 }
@@ -123,6 +125,6 @@ export async function keepCopy(root: string, request: Request): Promise<void> {
 /** Names the copies of requests that ended before a time, and with `apply` deletes them. */
 export function dropCopies(root: string, before: number, apply: boolean): string[] {
   const old = closedCopies(root).filter(({ at }) => at <= before);
-  for (const { path } of apply ? old : []) remove(copiesOf(root)?.git ?? root, path);
+  for (const { path } of apply ? old : []) remove(gitHome(root)?.git ?? root, path);
   return old.map(({ path }) => posix.basename(path));
 }

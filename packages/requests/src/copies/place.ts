@@ -1,8 +1,9 @@
 import type { LedgerEvent } from "@peaks/gates";
-import { commonGitFolder, findWorkTree, relativePath } from "@peaks/runtime-fs";
-import { fileStem, hashText } from "@peaks/text";
+import { attempt, gitHome, PeaksError, readJson, relativePath } from "@peaks/runtime-fs";
+import { fileStem, hashText, isId } from "@peaks/text";
+import * as v from "valibot";
 import { ledgerPath, readLedger } from "../ledger-file.js";
-import type { RequestRef } from "../list.js";
+import { type RequestRef, requestsIn } from "../list.js";
 
 // `git clean` and `git worktree remove` take `.peaks/_runtime/` with them, so each request has a
 // safety copy in the repository's common git folder. It is laid out as a session of its own, and is
@@ -11,15 +12,6 @@ import type { RequestRef } from "../list.js";
 export const shelves = ["open", "closed"] as const;
 export type Shelf = (typeof shelves)[number];
 
-/** The git folder that holds the copies, and this project's folder in it. */
-export function copiesOf(root: string): { git: string; folder: string } | undefined {
-  const top = findWorkTree(root);
-  const git = top && commonGitFolder(top);
-  return git
-    ? { git, folder: `peaks/${hashText(relativePath(top, root)).slice(0, 8)}` }
-    : undefined;
-}
-
 /** The name of a request's copy. A request keeps its session's id when it moves to a worktree. */
 export function copyName({ id, session }: Pick<RequestRef, "id" | "session">): string {
   return `${fileStem(id)}-${hashText(session.id).slice(0, 8)}`;
@@ -27,10 +19,29 @@ export function copyName({ id, session }: Pick<RequestRef, "id" | "session">): s
 
 /** The copy of a ledger that has gone from a request which is otherwise still there. */
 export function copiedLedger(root: string, ref: RequestRef): LedgerEvent[] | undefined {
-  const copies = copiesOf(root);
+  const copies = gitHome(root);
   const dir = `${copies?.folder}/open/${copyName(ref)}/session`;
   return (
     copies &&
     readLedger(copies.git, ledgerPath({ id: ref.id, session: { id: ref.session.id, dir } }))
   );
+}
+
+const Label = v.object({
+  id: v.string(),
+  sessionId: v.pipe(v.string(), v.check(isId)),
+  checkout: v.optional(v.string(), "."),
+});
+type Label = v.InferOutput<typeof Label>;
+
+/** What the copy in a folder is of, if that can be read. */
+export function labelOf(copy: string): Label | undefined {
+  const label = attempt(() => readJson(copy, "copy.json", Label));
+  return label instanceof PeaksError ? undefined : label;
+}
+
+export function requestInCopy(root: string, copy: string, { id, sessionId }: Label): RequestRef[] {
+  return requestsIn(root, { id: sessionId, dir: relativePath(root, `${copy}/session`) })
+    .filter((ref) => ref.id === id)
+    .map((ref) => ({ ...ref, isCopy: true }));
 }

@@ -1,27 +1,11 @@
 import { join, posix, resolve } from "node:path";
-import {
-  attempt,
-  exists,
-  layout,
-  listFolders,
-  PeaksError,
-  readJson,
-  relativePath,
-  withLock,
-} from "@peaks/runtime-fs";
+import { exists, gitHome, layout, listFolders, remove, withLock } from "@peaks/runtime-fs";
 import { filesUnder, findSession, newSession } from "@peaks/session";
-import { fileStem, isId } from "@peaks/text";
-import * as v from "valibot";
+import { fileStem } from "@peaks/text";
 import { ledgerPath } from "../ledger-file.js";
 import { type RequestRef, requestsIn } from "../list.js";
 import { copyFile } from "./keep.js";
-import { copiesOf, type Shelf, shelves } from "./place.js";
-
-const Label = v.object({
-  id: v.string(),
-  sessionId: v.pipe(v.string(), v.check(isId)),
-  checkout: v.string(),
-});
+import { labelOf, requestInCopy, type Shelf, shelves } from "./place.js";
 
 /** The requests that are only in the safety copy: not among `present`, and gone from their own `checkout`. */
 export function lostRequests(
@@ -29,7 +13,7 @@ export function lostRequests(
   present: readonly { id: string }[],
   from: readonly Shelf[] = shelves,
 ): (RequestRef & { checkout: string })[] {
-  const copies = copiesOf(root);
+  const copies = gitHome(root);
   if (!copies) return [];
   const { git, folder } = copies;
   const here = new Set(present.map(({ id }) => fileStem(id)));
@@ -40,16 +24,13 @@ export function lostRequests(
         .map((name) => `${folder}/${shelf}/${name}`),
     )
     .flatMap((copy) => {
-      const label = attempt(() => readJson(git, `${copy}/copy.json`, Label));
-      if (!label || label instanceof PeaksError) return [];
+      const label = labelOf(join(git, copy));
+      if (!label) return [];
       const isRequest = ({ id }: RequestRef): boolean => id === label.id;
       const checkout = resolve(git, label.checkout);
       const original = findSession(checkout, label.sessionId);
       if (original && requestsIn(checkout, original).some(isRequest)) return [];
-      const session = { id: label.sessionId, dir: relativePath(root, join(git, copy, "session")) };
-      return requestsIn(root, session)
-        .filter(isRequest)
-        .map((ref) => ({ ...ref, isCopy: true, checkout }));
+      return requestInCopy(root, join(git, copy), label).map((ref) => ({ ...ref, checkout }));
     });
 }
 
@@ -58,11 +39,17 @@ export function restoredPath({ session }: RequestRef, path: string): string {
   return newSession(session.id).dir + path.slice(session.dir.length);
 }
 
+/** Puts back the versions of files that a request's safety copy has kept. */
+export function restoreCode(root: string, { session }: RequestRef): void {
+  const code = posix.join(session.dir, "../code");
+  for (const path of filesUnder(root, code))
+    copyFile(root, path, root, layout.code + path.slice(code.length));
+}
+
 /** Puts a request back from its safety copy, into this checkout. No file that is there is replaced. */
 export async function restore(root: string, ref: RequestRef): Promise<RequestRef> {
   if (!ref.isCopy) return ref;
   const { id, session, paths } = ref;
-  const code = posix.join(session.dir, "../code");
   const documents = Object.values(paths);
   const back = {
     id,
@@ -72,8 +59,7 @@ export async function restore(root: string, ref: RequestRef): Promise<RequestRef
     ),
   };
   await withLock(root, ledgerPath(back), () => {
-    for (const path of filesUnder(root, code))
-      copyFile(root, path, root, layout.code + path.slice(code.length));
+    restoreCode(root, ref);
     // Until a role's document is there it is no request, so a restore that was cut short is simply offered again.
     const others = filesUnder(root, session.dir).filter((path) => !documents.includes(path));
     for (const path of [...others, ...documents]) {
@@ -81,5 +67,6 @@ export async function restore(root: string, ref: RequestRef): Promise<RequestRef
         copyFile(root, path, root, restoredPath(ref, path));
     }
   });
+  if (ref.isTeams) remove(gitHome(root)?.git ?? root, resolve(root, session.dir, ".."));
   return back;
 }

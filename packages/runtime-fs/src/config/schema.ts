@@ -67,6 +67,12 @@ export const Config = v.object({
     ),
     80,
   ),
+  sync: v.optional(
+    described(
+      v.boolean(),
+      "Shares claims, ids and requests through the git remote at each claim, pause and close.",
+    ),
+  ),
   fileClasses: v.optional(
     described(FileClasses, "Globs that take precedence over the built-in file classes."),
     {},

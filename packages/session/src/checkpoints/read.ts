@@ -29,7 +29,7 @@ export type CheckpointInput = Partial<Record<keyof typeof Said.entries, string>>
   editTodos?(earlier: string[]): string[];
 };
 
-const Stored = v.object({
+export const StoredCheckpoint = v.object({
   ...Said.entries,
   sessionId: text,
   lastActivity: text,
@@ -41,7 +41,7 @@ const Stored = v.object({
   worktrees: v.optional(v.array(SavedWorktree), () => []),
 });
 
-export type Checkpoint = v.InferOutput<typeof Stored> & { path: string };
+export type Checkpoint = v.InferOutput<typeof StoredCheckpoint> & { path: string };
 
 export function checkpointFolder({ dir }: Session): string {
   return `${dir}/checkpoints`;
@@ -55,7 +55,7 @@ export function checkpointPaths(root: string, session: Session): string[] {
 }
 
 function readCheckpoint(root: string, path: string): Checkpoint | undefined {
-  const stored = readJson(root, path, Stored);
+  const stored = readJson(root, path, StoredCheckpoint);
   return stored && { ...stored, path };
 }
 

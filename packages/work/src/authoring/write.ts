@@ -1,12 +1,20 @@
 import type { Context } from "@peaks/runtime-fs";
-import { exists, PeaksError, readText, relativePath, remove, writeText } from "@peaks/runtime-fs";
+import {
+  exists,
+  layout,
+  makeFolder,
+  PeaksError,
+  readText,
+  relativePath,
+  remove,
+  writeText,
+} from "@peaks/runtime-fs";
 import { oneLine, redact, slugify } from "@peaks/text";
 import { definitionText, type NewDefinition, prose } from "../format/definition.js";
 import { idsOf, timestamp } from "../format/terms.js";
 import { yamlText } from "../format/yaml.js";
 import type { Group } from "../group.js";
 import {
-  ensureFile,
   type GroupReport,
   newPlace,
   type Place,
@@ -17,16 +25,9 @@ import {
 } from "../place.js";
 import { checkpointPath, definitionFiles, readDecomposeRecord, readGroup } from "../read.js";
 import { ensureManifest, resolveLocked } from "../resolve.js";
+import type { TeamOptions } from "../team.js";
 import { type Draft, readDrafts } from "./draft.js";
 import { placeDrafts, recordIds } from "./numbering.js";
-
-const machineLocal = [
-  "_readiness.json",
-  "_decompose-progress.md",
-  "_dispatch-*.json",
-  ".orchestrator/",
-  ".*.lock",
-];
 
 function charterText(slug: string, goal: string, now: Date): string {
   const created = now.toISOString().slice(0, 10);
@@ -50,7 +51,8 @@ export async function createGroup(
       const message = `Group ${slug} exists. Resume it, or give another --slug.`;
       throw workError("GROUP_EXISTS", message, "resume", slug);
     }
-    ensureFile(root, `${dir}/.gitignore`, `${machineLocal.join("\n")}\n`);
+    // The list of WDs is drafted there.
+    makeFolder(root, layout.runtime);
     ensureManifest(place);
     writeText(root, `${dir}/work.md`, charterText(slug, goal, ctx.now()));
     await resolveLocked(ctx, place);
@@ -121,10 +123,15 @@ async function editGroup<Data>(
 export function addWd(
   ctx: Context,
   slug: string,
-  draft: Draft,
+  { alone, ...draft }: Draft & TeamOptions,
 ): GroupReport<{ id: string; path: string }> {
   return editGroup(requireGroup(ctx.root, slug), async (group) => {
-    const wds = placeDrafts(group, [draft]);
+    const { title, needs, acceptance, summary, type } = draft;
+    const flags = Object.entries({ needs, acceptance, summary, type }).flatMap(
+      ([flag, values = []]) => [values].flat().map((value) => `--${flag}=${value}`),
+    );
+    const retry = workCommand("add", slug, title, ...flags);
+    const wds = await placeDrafts(ctx, group, [draft], { alone, retry });
     const id = wds[0]?.id ?? "";
     recordIds(group, [id]);
     writeDefinitions(group, wds);
@@ -138,13 +145,15 @@ export async function decompose(
   ctx: Context,
   slug: string,
   file: string,
+  { alone }: TeamOptions = {},
 ): GroupReport<{ ids: string[] }> {
   const place = requireGroup(ctx.root, slug);
   const draft = relativePath(place.root, file);
   const { drafts, warnings } = await readDrafts(place.root, draft);
+  const retry = workCommand("decompose", slug, "--from", file);
   const report = await editGroup(place, async (group) => {
     const redone = await unfinishedIds(group, draft);
-    const wds = placeDrafts(group, drafts, redone);
+    const wds = await placeDrafts(ctx, group, drafts, { alone, retry }, redone);
     const ids = idsOf(wds);
     writeAllOrNone(place, wds, checkpointText(slug, ids, draft, ctx.now()));
     for (const id of redone) if (!ids.includes(id)) remove(place.root, definitionPath(place, id));

@@ -5,21 +5,23 @@ import { PeaksError, readConfig, relativePath, relocatePaths } from "@peaks/runt
 import { currentMode } from "@peaks/session";
 import type { Action } from "@peaks/text";
 import { handOver, next, type Step } from "@peaks/workflow";
-import { branchOf, isOwnWorktree } from "../delivery.js";
 import { agentCall, type ToolCall } from "../dispatch/prompt.js";
 import type { Wd } from "../group.js";
 import { beginMarker } from "../jobs/store.js";
-import { workCommand } from "../place.js";
+import { branchOf, isOwnWorktree, workCommand } from "../place.js";
+import { isTaken } from "../team.js";
 import type { Drive, Located } from "./drive.js";
 
 /** A WD that has been taken up, and where its work is done. */
 export interface Assignment {
   id: string;
   requestId: string;
-  /** The project's root in the WD's own worktree, with its branch and what to run there first. */
+  /** The project's root in the WD's own worktree, with its branch. */
   worktree?: string;
   branch?: string;
+  /** The project's setup, and whether it has been run there. */
   install?: string;
+  installed?: boolean;
 }
 
 /** A WD for the caller to carry out. */
@@ -54,7 +56,9 @@ async function assignmentOf({ ctx, group }: Drive, { id }: Wd, at: Located): Pro
 export async function takenBy(drive: Drive, wd: Wd, at: Located): Promise<Taken> {
   const { step } = (await next(at.ctx, { rid: at.ref.id, sessionId: at.ref.session.id })).data;
   relocatePaths(step, relativePath(drive.ctx.root, at.ctx.root));
-  return { ...(await assignmentOf(drive, wd, at)), step };
+  const taken = { ...(await assignmentOf(drive, wd, at)), step };
+  if (at.isFresh && taken.install) drive.toSetUp.push({ root: at.ctx.root, assignment: taken });
+  return taken;
 }
 
 const errands = {
@@ -86,7 +90,7 @@ export async function handOut(drive: Drive, wd: Wd, at: Located, errand: Errand)
       `You have the work definition ${wd.id}, "${wd.title}", of the group ${slug}${goal && ` (${goal})`}. ${errands[errand]}`,
       "",
       `Project: ${root} (work only there)`,
-      assignment.install && `It is a new worktree, so run \`${assignment.install}\` there first.`,
+      state.returned && "It has passed once, and could not land. The step says why.",
       `Request: ${id}`,
       `Type: ${state.type}`,
       `Session: ${session.id}`,
@@ -97,9 +101,10 @@ export async function handOut(drive: Drive, wd: Wd, at: Located, errand: Errand)
       "",
       "You are a sub-agent. Do not set presence, start a workspace, commit, merge, waive a gate or ask the user.",
       `Never add --confirm. Where a step needs it, or you need any other decision, run ${there(escalate)} and stop.`,
-      "End with a few lines on what you did, and any commit and merge commands that peaks printed.",
+      "End with a few lines on what you did.",
     ],
   );
+  if (at.isFresh && assignment.install) drive.toSetUp.push({ root, assignment, toolCall });
   return { assignment, toolCall };
 }
 
@@ -115,12 +120,12 @@ export async function handOutEach(
   const handedOut: HandedOut = { dispatched: [], toolCalls: [] };
   for (const wd of wds) {
     try {
-      const call = await take(wd, wd === wds[0]);
+      const call = await take(wd, handedOut.dispatched.length === 0);
       if (!call) continue;
       handedOut.dispatched.push(call.assignment);
       handedOut.toolCalls.push(call.toolCall);
     } catch (error) {
-      if (wd === wds[0] || !(error instanceof PeaksError)) throw error;
+      if ((wd === wds[0] && !isTaken(error)) || !(error instanceof PeaksError)) throw error;
       warnings.push(`${wd.id} was left out: ${error.message}`);
     }
   }

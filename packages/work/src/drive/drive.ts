@@ -1,23 +1,31 @@
 import { join, sep } from "node:path";
 import { actions, isAbandoned } from "@peaks/gates";
 import { type PrdContent, requestTypes, statements } from "@peaks/gates/documents";
-import { type RequestRef, readSummary, requireRequest } from "@peaks/requests";
+import { type RequestRef, readSummary, requireRequest, restore } from "@peaks/requests";
 import { type Context, type Report, withLock } from "@peaks/runtime-fs";
 import { openSession, writePresence } from "@peaks/session";
 import { type Line, parseHeading, parseItem, parseLines, section } from "@peaks/text";
-import { next, start, takeUpAgain } from "@peaks/workflow";
+import { next, passAgreedPrd, start, takeUpAgain } from "@peaks/workflow";
 import { type Ending, recordEnding } from "../claim.js";
+import type { ToolCall } from "../dispatch/prompt.js";
 import { type Features, findFeatures } from "../features.js";
-import { featureSlug } from "../format/terms.js";
+import { featureSlug, type Stage } from "../format/terms.js";
 import { type Group, isUnderWay, type Wd } from "../group.js";
+import { isApart } from "../landing/passed.js";
+import { watchLanding } from "../landing/watch.js";
 import { type Place, WORKTREES } from "../place.js";
 import { readGroup } from "../read.js";
+import { asksRemote, type Team, tellTeam, withClaim } from "../team.js";
+import type { Assignment } from "./assignment.js";
 
 /** One call of `work plan`, `work start` or `work run`: what it has read, and what it warns of. */
 export interface Drive {
   ctx: Context;
   group: Group;
   features: Features;
+  team: Team;
+  /** The new worktrees, which get the project's setup once the lock is given up. */
+  toSetUp: { root: string; assignment: Assignment; toolCall?: ToolCall }[];
   /** The WDs whose requests this call found to have ended. */
   ended: string[];
   warnings: string[];
@@ -31,25 +39,47 @@ async function endingOf(ctx: Context, ref: RequestRef): Promise<Ending> {
 
 /**
  * Lets one caller at a time take a group's WDs up. It first records the endings that never reached
- * their WDs: a handoff written by hand, or a close that was cut short.
+ * their WDs: a handoff written by hand, a close that was cut short, or a merge made by hand.
  */
-export function driving<Data extends object>(
+export async function driving<Data extends object>(
   ctx: Context,
   place: Place,
+  team: Team,
   work: (drive: Drive) => Promise<Report<Data>>,
 ): Promise<Report<Data>> {
-  return withLock(place.root, `${place.dir}/.peaks-driver`, async () => {
+  const [toSetUp, warnings]: [Drive["toSetUp"], string[]] = [[], []];
+  const report = await withLock(place.root, `${place.dir}/.peaks-driver`, async () => {
     const [group, features] = [await readGroup(place), findFeatures(place)];
-    const drive: Drive = { ctx, group, features, ended: [], warnings: [] };
+    const drive: Drive = { ctx, group, features, team, toSetUp, warnings, ended: [] };
+    const { waiting } = watchLanding(ctx, group, features);
     for (const { id } of group.wds.filter(isUnderWay)) {
       const feature = features.get(id);
       if (!feature?.request || feature.open) continue;
-      const ending = await endingOf({ ...ctx, root: feature.root }, feature.request);
-      await recordEnding(ctx, place, id, ending);
+      const ending = feature.hasPassed
+        ? "passed"
+        : await endingOf({ ...ctx, root: feature.root }, feature.request);
+      await recordEnding(ctx, place, id, ending, isApart(waiting(id)));
       drive.ended.push(id);
     }
     if (drive.ended.length > 0) drive.group = await readGroup(place);
-    return { ...(await work(drive)), warnings: drive.warnings };
+    return work(drive);
+  });
+  if (toSetUp.length > 0)
+    warnings.push(...(await (await import("./set-up.js")).setUp(ctx, toSetUp)));
+  return { ...report, warnings: [...warnings, ...(await tellTeam(ctx, team))] };
+}
+
+/** Does `work` on a WD that the team has granted to this clone. The sync for that may have brought its request. */
+export function claiming<T>(
+  drive: Drive,
+  wd: Wd,
+  stage: Stage,
+  work: () => Promise<T>,
+): Promise<T> {
+  const { ctx, group, team } = drive;
+  return withClaim(ctx, team, { group: group.slug, id: wd.id, from: wd.stage, stage }, () => {
+    if (asksRemote(ctx, team)) drive.features = findFeatures(group);
+    return work();
   });
 }
 
@@ -75,6 +105,8 @@ export interface Located {
   ref: RequestRef;
   /** What `peaks start` answered, if the request is new. */
   started?: object;
+  /** Whether it has just come to a worktree of its own. */
+  isFresh?: boolean;
 }
 
 /** Each paragraph and list item as one line. */
@@ -99,8 +131,9 @@ export async function openRequest({ ctx, group, features }: Drive, wd: Wd): Prom
   const feature = features.get(wd.id);
   if (feature?.request) {
     const there = { ...ctx, root: feature.root };
-    if (!feature.open) await takeUpAgain(there, feature.request);
-    return { ctx: there, ref: feature.request };
+    const ref = await restore(feature.root, feature.request);
+    if (!feature.open) await takeUpAgain(there, ref);
+    return { ctx: there, ref };
   }
   const id = featureSlug(group.slug, wd.id);
   const type = requestTypes.find((each) => each === wd.type);
@@ -109,5 +142,6 @@ export async function openRequest({ ctx, group, features }: Drive, wd: Wd): Prom
   const home = inWorktree ? { ...ctx, root: group.root } : ctx;
   const { data } = await start(home, { id, title: wd.title, type, prd: prdOf(wd) });
   const ref = requireRequest(home, { rid: id, sessionId: data.sessionId });
+  if (wd.stage === "SPECIFIED") await passAgreedPrd(home, ref);
   return { ctx: home, ref, started: data };
 }

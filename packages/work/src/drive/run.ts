@@ -1,21 +1,24 @@
 import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
-import { nameSome } from "@peaks/text";
-import { type Delivery, deliveryCommands, type MergeWatch, watchMerges } from "../delivery.js";
+import { distinctActions, nameSome } from "@peaks/text";
 import { stoppedWds } from "../features.js";
 import { idsOf } from "../format/terms.js";
-import { startable } from "../graph.js";
-import { type Group, having, isFinished, summarize, type Wd } from "../group.js";
+import { having, isFinished, summarize, type Wd } from "../group.js";
 import { isCompleted, type Job, jobOf, jobsIn, type Running } from "../jobs/job.js";
 import { requeueWd } from "../jobs/operations.js";
 import { blockJob, changeRun, moveJob, type RunStatus, requireRun, statusOf } from "../jobs/run.js";
 import { readJobs } from "../jobs/store.js";
+import type { Passed } from "../landing/passed.js";
+import { isChecked } from "../landing/target.js";
+import { landCommands, type Watch, waitsOnlyForLanding, watchLanding } from "../landing/watch.js";
 import { requireGroup, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
+import type { TeamOptions } from "../team.js";
 import { type Call, type HandedOut, handOut, handOutEach } from "./assignment.js";
 import { chooseMode, type Drive, driving, warnOfStopped } from "./drive.js";
-import { startOne } from "./take.js";
+import { type HeldBack, schedule } from "./schedule.js";
+import { startOne } from "./start.js";
 
-export interface RunOptions {
+export interface RunOptions extends Pick<TeamOptions, "alone"> {
   group: string;
   /** Queue what is blocked again, and lift the pause. */
   resume?: boolean;
@@ -27,8 +30,11 @@ export interface RunOptions {
 
 export interface Turn extends HandedOut, RunStatus {
   needsPlanning: string[];
+  /** The WDs that have passed and are not on the target, and those that wait for them. */
+  toLand: string[];
   waitingForMerge: string[];
-  /** Whether every WD is COMPLETE. */
+  heldBack: HeldBack[];
+  /** Whether every WD is COMPLETE and on the target, and the checks have passed on that as it is. */
   done: boolean;
 }
 
@@ -44,6 +50,8 @@ async function takeBack({ ctx, group }: Drive, options: RunOptions): Promise<voi
   }
 }
 
+const hasPassed = ({ status, result }: Job): boolean => status === "done" && result === "passed";
+
 /** Why a sub-agent has come back without its WD complete, if it has. */
 function failureOf({ status, reason, result }: Job): string | undefined {
   if (status !== "done") return reason;
@@ -51,40 +59,36 @@ function failureOf({ status, reason, result }: Job): string | undefined {
 }
 
 /** Moves what has finished or failed to its set, and queues what has become SPECIFIED. */
-function takeResults(group: Group, roster: Running, since: string, resume = false): void {
+function takeResults(
+  { group, features }: Drive,
+  roster: Running,
+  since: string,
+  resume = false,
+): void {
   const blocked = jobsIn(roster, "blocked");
-  for (const job of [...jobsIn(roster, "in-flight"), ...blocked]) {
+  const landing = [...roster.jobs.values()].filter((job) => !job.slot && hasPassed(job));
+  for (const job of [...jobsIn(roster, "in-flight"), ...blocked, ...landing]) {
     const [{ id }, from] = [job, job.slot?.set];
     const wd = group.wds.find((each) => each.id === id);
     const failure = wd ? failureOf(job) : "its file is gone";
     if (wd?.status === "COMPLETE") {
       moveJob(roster, id, from, { set: "completed", since, note: wd.title, outcome: wd.status });
+    } else if (wd && hasPassed(job)) {
+      // While it waits to land, it takes up no place in the run.
+      if (from) moveJob(roster, id, from);
     } else if (failure && from === "in-flight") {
       blockJob(roster, id, failure, since);
     }
   }
   const { run } = roster;
   if ((blocked.length > 0 || resume) && jobsIn(roster, "blocked").length === 0) run.paused = false;
-  const wanted = idsOf(having(group.wds, "SPECIFIED")).filter((id) => !jobOf(roster, id).slot);
+  const isDue = ({ id, status }: Wd): boolean =>
+    status === "SPECIFIED" || (status === "IMPLEMENTING" && !!features.get(id)?.isReturned);
+  const wanted = idsOf(group.wds.filter(isDue)).filter((id) => !jobOf(roster, id).slot);
   // Those that are in the queue already keep their turn.
   const queue = [...new Set([...roster.queue.filter((id) => wanted.includes(id)), ...wanted])];
   if (run.last_tick_at !== undefined && queue.join() !== roster.queue.join()) run.epoch++;
   roster.queue = queue;
-}
-
-/** The queued WDs to start now, and whether they need worktrees because they will not be alone. */
-function schedule(group: Group, roster: Running, merges: MergeWatch, stopped: readonly Wd[]) {
-  const byId = new Map(group.wds.filter((wd) => !stopped.includes(wd)).map((wd) => [wd.id, wd]));
-  const queued = roster.run.paused ? [] : roster.queue.flatMap((id) => byId.get(id) ?? []);
-  const running = new Set(idsOf(jobsIn(roster, "in-flight")));
-  const progress = { done: new Set<string>(), running, cap: roster.run.concurrency_cap };
-  const pick = (where: "here" | "worktree"): Wd[] => {
-    const nodes = queued.map((wd) => ({ ...wd, needs: idsOf(merges.awaitedBy(wd, where)) }));
-    return startable(nodes, progress).flatMap(({ id }) => byId.get(id) ?? []);
-  };
-  const busy = having(group.wds, "IMPLEMENTING").filter(({ id }) => !isCompleted(roster, id));
-  const worktree = running.size + busy.length > 0 || pick("here").length > 1;
-  return { wds: pick(worktree ? "worktree" : "here"), worktree };
 }
 
 /** Records a WD as in flight before it is claimed, so that a crash leaves one that can be requeued. */
@@ -101,20 +105,36 @@ async function launch(drive: Drive, wd: Wd, worktree: boolean): Promise<Call> {
   }
 }
 
-function turnReport(group: Group, calls: HandedOut, awaited: (wd: Wd) => Delivery[]): Report<Turn> {
+function turnReport(
+  { ctx, group }: Drive,
+  watch: Watch,
+  calls: HandedOut & Pick<Turn, "heldBack">,
+  worktree: boolean,
+): Report<Turn> {
   const { slug, wds } = group;
   const status = statusOf(requireRun(readJobs(group)));
+  const awaited = (wd: Wd): Passed[] => watch.awaitedBy(wd, worktree ? "worktree" : "here");
   const open = having(wds, "READY", "SPECIFIED").filter(({ id }) => !status.inFlight.includes(id));
+  const held = wds.filter(
+    (wd) => waitsOnlyForLanding(wd, watch) || (open.includes(wd) && awaited(wd).length > 0),
+  );
   const needsPlanning = idsOf(having(open, "READY"));
-  const waitingForMerge = idsOf(open.filter((wd) => awaited(wd).length > 0));
-  const done = isFinished(summarize(wds));
+  const toLand = idsOf(wds).filter(watch.waiting);
+  const isComplete = isFinished(summarize(wds));
+  const commit = isComplete && watch.target()?.commit;
+  const done =
+    isComplete &&
+    toLand.length === 0 &&
+    (!commit || isChecked({ ...ctx, root: group.root }, group, commit));
+  const lands = toLand.length > 0 || (isComplete && !done) ? [workCommand("land", slug)] : [];
   return {
-    data: { ...calls, ...status, needsPlanning, waitingForMerge, done },
-    nextActions: [
-      ...deliveryCommands(open.flatMap(awaited)),
+    data: { ...calls, ...status, needsPlanning, toLand, waitingForMerge: idsOf(held), done },
+    nextActions: distinctActions([
+      ...lands,
+      ...landCommands(held.flatMap(awaited)),
       ...(needsPlanning.length > 0 ? [workCommand("plan", slug, "all")] : []),
       workCommand(status.inFlight.length > 0 && !status.paused ? "run" : "resume", slug),
-    ],
+    ]),
   };
 }
 
@@ -122,14 +142,15 @@ function turnReport(group: Group, calls: HandedOut, awaited: (wd: Wd) => Deliver
 export async function runWork(ctx: Context, options: RunOptions): Promise<Report<Turn>> {
   const place = requireGroup(ctx.root, options.group);
   if (options.concurrency === 0) throw new PeaksError("USAGE", "--concurrency is at least 1.");
-  return driving(ctx, place, async (drive) => {
+  const team = { alone: options.alone, retry: workCommand("run", place.slug) };
+  return driving(ctx, place, team, async (drive) => {
     await chooseMode(drive, options.mode);
     await takeBack(drive, options);
     drive.group = await readGroup(place);
     const { group, features, warnings } = drive;
     const update = (roster: Running, at: string): void => {
       roster.run.concurrency_cap = options.concurrency ?? roster.run.concurrency_cap;
-      takeResults(group, roster, at, options.resume);
+      takeResults(drive, roster, at, options.resume);
     };
     const roster = await changeRun(ctx, place, update, { begin: true });
     const inFlight = idsOf(jobsIn(roster, "in-flight"));
@@ -139,12 +160,11 @@ export async function runWork(ctx: Context, options: RunOptions): Promise<Report
         `Still in flight: ${nameSome(inFlight)}. If their sub-agents are gone, \`${again}\` hands them out again.`,
       );
     }
-    const merges = watchMerges(ctx, group, features);
+    const watch = watchLanding(ctx, group, features);
     const stopped = stoppedWds(group.wds, features).filter(({ id }) => !isCompleted(roster, id));
     warnOfStopped(drive, stopped);
-    const { wds, worktree } = schedule(group, roster, merges, stopped);
+    const { wds, worktree, heldBack } = schedule(drive, roster, watch, stopped);
     const calls = await handOutEach(drive, wds, (wd) => launch(drive, wd, worktree));
-    const awaited = (wd: Wd): Delivery[] => merges.awaitedBy(wd, worktree ? "worktree" : "here");
-    return turnReport(group, calls, awaited);
+    return turnReport(drive, watch, { ...calls, heldBack }, worktree);
   });
 }

@@ -1,21 +1,19 @@
 import { join } from "node:path";
-import { askGit, git, resolveCommit } from "@peaks/git";
+import { askGit, git, markLanded, resolveCommit } from "@peaks/git";
 import {
   type Context,
   exists,
   findWorkTree,
   layout,
   makeFolder,
-  PeaksError,
   readText,
   relativePath,
   writeText,
 } from "@peaks/runtime-fs";
-import { branchOf } from "../delivery.js";
-import { ensureFile, WORKTREES } from "../place.js";
+import { branchOf, ensureFile, WORKTREES } from "../place.js";
 
 /** A config that was never committed must not come back with the branch, or its merge would fail. */
-function copyConfig(from: string, to: string): void {
+export function copyConfig(from: string, to: string): void {
   const config = readText(from, layout.config);
   if (config === undefined) return;
   const ignore = `${layout.home}/.gitignore`;
@@ -23,28 +21,39 @@ function copyConfig(from: string, to: string): void {
   writeText(to, layout.config, config);
 }
 
-export function requireCommit(ctx: Context): void {
-  if (findWorkTree(ctx.root) && resolveCommit(ctx, "HEAD")) return;
-  const message = "A worktree needs a git repository with a commit. Make one first.";
-  throw new PeaksError("GIT_REQUIRED", message);
+/** The project's root in the worktree with this name. */
+export function rootOfWorktree({ root }: Context, name: string): string {
+  return makeFolder(join(root, WORKTREES, name), relativePath(findWorkTree(root) ?? root, root));
+}
+
+/** Makes a worktree, and gives the project's root in it. */
+export function addWorktree(ctx: Context, name: string, how: string[], start: string): string {
+  const folder = join(makeFolder(ctx.root, WORKTREES), name);
+  ensureFile(ctx.root, `${WORKTREES}/.gitignore`, "*\n");
+  git(ctx, ["worktree", "add", "--quiet", ...how, "--", folder, start]);
+  return rootOfWorktree(ctx, name);
 }
 
 /**
- * The project's root in a WD's own worktree, which is made if need be. Nothing is ever removed: a
- * branch from an earlier try is taken up, and `base` then says where its work began.
+ * The project's root in a WD's own worktree, which is made at the commit `start` if need be. A branch
+ * from an earlier try is taken up instead, and `base` then says where its work began.
  */
-export function openWorktree(ctx: Context, slug: string): { root: string; base?: string } {
-  const [path, branch] = [`${WORKTREES}/${slug}`, branchOf(slug)];
-  const folder = join(makeFolder(ctx.root, WORKTREES), slug);
-  ensureFile(ctx.root, `${WORKTREES}/.gitignore`, "*\n");
+export function openWorktree(
+  ctx: Context,
+  slug: string,
+  start: string,
+): { root: string; base?: string } {
+  const branch = branchOf(slug);
   const isOld = resolveCommit(ctx, `refs/heads/${branch}`) !== undefined;
-  if (!exists(ctx.root, `${path}/.git`)) {
-    // `--force` only overrules git's record of a folder that has been deleted.
-    const how = isOld ? ["--force", "--", folder, branch] : ["-b", branch, "--", folder, "HEAD"];
-    git(ctx, ["worktree", "add", "--quiet", ...how]);
-  }
-  const root = makeFolder(folder, relativePath(findWorkTree(ctx.root) ?? ctx.root, ctx.root));
+  const isThere = exists(ctx.root, `${WORKTREES}/${slug}/.git`);
+  // `--force` only overrules git's record of a folder that has been deleted.
+  if (!isThere)
+    addWorktree(ctx, slug, isOld ? ["--force"] : ["--force", "-b", branch], isOld ? branch : start);
+  markLanded(ctx, branch, false);
+  const root = rootOfWorktree(ctx, slug);
   copyConfig(ctx.root, root);
-  const commit = isOld ? askGit(ctx, ["merge-base", "HEAD", `refs/heads/${branch}`]) : undefined;
-  return { root, base: commit };
+  return {
+    root,
+    base: isOld ? askGit(ctx, ["merge-base", start, `refs/heads/${branch}`]) : undefined,
+  };
 }

@@ -4,7 +4,7 @@ import { type Context, exists } from "@peaks/runtime-fs";
 import type { Link } from "@peaks/workflow";
 
 /** The link's own code, loaded only for a request that is named after a work definition. */
-const definition = ({ id }: Request): Promise<Link> | undefined =>
+const definition = ({ id }: Pick<Request, "id">): Promise<Link> | undefined =>
   id.includes("--wd-") ? import("./work-definition.js") : undefined;
 
 /** Moves a work definition along with its request. */
@@ -13,6 +13,8 @@ export const workLink: Link = {
     (await definition(subject.request))?.problems?.(ctx, subject) ?? [],
   guide: async (ctx, subject) => (await definition(subject.request))?.guide?.(ctx, subject),
   passed: async (ctx, subject) => (await definition(subject.request))?.passed?.(ctx, subject),
+  accepted: async (ctx, subject) => (await definition(subject.request))?.accepted?.(ctx, subject),
+  paused: async (ctx, id) => (await definition({ id: id ?? "" }))?.paused?.(ctx, id),
   ended: async (ctx, subject) => (await definition(subject.request))?.ended?.(ctx, subject),
 };
 

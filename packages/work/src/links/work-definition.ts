@@ -1,13 +1,17 @@
-import { atLeast, stepsFor } from "@peaks/gates";
+import { actions, atLeast, stepsFor } from "@peaks/gates";
+import { withMarkers } from "@peaks/git";
+import { isShared, noteStage } from "@peaks/sync";
 import { nameSome } from "@peaks/text";
 import type { Addition, Link } from "@peaks/workflow";
 import { moveWd, recordEnding, recordPlanned } from "../claim.js";
-import { deliveryCommands, watchMerges } from "../delivery.js";
 import { idsOf, parseFeatureSlug } from "../format/terms.js";
 import { describeBlocker, type Group, type Wd } from "../group.js";
 import { isHandedOut } from "../jobs/store.js";
+import { isApart } from "../landing/passed.js";
+import { watchLanding } from "../landing/watch.js";
 import { findGroup, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
+import { claimHolders, rivalsFor, tellTeam, withClaim } from "../team.js";
 
 type Hook<Name extends keyof Link> = NonNullable<Link[Name]>;
 
@@ -28,13 +32,23 @@ const standing = ({ group, wd }: { group: Group; wd: Wd }): Addition["data"] => 
 
 /** Advancing claims a WD that nobody started, so it has to hold to what `work start` would ask. */
 export const problems: Hook<"problems"> = async (ctx, { request, gate }) => {
+  const marked = withMarkers(ctx, request.state.returned?.conflicts ?? []);
+  if (marked.length > 0)
+    return [
+      {
+        code: "MERGE_IN_PROGRESS",
+        message: `A conflict's markers are left in ${nameSome(marked)}.`,
+      },
+    ];
   const assigned = atLeast(gate, "implemented") && (await findAssigned(ctx.root, request.id));
   if (!assigned || !isUnstarted(assigned.wd)) return [];
   const { group, wd } = assigned;
-  const awaited = idsOf(watchMerges(ctx, group).awaitedBy(wd, "here"));
+  const awaited = idsOf(watchLanding(ctx, group).awaitedBy(wd, "here"));
+  const rival = rivalsFor(ctx, group)(wd.id);
   const causes = [
     ...wd.blockers.map((blocker) => [`is blocked by ${describeBlocker(blocker)}`, "status"]),
-    ...(awaited.length > 0 ? [[`waits for the merge of ${nameSome(awaited)}`, "unmerged"]] : []),
+    ...(awaited.length > 0 ? [[`waits for the merge of ${nameSome(awaited)}`, "land"]] : []),
+    ...(rival ? [[`is claimed by ${rival.owner} until ${rival.until}`, "resume"]] : []),
   ];
   return causes.map(([cause, command]) => ({
     code: "OUT_OF_ORDER",
@@ -63,18 +77,39 @@ export const passed: Hook<"passed"> = async (ctx, { request, gate }) => {
   if (!hasCode) await recordPlanned(ctx, group, wd.id);
   else await moveWd(ctx, group, wd.id, (now) => (isUnstarted(now) ? "IMPLEMENTING" : undefined));
   const after = (await findAssigned(ctx.root, request.id)) ?? assigned;
-  return { data: standing(after), nextActions: hasCode ? [] : [workCommand("resume", group.slug)] };
+  const nextActions = hasCode ? [] : [workCommand("resume", group.slug)];
+  return { data: standing(after), nextActions, warnings: await tellTeam(ctx) };
 };
 
 export const ended: Hook<"ended"> = async (ctx, { request, outcome }) => {
   const before = await findAssigned(ctx.root, request.id);
   if (!before) return undefined;
-  await recordEnding(ctx, before.group, before.wd.id, outcome);
+  const passed =
+    outcome === "passed" ? watchLanding(ctx, before.group).waiting(before.wd.id) : undefined;
+  await recordEnding(ctx, before.group, before.wd.id, outcome, isApart(passed));
   const after = (await findAssigned(ctx.root, request.id)) ?? before;
-  const { group, wd } = after;
-  const delivery = outcome === "passed" && watchMerges(ctx, group).pending(wd.id);
+  const { group } = after;
   const elsewhere = group.root === ctx.root ? [] : ["--project", group.root];
-  const resume = workCommand("resume", group.slug, ...elsewhere);
-  const nextActions = [...deliveryCommands(delivery ? [delivery] : []), resume];
+  const verbs = passed ? ["land", "resume"] : ["resume"];
+  const nextActions = verbs.map((verb) => workCommand(verb, group.slug, ...elsewhere));
   return { data: standing(after), nextActions };
+};
+
+/** A pause ends the lease, so that a teammate can take the WD over on their user's word. */
+export const paused: Hook<"paused"> = async (ctx, requestId) => {
+  const named = requestId && isShared(ctx) && parseFeatureSlug(requestId);
+  if (named) await noteStage(ctx, named, { paused: true });
+  return undefined;
+};
+
+/** Resuming a WD's request is that word. */
+export const accepted: Hook<"accepted"> = async (ctx, { request }) => {
+  const assigned = isShared(ctx) && (await findAssigned(ctx.root, request.id));
+  const holder = assigned && claimHolders(ctx, assigned.group).get(assigned.wd.id);
+  if (!assigned || !holder) return undefined;
+  const { group, wd } = assigned;
+  const team = { confirm: true, retry: actions.accept(request.id) };
+  const claim = { group: group.slug, id: wd.id, from: wd.stage, stage: holder.stage };
+  await withClaim(ctx, team, claim, () => moveWd(ctx, group, wd.id, () => holder.stage));
+  return undefined;
 };

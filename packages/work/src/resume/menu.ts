@@ -44,3 +44,8 @@ export function draftDefinitions(group: string, label: string): Choice {
   const command = workCommand("decompose", group, "--template");
   return choice("decompose", label, command, kit("work-decompose", group));
 }
+
+/** It commits, so it is the user's to pick. */
+export function land(group: string): Choice {
+  return choice("land", "Commit, check and land what has passed", workCommand("land", group));
+}

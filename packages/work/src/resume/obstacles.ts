@@ -2,14 +2,16 @@ import { resolve } from "node:path";
 import { exists } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 import { idsOf } from "../format/terms.js";
-import type { Group, Wd } from "../group.js";
+import type { Group } from "../group.js";
 import { isCompleted, type Roster } from "../jobs/job.js";
 import { type RunStatus, statusOf } from "../jobs/run.js";
 import { workCommand } from "../place.js";
 import { checkpointPath, type DecomposeRecord, definitionFiles } from "../read.js";
 import { manifestIds } from "../resolve.js";
 import type { Choice, WorkOption } from "./menu.js";
-import { choice, draftDefinitions, kit, menu, reopenFeature } from "./menu.js";
+import { choice, draftDefinitions, kit, land, menu, reopenFeature } from "./menu.js";
+
+import type { Situation } from "./rules.js";
 
 const ORPHAN_AFTER_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -113,12 +115,20 @@ function runChoices(group: string): Record<RunState, Choice[]> {
 }
 
 /** The state of a group's run, if it has one. */
-export function judgeRun(roster: Roster, stopped: readonly Wd[]): Orchestration | undefined {
+export function judgeRun(
+  roster: Roster,
+  { wds, stopped, toLand }: Situation,
+): Orchestration | undefined {
   const { place, run, damage } = roster;
   if (!run) return damage && { state: "corrupt", options: menu(runChoices(place.slug).corrupt) };
   const status = statusOf({ ...roster, run });
   const state = stateOf(status);
   const open = stopped.filter(({ id }) => !isCompleted(roster, id));
   const retries = open.map((wd) => reopenFeature(place.slug, wd));
-  return { state, ...status, options: menu([...runChoices(place.slug)[state], ...retries]) };
+  const lands = state !== "paused" && wds.some(toLand) ? [land(place.slug)] : [];
+  return {
+    state,
+    ...status,
+    options: menu([...lands, ...runChoices(place.slug)[state], ...retries]),
+  };
 }

@@ -1,13 +1,14 @@
 import { type Context, fileInfo, type Report } from "@peaks/runtime-fs";
-import { cut } from "@peaks/text";
-import { watchMerges } from "../delivery.js";
-import { type Feature, findFeatures, stoppedWds } from "../features.js";
+import { cut, once } from "@peaks/text";
+import { type Feature, type Features, stoppedWds } from "../features.js";
 import { type Group, type GroupOverview, overviews, someWarnings, type Wd } from "../group.js";
 import { jobOf, type Roster, stuckJobs } from "../jobs/job.js";
 import { readJobs } from "../jobs/store.js";
+import { readAsLanded, watchLanding } from "../landing/watch.js";
 import { findGroup, type Place, workCommand } from "../place.js";
-import { readDecomposeRecord, readGroup, readGroups } from "../read.js";
+import { readDecomposeRecord, readGroups } from "../read.js";
 import { refreshCache } from "../resolve.js";
+import { claimHolders } from "../team.js";
 import { currentOptions, display, type GroupResume, type GroupRoute } from "./briefing.js";
 import { choice, menu, showStatus } from "./menu.js";
 import { judgeCheckpoint, judgeRun } from "./obstacles.js";
@@ -51,9 +52,8 @@ function withRun(wds: readonly Wd[], roster: Roster): Wd[] {
   return wds.map((wd) => (isRunning(wd) ? { ...wd, status: "IMPLEMENTING", blockers: [] } : wd));
 }
 
-function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
-  const features = findFeatures(group);
-  const merges = watchMerges(ctx, group, features);
+function situationOf(ctx: Context, group: Group, features: Features, roster: Roster): Situation {
+  const watch = watchLanding(ctx, group, features);
   const feature = ({ id }: Wd): Feature | undefined => features.get(id);
   return {
     group: group.slug,
@@ -63,7 +63,9 @@ function situationOf(ctx: Context, group: Group, roster: Roster): Situation {
     stopped: stoppedWds(group.wds, features),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
-    waitsForMerge: (wd) => merges.awaitedBy(wd, "here").length > 0,
+    waitsForMerge: (wd) => watch.awaitedBy(wd, "here").length > 0,
+    toLand: (wd) => watch.waiting(wd.id) !== undefined,
+    holder: once(() => claimHolders(ctx, group)),
   };
 }
 
@@ -89,7 +91,7 @@ export async function resumeGroup(
   options: ResumeOptions = {},
 ): Promise<Report<GroupResume>> {
   const limit = options.all ? Number.POSITIVE_INFINITY : MAX_LISTED;
-  const group = await readGroup(place);
+  const { group, features, arrived } = await readAsLanded(ctx, place);
   const checkpoint = await readDecomposeRecord(place);
   const roster = readJobs(place);
   const warnings = [...(roster.damage ? [roster.damage.message] : []), ...someWarnings(group)];
@@ -100,9 +102,9 @@ export async function resumeGroup(
     const { phase_a_complete_at: time = "", damage } = checkpoint;
     if (!Date.parse(time)) warnings.push(damage?.message ?? unreadable);
   } else {
-    refreshCache(group, ctx.now());
-    const situation = situationOf(ctx, group, roster);
-    if (!options.route) data.orchestrator = judgeRun(roster, situation.stopped);
+    if (arrived.length === 0) refreshCache(group, ctx.now());
+    const situation = situationOf(ctx, group, features(), roster);
+    if (!options.route) data.orchestrator = judgeRun(roster, situation);
     data.route = chooseRoute(situation, limit);
   }
   const recommended = currentOptions(data).find((option) => option.recommended);

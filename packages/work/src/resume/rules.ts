@@ -1,5 +1,5 @@
 import { actions } from "@peaks/gates";
-import { action, count } from "@peaks/text";
+import { action, count, nameSome } from "@peaks/text";
 import type { Feature } from "../features.js";
 import { dependencyKey } from "../format/definition.js";
 import { featureSlug, idsOf, type WdStatus } from "../format/terms.js";
@@ -7,7 +7,15 @@ import { type Blocker, describeBlocker, having, type Wd } from "../group.js";
 import type { Job } from "../jobs/job.js";
 import { workCommand } from "../place.js";
 import type { Choice } from "./menu.js";
-import { choice, draftDefinitions, kit, MAX_OPTIONS, reopenFeature, showStatus } from "./menu.js";
+import {
+  choice,
+  draftDefinitions,
+  kit,
+  land,
+  MAX_OPTIONS,
+  reopenFeature,
+  showStatus,
+} from "./menu.js";
 
 /** Everything that routing goes by. */
 export interface Situation {
@@ -23,6 +31,10 @@ export interface Situation {
   /** When a WD's feature, or else its file, last changed. */
   lastActivity(wd: Wd): number;
   waitsForMerge(wd: Wd): boolean;
+  /** Whether it has passed, and its code is not on the target. */
+  toLand(wd: Wd): boolean;
+  /** Who has each WD, by the last sync. */
+  holder(): ReadonlyMap<string, { owner: string }>;
 }
 
 /** What a rule offers. The first choice is recommended, unless `recommend` is false. */
@@ -43,7 +55,8 @@ function resumeFeature(group: string, wd: Wd, feature?: Feature): Choice {
   const slug = featureSlug(group, wd.id);
   const verb = wd.stage === "SPECIFYING" ? "plan" : "start";
   const label = `Carry on with ${wd.id}: ${wd.title}`;
-  const command = feature?.open ? actions.next(slug) : workCommand(verb, group, wd.id);
+  const goOn = feature?.request?.isCopy ? actions.accept(slug) : actions.next(slug);
+  const command = feature?.open ? goOn : workCommand(verb, group, wd.id);
   return choice(`resume-${wd.id}`, label, command, kit("feature-resume", slug));
 }
 
@@ -107,25 +120,31 @@ const noDefinitions: RouteRule = ({ group, wds }) => {
 };
 
 function underWay(situation: Situation, among: readonly Wd[], status: WdStatus): Offer | undefined {
-  const { group, feature } = situation;
+  const { group, feature, toLand } = situation;
   const wds = newestFirst(situation, having(among, status).filter(feature));
   if (wds.length === 0) return undefined;
-  const choices = wds.slice(0, 3).map((wd) => resumeFeature(group, wd, feature(wd)));
+  const [passed, open] = [wds.filter(toLand), wds.filter((wd) => !toLand(wd))];
+  const choices = [
+    ...(passed.length > 0 ? [land(group)] : []),
+    ...open.map((wd) => resumeFeature(group, wd, feature(wd))),
+  ].slice(0, 3);
+  const landing = passed.length > 0 ? ` ${nameSome(idsOf(passed))} passed, and can land.` : "";
   return {
-    reason: `${count(wds.length, "WD")} ${status}.`,
+    reason: `${count(wds.length, "WD")} ${status}.${landing}`,
     choices: [...choices, showStatus(group)],
     others: idsOf(wds.slice(1)),
   };
 }
 
-const begunElsewhere: RouteRule = ({ group, free }) => {
+const begunElsewhere: RouteRule = ({ group, free, holder }) => {
   const [wd, ...others] = having(free, "SPECIFYING", "IMPLEMENTING");
   if (!wd) return undefined;
+  const owner = holder().get(wd.id)?.owner;
   const before = wd.stage === "SPECIFYING" ? "DRAFT" : "SPECIFIED";
   const claim = workCommand("claim", group, wd.id, wd.stage, before);
   const replan = choice("replan", `Nobody has it: set ${wd.id} back to ${before}`, claim);
   return {
-    reason: `${wd.id} is ${wd.status} with no request here. It was likely begun elsewhere.`,
+    reason: `${wd.id} is ${wd.status} with no request here. ${owner ? `${owner} has it.` : "It was likely begun elsewhere."}`,
     choices: [showStatus(group, `Look for a pull request or branch for ${wd.id}`), replan],
     others: idsOf(others),
   };
@@ -148,8 +167,7 @@ const someSpecified: RouteRule = ({ group, free, stopped, waitsForMerge }) => {
     return offer(", stopped by a block or the repair cap", ...plan, why);
   }
   if (able.every(waitsForMerge)) {
-    const merge = choice("merge", "Merge the finished work first", workCommand("unmerged", group));
-    return offer(", waiting for a merge", merge, showStatus(group));
+    return offer(", waiting for a merge", land(group), showStatus(group));
   }
   return offer(
     "",
@@ -222,6 +240,11 @@ const allComplete: RouteRule = (situation) => {
   const retro = choice("retro", label, log, kit("feature-retro", slug));
   const help = workCommand("create", "--help");
   const create = choice("create", "Begin another group", help, kit("work", "<goal>"));
+  if (wds.some(situation.toLand))
+    return {
+      reason: "Every WD has passed, and not all of it is committed.",
+      choices: [land(group), retro],
+    };
   return { reason: "Every WD is COMPLETE.", choices: [retro, create] };
 };
 

@@ -1,6 +1,6 @@
 import type { Change } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
-import type { Request } from "@peaks/requests";
+import type { Request, Summary } from "@peaks/requests";
 import { oneLine } from "@peaks/text";
 
 export interface Boundary {
@@ -22,18 +22,22 @@ const prefixes: Record<RequestType, string> = {
   chore: "chore",
 };
 
+export function commitMessage({ state: { type }, title }: Summary): string {
+  return `${prefixes[type]}: ${oneLine(title).replace(/\.$/, "")}`;
+}
+
 /** The commit that would deliver a request. Nothing is committed. */
 export function boundaryOf(
-  { id, state: { type }, title }: Request,
+  request: Request,
   changes: readonly Change[],
   rollbackPoint: string | null,
   added: { artifacts?: readonly string[]; code?: readonly string[] } = {},
 ): Boundary {
   return {
-    sliceId: id,
+    sliceId: request.id,
     files: [...new Set([...changes.map(({ path }) => path), ...(added.code ?? [])])],
     artifacts: [...(added.artifacts ?? [])],
-    message: `${prefixes[type]}: ${oneLine(title).replace(/\.$/, "")}`,
+    message: commitMessage(request),
     rollbackPoint,
   };
 }

@@ -1,9 +1,17 @@
-import { hasEnded, openRequests, readSubject, restore, type Target } from "@peaks/requests";
+import {
+  hasEnded,
+  openRequests,
+  type RequestRef,
+  readSubject,
+  restore,
+  type Subject,
+  type Target,
+} from "@peaks/requests";
 import { progressMark, selectRequest } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { type Session, takeSession, updateRecord, writePresence } from "@peaks/session";
 import { amend } from "../apply.js";
-import { withAdditions } from "../links.js";
+import { type Addition, tellLinks, withAdditions } from "../links.js";
 import { load } from "../load.js";
 import { type Next, nextOf } from "./next.js";
 
@@ -12,6 +20,8 @@ export type Accepted = (Next | { requestId: null; step: null }) & {
   mode: string | null;
   /** How many accepted resumes in a row have found no progress. */
   stalledResumes: number;
+  /** The files that were written from another clone's uncommitted code. */
+  brought?: string[];
 };
 
 /** Clears the pause, and counts this resume as a stall if no request has moved since the last. */
@@ -23,6 +33,18 @@ async function markResumed(ctx: Context, session: Session): Promise<number> {
     return { pause: undefined, stall: { at: ctx.now().toISOString(), states, count } };
   });
   return count;
+}
+
+async function takeUp(
+  ctx: Context,
+  ref: RequestRef,
+): Promise<{ subject: Subject; additions?: Addition[] }> {
+  if (hasEnded(ctx.root, ref)) return { subject: await readSubject(ctx, ref) };
+  const found = await load(ctx, ref);
+  const additions = await tellLinks(ctx, (link) => link.accepted?.(ctx, found));
+  // A link may have brought the code that was missing.
+  const present = found.code.obstacle ? await load(ctx, ref) : found;
+  return { subject: await amend(ctx, present, { to: "revive" }), additions };
 }
 
 /** The user's yes to `resume`: this window takes the work over, and is told its step. */
@@ -43,16 +65,13 @@ export async function acceptResume(
 
   await takeSession(ctx, session);
   const presence = await writePresence(ctx, session, { mode: options.mode });
-  const subject =
-    ref &&
-    (hasEnded(ctx.root, ref)
-      ? await readSubject(ctx, ref)
-      : await amend(ctx, await load(ctx, ref), { to: "revive" }));
+  const { subject, additions = [] } = ref ? await takeUp(ctx, ref) : {};
   const stalledResumes = await markResumed(ctx, session);
   const found = subject ? await nextOf(ctx, subject) : nothing;
   const stalled = stalledResumes >= 2 ? [`No progress in the last ${stalledResumes} resumes.`] : [];
   const data = { ...found.data, sessionId: session.id, mode: presence.data.mode, stalledResumes };
   return withAdditions({ data }, [
+    ...additions,
     { warnings: [...(found.warnings ?? []), ...(presence.warnings ?? []), ...stalled] },
   ]);
 }

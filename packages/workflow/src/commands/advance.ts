@@ -1,4 +1,4 @@
-import { actions, type Gate } from "@peaks/gates";
+import { actions, type Gate, isLandingMerge } from "@peaks/gates";
 import { requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { afterClose, afterMove } from "../aftermath.js";
@@ -13,7 +13,10 @@ import { wasCutShort } from "../views/documents.js";
 
 /** Tries the current step's gate. If it passes, records that and says what comes next. */
 export async function advance(ctx: Context, options: GateOptions): Promise<Report<StepData>> {
-  const before = await load(ctx, requireRequest(ctx, options));
+  const found = await load(ctx, requireRequest(ctx, options));
+  const before = isLandingMerge(found.request.state, found.code.obstacle)
+    ? await (await import("../gate/landing-merge.js")).finishLandingMerge(ctx, found)
+    : found;
   const { id, state } = before.request;
   const flags = gateFlags(ctx, before.request, "advance", options);
   const retry = retryOf(actions.advance(id), flags, options.sessionId);

@@ -1,11 +1,19 @@
 import { workingFiles } from "@peaks/checks";
-import { hasBegun, isStopped } from "@peaks/gates";
+import { type Amendment, actions, advanceGate, hasBegun, isStopped, judge } from "@peaks/gates";
 import { evidencePath } from "@peaks/gates/documents";
 import { baseAt, baseSince, takeBase } from "@peaks/git";
-import { ledgerPath, policyOf, type RequestRef, reread, sessionDocuments } from "@peaks/requests";
+import {
+  keepCopy,
+  ledgerPath,
+  policyOf,
+  type RequestRef,
+  reread,
+  sessionDocuments,
+} from "@peaks/requests";
 import { type Context, readText, remove, withLock, writeText } from "@peaks/runtime-fs";
 import { currentMode, openSession, writePresence } from "@peaks/session";
 import { amend } from "../apply.js";
+import { tryIntent } from "../gate/try.js";
 import { load } from "../load.js";
 
 // What work groups need of a request, beyond starting it.
@@ -48,6 +56,25 @@ export async function takeUpAgain(ctx: Context, ref: RequestRef): Promise<void> 
     subject = await amend(ctx, subject, { to: "withdraw-waivers" });
   }
   await amend(ctx, subject, { to: "revive" });
+}
+
+/** Hands on the PRD of a work definition that was agreed on elsewhere, if its gate allows. */
+export async function passAgreedPrd(ctx: Context, ref: RequestRef): Promise<void> {
+  const subject = await load(ctx, ref);
+  const { request, code } = subject;
+  const gate = advanceGate(request, code);
+  if (gate !== "prd" || judge({ request, code, gate, by: "advance" }).length > 0) return;
+  const applied = await tryIntent(ctx, subject, { to: "advance" }, actions.advance(ref.id));
+  await keepCopy(ctx.root, applied.request);
+}
+
+/** Records what came of landing a request that has passed. */
+export async function recordLanding(
+  ctx: Context,
+  ref: RequestRef,
+  outcome: Extract<Amendment, { to: "land" | "give-back" }>,
+): Promise<void> {
+  await amend(ctx, await load(ctx, ref), outcome);
 }
 
 /**

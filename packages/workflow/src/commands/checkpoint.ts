@@ -9,6 +9,7 @@ import type { Checkpoint, CheckpointInput, Session } from "@peaks/session";
 import { parseReason, requireSession, saveCheckpoint, updateRecord } from "@peaks/session";
 import { action, nameSome, redact } from "@peaks/text";
 import { apply } from "../apply.js";
+import { tellLinks, withAdditions } from "../links.js";
 import { load } from "../load.js";
 
 type Saved = Pick<Checkpoint, "path" | "sessionId" | "reason" | "createdAt" | "requestId" | "step">;
@@ -91,9 +92,10 @@ export async function pause(
   }
   const input = { reason: "user-pause", note: options.note };
   const { data, warnings = [] } = await checkpointSession(ctx, session, input, { pauses: true });
-  return {
+  const report = {
     data: { paused: true, ...data, committed },
     warnings: [...faults, ...warnings],
     nextActions: [action("peaks resume")],
   };
+  return withAdditions(report, await tellLinks(ctx, (link) => link.paused?.(ctx, data.requestId)));
 }

@@ -2,7 +2,14 @@ import { actions } from "@peaks/gates";
 import type { LintFinding, RequestType, Role, State } from "@peaks/gates/documents";
 import { lint } from "@peaks/gates/documents";
 import type { Summary } from "@peaks/requests";
-import { allRequests, hasEnded, lostRequests, readSummary, requireRequest } from "@peaks/requests";
+import {
+  allRequests,
+  hasEnded,
+  lostRequests,
+  readSummary,
+  requireRequest,
+  teamRequests,
+} from "@peaks/requests";
 import { type Context, PeaksError, type Report, readText } from "@peaks/runtime-fs";
 import { listSessions, namedSession } from "@peaks/session";
 import { count, cut, parseLines } from "@peaks/text";
@@ -83,6 +90,8 @@ export interface Listed {
   states: Partial<Record<Role, State | "damaged">>;
   complete: boolean;
   inSafetyCopy?: boolean;
+  /** Who last worked on it, if that was in another clone. */
+  by?: string;
 }
 
 /** With no ledger a role's state is in its document, and may be unreadable. */
@@ -99,7 +108,8 @@ export function listRequests(
   const { root } = ctx;
   const sessions = sessionId ? [namedSession(root, sessionId)] : listSessions(root);
   const present = allRequests(root, sessions);
-  const summaries = [...present, ...(sessionId ? [] : lostRequests(root, present))]
+  const own = [...present, ...(sessionId ? [] : lostRequests(root, present))];
+  const summaries = [...own, ...(sessionId ? [] : teamRequests(root, own))]
     .filter(({ paths }) => !role || paths[role])
     .map((ref) => readSummary(root, ref))
     .sort((a, b) => b.state.updatedAt - a.state.updatedAt);
@@ -112,7 +122,8 @@ export function listRequests(
       title: summary.title.slice(0, 100),
       states: statesShown(summary),
       complete: hasEnded(root, summary),
-      inSafetyCopy: summary.isCopy,
+      inSafetyCopy: (summary.isCopy && !summary.isTeams) || undefined,
+      by: summary.ledger.at(-1)?.by,
     };
   });
   return {

@@ -93,7 +93,8 @@ export async function proveRequest(
         type,
       ]),
     );
-  const last = proofs.at(-1);
+  // What ran in another clone is shown, and never trusted.
+  const last = proofs.at(-1)?.by ? undefined : proofs.at(-1);
   if (
     last?.key === keyOf(tree) &&
     stillHolds(subject, last) &&

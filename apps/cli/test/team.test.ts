@@ -1,0 +1,183 @@
+import { join } from "node:path";
+import {
+  agentFor,
+  folder,
+  type Project,
+  passWd,
+  planWd,
+  shop,
+  shopFiles,
+  statuses,
+  team,
+  workGroup,
+} from "@peaks/testkit";
+import { expect, test } from "vitest";
+
+const auto = ["--mode", "full-auto"];
+const config = JSON.stringify({
+  ...JSON.parse(String(shopFiles[".peaks/config.json"])),
+  sync: true,
+});
+const sharing = (wds: Record<string, string>) =>
+  shop({ ...workGroup("g", wds), ".peaks/config.json": config });
+
+/** The same clone, two days on. */
+function later(clone: Project): Project {
+  const preload =
+    "const Real = Date; Date = class extends Real { constructor(...args) { super(...(args.length ? args : [Real.now() + 2 * 864e5])); } };";
+  return clone.withEnv({
+    NODE_OPTIONS: `--require ${join(folder({ "later.cjs": preload }).root, "later.cjs")}`,
+  });
+}
+
+/** The full race has 20 rounds: `ROUNDS=20 npm test -- team`. */
+const ROUNDS = Number(process.env.ROUNDS ?? 2);
+
+test("of 16 clones, one wins each claim, and each gets an id of its own", {
+  timeout: ROUNDS * 240_000,
+}, async () => {
+  const ids = Array.from({ length: ROUNDS }, (_, at) => `WD-${String(at + 1).padStart(2, "0")}`);
+  const { clones } = team(
+    sharing(Object.fromEntries(ids.map((id) => [id, "DRAFT"]))),
+    ...Array.from({ length: 16 }, (_, at) => `Dev${at}`),
+  );
+  const added = [];
+  for (const id of ids) {
+    const claims = await Promise.all(
+      clones.map((clone) => clone.peaks("work", "claim", "g", id, "DRAFT", "SPECIFYING")),
+    );
+    const winner = claims.findIndex(({ ok }) => ok);
+    const losses = claims
+      .filter((_, at) => at !== winner)
+      .map(({ code, data }) => `${code} ${data.owner?.split(" ")[0]}`);
+    expect(losses).toEqual(Array(15).fill(`CLAIM_CONFLICT Dev${winner}`));
+    added.push(
+      ...(await Promise.all(
+        clones.map(async (clone) => (await clone.ok("work", "add", "g", "More")).id),
+      )),
+    );
+  }
+  expect(new Set([...ids, ...added]).size).toBe(17 * ROUNDS);
+});
+
+test("a WD that one clone planned starts in another at implement, and is nobody else's until it has landed", async () => {
+  const {
+    clones: [ada, bob],
+  } = team(sharing({ "WD-01": "DRAFT", "WD-02": "DRAFT" }), "Ada", "Bob");
+  await planWd(ada, "WD-01");
+  ada.commit("planned");
+  ada.git("push", "--quiet");
+  bob.git("pull", "--quiet");
+  const started = await bob.ok("work", "start", "g", "WD-01", "--worktree", ...auto);
+  expect(started.step.id).toBe("implement");
+  expect(await ada.peaks("work", "start", "g", "WD-01")).toMatchObject({
+    code: "CLAIM_CONFLICT",
+    message: expect.stringContaining("Bob on"),
+  });
+  expect(
+    (await (await agentFor(ada, "WD-01")).code().advance()).data.problems[0].message,
+  ).toContain("claimed by Bob");
+  ada.remove("src/WD-01.js");
+  await passWd(bob.at(started.worktree), "WD-01");
+  await bob.ok("work", "land", "g");
+  expect((await ada.peaks("work", "start", "g", "WD-01")).message).toMatch(
+    /Bob.*COMPLETE.*not pulled/,
+  );
+  expect(await statuses(ada)).toBe("SPECIFIED READY");
+});
+
+test("without sync, a WD that was specified elsewhere is not back at its PRD", async () => {
+  const app = shop(workGroup("g", { "WD-01": "SPECIFIED" }));
+  expect((await app.ok("work", "start", "g", "WD-01")).step.id).toBe("plan");
+});
+
+test("`next` passes over what a teammate has, and an ended lease is taken over only on the user's word", async () => {
+  const {
+    clones: [ada, bob],
+  } = team(sharing({ "WD-01": "DRAFT", "WD-02": "DRAFT" }), "Ada", "Bob");
+  await ada.ok("work", "plan", "g", "next");
+  expect((await bob.ok("work", "plan", "g", "next")).id).toBe("WD-02");
+  expect((await bob.peaks("work", "plan", "g", "WD-01", "--confirm")).code).toBe("CLAIM_CONFLICT");
+  const refusal = await later(bob).peaks("work", "plan", "g", "WD-01");
+  expect([refusal.code, await statuses(bob)]).toEqual([
+    "CONFIRMATION_REQUIRED",
+    "READY SPECIFYING",
+  ]);
+  expect((await later(bob).follow(refusal.nextActions[0])).data.id).toBe("WD-01");
+  expect((await ada.peaks("sync")).warnings).toEqual([expect.stringMatching(/WD-01.*Bob/)]);
+});
+
+test("a pause syncs and ends the lease, so that resuming takes the WD over", async () => {
+  const {
+    clones: [ada, bob],
+  } = team(sharing({ "WD-01": "DRAFT" }), "Ada", "Bob");
+  await planWd(ada, "WD-01");
+  await ada.ok("work", "start", "g", "WD-01");
+  await ada.ok("pause");
+  await bob.ok("sync");
+  expect(await bob.peaks("resume", "--accept", ...auto)).toMatchObject({
+    data: { step: { id: "implement" } },
+    warnings: [],
+  });
+  expect(await statuses(bob)).toBe("IMPLEMENTING");
+  await passWd(bob, "WD-01");
+  await ada.ok("sync");
+  expect((await ada.ok("next", "--rid", "g--wd-01")).step.outcome).toBe("passed");
+  // The code is still in the other clone.
+  expect((await ada.ok("work", "run", "g")).done).toBe(false);
+  expect(await statuses(ada)).toBe("IMPLEMENTING");
+});
+
+test("with no remote in reach a claim and an id are refused, with a way to go on alone", async () => {
+  const {
+    clones: [ada],
+  } = team(sharing({ "WD-01": "DRAFT" }), "Ada");
+  ada.git("remote", "set-url", "origin", join(folder().root, "nothing"));
+  for (const args of [
+    ["plan", "g", "WD-01"],
+    ["add", "g", "It's more", "--needs", "WD-01"],
+  ]) {
+    const refusal = await ada.peaks("work", ...args);
+    expect(refusal.code).toBe("REMOTE_UNREACHABLE");
+    expect(await ada.follow(refusal.nextActions[0])).toMatchObject({ ok: true, warnings: [] });
+  }
+  expect(await statuses(ada)).toBe("SPECIFYING BLOCKED");
+  expect(await ada.peaks("pause")).toMatchObject({
+    ok: true,
+    warnings: [expect.stringContaining("Not synced")],
+  });
+});
+
+test("reading commands never use the network", async () => {
+  const {
+    remote,
+    clones: [ada],
+  } = team(sharing({ "WD-01": "DRAFT" }), "Ada");
+  await ada.ok("work", "plan", "g", "WD-01");
+  const calls = folder();
+  ada.git("config", "remote.origin.uploadpack", `touch ${calls.root}/called; git-upload-pack`);
+  for (const args of [
+    ["resume"],
+    ["next"],
+    ["work", "resume", "g"],
+    ["work", "status", "g"],
+    ["log"],
+    ["request", "list"],
+  ])
+    await ada.ok(...args);
+  expect(calls.has("called")).toBe(false);
+  await ada.ok("sync");
+  expect([calls.has("called"), remote.git("branch")]).toEqual([true, "* main"]);
+});
+
+test("a shallow clone is told how to fetch the base, and then proves the branch", async () => {
+  const origin = shop();
+  origin.git("switch", "--create", "topic");
+  origin.write({ "src/cart.js": "export const total = 2;\n" }).commit();
+  const clone = folder();
+  clone.git("clone", "--quiet", "--depth=1", `file://${origin.root}`, ".");
+  const refusal = await clone.peaks("prove", "--base", "origin/main", "--markdown");
+  expect(refusal.code).toBe("SHALLOW_CLONE");
+  expect((await clone.shell(refusal.nextActions[0]!)).status).toBe(0);
+  expect((await clone.ok("prove", "--base", "main", "--markdown")).verdict).toBe("proven");
+});

@@ -1,0 +1,19 @@
+import { sync } from "@peaks/sync";
+import { type HandlerOf, handler } from "../handler.js";
+
+export const syncWithTeam: HandlerOf<typeof sync> = handler(sync, (data) => {
+  const { remote, sent, received, diverged, omitted, leftOut } = data;
+  const line = (label: string, ids: string[]): string | false =>
+    ids.length > 0 && `  ${label.padEnd(9)} ${ids.join(", ")}`;
+  return [
+    sent.length + received.length > 0
+      ? `Synced with ${remote}.`
+      : `No request has news for ${remote}, or from it.`,
+    line("sent", sent),
+    line("received", received),
+    omitted > 0 && `  and ${omitted} more`,
+    diverged.length > 0 &&
+      `Another clone has also gone on with ${diverged.join(", ")}. Both are kept.`,
+    ...leftOut.map(({ requestId, path, why }) => `Left out of ${requestId}: ${path}, as ${why}.`),
+  ];
+});

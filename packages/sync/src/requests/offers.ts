@@ -1,0 +1,43 @@
+import { readTree, type Tree } from "@peaks/git";
+import { openAmong } from "@peaks/requests";
+import { type Context, errorMessage } from "@peaks/runtime-fs";
+import { record } from "@peaks/workflow";
+import type { Home } from "../home.js";
+import { packCode } from "./code.js";
+import { localRequests } from "./local.js";
+import type { Offer } from "./trade.js";
+
+export interface LeftOut {
+  requestId: string;
+  path: string;
+  why: string;
+}
+
+/** This clone's requests, with the open ones recorded as they stand, so that their seals travel too. */
+export async function gatherOffers(
+  ctx: Context,
+  home: Home,
+  withCode: boolean,
+  warnings: Set<string>,
+): Promise<{ offers: Map<string, Offer>; leftOut: LeftOut[] }> {
+  const [offers, leftOut]: [Map<string, Offer>, LeftOut[]] = [localRequests(ctx, home), []];
+  const looks = new Map<string, Tree>();
+  for (const offer of offers.values()) {
+    const { root, ref } = offer;
+    const [open] = ref.isCopy ? [] : openAmong(root, [ref]);
+    // To look at a request that another clone has would make it seem to be this one's.
+    if (!open || (open.ledger.at(-1)?.by && !withCode)) continue;
+    const there = { ...ctx, root };
+    try {
+      looks.set(root, looks.get(root) ?? readTree(there));
+      const subject = await record(there, open, looks.get(root));
+      if (!withCode || !subject.tree || subject.code.obstacle) continue;
+      const packed = packCode(subject, subject.tree);
+      offer.code = packed.code;
+      leftOut.push(...packed.leftOut.map((file) => ({ requestId: ref.id, ...file })));
+    } catch (error) {
+      warnings.add(`${ref.id} could not be looked at: ${errorMessage(error)}`);
+    }
+  }
+  return { offers, leftOut };
+}

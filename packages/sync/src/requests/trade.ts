@@ -1,0 +1,146 @@
+import { copyName, keepCopy, ledgerPath, reread, stamp } from "@peaks/requests";
+import { attempt, formatJson, PeaksError, parseData, parseJson, withLock } from "@peaks/runtime-fs";
+import { newSession } from "@peaks/session";
+import { parsed, type Round } from "../round.js";
+import { MAX_FILE_BYTES, textsOf } from "../shared.js";
+import { fileOf, type Local, ledgerTime, pack } from "./local.js";
+import { hasNews, mergeParcels } from "./merge.js";
+import { type Code, Parcel } from "./parcel.js";
+import { isOver, lastMove, MAX_CLOSED, shelve, trimShelf, unpack, unshelve } from "./unpack.js";
+
+/** The ids of the requests that a sync has moved. */
+export interface Traded {
+  sent: Set<string>;
+  received: Set<string>;
+  diverged: Set<string>;
+}
+
+/** A request of this clone, with the code that is to go along. */
+export interface Offer extends Local {
+  code?: Code;
+}
+
+/** Some earlier versions of requests' files, by their object ids. Git may have pruned any. */
+export function earlierParcels(repo: Round["ctx"], ids: readonly string[]): Map<string, Parcel> {
+  const found = [
+    ...textsOf(
+      repo,
+      ids.map((id) => ({ id, size: 100_000 })),
+    ),
+  ].flatMap(([{ id }, text]) => {
+    const parcel = attempt(() => parseJson(id, Parcel, text));
+    return parcel instanceof PeaksError ? [] : [[id, parcel] as const];
+  });
+  return new Map(found);
+}
+
+/** Merges a request of this clone with the remote's version, and gives the result. */
+async function mergeLocal(
+  { ctx, me }: Round,
+  { root, ref, code }: Offer,
+  [theirs, base]: (Parcel | undefined)[],
+  traded: Traded,
+): Promise<Parcel> {
+  const there = { ...ctx, root };
+  const parcel = await withLock(root, ledgerPath(ref), () => {
+    const request = reread(there, ref);
+    const ours = {
+      ...pack(root, request, me.name, Object.keys({ ...base?.documents, ...theirs?.documents })),
+      code,
+    };
+    const { parcel: merged, hasDiverged, kept } = mergeParcels(ours, theirs, base);
+    const paths = kept.map((path) => `${newSession(ref.session.id).dir}/${path}`);
+    const note = stamp(ctx, merged.events, hasDiverged ? [{ type: "diverged", kept: paths }] : []);
+    const whole = {
+      ...merged,
+      events: [...merged.events, ...note.map((each) => ({ ...each, by: me.name }))],
+    };
+    if (hasDiverged) traded.diverged.add(ref.id);
+    if (!hasNews({ ...whole, code }, ours)) return whole;
+    traded.received.add(ref.id);
+    unpack(there, ref, whole, { ledger: request.ledger, documents: ours.documents }, note);
+    return whole;
+  });
+  if (traded.received.has(ref.id) && !ref.isCopy) await keepCopy(root, reread(there, ref));
+  return parcel;
+}
+
+/** What the other clones would refuse is not sent. */
+function refuseUnfit(parcel: Parcel): void {
+  if (Buffer.byteLength(formatJson(parcel)) > MAX_FILE_BYTES)
+    throw new PeaksError("FILE_TOO_LARGE", "It is over the limit of 20 MB.");
+  parseData("It", Parcel, parcel);
+}
+
+/** Shelves the requests that only other clones have, and gives the remote's new versions of this one's. */
+function receive(
+  round: Round,
+  offers: ReadonlyMap<string, Offer>,
+  traded: Traded,
+): Map<string, Parcel> {
+  const { ctx, home, shared, memory, refused } = round;
+  const fresh = [...shared.entries.values()].filter(
+    ({ name, id }) => name.startsWith("request.") && memory.requests[name]?.id !== id,
+  );
+  const [ours, closed]: [Map<string, Parcel>, Parcel[]] = [new Map(), []];
+  for (const [{ name, id }, parcel] of parsed(round, fresh, Parcel)) {
+    const ref = { id: parcel.id, session: { id: parcel.sessionId, dir: "" } };
+    if (fileOf(ref) !== name) refused.set(name, `${name} holds another request, ${parcel.id}.`);
+    else if (offers.has(name)) ours.set(name, parcel);
+    else {
+      if (isOver(parcel)) {
+        unshelve(home, copyName(ref));
+        closed.push(parcel);
+        closed.sort((a, b) => lastMove(b) - lastMove(a)).splice(MAX_CLOSED);
+      } else shelve(ctx, home, parcel);
+      memory.requests[name] = { id };
+      traded.received.add(parcel.id);
+    }
+  }
+  for (const parcel of closed) shelve(ctx, home, parcel);
+  if (closed.length > 0) trimShelf(home);
+  return ours;
+}
+
+/**
+ * Takes in the remote's requests, and adds this clone's news to the round's writes. Gives the times of
+ * the closed requests' ledgers as they were sent, by file.
+ */
+export async function tradeRequests(
+  round: Round,
+  offers: ReadonlyMap<string, Offer>,
+  traded: Traded,
+): Promise<Map<string, number | undefined>> {
+  const { ctx, home, shared, memory, refused, writes, warnings } = round;
+  const fresh = receive(round, offers, traded);
+  const due = [...offers].filter(([name, offer]) => {
+    const { id, closedAt } = memory.requests[name] ?? {};
+    const isSettled =
+      id === shared.entries.get(name)?.id && closedAt && closedAt === ledgerTime(offer);
+    return !refused.has(name) && !isSettled && ledgerTime(offer) !== undefined;
+  });
+  const bases = earlierParcels(
+    ctx,
+    due.flatMap(([name]) => memory.requests[name]?.id ?? []),
+  );
+  const times = new Map<string, number | undefined>();
+  for (const [name, offer] of due) {
+    const [entry, base] = [shared.entries.get(name), bases.get(memory.requests[name]?.id ?? "")];
+    const [theirs, time] = [entry && (fresh.get(name) ?? base), ledgerTime(offer)];
+    try {
+      const parcel = await mergeLocal(round, offer, [theirs, base], traded);
+      unshelve(home, copyName(offer.ref));
+      if (entry) memory.requests[name] = { id: entry.id };
+      if (hasNews(parcel, theirs)) {
+        refuseUnfit(parcel);
+        writes.set(name, parcel);
+        traded.sent.add(parcel.id);
+      }
+      times.set(name, isOver(parcel) ? time : undefined);
+    } catch (error) {
+      if (!(error instanceof PeaksError)) throw error;
+      warnings.add(`${offer.ref.id} is left out: ${error.message}`);
+    }
+  }
+  return times;
+}

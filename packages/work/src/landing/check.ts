@@ -1,0 +1,118 @@
+import { type CheckResult, holds } from "@peaks/gates";
+import { askGit, checkoutOf, identityOf, readTree, resolveCommit, type Tip } from "@peaks/git";
+import { proveBranch } from "@peaks/prove";
+import { baseOf, readSummary } from "@peaks/requests";
+import { type Context, layout, PeaksError } from "@peaks/runtime-fs";
+import { type Action, nameSome } from "@peaks/text";
+import { unfinishedError } from "@peaks/workflow";
+import { findFeatures } from "../features.js";
+import type { Place } from "../place.js";
+import type { Landing } from "./combine.js";
+import { openScratch } from "./scratch.js";
+import { readTargetRecord } from "./target.js";
+
+/** How long to wait for checks, and the command that goes on waiting. */
+export interface Patience {
+  wait?: number;
+  retry: Action;
+}
+
+function describe({ name, command, status, detail }: CheckResult): string {
+  return [
+    `The ${name} check (${command}) ${status === "failed" ? "fails" : `ends as ${status}`}.`,
+    detail,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** The checks that do not pass in a checkout. A test that fails at `base` too does not count. */
+async function failedChecks(
+  there: Context,
+  base: string,
+  { wait, retry }: Patience,
+  everything?: boolean,
+): Promise<{ failed: CheckResult[]; excused: CheckResult[] }> {
+  const proved = await proveBranch(there, {
+    base,
+    wait,
+    everything,
+    type: everything ? "chore" : undefined,
+  });
+  if ("unfinished" in proved) throw unfinishedError(proved, retry);
+  const { results } = proved.proof;
+  return {
+    failed: results.filter((result) => !holds(result)),
+    excused: results.filter(({ excused }) => excused),
+  };
+}
+
+/** Why a WD's change does not work together with the target, if it does not. */
+export async function checkCombined(
+  there: Context,
+  { request, target }: Landing,
+  patience: Patience,
+): Promise<string | undefined> {
+  const tree = readTree(there);
+  const rewritten = tree
+    .uncommitted()
+    .filter(({ path, before }) => before && path !== layout.config);
+  if (rewritten.length > 0)
+    throw new PeaksError(
+      "CHANGED_SINCE_PASSED",
+      `A hook has left changes to ${nameSome(rewritten.map(({ path }) => path))} out of the commit.`,
+    );
+  const proof = request.state.proofs.at(-1);
+  if (proof && !proof.by && proof.results.every(holds) && proof.code.startsWith(identityOf(tree)))
+    return undefined;
+  const { failed } = await failedChecks(there, target.commit, patience);
+  if (failed.length === 0) return undefined;
+  const cause = failed.map(describe).join("\n");
+  // A missing program, or a run that was disturbed, says nothing of the code.
+  if (failed.every(({ status }) => /^(not-found|foreign|voided|interrupted)$/.test(status)))
+    throw new PeaksError("CHECK_FAILED", cause);
+  return `Together with ${target.branch}: ${cause}`;
+}
+
+/** The commit from before any of a group's work, where it can be told. */
+function beforeGroup(home: Context, place: Place, { commit }: Tip): string | undefined {
+  const features = findFeatures(place);
+  const bases = features.ids.flatMap((id) => {
+    const { root = "", request } = features.get(id) ?? {};
+    return (request && baseOf(readSummary(root, request)).commit) ?? [];
+  });
+  const added = [
+    "log",
+    "--diff-filter=A",
+    "--format=%P",
+    commit,
+    "--",
+    `:(literal)${place.dir}/work.md`,
+  ];
+  const starts = [...new Set([...bases, ...(askGit(home, added)?.match(/\w+/g) ?? [])])].filter(
+    (start) => resolveCommit(home, start),
+  );
+  return starts.length > 0
+    ? askGit(home, ["merge-base", "--octopus", commit, ...starts])
+    : undefined;
+}
+
+/** Why the target does not pass as it is, if it does not. What failed when it was last checked, or before the group, is excused. */
+export async function checkTarget(
+  home: Context,
+  place: Place,
+  target: Tip,
+  patience: Patience,
+): Promise<string | undefined> {
+  const checkout = checkoutOf(home, target.branch);
+  const lender = readTree(checkout ?? home);
+  const there =
+    checkout && lender.uncommitted().length === 0
+      ? { ...home, root: checkout.root }
+      : await openScratch(home, { purpose: target.commit, commit: target.commit, lender });
+  const { checked } = readTargetRecord(place);
+  const base = (checked && resolveCommit(home, checked)) || beforeGroup(home, place, target);
+  const { failed, excused } = await failedChecks(there, base ?? target.commit, patience, true);
+  const all = base ? failed : [...failed, ...excused];
+  return all.length > 0 ? all.map(describe).join("\n") : undefined;
+}

@@ -1,0 +1,114 @@
+import { versionsIn } from "@peaks/git";
+import type { Context } from "@peaks/runtime-fs";
+import { type Action, distinctActions, once } from "@peaks/text";
+import { type Features, findFeatures } from "../features.js";
+import { idsOf, parseFeatureSlug } from "../format/terms.js";
+import { type Group, having, type Wd } from "../group.js";
+import { type Place, placeOf, workCommand } from "../place.js";
+import { readGroup } from "../read.js";
+import { dirtyPaths, isOnTarget, isUncommitted, type Passed, passedOf } from "./passed.js";
+import { type Target, targetOf } from "./target.js";
+
+/** How a group's finished work stands to its target. Git is asked only about WDs that have passed. */
+export interface Watch {
+  target(): Target | undefined;
+  /** A WD that has passed, and whose code is not on the target. */
+  waiting(id: string): Passed | undefined;
+  /** Whether a WD has passed apart from the group's checkout, and its code is on the target. */
+  hasArrived(id: string): boolean;
+  /**
+   * The work that a WD builds on and would not find. A new worktree holds only what has landed;
+   * `here`, in the group's checkout, uncommitted files will do.
+   */
+  awaitedBy(wd: Wd, where: "here" | "worktree"): Passed[];
+}
+
+export function watchLanding(
+  ctx: Context,
+  group: Group,
+  features: Features = findFeatures(group),
+  into?: string,
+): Watch {
+  const repo = { root: group.root, env: ctx.env };
+  const byId = new Map(group.wds.map((wd) => [wd.id, wd]));
+  const target = once(() => targetOf(ctx, group, into));
+  const dirty = once(() => dirtyPaths(repo));
+  const targetFiles = once(() => {
+    const commit = target()?.commit;
+    return commit && { commit, versionOf: versionsIn(repo, commit) };
+  });
+  const isWaiting = (passed: Passed): boolean => {
+    const { landed } = passed.request.state;
+    const files = !(landed && !landed.by) && targetFiles();
+    if (!files) return false;
+    return passed.place === "here"
+      ? isUncommitted(passed, files, dirty())
+      : !isOnTarget(passed, files);
+  };
+
+  const known = new Map<string, Passed | undefined>();
+  const waiting: Watch["waiting"] = (id) => {
+    if (known.has(id)) return known.get(id);
+    const passed = passedOf(ctx.env, group, id, features.get(id));
+    // With its files gone from this machine, a WD that is stored as COMPLETE has nothing left to land.
+    const isGone = byId.get(id)?.stage === "COMPLETE" && /^(copy|clone)$/.test(passed?.place ?? "");
+    known.set(id, passed && !isGone && isWaiting(passed) ? passed : undefined);
+    return known.get(id);
+  };
+
+  const ofOtherGroups = once(() =>
+    group.externalDeps.flatMap(({ ref: slug }) => {
+      const [place, theirs] = [placeOf(group.root, slug), findFeatures({ root: group.root, slug })];
+      return theirs.ids
+        .flatMap((id) => passedOf(ctx.env, place, id, theirs.get(id)) ?? [])
+        .filter((passed) => passed.place !== "copy" && isWaiting(passed))
+        .map((passed) => ({ ...passed, id: passed.request.id }));
+    }),
+  );
+  const awaitedBy: Watch["awaitedBy"] = (wd, where) => {
+    const ancestors = new Set(wd.needs);
+    for (const id of ancestors) for (const need of byId.get(id)?.needs ?? []) ancestors.add(need);
+    const all = [
+      ...[...ancestors].reverse().flatMap((id) => waiting(id) ?? []),
+      ...ofOtherGroups(),
+    ];
+    return all.filter(({ place }) => place !== "here" || where === "worktree");
+  };
+  const hasArrived = (id: string): boolean => !!features.get(id)?.hasPassed && !waiting(id);
+  return { target, waiting, hasArrived, awaitedBy };
+}
+
+/** Whether nothing but a landing stands between a BLOCKED WD and its start. */
+export function waitsOnlyForLanding({ blockers }: Wd, { waiting }: Watch): boolean {
+  return blockers.length > 0 && blockers.every(({ type, ref }) => type === "wd" && waiting(ref));
+}
+
+/** The commands that land these WDs, of whichever groups. */
+export function landCommands(passed: readonly Passed[]): Action[] {
+  return distinctActions(
+    passed.map(({ request }) => workCommand("land", parseFeatureSlug(request.id)?.group)),
+  );
+}
+
+/** The ids of the WDs that have passed in a worktree, and whose code is not on the target yet. */
+export function awaitingLanding(ctx: Context, group: Group): string[] {
+  const underWay = idsOf(having(group.wds, "IMPLEMENTING"));
+  return underWay.length > 0 ? underWay.filter(watchLanding(ctx, group).waiting) : [];
+}
+
+/** Reads a group, with the WDs that have `arrived` on the target by hand as COMPLETE. It writes nothing. */
+export async function readAsLanded(
+  ctx: Context,
+  place: Place,
+): Promise<{ group: Group; features(): Features; arrived: string[] }> {
+  const stored = await readGroup(place);
+  const features = once(() => findFeatures(place));
+  const underWay = idsOf(having(stored.wds, "IMPLEMENTING"));
+  const arrived =
+    underWay.length > 0 ? underWay.filter(watchLanding(ctx, stored, features()).hasArrived) : [];
+  return {
+    features,
+    arrived,
+    group: arrived.length > 0 ? await readGroup(place, arrived) : stored,
+  };
+}
