@@ -4,7 +4,7 @@ import type { GroupView, WdState, WdView } from "../src/overview/groups.js";
 import { Graph } from "./graph.js";
 import { Command, Fold, Meter, Panel, useFirst, Words } from "./parts.js";
 import { link, useRemembered } from "./route.js";
-import { cardOf, holderOf, State } from "./wd.js";
+import { cardOf, holderOf, WdLine } from "./wd.js";
 
 /** A larger group opens as a list, as its whole graph would be too small to read. */
 const MAX_DRAWN = 12;
@@ -28,11 +28,7 @@ function WdRow({ wd, group: { group, wds }, requests }: Props & { wd: WdView }):
   const remarks = [wd.why, holderOf(wd, cardOf(wd, requests)), ...wd.otherBlockers];
   return (
     <li>
-      <code>{wd.id}</code>
-      <a class="grow" href={link({ group, wd: wd.id })}>
-        {wd.title || wd.id}
-      </a>
-      <State wd={wd} />
+      <WdLine group={group} wd={wd} />
       {awaited.length > 0 && (
         <p class="detail">
           Waiting for{" "}
@@ -82,7 +78,6 @@ function Group(props: Props): JSX.Element {
   const [isDrawn, setDrawn] = useRemembered(`graph ${group}`, wds.length <= MAX_DRAWN);
   return (
     <div class="group">
-      <Command line={String(command)} />
       <div class="switch">
         <button type="button" aria-pressed={!isDrawn} onClick={() => setDrawn(false)}>
           List
@@ -91,6 +86,7 @@ function Group(props: Props): JSX.Element {
           Graph
         </button>
       </div>
+      <Command line={String(command)} />
       {wds.length === 0 ? (
         <p class="quiet grow">It has no work definitions yet.</p>
       ) : isDrawn ? (

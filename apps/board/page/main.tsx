@@ -66,6 +66,7 @@ function Page(): JSX.Element {
   const { data, error } = useApi("overview");
   const [query, setQuery] = useState("");
   const { doc, ...route } = useRoute();
+  const { skill, mode } = data?.presence ?? {};
   // No file says that a window has fallen silent, or that a check was killed.
   useClock(data?.requests.some(({ live, checking }) => live || checking) ? changed : undefined);
   return (
@@ -75,6 +76,7 @@ function Page(): JSX.Element {
         <h1 class="grow">
           peaks <span class="quiet">{data && `/ ${data.project}`}</span>
         </h1>
+        <span class="quiet presence">{[skill, mode].filter(Boolean).join(" · ")}</span>
         <SearchBox query={query} onQuery={setQuery} />
         <span role="status" class={connected ? "working live" : "badge tone-warn"}>
           {connected ? "Live" : "Reconnecting…"}

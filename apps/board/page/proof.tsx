@@ -35,7 +35,7 @@ function Item(props: { item: ItemView; isOutdated: boolean; qaHolds: boolean }):
       </span>
       <Result
         status={status}
-        label={status === "pending" ? "not run yet" : status}
+        label={status === "pending" ? "no test result" : status}
         isOutdated={isOutdated}
       />
       {result && (

@@ -19,7 +19,7 @@ export function stateTone({ state }: WdView): string {
   return state === "BLOCKED" ? "tone-plain awaiting" : tone(state);
 }
 
-export function State({ wd }: { wd: WdView }): JSX.Element {
+function State({ wd }: { wd: WdView }): JSX.Element {
   return <span class={`badge ${stateTone(wd)}`}>{stateLabel(wd)}</span>;
 }
 
@@ -40,14 +40,22 @@ export function holderOf({ state, holder }: WdView, card?: Card): string | undef
   return claim ? `${claim}, with ${here}${place}` : `Held by ${here}${place}`;
 }
 
-function wdRows(group: string, wds: readonly WdView[]): JSX.Element[] {
-  return wds.map((wd) => (
-    <li>
+export function WdLine({ group, wd }: { group: string; wd: WdView }): JSX.Element {
+  return (
+    <>
       <code>{wd.id}</code>
       <a class="grow" href={link({ group, wd: wd.id })}>
         {wd.title || wd.id}
       </a>
       <State wd={wd} />
+    </>
+  );
+}
+
+function wdRows(group: string, wds: readonly WdView[]): JSX.Element[] {
+  return wds.map((wd) => (
+    <li>
+      <WdLine group={group} wd={wd} />
     </li>
   ));
 }

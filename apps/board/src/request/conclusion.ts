@@ -36,8 +36,13 @@ export interface Grounds {
   changed: readonly string[];
 }
 
-function caveatsOf({ proof, evidence }: Grounds): string[] {
-  const claimed = proof.acceptance.flatMap(({ id, status }) => (status === "claimed" ? id : []));
+function caveatsOf({ proof, evidence }: Grounds, isOver: boolean): string[] {
+  const claimed = proof.acceptance
+    .filter(
+      ({ status }) =>
+        status === "claimed" || (isOver && status !== "proven" && status !== "tested"),
+    )
+    .map(({ id }) => id);
   return [
     ...(claimed.length > 0 ? [`No named test shows ${nameSome(claimed, 10)}.`] : []),
     ...proof.tests.flatMap(({ list, count: size }) =>
@@ -51,7 +56,7 @@ function caveatsOf({ proof, evidence }: Grounds): string[] {
 
 export function conclusionOf({ step, status }: Card, grounds: Grounds): Conclusion {
   const { proof, evidence, changed } = grounds;
-  const caveats = caveatsOf(grounds);
+  const caveats = caveatsOf(grounds, step === "done");
   const moved =
     changed.length > 0
       ? `Since it closed, there have been changes to ${nameSome(changed)}.`

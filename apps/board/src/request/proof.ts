@@ -7,7 +7,7 @@ import type { Checkout } from "../overview/checkout.js";
 
 export interface ItemView extends Omit<ItemProof, "status"> {
   text: string;
-  /** `pending` until the checks have run. */
+  /** `pending` while no comparison of its tests is on record. */
   status: ItemProof["status"] | "pending";
   /** What QA says of it. */
   result?: string;
@@ -20,7 +20,7 @@ export interface CheckView {
   at: string;
   /** `excused`: it fails only as the code before the change does. */
   status: EventOf<"checked">["status"] | "running" | "excused";
-  /** It ran on other code than is here. */
+  /** It is not known to have run on the code that is here. */
   isOutdated: boolean;
   logPath?: string;
 }
@@ -91,6 +91,7 @@ export function proofView(subject: Subject, { ctx, seen }: Checkout): ProofView 
     ),
     doubts: proof?.doubts ?? [],
     checks: [...running, ...finished],
-    isOutdated: proof ? proof.code !== code : finished.some(({ isOutdated }) => isOutdated),
+    // An imported run does not say which code it ran on.
+    isOutdated: (proof ? [proof] : runs).some((each) => each.code && each.code !== code),
   };
 }
