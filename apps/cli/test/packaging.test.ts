@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -7,6 +7,7 @@ import { folder, keepRunning, type Project, run, shop, workspaceRoot } from "@pe
 import validateName from "validate-npm-package-name";
 import { expect, onTestFinished, test } from "vitest";
 import root from "../../../package.json" with { type: "json" };
+import cli from "../package.json" with { type: "json" };
 
 /** The user's own environment, which knows the registry, without what `npm test` added to it. */
 const env = Object.fromEntries(
@@ -133,6 +134,14 @@ test("a script imports detectResume from libraries that were packed unbuilt, wit
     "secretlint",
   );
 }, 600_000);
+
+test("the installed package has the CLI's version, and every library builds when it is packed", () => {
+  expect(root.version).toBe(cli.version);
+  for (const name of readdirSync(join(workspaceRoot, "packages"))) {
+    const manifest = readFileSync(join(workspaceRoot, "packages", name, "package.json"), "utf8");
+    expect(JSON.parse(manifest).scripts.prepack, name).toBe(cli.scripts.prepack);
+  }
+});
 
 test("the demo takes a feature past a refusal and a new window to done", async () => {
   const script = `import("./scripts/demo.mjs").then(({ demo }) => demo())`;
