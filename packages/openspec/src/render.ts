@@ -1,5 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { exists, PeaksError, readText, refuseCaseClash, withLock } from "@peaks/runtime-fs";
+import { exists, PeaksError, readText, requirePortableId, withLock } from "@peaks/runtime-fs";
 import { type Action, action } from "@peaks/text";
 import {
   capabilityOf,
@@ -59,7 +59,7 @@ export async function renderChange(
   ];
   const documents = renderDocuments(request, localDate(ctx.now()));
   const refuseExisting = (): void => {
-    refuseCaseClash(changeId, changeIds(root));
+    requirePortableId(changeId, changeIds(root));
     if (overwrite || !exists(root, folder) || isCutShort(root, folder, documents)) return;
     const message = `${folder} exists. Overwriting replaces its proposal, tasks, design and deltas.`;
     throw new PeaksError("OPENSPEC_CHANGE_EXISTS", message, { nextActions: again("--overwrite") });

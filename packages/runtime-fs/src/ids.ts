@@ -14,7 +14,7 @@ export function parseId(text: string, what: string): string {
  * Refuses a new id that would not do as a file name in every clone: one that Windows reserves, or
  * one that a case-insensitive file system would confuse with an existing one.
  */
-export function refuseCaseClash(id: string, existing: Iterable<string>): void {
+export function requirePortableId(id: string, existing: Iterable<string>): void {
   const others = [...existing];
   const twin = others.find((other) => other !== id && other.toLowerCase() === id.toLowerCase());
   if (twin)

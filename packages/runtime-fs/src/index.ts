@@ -16,7 +16,7 @@ export {
   writing,
 } from "./errors.js";
 export { isKnownAlive, ownName } from "./holder.js";
-export { parseId, refuseCaseClash } from "./ids.js";
+export { parseId, requirePortableId } from "./ids.js";
 export { FORMAT_VERSION, formatJson, parseData, parseJson, readJson } from "./json.js";
 export { layout, rootMarkers, standardsLayout } from "./layout.js";
 export { findLeftovers, isDead } from "./leftovers.js";

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { folder } from "@peaks/testkit";
 import { slugify } from "@peaks/text";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { findProgram, refuseCaseClash, relativePath, writeText } from "../src/index.js";
+import { findProgram, relativePath, requirePortableId, writeText } from "../src/index.js";
 
 // Only Windows refuses to replace an open file, so its answer is played here.
 vi.mock("node:fs", async (original) => {
@@ -38,8 +38,8 @@ test("no new name is one that Windows reserves", () => {
     "aux-input",
   ]);
   for (const id of ["NUL", "con.v2", "v1."])
-    expect(() => refuseCaseClash(id, [])).toThrow("Windows");
-  expect(() => refuseCaseClash("aux", ["aux"])).not.toThrow();
+    expect(() => requirePortableId(id, [])).toThrow("Windows");
+  expect(() => requirePortableId("aux", ["aux"])).not.toThrow();
 });
 
 test("a path through a link to the project is the project's own", () => {

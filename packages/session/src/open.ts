@@ -1,5 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { layout, PeaksError, parseId, refuseCaseClash, withLock } from "@peaks/runtime-fs";
+import { layout, PeaksError, parseId, requirePortableId, withLock } from "@peaks/runtime-fs";
 import { bind, boundSession, readPresenceFile, removePresenceFile } from "./binding.js";
 import { ownedBy, ownSession, sessionsOwned, windowId } from "./current.js";
 import { isLive, readRecord, type SessionRecord, updateRecord } from "./record.js";
@@ -62,7 +62,7 @@ function chosenSession(root: string, id: string): Session {
   const reserved = `peaks uses the name ${id} itself. Choose another session id.`;
   if (isReserved(parseId(id, "session id"))) throw new PeaksError("INVALID_ID", reserved);
   const taken = listSessions(root).map((session) => session.id);
-  refuseCaseClash(id, taken);
+  requirePortableId(id, taken);
   return findSession(root, id) ?? newSession(id);
 }
 

@@ -9,7 +9,7 @@ import {
   parseId,
   type Report,
   readText,
-  refuseCaseClash,
+  requirePortableId,
   withLock,
   writeText,
 } from "@peaks/runtime-fs";
@@ -83,7 +83,7 @@ export function newPlace(root: string, slug: string): Place {
     throw new PeaksError("INVALID_ID", `A group's name has at most ${MAX_SLUG_LENGTH} letters.`);
   }
   const groups = listGroups(root).map((place) => place.slug);
-  refuseCaseClash(slug, [...groups, ...listFolders(root, `${layout.work}/_archive`)]);
+  requirePortableId(slug, [...groups, ...listFolders(root, `${layout.work}/_archive`)]);
   const main = mainCheckout(root);
   return placeOf(exists(main, `${layout.work}/${slug}`) ? main : root, slug);
 }

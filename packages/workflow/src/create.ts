@@ -22,7 +22,7 @@ import {
   PeaksError,
   parseId,
   readConfig,
-  refuseCaseClash,
+  requirePortableId,
   withLock,
   writeText,
 } from "@peaks/runtime-fs";
@@ -47,7 +47,7 @@ export function refuseTakenId(root: string, id: string): void {
   // A work definition always has the same id, and is tried afresh once its worktree is gone.
   const lost = id.includes("--wd-") ? [] : lostRequests(root, present, ["open"]);
   const taken = [...present, ...lost].map((ref) => ref.id);
-  refuseCaseClash(parseId(id, "request id"), taken);
+  requirePortableId(parseId(id, "request id"), taken);
   if (!taken.includes(id)) return;
   const message = `The request ${id} exists already. Go on with it, or choose another --id.`;
   const nextActions = [action("peaks resume", "--rid", id)];

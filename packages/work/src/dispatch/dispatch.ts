@@ -2,7 +2,7 @@ import { currentStep } from "@peaks/gates";
 import type { Request, RequestRef } from "@peaks/requests";
 import { findRequest, readSubject, refuseCopy, requireRequest } from "@peaks/requests";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, PeaksError, parseId, refuseCaseClash, relativePath } from "@peaks/runtime-fs";
+import { attempt, PeaksError, parseId, relativePath, requirePortableId } from "@peaks/runtime-fs";
 import { currentSession, openSession } from "@peaks/session";
 import { action, nameSome, redact } from "@peaks/text";
 import { idsOf } from "../format/terms.js";
@@ -115,7 +115,7 @@ export async function dispatch(
     ref?.session ?? currentSession(ctx, sessionId) ?? (await openSession(ctx)).session;
   const randomId = `batch-${Math.random().toString(16).slice(2, 8)}`;
   const id = parseId(options.batchId ?? randomId, "batch id");
-  refuseCaseClash(id, idsOf(batchesIn(ctx.root, session)));
+  requirePortableId(id, idsOf(batchesIn(ctx.root, session)));
 
   const report = await handOut(ctx, { root: ctx.root, id, session }, (jobs) => {
     const single: DagNode[] = role ? [{ id: freeName(jobs, role), role, prompt, needs: [] }] : [];
