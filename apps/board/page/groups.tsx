@@ -13,7 +13,7 @@ const UNFOLDED = 3;
 const sections: { title: string; states: WdState[]; first: number }[] = [
   { title: "Can start", states: ["SPECIFIED", "READY"], first: 12 },
   { title: "Held up", states: ["DAMAGED", "STOPPED", "UNLANDED"], first: 12 },
-  { title: "Under way", states: ["IMPLEMENTING", "SPECIFYING"], first: 12 },
+  { title: "Under way", states: ["IMPLEMENTING", "SPECIFYING", "CLAIMED"], first: 12 },
   { title: "Waiting", states: ["BLOCKED"], first: 6 },
   { title: "Complete", states: ["COMPLETE"], first: 3 },
 ];

@@ -8,7 +8,7 @@ const labels: Partial<Record<Need["kind"], string>> = {
   landing: "to land",
 };
 
-function hrefOf({ request, group, wd }: Need): string | undefined {
+function hrefOf({ request, group, wds: [wd] = [] }: Need): string | undefined {
   if (request) return link(requestRoute(request));
   return group && wd ? link({ group, wd }) : undefined;
 }

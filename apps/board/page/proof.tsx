@@ -5,6 +5,8 @@ import type { CheckView, ItemView, ProofView } from "../src/request/proof.js";
 import { Document } from "./document.js";
 import { Age, Badge, Fold, Panel, Rows, textRows, Words } from "./parts.js";
 
+const isPast = ({ isOutdated, ranBy }: ProofView): boolean => isOutdated || ranBy !== undefined;
+
 /** A result. Once the code has changed under a good one, it loses its colour. */
 function Result(props: { status: string; label?: string; isOutdated: boolean }): JSX.Element {
   const { status, label = status, isOutdated } = props;
@@ -71,7 +73,7 @@ export function Acceptance({
   return (
     <Rows title="Acceptance">
       {proof.acceptance.map((item) => (
-        <Item item={item} isOutdated={proof.isOutdated} qaHolds={qaHolds} />
+        <Item item={item} isOutdated={isPast(proof)} qaHolds={qaHolds} />
       ))}
     </Rows>
   );
@@ -127,7 +129,7 @@ export function Tests({ id, proof }: { id: string; proof: ProofView }): JSX.Elem
               <Result
                 status={list}
                 label={`${count} ${lists[list][0]}`}
-                isOutdated={proof.isOutdated && list === "proving"}
+                isOutdated={isPast(proof) && list === "proving"}
               />
             </>
           }

@@ -16,6 +16,7 @@ export function stateLabel({ state }: WdView): string {
 
 /** A blocked definition only awaits its turn, which is no alarm. */
 export function stateTone({ state }: WdView): string {
+  if (state === "CLAIMED") return tone("active");
   return state === "BLOCKED" ? "tone-plain awaiting" : tone(state);
 }
 
@@ -67,7 +68,8 @@ export function WdDrawer(props: { group: GroupView; wd: WdView; overview: Overvi
     overview,
   } = props;
   const card = cardOf(wd, overview.requests);
-  const isOwn = (need: Overview["needs"][number]) => need.group === group && need.wd === wd.id;
+  const isOwn = (need: Overview["needs"][number]) =>
+    need.group === group && need.wds?.includes(wd.id);
   const aside = (
     <>
       <code>

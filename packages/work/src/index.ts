@@ -39,13 +39,13 @@ export {
 export type { RunStatus } from "./jobs/run.js";
 export { listUnmerged } from "./landing/by-hand.js";
 export { type Landed, landWork } from "./landing/land.js";
-export { awaitingLanding } from "./landing/watch.js";
+export { awaitingLanding, readAsLanded } from "./landing/watch.js";
 export { dispatchLink, workLink } from "./links/on-demand.js";
-export { type WdTarget, workCommand } from "./place.js";
+export { listGroups, type WdTarget, workCommand } from "./place.js";
 export { type ProjectResume, projectBriefing, resumeProject } from "./project.js";
 export { readGroups } from "./read.js";
 export type { Readiness } from "./resolve.js";
 export { groupBriefing } from "./resume/briefing.js";
 export { type GroupList, resumeWork } from "./resume/resume.js";
 export { groupStatus, resolveGroup } from "./status.js";
-export { claimHolders } from "./team.js";
+export { claimHolders, rivalsFor } from "./team.js";

@@ -2,11 +2,15 @@ import { join } from "node:path";
 import { type Context, orWarn, relativePath } from "@peaks/runtime-fs";
 import type { Group, GroupOverview, WdStatus } from "@peaks/work";
 import {
+  awaitingLanding,
+  claimHolders,
   featureSlug,
   isFinished,
+  listGroups,
   listStuck,
   overviewOf,
-  readGroups,
+  readAsLanded,
+  rivalsFor,
   runStatus,
   someWarnings,
   workCommand,
@@ -15,8 +19,11 @@ import type { Need } from "./needs.js";
 
 type Wd = Group["wds"][number];
 
-/** `STOPPED`: its agent was set aside for the user, or failed. `UNLANDED`: it passed, and its code is not on the target. */
-export type WdState = WdStatus | "DAMAGED" | "STOPPED" | "UNLANDED";
+/**
+ * `STOPPED`: its agent was set aside for the user, or failed. `UNLANDED`: it passed, and its code is
+ * not on the target. `CLAIMED`: another clone has it.
+ */
+export type WdState = WdStatus | "DAMAGED" | "STOPPED" | "UNLANDED" | "CLAIMED";
 
 export interface WdView {
   id: string;
@@ -63,7 +70,7 @@ function stoppedIn(ctx: Context, { slug, wds }: Group): Need[] {
     const wd = wds.find((each) => each.id === id && each.status !== "COMPLETE");
     const title = `${slug} ${id}: ${wd?.title}`;
     return wd
-      ? [{ kind: "blocked", title, reasons: [reason], steps: [step], group: slug, wd: id }]
+      ? [{ kind: "blocked", title, reasons: [reason], steps: [step], group: slug, wds: [id] }]
       : [];
   };
   const blocked = orWarn([], () => runStatus(ctx, slug))?.data.blocked ?? [];
@@ -86,14 +93,39 @@ function stoppedIn(ctx: Context, { slug, wds }: Group): Need[] {
   ];
 }
 
-function readGroupView(ctx: Context, group: Group): { view: GroupView; needs: Need[] } {
+function landingNeed({ slug }: Group, wds: readonly Wd[]): Need {
+  return {
+    kind: "landing",
+    title: `Finished work in ${slug}`,
+    reasons: wds.map(({ id, title }) => `${id}, "${title}", has passed and is not merged yet.`),
+    steps: [{ label: "Commit, check and merge it", command: workCommand("land", slug) }],
+    group: slug,
+    wds: wds.map(({ id }) => id),
+  };
+}
+
+function readGroupView(
+  ctx: Context,
+  group: Group,
+  health: string[],
+): { view: GroupView; needs: Need[] } {
+  const passed = new Set(orWarn(health, () => awaitingLanding(ctx, group)));
+  const unlanded = group.wds.filter(({ id }) => passed.has(id));
   const stopped = stoppedIn(ctx, group);
+  const holders = orWarn(health, () => claimHolders(ctx, group));
+  const rivalFor = orWarn(health, () => rivalsFor(ctx, group));
+  const stateOf = ({ id, status }: Wd): WdState => {
+    if (passed.has(id)) return "UNLANDED";
+    return status !== "COMPLETE" && rivalFor?.(id) ? "CLAIMED" : status;
+  };
   const wds = group.wds.map((wd): WdView => {
-    const why = wd.damage?.message ?? stopped.find((need) => need.wd === wd.id)?.reasons[0];
+    const stop = stopped.find((need) => need.wds?.includes(wd.id));
+    const why = wd.damage?.message ?? stop?.reasons[0];
     return {
       id: wd.id,
       title: wd.title,
-      state: wd.damage ? "DAMAGED" : why !== undefined ? "STOPPED" : wd.status,
+      state: wd.damage ? "DAMAGED" : stop ? "STOPPED" : stateOf(wd),
+      holder: holders?.get(wd.id),
       why,
       needs: wd.needs,
       ...(wd.damage ? { waitsFor: [], otherBlockers: [] } : blockersOf(wd)),
@@ -101,7 +133,8 @@ function readGroupView(ctx: Context, group: Group): { view: GroupView; needs: Ne
       path: relativePath(ctx.root, join(group.root, wd.path)),
     };
   });
-  return { view: { ...overviewOf(group), wds }, needs: stopped };
+  const needs = unlanded.length > 0 ? [...stopped, landingNeed(group, unlanded)] : stopped;
+  return { view: { ...overviewOf(group), wds }, needs };
 }
 
 /** The project's work groups, the unfinished ones first, and what they need of the user. */
@@ -109,10 +142,11 @@ export async function readGroupViews(
   ctx: Context,
   health: string[],
 ): Promise<{ groups: GroupView[]; needs: Need[] }> {
-  const read = (await readGroups(ctx.root)).map((group) => {
+  const groups = await Promise.all(listGroups(ctx.root).map((place) => readAsLanded(ctx, place)));
+  const read = groups.map(({ group }) => {
     const faults = group.faults.map(({ message }) => `Group ${group.slug}: ${message}`);
     health.push(...someWarnings(group), ...faults);
-    return readGroupView(ctx, group);
+    return readGroupView(ctx, group, health);
   });
   return {
     groups: read

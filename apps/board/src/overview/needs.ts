@@ -21,7 +21,7 @@ export interface Need {
   /** What it is about. */
   request?: CardTarget;
   group?: string;
-  wd?: string;
+  wds?: string[];
 }
 
 type Call = [kind: Need["kind"], reasons: (string | undefined)[], label: string, command: Action];

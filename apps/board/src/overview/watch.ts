@@ -48,9 +48,13 @@ function checkoutScope(repo: Repo): Skips {
   };
 }
 
-/** In git's own folder: what a commit, a switch of branch or a new or recovered worktree touches. */
-const gitScope: Skips = (path) =>
-  !/^(\.|HEAD|packed-refs|refs(\/heads(\/.*)?)?|worktrees(\/[^/]+(\/HEAD|\/index)?)?)$/.test(path);
+/** In git's own folder: what a commit, a switch of branch, a new or recovered worktree, and a sync touch. */
+const gitPaths = [
+  /^(\.|HEAD|packed-refs|refs(\/heads(\/.*)?)?)$/,
+  /^worktrees(\/[^/]+(\/HEAD|\/index)?)?$/,
+  /^peaks(\/[^/]+(\/sync(\/memory\.json)?)?)?$/,
+];
+const gitScope: Skips = (path) => !gitPaths.some((pattern) => pattern.test(path));
 
 /** A folder to watch. Its scope is worked out only when watching begins, as that calls git. */
 export interface Area {

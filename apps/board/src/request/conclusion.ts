@@ -60,7 +60,8 @@ export function conclusionOf({ step, status }: Card, grounds: Grounds): Conclusi
   const moved =
     changed.length > 0
       ? `Since it closed, there have been changes to ${nameSome(changed)}.`
-      : proof.isOutdated && "The code has changed since its checks ran.";
+      : proof.isOutdated &&
+        `${step === "done" ? "Other" : "The"} code has changed since its checks ran.`;
   if (moved) caveats.unshift(moved);
   if (step !== "done") {
     const headline = `Not ready to merge: it is at ${stepTitles[step ?? "prd"]}.`;
@@ -70,7 +71,8 @@ export function conclusionOf({ step, status }: Card, grounds: Grounds): Conclusi
   const doubt =
     endings[status] ||
     (changed.length > 0 && "It passed, but its files are no longer as they passed.") ||
-    (moved && "It passed, and its files are as they passed. Other code is not.") ||
+    (moved && "It passed, and its own files are as they passed.") ||
+    (proof.ranBy && `It passed for ${proof.ranBy}. Its checks have not run here.`) ||
     (objects && "It passed, but a review objects.");
   if (doubt) return { state: "doubtful", headline: doubt, caveats };
   return { state: "holds", headline: "Every gate passed, on the code that is here.", caveats };

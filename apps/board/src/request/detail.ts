@@ -58,7 +58,7 @@ function findingsOf({ card, checkout }: Reading, subject: Subject): Findings {
   const evidence = evidenceViews(subject, changed);
   return {
     conclusion: conclusionOf(card, { proof, evidence, changed }),
-    gates: gateViews(subject, evidence, proof.isOutdated || changed.length > 0),
+    gates: gateViews(subject, evidence, proof.isOutdated || !!proof.ranBy || changed.length > 0),
     proof,
     evidence: evidence.map((each) => ({ ...each, path: each.path && checkout.seen(each.path) })),
     waivers: waivers.map(({ message, reason }) => ({ message, reason })),

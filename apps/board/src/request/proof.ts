@@ -20,7 +20,7 @@ export interface CheckView {
   at: string;
   /** `excused`: it fails only as the code before the change does. */
   status: EventOf<"checked">["status"] | "running" | "excused";
-  /** It is not known to have run on the code that is here. */
+  /** It is not known to have run in this clone, on the code that is here. */
   isOutdated: boolean;
   logPath?: string;
 }
@@ -32,6 +32,8 @@ export interface ProofView {
   tests: { list: ListName; count: number; tests: Test[] }[];
   doubts: string[];
   checks: CheckView[];
+  /** Who ran the tests, if that was in another clone. Such a run is shown, and never trusted. */
+  ranBy?: string;
   /** The code has changed since the tests ran. */
   isOutdated: boolean;
 }
@@ -77,10 +79,10 @@ export function proofView(subject: Subject, { ctx, seen }: Checkout): ProofView 
       const isExcused = proof?.results.some(({ name, excused }) => excused && name === run.name);
       return {
         name: run.name,
-        text: describeRun(run),
+        text: run.by ? `${describeRun(run)}, by ${run.by}` : describeRun(run),
         at: run.at,
         status: isExcused && run.code === proof?.code ? "excused" : run.status,
-        isOutdated: run.code !== code,
+        isOutdated: run.code !== code || run.by !== undefined,
         logPath: run.log && seen(run.log),
       };
     });
@@ -90,6 +92,7 @@ export function proofView(subject: Subject, { ctx, seen }: Checkout): ProofView 
       proof?.counts[list] ? { list, count: proof.counts[list], tests: proof.tests[list] } : [],
     ),
     doubts: proof?.doubts ?? [],
+    ranBy: proof?.by,
     checks: [...running, ...finished],
     // An imported run does not say which code it ran on.
     isOutdated: (proof ? [proof] : runs).some((each) => each.code && each.code !== code),

@@ -1,4 +1,10 @@
-import { describeRun, type Gate, type LedgerEvent, type StepId } from "@peaks/gates";
+import {
+  describeDivergence,
+  describeRun,
+  type Gate,
+  type LedgerEvent,
+  type StepId,
+} from "@peaks/gates";
 import type { Checkpoint } from "@peaks/session";
 import { checkpointReasons, stepTitles } from "../words.js";
 
@@ -45,6 +51,12 @@ function sentenceOf(event: LedgerEvent, stepOf: (gate: Gate) => StepId): string 
       return `Repair ${event.cycle} began.`;
     case "closed":
       return endings[event.outcome];
+    case "returned":
+      return `Could not land: ${event.cause.split("\n")[0]}`;
+    case "landed":
+      return `Landed on ${event.branch} as ${event.commit.slice(0, 7)}.`;
+    case "diverged":
+      return describeDivergence(event);
     case "grew":
       return `Became a full request, as ${event.why}.`;
     case "moved": {
@@ -67,7 +79,7 @@ export function timelineOf(
 ): TimelineEntry[] {
   const events = ledger.flatMap((event) => {
     const text = !event.quiet && sentenceOf(event, stepOf);
-    return text ? { at: event.at, text } : [];
+    return text ? { at: event.at, text: event.by ? `${text} (${event.by})` : text } : [];
   });
   const saves = checkpoints
     .filter(({ reason, note }) => note || (reason !== "periodic" && reason !== "artifact-written"))

@@ -1,4 +1,4 @@
-import { type Project, shop, workGroup } from "@peaks/testkit";
+import { type Project, shop, team, workGroup } from "@peaks/testkit";
 import type { Locator } from "playwright-core";
 import { expect } from "vitest";
 import { expectAccessible, inWindow, openBoard, shows, soon, test } from "./support.js";
@@ -109,4 +109,20 @@ test("a graph that could not be drawn is drawn once the server is back", async (
   await shows(region("Work groups"), "could not be drawn");
   await restart();
   await soon(() => nodesInSight(page.locator(".graph"))).toBe(13);
+});
+
+test("the list says who in the team holds a claim", async () => {
+  const config = JSON.stringify({ sync: true, checks: { test: "true" } });
+  const project = shop({
+    ...workGroup("billing", { "WD-01": "DRAFT", "WD-02": "DRAFT" }),
+    ".peaks/config.json": config,
+  });
+  const [first, second] = team(project, "First", "Second").clones;
+  await first.ok("work", "plan", "billing", "WD-01");
+  const { page, region } = await openBoard(second);
+  await page.getByRole("button", { name: "List" }).click();
+  await shows(region("Work groups"), "Can start");
+  await second.ok("sync");
+  await shows(page.getByRole("list", { name: "Under way" }), "WD-01", "Claimed by First");
+  expect(await page.getByRole("list", { name: "Can start" }).innerText()).not.toContain("WD-01");
 });

@@ -1,4 +1,4 @@
-import { Agent, agentAt, shop, workGroup } from "@peaks/testkit";
+import { Agent, agentAt, passWd, shop, workGroup } from "@peaks/testkit";
 import { expect } from "vitest";
 import {
   begin,
@@ -196,4 +196,30 @@ test("work that was merged and removed is not lost, and keeps its card and its d
   await region("Done").getByRole("link").click();
   await shows(region("Changed files"), "// change");
   await soon(() => region("Conclusion").innerText()).toContain("Every gate passed");
+});
+
+test("finished work waits to land, and once it has, nothing is lost", async () => {
+  const wds = { "WD-01": "SPECIFIED", "WD-02": "SPECIFIED", "WD-03": "SPECIFIED WD-01" };
+  const project = shop(workGroup("g", wds));
+  const lead = inWindow(project, "lead");
+  await lead.ok("work", "run", "g", "--mode", "full-auto");
+  await lead.ok("workspace", "init");
+  await lead.ok("session", "checkpoint");
+  for (const id of ["WD-01", "WD-02"])
+    await passWd(lead.at(`.worktrees/g--${id.toLowerCase()}`), id, {
+      [`src/${id}.js`]: `// ${id}\n`,
+    });
+  const { page, region, row, sheet } = await openBoard(project);
+  const node = (hasText: string) => page.locator(".node", { hasText });
+  await shows(row(NEEDS, "Finished work"), "WD-01", "WD-02", "peaks work land g");
+  await shows(node("WD-01"), "to land");
+  await shows(node("WD-03"), "blocked");
+
+  await runCommands(project, region(NEEDS));
+  await shows(node("WD-02"), "complete");
+  await shows(node("WD-03"), "specified");
+  await shows(region(NEEDS), "Nothing waits for you");
+  expect(await region("Done").getByRole("link").count()).toBe(2);
+  await region("Done").getByRole("link", { name: /WD-02/ }).click();
+  await shows(sheet, "Landed on main", "// WD-02", "own files are as they passed");
 });
