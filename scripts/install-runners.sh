@@ -13,7 +13,7 @@ if ! dpkg -s "${debian[@]}" >/dev/null 2>&1; then
 fi
 
 if [ ! -x .runners/conda/bin/go ]; then
-  conda=(python=3.13 go-nocgo=1.26 gradle=9.3 pytest=9 pytest-cov pip setuptools uv ruff)
+  conda=(python=3.13 go-nocgo=1.26 gradle=9.3 pytest=9 pytest-cov pip setuptools uv ruff actionlint)
   command -v cargo >/dev/null || conda+=(rust)
   micromamba create -y -q -p "$PWD/.runners/conda" -c conda-forge --override-channels "${conda[@]}"
 fi

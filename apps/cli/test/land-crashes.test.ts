@@ -1,10 +1,11 @@
 import { killedAtEachStep, passWd, shop, statuses, workGroup } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
-test.each([["--worktree"], []])(
-  "a landing that is killed at any step is finished by the next (%s)",
+test.each(["in a worktree", "in the main checkout"])(
+  "the landing of work done %s, killed at any step, is finished by the next",
   { timeout: 900_000 },
-  async (...flags) => {
+  async (where) => {
+    const flags = where === "in a worktree" ? ["--worktree"] : [];
     const app = shop({ ...workGroup("g", { "WD-01": "SPECIFIED" }), "test/run.sh": "true" });
     const { worktree = "." } = await app.ok(
       "work",

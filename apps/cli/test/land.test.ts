@@ -168,16 +168,7 @@ test("what passed on the very code is not run again, and two landings at once la
     HOME: home.root,
   });
   const tree = await startApart(app, "WD-01");
-  await tree.ok(
-    "memory",
-    "add",
-    "--title",
-    "Cents",
-    "--kind",
-    "decision",
-    "--body",
-    "Money is in cents.",
-  );
+  await tree.ok("memory", "add", "Cents", "--kind", "decision", "--body", "Money is in cents.");
   await passWd(tree, "WD-01");
   const before = home.read("runs");
   const both = await Promise.all([app.ok("work", "land", "g"), app.ok("work", "land", "g")]);

@@ -10,6 +10,7 @@ import {
   statuses,
   team,
   workGroup,
+  workspaceRoot,
 } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
@@ -170,14 +171,25 @@ test("reading commands never use the network", async () => {
   expect([calls.has("called"), remote.git("branch")]).toEqual([true, "* main"]);
 });
 
-test("a shallow clone is told how to fetch the base, and then proves the branch", async () => {
+test("the GitHub Action tells a shallow clone how to fetch the base, and then writes the proof", async () => {
   const origin = shop();
   origin.git("switch", "--create", "topic");
   origin.write({ "src/cart.js": "export const total = 2;\n" }).commit();
-  const clone = folder();
+  const [clone, runner] = [folder(), folder()];
   clone.git("clone", "--quiet", "--depth=1", `file://${origin.root}`, ".");
-  const refusal = await clone.peaks("prove", "--base", "origin/main", "--markdown");
-  expect(refusal.code).toBe("SHALLOW_CLONE");
-  expect((await clone.shell(refusal.nextActions[0]!)).status).toBe(0);
-  expect((await clone.ok("prove", "--base", "main", "--markdown")).verdict).toBe("proven");
+  const action = () =>
+    clone
+      .withEnv({ BASE: "main", TYPE: "", GITHUB_STEP_SUMMARY: join(runner.root, "summary") })
+      .shell(`bash "${workspaceRoot}/scripts/action.sh"`);
+  expect((await action()).status).toBe(1);
+  expect(runner.read("summary")).toContain("fetch-depth: 0");
+  const refusal = await clone.peaks("prove", "--base", "origin/main");
+  expect([refusal.code, (await clone.shell(refusal.nextActions[0]!)).status]).toEqual([
+    "SHALLOW_CLONE",
+    0,
+  ]);
+  expect((await action()).status).toBe(0);
+  expect(runner.read("summary")).toMatch(/^Proven: 1 test/m);
+  clone.write({ "src/cart.js": "BUG\n" }).commit();
+  expect((await action()).status).toBe(1);
 });

@@ -30,7 +30,7 @@ async function mergeByHand(app: Project): Promise<void> {
 test("a diamond of five goes from `work create` to rule 8", { timeout: 240_000 }, async () => {
   const app = repository({
     "test/run.sh": shopFiles["test/run.sh"]!,
-    ".gitignore": "runs\n",
+    ".gitignore": "runs\npinned\n",
     "src/a.js": "",
   })
     .write({ ".peaks/config.json": shopFiles[".peaks/config.json"]!, "package.json": "{}" })

@@ -172,6 +172,16 @@ describe.each(subjects)("$runner", ({ runner, files, file, suite, names, broken,
     ]);
   });
 
+  if (/\.[cm]?[jt]s$|\.py$/.test(file))
+    test("leaves out the tests in a work definition's worktree", async () => {
+      const project = runnerProject({ ...files, [file]: suite(42) });
+      project.write({
+        ".worktrees/.gitignore": "*\n",
+        [`.worktrees/g--wd-01/${file}`]: suite(410),
+      });
+      expect(await runCheck(project)).toMatchObject({ status: "passed", tests: { passed: 2 } });
+    });
+
   test("says so when there are no tests", async () => {
     expect(await runCheck(runnerProject(files))).toMatchObject({ status: "no-tests" });
   });

@@ -15,6 +15,7 @@ export const layout = {
   /** The checks that are running, and the latest results. */
   runs: ".peaks/_runtime/runs",
   work: ".work",
+  worktrees: ".worktrees",
   sprint: ".gse",
 } as const;
 

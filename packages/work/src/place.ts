@@ -15,7 +15,7 @@ import {
 } from "@peaks/runtime-fs";
 import { type Action, action, isId, nameSome } from "@peaks/text";
 
-export const WORKTREES = ".worktrees";
+export const WORKTREES: string = layout.worktrees;
 
 /** The branch of a WD's own worktree. */
 export function branchOf(featureSlug: string): string {

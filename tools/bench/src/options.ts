@@ -9,6 +9,8 @@ export interface Options {
   context: boolean;
   /** Whether the table of what a proof costs is wanted. */
   proof: boolean;
+  /** Whether the table of what a sync costs is wanted. */
+  sync: boolean;
   /** Whether the board's table is wanted. */
   board: boolean;
   runs(each: Case): number;
@@ -31,14 +33,15 @@ export function readOptions(args: string[]): Options {
   const wanted = (name: string): boolean =>
     filters.length === 0 || filters.some((filter) => name.includes(filter));
   const chosen = cases.filter((each) => wanted(caseName(each)) && (each.budget || !values.budgets));
-  const [context, proof] = [wanted("context"), wanted("prove")];
+  const [context, proof, sync] = [wanted("context"), wanted("prove"), wanted("sync")];
   const board = filters.length === 0 || filters.includes("browser");
-  if (chosen.length === 0 && !context && !proof && !board)
+  if (chosen.length === 0 && !context && !proof && !sync && !board)
     throw new Error(`No case matches ${filters.join(" or ")}.`);
   return {
     cases: chosen,
     context,
     proof,
+    sync,
     board,
     runs: (each) => Number(values.runs ?? (each.budget ? 11 : 3)),
     seed: values.seed,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Agent, type Files, type Project } from "@peaks/testkit/drive";
 import { sourceFiles, times, unit } from "./generate.js";
-import type { Cell } from "./report.js";
+import { type Cell, ratioRows } from "./report.js";
 import type { Scene, Stage } from "./stage.js";
 
 export const proofHead =
@@ -82,13 +82,5 @@ const rows: [name: string, budget?: number][] = [
 
 /** What a proof costs beside the suite, for a change that adds a tenth to it. */
 export async function proofRows(small: Stage, large: Stage): Promise<Cell[][]> {
-  const figures = [await ratios(small), await ratios(large)];
-  return rows.map(([name, budget], at) => [
-    { text: name },
-    ...figures.map((each) => ({
-      text: `${each[at]?.toFixed(2)}×`,
-      missed: !!budget && (each[at] ?? 0) > budget,
-    })),
-    { text: budget ? `${budget}×` : "" },
-  ]);
+  return ratioRows(rows, [await ratios(small), await ratios(large)]);
 }

@@ -54,3 +54,15 @@ export function timeCells(each: Case, figures: Record<Size, Figures>): Cell[] {
     { text: `${figures.small.outputBytes} to ${figures.large.outputBytes}` },
   ];
 }
+
+/** A table's rows from their names and budgets, and from each column's figures in the same order. */
+export function ratioRows(rows: [name: string, budget?: number][], columns: number[][]): Cell[][] {
+  return rows.map(([name, budget], at) => [
+    { text: name },
+    ...columns.map((each) => ({
+      text: `${each[at]?.toFixed(2)}×`,
+      missed: !!budget && (each[at] ?? 0) > budget,
+    })),
+    { text: budget ? `${budget}×` : "" },
+  ]);
+}

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { join } from "node:path";
 import type { Env, Run } from "@peaks/testkit/drive";
 
-/** One run of Node. */
+/** One run of Node, or of another `program`. */
 export interface Launch {
+  program?: string;
   args: string[];
   cwd: string;
   env: Env;

@@ -114,6 +114,29 @@ export const kinds: Record<string, (draw: Draw) => Operation> = {
       kept: () => holds(draw.project, `.work/shop/${id}.md`, "status: SPECIFYING"),
     };
   },
+  "work land"(draw) {
+    const id = contested(draw.world.drafts, draw);
+    return {
+      args: ["work", "land", "ship", id, "--into", "side"],
+      kept() {
+        const subjects = draw.project.git("log", "--format=%s", "side").split("\n");
+        assert.equal(
+          subjects.filter((subject) => subject.endsWith(id)).length,
+          1,
+          `${id} has not landed once`,
+        );
+        holds(draw.project, `.work/ship/${id}.md`, "status: COMPLETE");
+      },
+    };
+  },
+  sync: ({ project }) => ({
+    args: ["sync"],
+    kept: () =>
+      assert.match(
+        project.at(".git/remote").git("log", "--all", "--name-only"),
+        /request\.shared-/,
+      ),
+  }),
   "hook post-tool-use": ({ mark, project }) => ({
     args: ["hook", "post-tool-use"],
     input: JSON.stringify({ tool_use_id: mark }),

@@ -9,8 +9,30 @@ export interface World {
   features: string[];
   /** The development document of the request `shared`. */
   sharedDocument: string;
-  /** Drafts in the work group `shop`. */
+  /** Drafts in the work group `shop`. The group `ship` has WDs with the same ids to land. */
   drafts: string[];
+}
+
+/** The group `ship`, whose WDs have passed in worktrees. They land on `side`, which moves no code under the features' checks. */
+async function prepareLandings(project: Project, ids: string[]): Promise<void> {
+  project.git("branch", "side");
+  project.write(workGroup("ship", Object.fromEntries(ids.map((id) => [id, "SPECIFIED"]))));
+  for (const id of ids) {
+    project.edit(`.work/ship/${id}.md`, "domains:", "type: docs\ndomains:");
+    const { worktree, requestId } = await project.ok(
+      "work",
+      "start",
+      "ship",
+      id,
+      "--worktree",
+      "--mode",
+      "full-auto",
+    );
+    await project
+      .at(worktree)
+      .write({ [`${id}.md`]: "Shipped.\n" })
+      .ok("advance", "--rid", requestId);
+  }
 }
 
 /** Prepares a new shop for about this many operations. */
@@ -20,6 +42,10 @@ export async function prepare(project: Project, operations: number): Promise<Wor
     Array.from({ length: Math.ceil(operations / 40) }, (_, index) => `${prefix}-${index + 10}`);
   const [features, drafts] = [names("feature"), names("WD")];
   project.write(workGroup("shop", Object.fromEntries(drafts.map((id) => [id, "DRAFT"]))));
+
+  project.git("init", "--quiet", "--bare", ".git/remote");
+  project.git("remote", "add", "origin", ".git/remote");
+  await prepareLandings(project.window("lander"), drafts);
 
   await Agent.start(left, "--id", "shared");
   const shared = await left.ok("request", "init", "--role", "rd", "--id", "shared", "--apply");

@@ -17,11 +17,10 @@ processes.spawnSync = (program, args, options) => {
   return spawnSync(program, args, options);
 };`;
 
-/** A dead process's locks clear after some seconds, which a test need not wait for. */
+/** A dead process's locks and temporary files clear after some seconds, which a test need not wait for. */
 function ageLocks(root: string): void {
   for (const entry of fs.readdirSync(root, { recursive: true, withFileTypes: true }))
-    if (entry.isDirectory() && entry.name.endsWith(".lock"))
-      fs.utimesSync(join(entry.parentPath, entry.name), 0, 0);
+    if (/\.(lock|tmp)$/.test(entry.name)) fs.utimesSync(join(entry.parentPath, entry.name), 0, 0);
 }
 
 /**

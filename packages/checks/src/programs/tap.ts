@@ -1,7 +1,7 @@
 // This runs inside the processes of a check, as a program of its own. See `installTap`.
 import * as fs from "node:fs";
 import { delimiter, join, sep } from "node:path";
-import { findProgram } from "@peaks/runtime-fs";
+import { findProgram, layout, listFolders } from "@peaks/runtime-fs";
 import { binOf, CALL, FAILED, preloadOf, type TapPlace } from "../run/tap-place.js";
 import { tapped } from "../runners/all.js";
 import { nodeTest } from "../runners/node-test.js";
@@ -80,7 +80,10 @@ function intercept(
     return file;
   };
   if (!runner.rewrite?.({ args, report, plugin })) return undefined;
-  const narrowed = place.only ? runner.narrow?.(args, cwd, place.only) : args;
+  // The tests in a work definition's worktree are that one's own.
+  const hasWorktrees = listFolders(cwd, layout.worktrees).length > 0;
+  const whole = (hasWorktrees && runner.avoid?.(args, cwd, layout.worktrees)) || args;
+  const narrowed = place.only ? runner.narrow?.(args, cwd, place.only) : whole;
   const rewrite = narrowed && runner.rewrite({ args: narrowed, report, plugin });
   // None of the wanted tests is this call's.
   if (!rewrite) process.exit(0);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import * as v from "valibot";
-import { namePattern, splitPaths } from "./narrow.js";
+import { escapeRegExp, isTestPath, namePattern, splitPaths } from "./narrow.js";
 import { failure, type Runner, type TestResult, WHOLE_FILE, withFlags, without } from "./runner.js";
 
 // Vitest writes its JSON report in Jest's format.
@@ -60,6 +60,13 @@ export const jest: Runner = {
       ? withFlags(without(flags, /^--(coverage|passWithNoTests)$/), ...more)
       : undefined;
   },
+  // The flags for ignoring would replace the project's own settings, and patterns only add to each other.
+  avoid: (args, cwd, folder) =>
+    args.some(
+      (arg, at) => isTestPath(args, at, cwd) || /^--(testPathPattern|runTestsByPath)/.test(arg),
+    )
+      ? args
+      : [`^(?!(${escapeRegExp(cwd)}/)?${escapeRegExp(folder)}/)`, ...args],
   read,
   noTests: /^No tests found, exiting with code 1/m,
 };
@@ -94,6 +101,7 @@ export const vitest: Runner = {
       ? withFlags(without(flags, /^--(coverage\S*|passWithNoTests)$/), ...more)
       : undefined;
   },
+  avoid: (args, _, folder) => withFlags(args, `--exclude=${folder}/**`),
   read,
   noTests: /^No test files found, exiting with code 1/m,
 };

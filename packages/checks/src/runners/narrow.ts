@@ -26,6 +26,16 @@ export function filesUnder(cwd: string, { files }: Only): string[] {
   return files.filter((file) => file.startsWith(cwd + sep));
 }
 
+/** Whether one of a runner's arguments is a path or a glob of tests. */
+export function isTestPath(args: readonly string[], at: number, cwd: string): boolean {
+  const arg = args[at] ?? "";
+  return (
+    !arg.startsWith("-") &&
+    !takesPath.test(args[at - 1] ?? "") &&
+    (/[*{]/.test(arg) || existsSync(resolve(cwd, arg)))
+  );
+}
+
 /**
  * Takes the paths and globs out of a runner's arguments, and gives those of the wanted files that
  * they would have run. A script may start a runner several times, each for other files.
@@ -35,10 +45,7 @@ export function splitPaths(
   cwd: string,
   only: Only,
 ): { flags: string[]; files: string[] } {
-  const isPath = (arg: string, at: number): boolean =>
-    !arg.startsWith("-") &&
-    !takesPath.test(args[at - 1] ?? "") &&
-    (/[*{]/.test(arg) || existsSync(resolve(cwd, arg)));
+  const isPath = (_: string, at: number): boolean => isTestPath(args, at, cwd);
   const paths = args.filter(isPath);
   const isNamed = (file: string): boolean =>
     paths.length === 0 || paths.some((path) => matches(path, file, cwd));

@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
-import { namePattern, splitPaths } from "./narrow.js";
+import { listFiles, listFolders } from "@peaks/runtime-fs";
+import { isTestPath, namePattern, splitPaths } from "./narrow.js";
 import { readOwnReport } from "./own-report.js";
 import { type Runner, WHOLE_FILE, without } from "./runner.js";
 
@@ -35,6 +36,19 @@ export const nodeTest: Runner = {
         ? file.replace(/[[\]]/g, "[$&]")
         : file;
     return files.length > 0 ? [...kept, ...names, ...files.map(literal)] : undefined;
+  },
+  // Later versions leave out the folders that start with a dot.
+  avoid(args, cwd, folder) {
+    if (!process.version.startsWith("v20") || args.some((_, at) => isTestPath(args, at, cwd)))
+      return args;
+    const isTest = (name: string): boolean => /(^test(-.+)?|.[._-]test)\.[cm]?js$/.test(name);
+    const folders = listFolders(cwd, ".").filter(
+      (name) => name !== folder && name !== "node_modules",
+    );
+    return [
+      ...args,
+      ...[...folders, ...listFiles(cwd, ".").filter(isTest)].map((name) => `./${name}`),
+    ];
   },
   read: readOwnReport,
   noTests: /^Could not find '/m,

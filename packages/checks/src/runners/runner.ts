@@ -73,6 +73,8 @@ export interface Runner {
   watch?(step: Step): Watch | undefined;
   /** The arguments that run only a part of the suite. It gives nothing if that part is not this call's. */
   narrow?(args: string[], cwd: string, only: Only): string[] | undefined;
+  /** For a runner that looks into every folder: the arguments that keep it out of one that lies in `cwd`. */
+  avoid?(args: string[], cwd: string, folder: string): string[];
   /**
    * A report's results, with files that are absolute or given from `cwd`. It throws if the report is
    * damaged, and gives `undefined` if the runner died before it had said anything.

@@ -59,7 +59,10 @@ export function ledgerTime({ root, ref }: Local): number | undefined {
 export function pack(root: string, request: Request, by: string, known: readonly string[]): Parcel {
   const { id, session, dir, ledger } = request;
   const own = filesOf(root, request).map((path) => path.slice(dir.length + 1));
-  const documents = [...new Set([...own, ...known])].flatMap((path) => {
+  const seconds = ledger
+    .flatMap((event) => (event.type === "diverged" ? event.kept : []))
+    .flatMap((path) => /\w+\/other-versions\/[^/\\]+$/.exec(path)?.[0] ?? []);
+  const documents = [...new Set([...own, ...seconds, ...known])].flatMap((path) => {
     const text = /\.md$|^mut\//.test(path) ? readText(root, `${dir}/${path}`) : undefined;
     const at = fileInfo(root, `${dir}/${path}`)?.mtimeMs ?? 0;
     return text === undefined ? [] : [[path, { text: redact(text), at }] as const];

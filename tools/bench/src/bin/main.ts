@@ -12,6 +12,7 @@ import { proofHead, proofRows } from "../proof-cost.js";
 import { type Cell, tableRow, timeCells, timeHead } from "../report.js";
 import { Stage } from "../stage.js";
 import { Stopwatch } from "../stopwatch.js";
+import { syncHead, syncRows } from "../sync-cost.js";
 
 function fail(error: unknown): void {
   console.error(errorMessage(error));
@@ -35,6 +36,10 @@ async function printTables(bench: Bench, folder: string, options: Options): Prom
   if (options.proof) {
     console.log(`\n${proofHead}`);
     await proofRows(small, large).then((rows) => rows.forEach(print), fail);
+  }
+  if (options.sync) {
+    console.log(`\n${syncHead}`);
+    await syncRows(bench, small).then((rows) => rows.forEach(print), fail);
   }
   if (options.board) {
     console.log(`\n${boardHead}`);

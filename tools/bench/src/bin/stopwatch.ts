@@ -3,9 +3,9 @@
 import { spawnSync } from "node:child_process";
 import type { Launch, Timed } from "../stopwatch.js";
 
-process.on("message", ({ args, ...options }: Launch) => {
+process.on("message", ({ program = process.execPath, args, ...options }: Launch) => {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+  const { status, stdout, stderr } = spawnSync(program, args, {
     ...options,
     encoding: "utf8",
     maxBuffer: Number.POSITIVE_INFINITY,

@@ -1,3 +1,4 @@
+import { Agent } from "@peaks/testkit/drive";
 import { type Case, from } from "../case.js";
 import { unit } from "../generate.js";
 import { after, grouped, withFiles } from "../scenes.js";
@@ -15,6 +16,14 @@ const blocked = after(running, "work orchestrator block billing WD-02 --reason a
 const worktreeGone: Scene = {
   after: after(grouped, "work start billing WD-02 --worktree", "session checkpoint"),
   play: (project) => project.git("worktree", "remove", "--force", ".worktrees/billing--wd-02"),
+};
+
+const passedApart: Scene = {
+  after: after(grouped, "work start billing WD-02 --worktree --mode full-auto"),
+  async play(project) {
+    const there = project.at(".worktrees/billing--wd-02");
+    await new Agent(there, await there.ok("next", "--rid", "billing--wd-02")).finish();
+  },
 };
 
 /** The commands of work groups. */
@@ -51,5 +60,12 @@ export const groupCases: Case[] = [
   ...from(after(blocked, "work orchestrator unblock billing WD-02"), {
     "work orchestrator resume billing": '"paused":false',
   }),
+  // WD-01 was complete before, so the target as a whole is checked too.
+  {
+    line: "work land billing",
+    scene: passedApart,
+    shows: '"landed":[{"id":"WD-02"',
+    runsChecks: true,
+  },
   ...from(worktreeGone, { "worktree recover": "billing--wd-02" }),
 ];

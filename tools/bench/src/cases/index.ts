@@ -22,6 +22,7 @@ export const cases: Case[] = [
 export const unmeasured: Record<string, string> = {
   "playwright start": "it starts a server, and its time is that server's",
   prove: "its time is that of the tests, and has a table of its own",
+  sync: "it needs a remote, and has a table of its own",
   board: "it is a server, and has a table of its own, which `browser` selects",
 };
 
