@@ -1,12 +1,13 @@
-import { readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
+import { stampOf } from "@peaks/runtime-fs/cache";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { bodyIn, type Note } from "./note.js";
+import { type Pages, readPages, writePages } from "./paged-cache.js";
 import { readNoteBytes } from "./store.js";
 import { tokenize, UNSPACED } from "./words.js";
 
 // Tokenizing thousands of notes takes seconds, and so does loading a whole MiniSearch index. This
-// cache says which notes use which word, and a search decodes only the lines that it needs.
+// cache says which notes use which word, and a search reads only the lines that it needs.
 //
 // Line 0 is a JSON list of the versions of notes that were indexed, and line 1 the vocabulary. The
 // others hold entries such as `;invoice:1a,2f`, spread over the lines by the word's first letter.
@@ -38,15 +39,6 @@ const PER_NOTE = 8;
 const Keys = v.fallback(v.pipe(v.string(), v.parseJson(), v.array(v.string())), () => []);
 const keyOf = ({ stamp, name }: Note): string => `${stamp}:${name}`;
 const lineOf = (word: string): number => 2 + (word.charCodeAt(0) % WORD_LINES);
-
-function splitLines(content: Buffer = Buffer.alloc(0)): Buffer[][] {
-  let start = 0;
-  return Array.from({ length: 2 + WORD_LINES }, () => {
-    const line = content.subarray(start, Math.max(start, content.indexOf("\n", start)));
-    start += line.length + 1;
-    return [line];
-  });
-}
 
 /** Appends the notes to `keys`, and gives the uses of each of their words. Secrets are left out. */
 function indexNotes(notes: readonly Note[], keys: string[]): Map<string, number[]> {
@@ -86,45 +78,65 @@ function append(lines: Buffer[][], keys: string[], notes: readonly Note[]): void
   lines[1] = [Buffer.from([...vocabulary].join(" "))];
 }
 
-/** The words of the `listed` notes as they are now. Any of the `notes` that the cache lacks is added to it. */
-export function readLexicon(root: string, notes: readonly Note[], listed = notes): Lexicon {
-  let lines = splitLines(readCache(root, CACHE));
-  const text = (line: number): string => lines[line]?.join("") ?? "";
-  let keys = v.parse(Keys, text(0));
+interface Index {
+  lines: Pages;
+  /** The note at each place of line 0, if it is still as it was then. */
+  notes: Note[];
+}
+
+/** The saved index, with the notes that it lacks added. Without `saved` it is made anew. */
+function openIndex(root: string, notes: readonly Note[], saved?: Pages): Index {
+  const keys = v.parse(Keys, saved?.(0)?.toString());
   // Older versions of notes are skipped, not removed, until they are half of the cache.
-  if (keys.length > 2 * notes.length) [lines, keys] = [splitLines(), []];
+  if (saved && (keys.length === 0 || keys.length > 2 * notes.length)) return openIndex(root, notes);
   const places = new Map(keys.map((key, place) => [key, place]));
-  const shown = listed === notes ? undefined : new Set(listed);
-  const indexed: (Note | undefined)[] = [];
+  const indexed: Note[] = [];
   const fresh: Note[] = [];
-  for (const note of notes) {
-    const place = places.get(keyOf(note)) ?? keys.length + fresh.push(note) - 1;
-    indexed[place] = !shown || shown.has(note) ? note : undefined;
-  }
-  if (fresh.length > 0) {
-    append(lines, keys, fresh);
-    writeCache(root, CACHE, Buffer.concat(lines.flatMap((line) => [...line, Buffer.from("\n")])));
-  }
+  for (const note of notes)
+    indexed[places.get(keyOf(note)) ?? keys.length + fresh.push(note) - 1] = note;
+  if (saved && fresh.length === 0) return { lines: saved, notes: indexed };
+  const lines = Array.from({ length: 2 + WORD_LINES }, (_, at) => [saved?.(at) ?? []].flat());
+  if (saved && lines.some((line) => line.length === 0)) return openIndex(root, notes);
+  append(lines, keys, fresh);
+  const pages = lines.map((line) => Buffer.concat(line));
+  if (fresh.length > 0) writePages(root, CACHE, pages);
+  return { lines: (at) => pages[at], notes: indexed };
+}
+
+/** The words of the `listed` notes as they are now. The cache is brought up to date for all the `notes`. */
+export function readLexicon(
+  root: string,
+  notes: readonly Note[],
+  listed: readonly Note[] = notes,
+): Lexicon {
+  const shown = listed === notes ? undefined : new Set(listed);
+  let index = openIndex(root, notes, readPages(root, CACHE));
+  const text = (at: number): string => {
+    const line = index.lines(at);
+    if (!line) index = openIndex(root, notes);
+    return String(line ?? index.lines(at));
+  };
   return {
     vocabulary: () => text(1).split(" "),
     find(starts, wanted) {
       const [words, strengths] = [new Set<string>(), new Map<Note, number>()];
-      // Words hold only letters and digits, so there is nothing to escape.
-      const entriesOf = (start: string) => [
-        ...text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g")),
-      ];
-      const entries = starts.flatMap(entriesOf);
-      // A word has an entry for each batch of notes, and is judged once.
-      const chosen = new Set([...new Set(entries.map(([, word = ""]) => word))].filter(wanted));
-      for (const [, word = "", list = ""] of entries) {
-        if (!chosen.has(word)) continue;
-        list.split(",").forEach((digits) => {
-          const use = Number.parseInt(digits, 36);
-          const note = indexed[Math.floor(use / PER_NOTE)];
-          if (!note) return;
-          words.add(word);
-          strengths.set(note, Math.max(use % PER_NOTE, strengths.get(note) ?? 0));
-        });
+      for (const start of starts) {
+        // Words hold only letters and digits, so there is nothing to escape.
+        const entries = [
+          ...text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g")),
+        ];
+        // A word has an entry for each batch of notes, and is judged once.
+        const chosen = new Set([...new Set(entries.map(([, word = ""]) => word))].filter(wanted));
+        for (const { 1: word = "", 2: list = "" } of entries) {
+          if (!chosen.has(word)) continue;
+          list.split(",").forEach((digits) => {
+            const use = Number.parseInt(digits, 36);
+            const note = index.notes[Math.floor(use / PER_NOTE)];
+            if (!note || shown?.has(note) === false) return;
+            words.add(word);
+            strengths.set(note, Math.max(use % PER_NOTE, strengths.get(note) ?? 0));
+          });
+        }
       }
       return { words: [...words], strengths };
     },

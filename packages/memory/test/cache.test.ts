@@ -24,7 +24,12 @@ test("a deleted or damaged cache changes no answer", () => {
   const filled = app.snapshot();
   expect([answers(app), app.snapshot()]).toEqual([expected, filled]);
   for (const path of [`${CACHE}/memory-notes.v1`, `${CACHE}/memory-terms.v1`]) {
-    for (const text of ["", "[]", app.read(path).replace(/redis|Money/g, "kafka")]) {
+    for (const text of [
+      "",
+      "[]",
+      app.read(path).replace(/redis|Money/g, "kafka"),
+      app.read(path).replace(";totals:", ";totems:"),
+    ]) {
       expect(answers(app.write({ [path]: text }))).toEqual(expected);
     }
     app.remove(path);
