@@ -24,27 +24,30 @@ export function listen(redraw: () => void): () => void {
     connection.revision += 1;
     redraw();
   };
-  const lose = (): void => {
-    connection.connected = false;
+  const show = (connected: boolean): void => {
+    if (connection.connected === connected) return;
+    connection.connected = connected;
     redraw();
-    events?.close();
-    wait(RETRY_MS, connect);
+  };
+  // A silent connection is kept. Opening another would have a server that is only busy read everything again.
+  const awaitWord = (): void => wait(SILENCE_MS, () => show(false));
+  const hear = (isNews: boolean): void => {
+    show(true);
+    awaitWord();
+    if (isNews) changed();
   };
   const connect = (): void => {
     events?.close();
     clearTimeout(timer);
     if (document.hidden) return;
-    wait(SILENCE_MS, lose);
+    awaitWord();
     events = new EventSource("events");
-    events.onerror = lose;
-    events.onopen = () => {
-      connection.connected = true;
-      wait(SILENCE_MS, lose);
-      changed();
-    };
-    events.onmessage = ({ data }) => {
-      wait(SILENCE_MS, lose);
-      if (data === "changed") changed();
+    events.onopen = () => hear(true);
+    events.onmessage = ({ data }) => hear(data === "changed");
+    events.onerror = () => {
+      show(false);
+      events?.close();
+      wait(RETRY_MS, connect);
     };
   };
   connect();
