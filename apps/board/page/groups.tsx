@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { Card } from "../src/overview/card.js";
 import type { GroupView, WdState, WdView } from "../src/overview/groups.js";
 import { Graph } from "./graph.js";
@@ -8,6 +9,8 @@ import { cardOf, holderOf, WdLine } from "./wd.js";
 
 /** A larger group opens as a list, as its whole graph would be too small to read. */
 const MAX_DRAWN = 12;
+/** Fitted to the page, a larger graph is a smudge, so it opens with only the definitions that are next. */
+const [MAX_DRAWN_WHOLE, NEXT_DRAWN] = [60, 24];
 const UNFOLDED = 3;
 
 const sections: { title: string; states: WdState[]; first: number }[] = [
@@ -73,6 +76,37 @@ function Section({ title, states, first, ...props }: Props & (typeof sections)[n
   );
 }
 
+/** The definitions whose turn is nearest: those that wait for no other, then those that wait only for them, and so on. */
+function nextInTurn(wds: readonly WdView[]): WdView[] {
+  const chosen = new Set<string>();
+  const isDue = ({ id, state, waitsFor }: WdView): boolean =>
+    state !== "COMPLETE" && !chosen.has(id) && waitsFor.every((other) => chosen.has(other));
+  for (
+    let wave = wds.filter(isDue);
+    wave.length > 0 && chosen.size < NEXT_DRAWN;
+    wave = wds.filter(isDue)
+  )
+    for (const { id } of wave.slice(0, NEXT_DRAWN - chosen.size)) chosen.add(id);
+  return wds.filter(({ id }) => chosen.has(id));
+}
+
+function Drawing({ group, wds }: GroupView): JSX.Element {
+  const [isWhole, setWhole] = useState(false);
+  const next = wds.length > MAX_DRAWN_WHOLE ? nextInTurn(wds) : [];
+  return (
+    <>
+      {next.length > 0 && (
+        <button type="button" onClick={() => setWhole(!isWhole)}>
+          {isWhole
+            ? `Draw the next ${next.length}`
+            : `These ${next.length} are next. Draw all ${wds.length}`}
+        </button>
+      )}
+      <Graph key={`${isWhole}`} group={group} wds={isWhole || next.length === 0 ? wds : next} />
+    </>
+  );
+}
+
 function Group(props: Props): JSX.Element {
   const { group, wds, command } = props.group;
   const [isDrawn, setDrawn] = useRemembered(`graph ${group}`, wds.length <= MAX_DRAWN);
@@ -90,7 +124,7 @@ function Group(props: Props): JSX.Element {
       {wds.length === 0 ? (
         <p class="quiet grow">It has no work definitions yet.</p>
       ) : isDrawn ? (
-        <Graph group={group} wds={wds} />
+        <Drawing {...props.group} />
       ) : (
         sections.map((section) => <Section key={section.title} {...section} {...props} />)
       )}

@@ -33,7 +33,7 @@ const rows: [name: string, budget?: number][] = [
   ["From a click on a card to its proof"],
   ["From that click to the last line of a 5,000-line diff"],
   ["The longest that the page does not answer meanwhile", 200],
-  ["From a click on Graph to the group's drawing"],
+  ["From a click on Draw all to the whole group's graph"],
 ];
 
 const WATCH_TASKS = `globalThis.longest = 0;
@@ -80,9 +80,11 @@ async function visit(browser: Browser, { root: cwd, env }: Project): Promise<num
     await page.locator(`[data-new="${DIFF_LINES}"]`).scrollIntoViewIfNeeded();
     const longest = Number(await page.evaluate("longest"));
     await page.keyboard.press("Escape");
+    await page.getByRole("button", { name: "Graph" }).click();
+    await page.locator(".graph path").first().waitFor({ state: "attached" });
     const graph = await until(
       page,
-      () => page.getByRole("button", { name: "Graph" }).click(),
+      () => page.getByRole("button", { name: "Draw all" }).click(),
       ".graph path",
     );
     return [...first, ...again, ...request, longest, ...graph];

@@ -75,13 +75,17 @@ test("a group of 40 lists what can start first, and its graph fits, zooms and cu
   await soon(() => nodesInSight(graph)).toBe(40);
 });
 
-test("any of 500 can be reached, by the list or the search", async () => {
+test("any of 500 can be reached, by the list, the graph or the search", async () => {
   const { page, region, sheet } = await openBoard(largeGroup(500), 390);
   await shows(region("Work groups"), "The goal of billing", title(6));
   expect((await page.getByText("The goal of billing").boundingBox())!.height).toBeGreaterThan(10);
   await page.getByRole("button", { name: "Show 488 more" }).click();
   await shows(region("Work groups"), title(500));
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
+  await page.getByRole("button", { name: "Graph" }).click();
+  await soon(() => nodesInSight(page.locator(".graph"))).toBe(24);
+  await page.getByRole("button", { name: "Draw all 500" }).click();
+  await soon(() => nodesInSight(page.locator(".graph"))).toBe(500);
   await page.getByRole("searchbox").fill("order 437");
   await region("Matching work").getByRole("link").click();
   await shows(sheet, "WD-437 works");
