@@ -103,7 +103,7 @@ export const budgetCases: Case[] = [
     line: "memory search invocie",
     note: "misspelt",
     scene: scenes.searched,
-    shows: /"title":"[^"]*invoice/,
+    shows: /"results":\[[^\]]*invoice/,
     budget: lookUp,
   },
   {
