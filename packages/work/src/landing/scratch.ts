@@ -31,7 +31,7 @@ const [FOLDER, PURPOSE] = [`${WORKTREES}/${NAME}`, `${WORKTREES}/${NAME}.txt`];
 
 export function closeScratch(home: Context): void {
   remove(home.root, PURPOSE);
-  if (exists(home.root, FOLDER)) deleteWorktree(home, FOLDER);
+  if (exists(home.root, WORKTREES)) deleteWorktree(home, FOLDER);
 }
 
 /** Installs dependencies, or says why the landing cannot go on. */
