@@ -102,7 +102,7 @@ test("five WDs land with main green after each, through a conflict and a pair th
   expect(subjects(app)).toEqual(["feat: Title of WD-01", "first"]);
   expect((await app.follow(landing.nextActions[0])).data.step).toMatchObject({
     id: "implement",
-    instruction: expect.stringContaining("doubles"),
+    failure: { detail: expect.stringContaining("doubles") },
   });
   expect((await app.ok("work", "run", "g")).inFlight).toEqual(["WD-02", "WD-03"]);
 
@@ -115,7 +115,7 @@ test("five WDs land with main green after each, through a conflict and a pair th
     { code: "MERGE_IN_PROGRESS", message: expect.stringContaining("README.md") },
   ]);
   third.write({ "README.md": "# Lib\n\nPrices are in cents.\nTax is added.\n" });
-  expect((await resolver.advance()).ok).toBe(true);
+  expect((await resolver.advance()).data.step).toMatchObject({ id: "review", write: [] });
   expect(await resolver.finish()).toBe("passed");
   expect((await app.ok("work", "land", "g")).landed).toMatchObject([
     { id: "WD-02" },
@@ -420,4 +420,98 @@ test("two branches that each close a request, add a note and change WDs merge cl
   );
   await app.ok("work", "resolve", "g");
   expect(app.read(".work/g/manifest.md").match(/^\| WD-/gm)).toHaveLength(4);
+});
+
+/** A shop whose WDs have passed in the main checkout, one after the other, each adding a line to one file. */
+async function passedHere(ids: string[]): Promise<Project> {
+  const app = shop(workGroup("g", Object.fromEntries(ids.map((id) => [id, "SPECIFIED"]))));
+  for (const id of ids) {
+    await app.ok("work", "start", "g", id, ...auto);
+    await passWd(app, id, { "src/cart.js": `${app.read("src/cart.js")}// by  ${id}\n` });
+  }
+  return app;
+}
+
+test("WDs that lie on each other land one by one, formatted, and none is COMPLETE in git before its code", async () => {
+  const app = await passedHere(["WD-01", "WD-02"]);
+  hook(
+    app,
+    ".git/hooks/pre-commit",
+    "sed 's/  / /' src/cart.js > tidy; mv tidy src/cart.js; git add src/cart.js",
+  );
+  await app.ok("work", "land", "g", "WD-01");
+  expect(app.git("grep", "-h", "^status:", "HEAD", ".work/g/WD-*")).toBe(
+    "status: COMPLETE\nstatus: IMPLEMENTING",
+  );
+  expect((await app.ok("work", "land", "g")).landed).toMatchObject([{ id: "WD-02" }]);
+  expect([app.git("show", "HEAD:src/cart.js"), app.git("status", "--porcelain")]).toEqual([
+    expect.stringContaining("by WD-01\n// by WD-02"),
+    "",
+  ]);
+});
+
+test("code that is stashed has not landed, and a WD that is reopened lands again", async () => {
+  const app = await passedHere(["WD-01"]);
+  app.git("stash", "push", "src/cart.js");
+  expect((await app.peaks("work", "land", "g")).code).toBe("CHANGED_SINCE_PASSED");
+  app.git("stash", "pop");
+  await app.ok("work", "land", "g");
+  await app.ok("request", "reopen", "g--wd-01", "--reason", "more", "--confirm");
+  expect((await app.ok("work", "run", "g")).done).toBe(false);
+  const agent = await agentFor(app, "WD-01");
+  agent.source = "src/cart.js";
+  expect(await agent.code("// more").finish()).toBe("passed");
+  await app.ok("work", "land", "g");
+  expect(app.git("show", "HEAD:src/cart.js")).toContain("// more");
+});
+
+test("a first landing that runs no test does not vouch for the target", async () => {
+  const app = shop(workGroup("g", {}));
+  await app.ok("work", "add", "g", "Guide", "--type", "docs");
+  await app.ok("work", "plan", "g", "next", ...auto);
+  const tree = await startApart(app, "WD-01");
+  await tree.write({ "guide.md": "Read me.\n" }).ok("advance", "--rid", "g--wd-01");
+  app.write({ "src/cart.js": "BUG\n" }).git("commit", "--message", "red", "src/cart.js");
+  expect(await app.peaks("work", "land", "g")).toMatchObject({
+    code: "CHECK_FAILED",
+    data: { landed: [{ id: "WD-01" }], targetPasses: false },
+  });
+});
+
+test("what was written in a worktree beside the code is not lost with it, and stops no landing", async () => {
+  const note = {
+    ".peaks/memory/old.md": "---\nname: old\n---\nOne.\n",
+    ".gitignore": "runs\ndata/\n/.peaks/memory/own*\n",
+  };
+  const [app, , second] = await passedApart(["WD-01", "WD-02"], note);
+  second!
+    .write({ "data/rates.csv": "1\n", ".peaks/memory/own.md": "Mine.\n" })
+    .edit(".peaks/memory/old.md", "One.", "Two.");
+  second!.edit(".work/g/WD-02.md", "WD-02 works", "WD-02 works well");
+  const { landed, salvaged } = await app.ok("work", "land", "g");
+  expect([landed.length, remains(app), app.git("status", "--porcelain")]).toEqual([2, [0, ""], ""]);
+  expect(
+    [
+      `${salvaged[1]}/data/rates.csv`,
+      ".peaks/memory/own.md",
+      ".peaks/memory/old.md",
+      ".work/g/WD-02.md",
+    ].map((path) => app.read(path)),
+  ).toEqual([
+    "1\n",
+    "Mine.\n",
+    expect.stringContaining("Two."),
+    expect.stringMatching(/COMPLETE.*works well/s),
+  ]);
+});
+
+test("a config that is committed after a worktree was given it stops no landing", async () => {
+  const app = shop(workGroup("g", { "WD-01": "SPECIFIED" })).edit(
+    ".peaks/config.json",
+    "{",
+    '{"maxRepairCycles": 2,',
+  );
+  await passWd(await startApart(app, "WD-01"), "WD-01");
+  app.git("commit", "--message", "config", ".peaks/config.json");
+  expect([(await app.ok("work", "land", "g")).landed.length, remains(app)]).toEqual([1, [0, ""]]);
 });

@@ -38,6 +38,8 @@ test.each(["prd", "plan", "implement", "review", "qa"])(
       checkpoint: { note: "back on Monday" },
     });
     expect(outsideGit(bob)).toEqual(before);
+    if (/implement|review|qa/.test(step))
+      expect((await bob.ok("resume")).elsewhere.command).toContain("resume --accept");
     // What was written there still counts, so advancing is all that is left of the step.
     const heir = await takeOver(bob);
     expect(await heir.advance()).toMatchObject({ ok: true });
@@ -50,7 +52,7 @@ test("nothing leaves the machine unless the user asks, and then no secret, log o
   const {
     remote,
     clones: [ada],
-  } = team(shop({ "test/run.sh": "echo only-in-the-log" }), "Ada");
+  } = team(shop({ "test/run.sh": "echo only-in-the-log; cat src/cart.js; false" }), "Ada");
   const agent = await (await Agent.start(ada)).until("implement");
   agent.code("// only-in-the-code");
   await agent.advance();
@@ -247,6 +249,12 @@ test("damaged, oversized or escaping data is refused by name, writes nothing, an
       "ledger/a.json",
       changed((parcel) => Object.assign(parcel.documents, { "ledger/a.json": document })),
     ],
+    [
+      "too long",
+      changed((parcel) =>
+        Object.assign(parcel.documents, { [`rd/${"a".repeat(300)}.md`]: document }),
+      ),
+    ],
     ["sessionId", changed((parcel) => Object.assign(parcel, { sessionId: ".." }))],
     ["../a.js", changed((parcel) => Object.assign(parcel.code.files[0], { path: "../a.js" }))],
     [
@@ -312,4 +320,20 @@ test("a sync that is killed at any step is finished by the next", {
     [remote],
   );
   expect(steps).toBeGreaterThan(10);
+});
+
+test("code that builds on a commit which was never pushed says so", async () => {
+  const {
+    clones: [ada, bob],
+  } = team(shop(), "Ada", "Bob");
+  ada.write({ "src/new.js": "one\n" }).commit("unpushed");
+  await ada.ok("start", "More");
+  await ada.write({ "src/new.js": "two\n" }).ok("sync", "--code");
+  await bob.ok("sync");
+  expect((await bob.peaks("resume", "--accept")).warnings.join()).toMatch(
+    /does not fit src\/new.js.*of main, which this checkout lacks/,
+  );
+  ada.git("push", "--quiet");
+  bob.git("pull", "--quiet");
+  expect((await bob.ok("resume", "--accept")).brought).toEqual(["src/new.js"]);
 });

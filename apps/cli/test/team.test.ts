@@ -71,13 +71,13 @@ test("a WD that one clone planned starts in another at implement, and is nobody 
   bob.git("pull", "--quiet");
   const started = await bob.ok("work", "start", "g", "WD-01", "--worktree", ...auto);
   expect(started.step.id).toBe("implement");
+  expect(
+    (await (await agentFor(ada, "WD-01")).code().advance()).data.problems[0].message,
+  ).toContain("with Bob");
   expect(await ada.peaks("work", "start", "g", "WD-01")).toMatchObject({
     code: "CLAIM_CONFLICT",
     message: expect.stringContaining("Bob on"),
   });
-  expect(
-    (await (await agentFor(ada, "WD-01")).code().advance()).data.problems[0].message,
-  ).toContain("claimed by Bob");
   ada.remove("src/WD-01.js");
   await passWd(bob.at(started.worktree), "WD-01");
   await bob.ok("work", "land", "g");
@@ -98,6 +98,8 @@ test("`next` passes over what a teammate has, and an ended lease is taken over o
   } = team(sharing({ "WD-01": "DRAFT", "WD-02": "DRAFT" }), "Ada", "Bob");
   await ada.ok("work", "plan", "g", "next");
   expect((await bob.ok("work", "plan", "g", "next")).id).toBe("WD-02");
+  expect((await bob.peaks("resume", "--accept", "--rid", "g--wd-01")).code).toBe("CLAIM_CONFLICT");
+  expect((await bob.ok("work", "resume", "g")).nextUp).toEqual([]);
   expect((await bob.peaks("work", "plan", "g", "WD-01", "--confirm")).code).toBe("CLAIM_CONFLICT");
   const refusal = await later(bob).peaks("work", "plan", "g", "WD-01");
   expect([refusal.code, await statuses(bob)]).toEqual([
@@ -127,6 +129,8 @@ test("a pause syncs and ends the lease, so that resuming takes the WD over", asy
   // The code is still in the other clone.
   expect((await ada.ok("work", "run", "g")).done).toBe(false);
   expect(await statuses(ada)).toBe("IMPLEMENTING");
+  const { nextActions } = await ada.peaks("work", "land", "g");
+  expect((await ada.follow(nextActions[0])).data.step.id).toBe("implement");
 });
 
 test("with no remote in reach a claim and an id are refused, with a way to go on alone", async () => {
@@ -192,4 +196,13 @@ test("the GitHub Action tells a shallow clone how to fetch the base, and then wr
   expect(runner.read("summary")).toMatch(/^Proven: 1 test/m);
   clone.write({ "src/cart.js": "BUG\n" }).commit();
   expect((await action()).status).toBe(1);
+});
+
+test("one person's clones get different ids, though they make the same change in the same second", async () => {
+  const { clones } = team(sharing({}), "Ada", "Ada", "Ada", "Ada");
+  const frozen = { GIT_AUTHOR_DATE: "1700000000 +0000", GIT_COMMITTER_DATE: "1700000000 +0000" };
+  const added = await Promise.all(
+    clones.map((clone) => clone.withEnv(frozen).ok("work", "add", "g", "More")),
+  );
+  expect(added.map(({ id }) => id).sort()).toEqual(["WD-01", "WD-02", "WD-03", "WD-04"]);
 });

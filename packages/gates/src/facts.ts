@@ -65,6 +65,8 @@ export type Obstacle =
 export interface OnOtherMachine {
   by: string;
   committedOn?: string;
+  /** The id of the request, if the rest of its code has been fetched. */
+  fetchedFor?: string;
 }
 
 /** The project's rules as they stand. */

@@ -94,7 +94,12 @@ export function placeOf(obstacle: Obstacle): { place: string; fix: Action } {
   if ("branch" in obstacle)
     return at(`on the branch ${obstacle.branch}`, "git switch", "--", obstacle.branch);
   if ("by" in obstacle) {
-    const { by, committedOn } = obstacle;
+    const { by, committedOn, fetchedFor } = obstacle;
+    if (!committedOn && fetchedFor)
+      return {
+        place: `fetched from ${by}, and comes with resuming`,
+        fix: actions.accept(fetchedFor),
+      };
     if (!committedOn)
       return at(`with ${by}, uncommitted, where \`peaks sync --code\` sends it`, "peaks sync");
     const place = `with ${by}, on the branch ${committedOn}, which has to be pushed`;

@@ -22,7 +22,7 @@ export interface Outdating {
 const program: FileClass[] = ["source", "config", "lockfile"];
 
 /** The classes of file that a document speaks of. The security and performance reviews leave tests out. */
-export function classesCovered({ id, step }: EvidenceSpec): FileClass[] {
+function classesCovered({ id, step }: EvidenceSpec): FileClass[] {
   return step === "qa" || id === "code-review" ? [...program, "test"] : program;
 }
 

@@ -1,12 +1,10 @@
 export { classifier, fileClassOf, globMatcher, isAmongCode, isCodeFile } from "./classes.js";
 export { aftermathOf, afterRun, Snapshot, snapshotOf } from "./code/after-run.js";
-export { isByproduct, readByproducts } from "./code/byproducts.js";
+export { isByproduct, isOutput, readByproducts } from "./code/byproducts.js";
 export {
   diffCommits,
   fromTop,
-  insideSubmodules,
   readCommits,
-  stagedChanges,
   versionsIn,
 } from "./code/commits.js";
 export { diffText } from "./code/diff-text.js";

@@ -15,6 +15,7 @@ export {
 } from "./find.js";
 export { ledgerPath, stamp, writeLedger } from "./ledger-file.js";
 export { allRequests, dispatchFolder, documentPath, type RequestRef } from "./list.js";
+export { foreignBase } from "./other-clone.js";
 export { currentRules, policyAt, policyOf } from "./policy.js";
 export { type Request, readRequest, reread } from "./request.js";
 export { eventOfRun } from "./runs.js";

@@ -15,7 +15,8 @@ import { baseOf, recordedFiles, type Summary } from "./summary.js";
 
 // What it means for a request's code that another clone has worked on it.
 
-function foreignBase(request: Summary): Base | undefined {
+/** The base that another clone has recorded since this one last did. */
+export function foreignBase(request: Summary): Base | undefined {
   const { foreign } = request.state.base ?? {};
   return foreign ? parseData(ledgerPath(request), Base, foreign) : undefined;
 }
@@ -51,5 +52,9 @@ export function onOtherMachine(
   if (absent.size === 0) return undefined;
   const { committed, branch } = foreignBase(request) ?? baseOf(request);
   const inCommits = committed.filter(({ path }) => absent.has(path));
-  return { by, committedOn: (absentOf(inCommits).length > 0 && branch) || undefined };
+  return {
+    by,
+    committedOn: (absentOf(inCommits).length > 0 && branch) || undefined,
+    fetchedFor: state.sent === state.observed?.change ? request.id : undefined,
+  };
 }

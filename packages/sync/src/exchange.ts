@@ -28,6 +28,7 @@ export interface ExchangeOptions {
 
 export interface Exchanged extends Traded, Pick<Round, "refused" | "warnings"> {
   remote: string;
+  codeFiles: string[];
   leftOut: LeftOut[];
 }
 
@@ -134,7 +135,7 @@ export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<E
         writeMemory(home, memory);
       }
       if (writes.size > 0) {
-        round.shared = withWrites(ctx, shared, writes, me.name);
+        round.shared = withWrites(ctx, shared, writes, me);
         const refusal = pushShared(
           ctx,
           round.shared,
@@ -159,7 +160,10 @@ export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<E
           until,
           watched: watchedBy(home, offers.values()),
         });
-      return { ...traded, remote, leftOut, warnings, refused: round.refused };
+      const codeFiles = [...offers.values()].flatMap(
+        ({ code }) => code?.files.map(({ path }) => path) ?? [],
+      );
+      return { ...traded, codeFiles, remote, leftOut, warnings, refused: round.refused };
     }
   });
 }

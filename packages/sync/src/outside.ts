@@ -24,6 +24,10 @@ export function staysInside(path: string): boolean {
 export const Path = v.pipe(
   v.string(),
   v.check(
+    (path) => path.split("/").every((name) => Buffer.byteLength(name) < 256),
+    "a name in a path is too long",
+  ),
+  v.check(
     staysInside,
     ({ input }) => `the path ${JSON.stringify(input.slice(0, 200))} leads outside the project`,
   ),

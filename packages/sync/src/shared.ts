@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { git, gitBytes, type Repo, resolveCommit } from "@peaks/git";
 import { type Context, formatJson, PeaksError, withTempFiles } from "@peaks/runtime-fs";
+import type { Identity } from "./identity.js";
 import { listen, talk } from "./remote.js";
 
 // What a team shares is one commit, whose tree is a flat list of JSON files.
@@ -81,12 +82,12 @@ export function* textsOf<File extends Pick<Entry, "id" | "size">>(
   }
 }
 
-/** The commit that follows the shared one with these writes. */
+/** The commit that follows the shared one with these writes. It names its clone, or two that make the same change would both win. */
 export function withWrites(
   repo: Repo,
   shared: Shared,
   writes: Writes,
-  author: string,
+  { name: author, clone }: Identity,
 ): Shared & { commit: string } {
   const written = [...writes].flatMap(([name, data]) =>
     data ? { name, text: formatJson(data) } : [],
@@ -115,7 +116,9 @@ export function withWrites(
     GIT_COMMITTER_NAME: author,
     GIT_COMMITTER_EMAIL: "",
   };
-  const commit = git(repo, ["commit-tree", "-m", "peaks sync", ...parent, tree], { env }).trim();
+  const commit = git(repo, ["commit-tree", "-m", `peaks sync from ${clone}`, ...parent, tree], {
+    env,
+  }).trim();
   return { ...shared, commit, entries };
 }
 

@@ -22,7 +22,8 @@ export interface Synced {
   diverged: string[];
   /** How many ids the lists leave out. */
   omitted: number;
-  /** The files that `code` did not send. */
+  /** The files that `code` has sent, and those that it has not. */
+  codeFiles: string[];
   leftOut: LeftOut[];
   /** The remote's files that were not taken in. */
   refused: { name: string; why: string }[];
@@ -42,11 +43,12 @@ export async function sync(ctx: Context, options: SyncOptions = {}): Promise<Rep
         received: [],
         diverged: [],
         omitted: 0,
+        codeFiles: [],
         leftOut: [],
         refused: [],
       },
     };
-  const { remote, leftOut, warnings, diverged, ...result } = await (
+  const { remote, codeFiles, leftOut, warnings, diverged, ...result } = await (
     await import("./exchange.js")
   ).exchange(ctx, options);
   const [sent, received] = [
@@ -62,6 +64,7 @@ export async function sync(ctx: Context, options: SyncOptions = {}): Promise<Rep
       received: received.items,
       diverged: [...diverged],
       omitted,
+      codeFiles,
       leftOut,
       refused,
     },

@@ -38,7 +38,7 @@ export {
 } from "./jobs/operations.js";
 export type { RunStatus } from "./jobs/run.js";
 export { listUnmerged } from "./landing/by-hand.js";
-export { type Landed, landWork } from "./landing/land.js";
+export { landWork } from "./landing/land.js";
 export { awaitingLanding, readAsLanded } from "./landing/watch.js";
 export { dispatchLink, workLink } from "./links/on-demand.js";
 export { listGroups, type WdTarget, workCommand } from "./place.js";

@@ -12,7 +12,7 @@ import { Memo, readCache, seal, unseal, writeCache } from "@peaks/runtime-fs/cac
 import { isId, oneLine, parseLines, section } from "@peaks/text";
 import * as v from "valibot";
 import { type Definition, Dependency, parseDefinition } from "./format/definition.js";
-import { byId, stageOf, wdIdOf } from "./format/terms.js";
+import { byId, type Stage, stageOf, wdIdOf } from "./format/terms.js";
 import { isBlank, listOf, parseHeader } from "./format/yaml.js";
 import type { Blocker, Charter, Group, Unmet } from "./group.js";
 import { computeReadiness, isWaiting } from "./group.js";
@@ -117,10 +117,10 @@ async function checkGroup(root: string, { type, ref, state }: Dependency): Promi
   return { cause: "unfinished", reason: `${done} of ${definitions.length} WDs complete` };
 }
 
-/** Reads a group and computes its readiness, as if the `complete` WDs were stored so. It writes nothing. */
+/** Reads a group and computes its readiness, as if some WDs had these `stages`. It writes nothing. */
 export async function readGroup(
   { root, slug }: Place,
-  complete: readonly string[] = [],
+  stages?: ReadonlyMap<string, Stage>,
 ): Promise<Group> {
   const place = placeOf(root, slug);
   const headers = knownHeaders(place);
@@ -130,7 +130,7 @@ export async function readGroup(
   const external = warnings.map((reason): Blocker => ({ type: "file", ref, reason }));
   const definitions = await readDefinitions(place, headers, warnings);
   for (const definition of definitions)
-    if (complete.includes(definition.id)) definition.stage = "COMPLETE";
+    definition.stage = stages?.get(definition.id) ?? definition.stage;
   for (const dependency of charter.externalDeps) {
     const unmet = await checkGroup(root, dependency);
     if (unmet) external.push({ ...dependency, ...unmet, external: true });

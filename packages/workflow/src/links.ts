@@ -23,7 +23,7 @@ export interface Link {
   ): Promise<{ prd?: PrdContent; link?: ChangeLink } | undefined>;
   /** After `start` has made the request. */
   started?(ctx: Context, subject: Subject): Promise<Addition | undefined>;
-  /** Objections at a gate. Gates are cumulative, so compare with `atLeast`. It writes nothing. */
+  /** Objections at a gate. Gates are cumulative, so compare with `atLeast`. */
   problems?(ctx: Context, subject: Subject & { gate: Gate }): Promise<Problem[]>;
   /** Optional files and notes for the step that is about to be printed. It writes nothing. */
   guide?(
@@ -34,7 +34,9 @@ export interface Link {
   handoff?(ctx: Context, subject: Subject): Promise<string[]>;
   /** After a gate has passed, outside the request's lock. */
   passed?(ctx: Context, subject: Subject & { gate: Gate }): Promise<Addition | undefined>;
-  /** When the user has said yes to resuming it, before its code is recorded. */
+  /** When the user has said yes to resuming a request, before anything is written. It may refuse. */
+  accepting?(ctx: Context, requestId: string): Promise<Addition | undefined>;
+  /** Once that request is in the checkout, before its code is recorded. */
   accepted?(ctx: Context, subject: Subject): Promise<Addition | undefined>;
   /** After a session has been paused, with its open request if it has one. */
   paused?(ctx: Context, requestId: string | null): Promise<Addition | undefined>;

@@ -76,7 +76,7 @@ function instructionFor(
 ): string {
   if (obstacle?.fix) return `${obstacle.message} \`${obstacle.fix}\` comes before anything else.`;
   if (state.returned && step === "implement")
-    return `It passed, and could not land. ${state.returned.cause}\nMake it work with what has landed since. ${obstacle?.message ?? ""}`.trim();
+    return `It passed, and could not land. ${state.returned.cause.split("\n")[0]} ${obstacle?.message ?? ""}`.trim();
   const isRepair = step === "implement" && state.verdict && !state.verdict.repaired;
   const work =
     due === "repair"
@@ -91,6 +91,19 @@ function instructionFor(
   return next?.args.includes("--confirm")
     ? `${work} Get the user's yes before you run the command.`
     : work;
+}
+
+/** The last check that did not pass: one of its own, or else one that a landing ran. */
+function failureOf({ state }: Request, failure: Standing["failure"]): Step["failure"] {
+  if (failure)
+    return {
+      check: failure.name,
+      status: failure.status,
+      detail: failure.detail,
+      log: failure.log,
+    };
+  const detail = state.returned?.cause.split("\n").slice(1).join("\n");
+  return detail ? { check: "landing", status: "failed", detail } : undefined;
 }
 
 /**
@@ -148,11 +161,23 @@ export async function stepOf(
   const isOutdated = gaps.some(
     ({ evidence, files }) => evidence.spec.step === id && files.length > 0,
   );
+  // After a landing has given it back, the documents from before may still cover the code.
+  const stillHolds =
+    (id === "review" || id === "qa") &&
+    request.ledger.findLast(({ type }) => type === "returned" || type === "repair")?.type ===
+      "returned" &&
+    !gaps.some(({ evidence }) => evidence.spec.step === id);
   return {
     id,
-    instruction: instructionFor(request, id, standing),
+    instruction: stillHolds
+      ? "What was written for this step still holds. Run the command."
+      : instructionFor(request, id, standing),
     write: [
-      ...(id === "prd" ? [{ evidence: "prd", path: prdPath(request), required: true }] : own),
+      ...(id === "prd"
+        ? [{ evidence: "prd", path: prdPath(request), required: true }]
+        : stillHolds
+          ? []
+          : own),
       ...guides.flatMap((guide) => guide.write ?? []),
     ],
     ...common,
@@ -163,12 +188,7 @@ export async function stepOf(
     rewritten: id === "review" && proof?.counts.rewritten ? proof.tests.rewritten : undefined,
     questions: questions.length > 0 ? questions : undefined,
     obstacle: standing.obstacle?.message,
-    failure: failure && {
-      check: failure.name,
-      status: failure.status,
-      detail: failure.detail,
-      log: failure.log,
-    },
+    failure: failureOf(request, failure),
     checking: request.isChecking || undefined,
     repairCycle,
     notes: notes.length > 0 ? notes : undefined,

@@ -9,7 +9,7 @@ import { escapeRegExp } from "../runners/narrow.js";
 export type References = [from: string, to: string][];
 
 /** What the projects' manifests and check scripts say: a dependency's name, or a folder that a script enters. */
-export function declaredReferences(projects: readonly Project[]): References {
+function declaredReferences(projects: readonly Project[]): References {
   return projects.flatMap((from) => {
     const words = from.checks.flatMap(({ definition }) => definition.split(/[\s"'=;()]+/));
     const paths = words.map((word) => posix.join(from.folder, word));

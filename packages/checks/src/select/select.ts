@@ -69,11 +69,7 @@ function runsEverywhere(outer: Check, inner: Check): boolean {
 }
 
 /** The checks of one kind that answer for a project: its own, and those of the projects around it that reach it. */
-export function checksFor(
-  projects: readonly Project[],
-  project: Project,
-  kind: CheckKind,
-): Check[] {
+function checksFor(projects: readonly Project[], project: Project, kind: CheckKind): Check[] {
   const own = checkOf(project, kind);
   const around = enclosing(projects, project);
   const [nearest] = around.flatMap((each) => checkOf(each, kind) ?? []);

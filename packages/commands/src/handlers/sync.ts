@@ -1,8 +1,9 @@
 import { sync } from "@peaks/sync";
+import { nameSome } from "@peaks/text";
 import { type HandlerOf, handler } from "../handler.js";
 
 export const syncWithTeam: HandlerOf<typeof sync> = handler(sync, (data) => {
-  const { remote, sent, received, diverged, omitted, leftOut } = data;
+  const { remote, sent, received, diverged, omitted, codeFiles, leftOut } = data;
   const line = (label: string, ids: string[]): string | false =>
     ids.length > 0 && `  ${label.padEnd(9)} ${ids.join(", ")}`;
   return [
@@ -10,6 +11,7 @@ export const syncWithTeam: HandlerOf<typeof sync> = handler(sync, (data) => {
       ? `Synced with ${remote}.`
       : `No request has news for ${remote}, or from it.`,
     line("sent", sent),
+    codeFiles.length > 0 && line("with code", [nameSome(codeFiles)]),
     line("received", received),
     omitted > 0 && `  and ${omitted} more`,
     diverged.length > 0 &&

@@ -4,7 +4,7 @@ import { problemLines } from "../text.js";
 
 export const land: HandlerOf<typeof landWork> = handler(
   landWork,
-  ({ target, landed, returned, refused, targetPasses }) => [
+  ({ target, landed, returned, refused, salvaged, targetPasses }) => [
     ...landed.map(({ id, commit }) => `${id} landed on ${target} as ${commit.slice(0, 7)}.`),
     ...returned.flatMap(({ id, cause }) => [
       `${id} is back at implement:`,
@@ -14,6 +14,8 @@ export const land: HandlerOf<typeof landWork> = handler(
       `${id} stays as it is:`,
       ...problemLines([{ message: cause }]),
     ]),
+    salvaged.length > 0 &&
+      `Ignored files of the removed worktrees are kept in ${salvaged.join(", ")}.`,
     targetPasses && `The checks have passed on ${target} as it is.`,
   ],
 );

@@ -29,7 +29,7 @@ function extractCommand(root: string, { state }: Request, handoff: string): Acti
 }
 
 /** Shows past notes at the start, and gathers new ones at the end. With neither, nothing loads. */
-export const memoryLink: Link = {
+const memoryLink: Link = {
   async started(ctx, { request }) {
     if (![ctx.root, mainCheckout(ctx.root)].some((root) => exists(root, layout.memory))) return;
     const { relevantMemories } = await import("@peaks/memory");
@@ -81,7 +81,7 @@ function frontendDrafts(root: string, { dir, prd }: Request): Step["write"] {
 }
 
 /** The project scan: its documents at the start, its stack rules at the gates, its notes in review. */
-export const scanLink: Link = {
+const scanLink: Link = {
   async started(ctx, { request, tree, base }) {
     const { ensureScanDocuments } = await import("./scan-documents.js");
     const uncommitted = tree && base && [...base.inherited.map(({ path }) => path), ...tree.absent];
@@ -107,7 +107,7 @@ export const scanLink: Link = {
 const change = () => import("./openspec-change.js");
 
 /** Ties a request to an OpenSpec change. A request with no change loads none of its code. */
-export const openspecLink: Link = {
+const openspecLink: Link = {
   async prepare(ctx, { changeId, section }) {
     if (changeId !== undefined) return (await change()).prepare(ctx, changeId, section);
     if (section === undefined) return undefined;

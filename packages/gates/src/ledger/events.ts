@@ -153,6 +153,8 @@ export const LedgerEvent = v.variant("type", [
   /** It had passed, and could not land. `conflicts` are the files that a merge has left markers in. */
   event("returned", { cause: v.string(), conflicts: v.optional(texts) }),
   event("landed", { branch: v.string(), commit: v.string() }),
+  /** The uncommitted part of this change has been sent to the team. */
+  event("sent", { change }),
   /** Two clones both went on with it. `kept` are the second versions of documents that both edited. */
   event("diverged", { kept: texts }),
   event("retyped", { requestType }),

@@ -62,6 +62,8 @@ export interface RequestState {
   /** Why it could not land, until it has passed `implemented` again. */
   returned?: EventOf<"returned">;
   landed?: EventOf<"landed">;
+  /** The change whose uncommitted part was last sent to the team. */
+  sent?: string;
   /** Stands until the next gate is passed. */
   diverged?: EventOf<"diverged">;
 }
@@ -181,6 +183,8 @@ function apply(state: RequestState, event: LedgerEvent): unknown {
       });
     case "landed":
       return set({ landed: event });
+    case "sent":
+      return set({ sent: event.change });
     case "diverged":
       return set({ diverged: event });
     case "retyped":

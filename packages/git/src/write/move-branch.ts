@@ -48,7 +48,7 @@ export function sparedFiles(
   if (overlapping.length === 0) return touched;
   throw new PeaksError(
     "UNCOMMITTED_OVERLAP",
-    `Uncommitted work in ${nameSome(overlapping)} is in the way. Commit or stash it first.`,
+    `Uncommitted work in ${nameSome(overlapping)} is in the way. Commit that, or stash just those files.`,
     { data: { files: overlapping } },
   );
 }

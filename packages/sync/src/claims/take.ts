@@ -1,5 +1,5 @@
 import { type Context, PeaksError } from "@peaks/runtime-fs";
-import type { Action } from "@peaks/text";
+import { type Action, action } from "@peaks/text";
 import type { Round } from "../round.js";
 import { type Claim, obstacleOf, renewed, type Stage } from "./claim.js";
 import { editGroup, groupIn } from "./groups.js";
@@ -30,13 +30,17 @@ export interface Claiming {
   retry: Action;
 }
 
-function refusal({ id, retry }: Claiming, { owner, stage, until }: Claim, why: string): PeaksError {
+function refusal(
+  { group, id, retry }: Claiming,
+  { owner, stage, until }: Claim,
+  why: string,
+): PeaksError {
   const data = { id, owner, until, actual: stage };
   if (why === "held")
     return new PeaksError(
       "CLAIM_CONFLICT",
       `${id} is ${stage} with ${owner}, who has it until ${until}.`,
-      { data },
+      { data, nextActions: [action("peaks work resume", group)] },
     );
   const [code, message] =
     why === "expired"

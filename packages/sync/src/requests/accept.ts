@@ -1,5 +1,6 @@
-import type { Subject } from "@peaks/requests";
-import type { Context } from "@peaks/runtime-fs";
+import { isAncestor } from "@peaks/git";
+import { foreignBase, type Subject } from "@peaks/requests";
+import { attempt, type Context, PeaksError } from "@peaks/runtime-fs";
 import type { Addition } from "@peaks/workflow";
 import { homeOf } from "../home.js";
 import { readMemory } from "../memory.js";
@@ -12,5 +13,15 @@ export function acceptCode(ctx: Context, { request, tree }: Subject): Addition |
   const id = readMemory(homeOf(ctx)).requests[fileOf(request)]?.id;
   const code = id ? earlierParcels(ctx, [id]).get(id)?.code : undefined;
   if (!tree || !code || code.change !== request.state.observed?.change) return undefined;
-  return { data: { brought: bringCode(tree, code) } };
+  const brought = attempt(() => bringCode(tree, code));
+  const { head, branch } = foreignBase(request) ?? {};
+  const behind =
+    head && !isAncestor(ctx, head, "HEAD")
+      ? [
+          `It was written on the commit ${head.slice(0, 7)} of ${branch ?? "no branch"}, which this checkout lacks. Have ${request.state.observed?.by} push that, pull it, and accept again.`,
+        ]
+      : [];
+  return brought instanceof PeaksError
+    ? { warnings: [brought.message, ...behind] }
+    : { data: { brought }, warnings: behind };
 }

@@ -6,6 +6,7 @@ import {
   contentOf,
   endsLike,
   type FileChange,
+  git,
   isExcluded,
   isKeyFile,
   modeOf,
@@ -26,11 +27,20 @@ import type { Code } from "./parcel.js";
 
 const [MAX_FILE_BYTES, MAX_CODE_BYTES] = [1024 * 1024, 8 * 1024 * 1024];
 
+function hooksFolderOf({ repo }: Tree): string {
+  return relativePath(repo.root, git(repo, ["rev-parse", "--git-path", "hooks"]).trim());
+}
+
 /** Files whose commands run by themselves: peaks' checks, and the hooks of git and of agent hosts. */
-function suppliesCommands(path: string): boolean {
+function suppliesCommands(path: string, hooksFolder: string): boolean {
   const hooks =
     /^(\.(husky|githooks|codex|gemini|opencode)\/|\.(claude\/settings|cursor\/hooks)[^/]*$|\.mcp\.json$|opencode\.json)/i;
-  return path.toLowerCase() === layout.config || hooks.test(path) || isExcluded(path, false);
+  return (
+    path.toLowerCase() === layout.config ||
+    path.startsWith(`${hooksFolder}/`) ||
+    hooks.test(path) ||
+    isExcluded(path, false)
+  );
 }
 
 /** Why a file must not travel, if it must not. */
@@ -39,7 +49,6 @@ function objectionTo(
   { path, before, after }: FileChange,
   content?: Buffer,
 ): string | undefined {
-  if (suppliesCommands(path)) return "it sets commands to run";
   if (!after) return undefined;
   if (!modeOf(after).startsWith("100")) return "it is a link or a submodule";
   if (!content || content.length > MAX_FILE_BYTES) return "it is over 1 MB";
@@ -58,6 +67,7 @@ export function packCode(
 ): { code?: Code; leftOut: { path: string; why: string }[] } {
   const own = byPath(code.files);
   const [files, leftOut]: [Code["files"], { path: string; why: string }[]] = [[], []];
+  const hooks = hooksFolderOf(tree);
   let room = MAX_CODE_BYTES;
   for (const file of tree.uncommitted().filter(({ path }) => own.has(path))) {
     const { path, after } = file;
@@ -65,7 +75,9 @@ export function packCode(
       ? (tree.store.read(path, after) ?? contentOf(tree.repo.root, path))
       : Buffer.alloc(0);
     const why =
-      objectionTo(tree, file, content) ??
+      (suppliesCommands(path, hooks)
+        ? "it sets commands to run"
+        : objectionTo(tree, file, content)) ??
       ((content?.length ?? 0) > room ? "the request's code is over 8 MB" : undefined);
     if (why || !content) leftOut.push({ path, why: why ?? "" });
     else {
@@ -106,6 +118,7 @@ export function bringCode(tree: Tree, { files, replaces }: Code): string[] {
     byPath(tree.uncommitted()),
     endsLike(replaces),
   ];
+  const hooks = hooksFolderOf(tree);
   const planned = files.map((file) => {
     const { path, before } = file;
     const present = onDisk.get(path) ?? null;
@@ -121,14 +134,20 @@ export function bringCode(tree: Tree, { files, replaces }: Code): string[] {
     return {
       path,
       present,
-      version: isPlain(root, path) && !suppliesCommands(path) ? version : undefined,
+      version: isPlain(root, path) && !suppliesCommands(path, hooks) ? version : undefined,
     };
   });
   const blocked = planned.filter(({ version }) => version === undefined).map(({ path }) => path);
-  if (blocked.length > 0)
+  const inTheWay = blocked.filter((path) => dirty.has(path));
+  if (inTheWay.length > 0)
     throw new PeaksError(
       "UNCOMMITTED_OVERLAP",
-      `Its code is not brought, as it would overwrite ${nameSome(blocked)}. Put that aside, and accept again.`,
+      `Its code is not brought, as it would overwrite ${nameSome(inTheWay)}. Put that aside, and accept again.`,
+    );
+  if (blocked.length > 0)
+    throw new PeaksError(
+      "MERGE_CONFLICT",
+      `Its code is not brought, as it does not fit ${nameSome(blocked)} here.`,
     );
   store.keep([]);
   const due = planned.filter(({ present, version }) => version !== present);

@@ -19,6 +19,7 @@ import {
 import { type Checkpoint, newestCheckpoint } from "@peaks/session";
 import { redact } from "@peaks/text";
 import type { Home } from "../home.js";
+import { withoutOutput } from "./output.js";
 import type { Parcel } from "./parcel.js";
 
 /** A request of this clone, and the folder that its paths start from. */
@@ -72,7 +73,7 @@ export function pack(root: string, request: Request, by: string, known: readonly
     version: FORMAT_VERSION,
     id,
     sessionId: session.id,
-    events: ledger.map((event) => ({ ...event, by: event.by ?? by })),
+    events: ledger.map((event) => ({ ...withoutOutput(event), by: event.by ?? by })),
     documents: Object.fromEntries(documents),
     checkpoint: checkpoint && checkpointOf(checkpoint),
   };

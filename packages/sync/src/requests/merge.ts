@@ -12,7 +12,7 @@ export interface Merged {
 }
 
 /** What a look at an unchanged request can record. That is no going on with it. */
-const passive = ["observed", "based", "seen", "assigned", "diverged"];
+const passive = ["observed", "based", "seen", "assigned", "diverged", "sent"];
 
 const lacking = (events: readonly LedgerEvent[], others: readonly LedgerEvent[]): LedgerEvent[] => {
   const known = new Set(others.map(({ id }) => id));

@@ -1,6 +1,6 @@
 import { readTree, type Tree } from "@peaks/git";
-import { openAmong } from "@peaks/requests";
-import { type Context, errorMessage } from "@peaks/runtime-fs";
+import { openAmong, readSummary } from "@peaks/requests";
+import { type Context, errorMessage, mainCheckout, relativePath } from "@peaks/runtime-fs";
 import { record } from "@peaks/workflow";
 import type { Home } from "../home.js";
 import { packCode } from "./code.js";
@@ -25,6 +25,15 @@ export async function gatherOffers(
   for (const offer of offers.values()) {
     const { root, ref } = offer;
     const [open] = ref.isCopy ? [] : openAmong(root, [ref]);
+    if (!open && withCode && !ref.isCopy && root !== mainCheckout(root)) {
+      const { closed, landed } = readSummary(root, ref).state;
+      if (closed?.outcome === "passed" && !landed)
+        leftOut.push({
+          requestId: ref.id,
+          path: relativePath(ctx.root, root),
+          why: "it has passed: land it and push",
+        });
+    }
     // To look at a request that another clone has would make it seem to be this one's.
     if (!open || (open.ledger.at(-1)?.by && !withCode)) continue;
     const there = { ...ctx, root };

@@ -1,3 +1,4 @@
+import type { NewEvent } from "@peaks/gates";
 import { copyName, keepCopy, ledgerPath, reread, stamp } from "@peaks/requests";
 import { attempt, formatJson, PeaksError, parseData, parseJson, withLock } from "@peaks/runtime-fs";
 import { newSession } from "@peaks/session";
@@ -50,14 +51,17 @@ async function mergeLocal(
     };
     const { parcel: merged, hasDiverged, kept } = mergeParcels(ours, theirs, base);
     const paths = kept.map((path) => `${newSession(ref.session.id).dir}/${path}`);
-    const note = stamp(ctx, merged.events, hasDiverged ? [{ type: "diverged", kept: paths }] : []);
+    const news: NewEvent[] = hasDiverged ? [{ type: "diverged", kept: paths }] : [];
+    if (code && code.change !== request.state.sent)
+      news.push({ type: "sent", change: code.change });
+    const note = stamp(ctx, merged.events, news);
     const whole = {
       ...merged,
       events: [...merged.events, ...note.map((each) => ({ ...each, by: me.name }))],
     };
     if (hasDiverged) traded.diverged.add(ref.id);
-    if (!hasNews({ ...whole, code }, ours)) return whole;
-    traded.received.add(ref.id);
+    if (hasNews({ ...merged, code }, ours)) traded.received.add(ref.id);
+    else if (note.length === 0) return whole;
     unpack(there, ref, whole, { ledger: request.ledger, documents: ours.documents }, note);
     return whole;
   });
@@ -72,13 +76,23 @@ function refuseUnfit(parcel: Parcel): void {
   parseData("It", Parcel, parcel);
 }
 
+/** A name that this file system will not have refuses only its own request. */
+function tryToShelve({ ctx, home, refused }: Round, parcel: Parcel): boolean {
+  const failure = attempt(() => shelve(ctx, home, parcel));
+  if (!failure) return true;
+  if (failure.code !== "WRITE_FAILED") throw failure;
+  const name = fileOf({ id: parcel.id, session: { id: parcel.sessionId, dir: "" } });
+  refused.set(name, `${name} cannot be stored here. ${failure.message.slice(0, 200)}`);
+  return false;
+}
+
 /** Shelves the requests that only other clones have, and gives the remote's new versions of this one's. */
 function receive(
   round: Round,
   offers: ReadonlyMap<string, Offer>,
   traded: Traded,
 ): Map<string, Parcel> {
-  const { ctx, home, shared, memory, refused } = round;
+  const { home, shared, memory, refused } = round;
   const fresh = [...shared.entries.values()].filter(
     ({ name, id }) => name.startsWith("request.") && memory.requests[name]?.id !== id,
   );
@@ -92,12 +106,12 @@ function receive(
         unshelve(home, copyName(ref));
         closed.push(parcel);
         closed.sort((a, b) => lastMove(b) - lastMove(a)).splice(MAX_CLOSED);
-      } else shelve(ctx, home, parcel);
+      } else if (!tryToShelve(round, parcel)) continue;
       memory.requests[name] = { id };
       traded.received.add(parcel.id);
     }
   }
-  for (const parcel of closed) shelve(ctx, home, parcel);
+  for (const parcel of closed) tryToShelve(round, parcel);
   if (closed.length > 0) trimShelf(home);
   return ours;
 }

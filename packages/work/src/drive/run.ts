@@ -106,7 +106,7 @@ async function launch(drive: Drive, wd: Wd, worktree: boolean): Promise<Call> {
 }
 
 function turnReport(
-  { ctx, group }: Drive,
+  { ctx, group, features }: Drive,
   watch: Watch,
   calls: HandedOut & Pick<Turn, "heldBack">,
   worktree: boolean,
@@ -120,7 +120,7 @@ function turnReport(
   );
   const needsPlanning = idsOf(having(open, "READY"));
   const toLand = idsOf(wds).filter(watch.waiting);
-  const isComplete = isFinished(summarize(wds));
+  const isComplete = isFinished(summarize(wds)) && !wds.some(({ id }) => features.get(id)?.open);
   const commit = isComplete && watch.target()?.commit;
   const done =
     isComplete &&

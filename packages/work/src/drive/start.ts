@@ -98,20 +98,22 @@ export function startOne(
   });
 }
 
-/** A WD that has passed starts again only if its files have changed since, and then goes through its gates again. */
+/** A WD that has passed starts again only if its files have changed since or are in another clone, and then goes through its gates again. */
 async function takeUpChanged(drive: Drive, wd: Wd, passed: Passed): Promise<Taken> {
-  const { ctx, group } = drive;
+  const { ctx, group, team } = drive;
   const [{ inspect }, { giveBack }] = [
     await import("../landing/as-passed.js"),
     await import("../landing/land-one.js"),
   ];
   const { changed = [] } =
     passed.place === "copy" || passed.place === "clone" ? {} : inspect(passed);
-  if (changed.length === 0)
+  const isRedone = passed.place === "clone" && team.confirm;
+  if (changed.length === 0 && !isRedone)
     throw workError("OUT_OF_ORDER", `${wd.id} has passed, and waits to land.`, "land", group.slug);
-  await giveBack(ctx, group, passed, {
-    cause: `There were changes to ${nameSome(changed)} after it passed.`,
-  });
+  const cause = isRedone
+    ? "Its code stayed in another clone."
+    : `There were changes to ${nameSome(changed)} after it passed.`;
+  await claiming(drive, wd, "IMPLEMENTING", () => giveBack(ctx, group, passed, { cause }));
   return takenBy(drive, wd, { ctx: { ...ctx, root: passed.repo.root }, ref: passed.request });
 }
 

@@ -1,4 +1,4 @@
-import { type CheckResult, holds } from "@peaks/gates";
+import { type CheckResult, holds, kindOf } from "@peaks/gates";
 import { askGit, checkoutOf, identityOf, readTree, resolveCommit, type Tip } from "@peaks/git";
 import { proveBranch } from "@peaks/prove";
 import { baseOf, readSummary } from "@peaks/requests";
@@ -26,13 +26,13 @@ function describe({ name, command, status, detail }: CheckResult): string {
     .join("\n");
 }
 
-/** The checks that do not pass in a checkout. A test that fails at `base` too does not count. */
-async function failedChecks(
+/** The results of the checks in a checkout. A check that fails at `base` too is excused. */
+async function resultsIn(
   there: Context,
   base: string,
   { wait, retry }: Patience,
   everything?: boolean,
-): Promise<{ failed: CheckResult[]; excused: CheckResult[] }> {
+): Promise<CheckResult[]> {
   const proved = await proveBranch(there, {
     base,
     wait,
@@ -40,19 +40,15 @@ async function failedChecks(
     type: everything ? "chore" : undefined,
   });
   if ("unfinished" in proved) throw unfinishedError(proved, retry);
-  const { results } = proved.proof;
-  return {
-    failed: results.filter((result) => !holds(result)),
-    excused: results.filter(({ excused }) => excused),
-  };
+  return proved.proof.results;
 }
 
-/** Why a WD's change does not work together with the target, if it does not. */
+/** Checks a WD's change together with the target. `isGreen`: tests have run, and none had to be excused. */
 export async function checkCombined(
   there: Context,
   { request, target }: Landing,
   patience: Patience,
-): Promise<string | undefined> {
+): Promise<{ failure?: string; isGreen: boolean }> {
   const tree = readTree(there);
   const rewritten = tree
     .uncommitted()
@@ -63,15 +59,19 @@ export async function checkCombined(
       `A hook has left changes to ${nameSome(rewritten.map(({ path }) => path))} out of the commit.`,
     );
   const proof = request.state.proofs.at(-1);
-  if (proof && !proof.by && proof.results.every(holds) && proof.code.startsWith(identityOf(tree)))
-    return undefined;
-  const { failed } = await failedChecks(there, target.commit, patience);
-  if (failed.length === 0) return undefined;
+  const isKnown =
+    proof && !proof.by && proof.results.every(holds) && proof.code.startsWith(identityOf(tree));
+  const results = isKnown ? proof.results : await resultsIn(there, target.commit, patience);
+  const failed = results.filter((result) => !holds(result));
+  const isGreen =
+    results.some(({ name }) => kindOf(name) === "test") &&
+    results.every(({ status }) => status === "passed");
+  if (failed.length === 0) return { isGreen };
   const cause = failed.map(describe).join("\n");
   // A missing program, or a run that was disturbed, says nothing of the code.
   if (failed.every(({ status }) => /^(not-found|foreign|voided|interrupted)$/.test(status)))
     throw new PeaksError("CHECK_FAILED", cause);
-  return `Together with ${target.branch}: ${cause}`;
+  return { failure: `It does not work together with ${target.branch}. ${cause}`, isGreen };
 }
 
 /** The commit from before any of a group's work, where it can be told. */
@@ -112,7 +112,7 @@ export async function checkTarget(
       : await openScratch(home, { purpose: target.commit, commit: target.commit, lender });
   const { checked } = readTargetRecord(place);
   const base = (checked && resolveCommit(home, checked)) || beforeGroup(home, place, target);
-  const { failed, excused } = await failedChecks(there, base ?? target.commit, patience, true);
-  const all = base ? failed : [...failed, ...excused];
-  return all.length > 0 ? all.map(describe).join("\n") : undefined;
+  const results = await resultsIn(there, base ?? target.commit, patience, true);
+  const failed = results.filter((result) => !holds(result) || (result.excused && !base));
+  return failed.length > 0 ? failed.map(describe).join("\n") : undefined;
 }

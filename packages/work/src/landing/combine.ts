@@ -2,6 +2,7 @@ import {
   commitFiles,
   conflictsOf,
   diffCommits,
+  type FileChange,
   fileClassOf,
   isAncestor,
   mergeIn,
@@ -13,7 +14,7 @@ import {
   versionsIn,
 } from "@peaks/git";
 import { baseOf } from "@peaks/requests";
-import { type Context, layout, PeaksError, readText, writeText } from "@peaks/runtime-fs";
+import { attempt, type Context, layout, PeaksError, readText, writeText } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 import { type Inspection, markOf } from "./as-passed.js";
 import type { Passed } from "./passed.js";
@@ -25,20 +26,27 @@ export interface Landing extends Passed, Inspection {
   home: Context;
   target: Tip;
   message: string;
+  /**
+   * For work in the group's own checkout, its files that hold nothing else which is uncommitted. They
+   * can be committed as they stand, as `git commit` would.
+   */
+  plain: FileChange[];
+  /** The other WDs that wait to land. */
+  behind: string[];
 }
 
 /** The checkout whose HEAD is the WD's change on top of the target, or the files in which the two conflict. */
 export type Combined = { there: Context } | { conflicts: string[] };
 
-/** Commits a WD's change on its own branch, and merges the target into that. Gives the conflicts, if any. */
-export function mergeIntoWorktree(landing: Landing): string[] | undefined {
+/** Commits a WD's change on its own branch, and merges the target into that. Gives the conflicts, if any, or why git would not begin. */
+export function mergeIntoWorktree(landing: Landing): string[] | PeaksError | undefined {
   const { repo, own, target, message } = landing;
   const unfinished = conflictsOf(repo);
   if (unfinished) return unfinished;
   commitFiles(repo, own, message, markOf(landing));
   return isAncestor(repo, target.commit, "HEAD")
     ? undefined
-    : mergeIn(repo, target, markOf(landing));
+    : attempt(() => mergeIn(repo, target, markOf(landing)));
 }
 
 /** Installs again in a worktree to which the target has brought other lockfiles. */
@@ -55,12 +63,18 @@ async function refreshInstall(there: Context, { request, target }: Landing): Pro
 }
 
 /** The tree of a commit with a WD's change made again on it, or the files for which that cannot be done. */
-export function replayOn({ repo, files }: Passed, commit: string): string | string[] {
+export function replayOn(
+  { repo, files }: Passed,
+  commit: string,
+  plain: readonly FileChange[] = [],
+): string | string[] {
   const tree = readTree(repo);
   const versionOf = versionsIn(repo, commit);
   const versions = new Map<string, Version>();
   for (const file of files) {
-    const version = tree.store.replay(file, versionOf(file.path));
+    const version = plain.includes(file)
+      ? file.after
+      : tree.store.replay(file, versionOf(file.path));
     if (version !== undefined) versions.set(file.path, version);
   }
   if (versions.size < files.length)
@@ -71,7 +85,7 @@ export function replayOn({ repo, files }: Passed, commit: string): string | stri
 
 async function combineInScratch(landing: Landing): Promise<Combined> {
   const { home, target, message, place, tree: lender } = landing;
-  const tree = replayOn(landing, target.commit);
+  const tree = replayOn(landing, target.commit, landing.plain);
   if (typeof tree === "string") {
     const finish = (there: Context): void => commitFiles(there, [], message, markOf(landing));
     const purpose = `${markOf(landing)} on ${target.commit}`;
@@ -79,9 +93,8 @@ async function combineInScratch(landing: Landing): Promise<Combined> {
       there: await openScratch(home, { purpose, commit: target.commit, tree, lender, finish }),
     };
   }
-  const isMixed = baseOf(landing.request).inherited.some(({ path }) => tree.includes(path));
-  if (place === "worktree" || !isMixed) return { conflicts: tree };
-  const cause = `Its change to ${nameSome(tree)} builds on other work that is not committed. Land or commit that first.`;
+  if (place !== "here") return { conflicts: tree };
+  const cause = `Its change to ${nameSome(tree)} builds on other work that ${target.branch} lacks. Land or commit that first.`;
   throw new PeaksError("UNCOMMITTED_OVERLAP", cause, { data: { files: tree } });
 }
 
@@ -99,6 +112,7 @@ export async function combine(landing: Landing): Promise<Combined> {
   const isAlone = strays.length === 0 && !!base && isAncestor(repo, base, target.commit);
   if (place !== "worktree" || !(isAlone || tree.unfinished)) return combineInScratch(landing);
   const conflicts = mergeIntoWorktree(landing);
+  if (conflicts instanceof PeaksError) return combineInScratch(landing);
   if (conflicts) return { conflicts };
   const there = { ...home, root: repo.root };
   await refreshInstall(there, landing);

@@ -1,10 +1,13 @@
 import {
   checkoutOf,
   commitTree,
+  git,
   moveBranch,
+  readTree,
   requireCommit,
   sparedFiles,
   treeWith,
+  versionsIn,
 } from "@peaks/git";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
@@ -16,6 +19,7 @@ import { combine, type Landing, mergeIntoWorktree } from "./combine.js";
 import { storePapers } from "./papers.js";
 import type { Passed } from "./passed.js";
 import { messagesBeyond } from "./retire.js";
+import { readTargetRecord, recordTarget } from "./target.js";
 
 /** A WD that is back at `implement`, and why. */
 export interface Returned {
@@ -42,9 +46,12 @@ async function sendBack(
   place: Place,
   landing: Landing,
   code: Returned["code"],
-  cause: string,
+  why: string,
 ): Promise<Returned> {
-  const conflicts = landing.place === "worktree" ? mergeIntoWorktree(landing) : undefined;
+  const merged = landing.place === "worktree" ? mergeIntoWorktree(landing) : undefined;
+  const conflicts = merged instanceof PeaksError ? undefined : merged;
+  const isBehind = landing.place === "checkout" || merged instanceof PeaksError;
+  const cause = isBehind ? `${why}\nMerge ${landing.target.branch} into its checkout first.` : why;
   await giveBack(landing.home, place, landing, { cause, conflicts });
   return { id: landing.id, code, cause, conflicts };
 }
@@ -52,10 +59,12 @@ async function sendBack(
 /** The one commit that goes on the target. Commits that were made by hand stay in history, as its second parent. */
 async function finalCommit(
   place: Place,
-  { id, home, target, message }: Landing,
+  { id, home, target, message, behind }: Landing,
   combined: string,
 ): Promise<string> {
-  const papers = await withGroupLock(place, () => storePapers(home, place, id, combined));
+  const papers = await withGroupLock(place, () =>
+    storePapers(home, place, { id, behind }, combined),
+  );
   const messages = messagesBeyond(home, combined, target.commit);
   const isLandings = (text: string): boolean => text.includes(message);
   const parents = messages.every(isLandings) ? [target.commit] : [target.commit, combined];
@@ -67,15 +76,32 @@ async function finalCommit(
   );
 }
 
+/** What a hook has made of the files that were committed as they stood takes their place. */
+function takeFormatting({ home, plain }: Landing, commit: string): void {
+  const [onDisk, landed] = [readTree(home).read(plain), versionsIn(home, commit)];
+  const paths = plain
+    .filter(
+      ({ path, after }) => onDisk.get(path) === after && landed(path) && landed(path) !== after,
+    )
+    .map(({ path }) => path);
+  if (paths.length > 0) git(home, ["checkout-index", "--force", "--index", "--", ...paths]);
+}
+
+/** A WD that has landed. `isGreen`: tests have run on it, and none had to be excused. */
+export interface Arrival {
+  commit: string;
+  isGreen: boolean;
+}
+
 /**
- * Takes one WD to the target, and gives the commit, or gives the WD back. Until the target moves, all
+ * Takes one WD to the target, or gives it back. Until the target moves, all
  * that it does can be done again.
  */
 export async function landOne(
   place: Place,
   landing: Landing,
   patience: Patience,
-): Promise<string | Returned> {
+): Promise<Arrival | Returned> {
   const { id, home, target, files, changed } = landing;
   if (changed.length > 0)
     throw new PeaksError(
@@ -100,9 +126,11 @@ export async function landOne(
       `It conflicts with ${target.branch} in ${nameSome(combined.conflicts)}.`,
     );
   const head = requireCommit(combined.there, "HEAD");
-  const failure = await checkCombined(combined.there, landing, patience);
+  const { failure, isGreen } = await checkCombined(combined.there, landing, patience);
   if (failure) return sendBack(place, landing, "CHECK_FAILED", failure);
   const commit = await finalCommit(place, landing, head);
+  recordTarget(place, { landings: [...(readTargetRecord(place).landings ?? []), commit] });
   moveBranch(home, target, commit, kept);
-  return commit;
+  if (landing.plain.length > 0) takeFormatting(landing, commit);
+  return { commit, isGreen };
 }

@@ -1,26 +1,23 @@
 import { waitUntil } from "@peaks/checks";
 import { actions } from "@peaks/gates";
-import { askGit, readTree, type Tip } from "@peaks/git";
+import { askGit } from "@peaks/git";
 import { type Context, exists, layout, PeaksError, type Report, withLock } from "@peaks/runtime-fs";
-import { type Action, distinctActions, nameSome } from "@peaks/text";
-import { commitMessage, recordLanding, waiting } from "@peaks/workflow";
+import { distinctActions, nameSome } from "@peaks/text";
+import { waiting } from "@peaks/workflow";
 import { recordEnding } from "../claim.js";
 import { findFeatures } from "../features.js";
 import { featureSlug, idsOf } from "../format/terms.js";
 import { analyze } from "../graph.js";
-import { type Group, having, requireWd } from "../group.js";
-import { branchOf, type Place, requireGroup, WORKTREES, workCommand, workError } from "../place.js";
+import { type Group, requireWd } from "../group.js";
+import { branchOf, requireGroup, WORKTREES, workCommand, workError } from "../place.js";
 import { readGroup } from "../read.js";
 import { tellTeam } from "../team.js";
-import { inspect } from "./as-passed.js";
-import { checkTarget, type Patience } from "./check.js";
-import { landOne, type Returned } from "./land-one.js";
-import { collectNotes } from "./papers.js";
+import { checkTarget } from "./check.js";
 import { type Passed, passedOf } from "./passed.js";
-import { recreateWorktree } from "./recreate.js";
-import { retire } from "./retire.js";
+import { retire, SALVAGED } from "./retire.js";
 import { closeScratch } from "./scratch.js";
-import { isChecked, readTargetRecord, recordTarget, targetOf } from "./target.js";
+import { isChecked, recordTarget } from "./target.js";
+import { type Landed, type Queue, requireTarget, takeTurn } from "./turn.js";
 import { type Watch, watchLanding } from "./watch.js";
 
 export interface LandOptions {
@@ -30,46 +27,6 @@ export interface LandOptions {
   into?: string;
   /** The seconds to wait for the checks. */
   wait?: number;
-}
-
-export interface Landed {
-  target: string;
-  landed: { id: string; commit: string }[];
-  returned: Returned[];
-  /** Those that stay as they are until their cause is dealt with. */
-  refused: { id: string; code: string; cause: string }[];
-  /** Whether the checks have passed on the target as it is. */
-  targetPasses: boolean;
-}
-
-/** One call of `work land`, and what has come of it so far. */
-interface Queue extends Patience {
-  home: Context;
-  place: Place;
-  into?: string;
-  data: Landed;
-  warnings: string[];
-  ways: Action[];
-}
-
-function requireTarget(home: Context, place: Place, into?: string): Tip {
-  const { branch, commit, isAside } = targetOf(home, place, into) ?? {};
-  if (!commit)
-    throw new PeaksError("GIT_REQUIRED", "Landing needs a git repository with a commit.");
-  if (into !== undefined && branch !== into)
-    throw new PeaksError("INVALID_REF", `There is no branch ${into}.`);
-  const unfinished = !isAside && readTree(home).unfinished;
-  if (unfinished)
-    throw new PeaksError(
-      "MERGE_IN_PROGRESS",
-      `Git is in the middle of a ${unfinished}. Finish or abort that first.`,
-    );
-  if (!branch)
-    throw new PeaksError(
-      "INVALID_REF",
-      "No branch is checked out. Name the one to land on with --into.",
-    );
-  return { branch, commit };
 }
 
 /** The WDs that wait, those that others need first. Those of the group's own checkout lie on each other, in the order of closing. */
@@ -82,60 +39,8 @@ function queueOf(group: Group, watch: Watch): Passed[] {
   return [...here, ...all.filter(({ place }) => place !== "here")];
 }
 
-/** Lands one WD if it can, on the target as it is by now. */
-async function takeTurn(queue: Queue, id: string): Promise<void> {
-  const { home, place, into, data } = queue;
-  const group = await readGroup(place);
-  const watch = watchLanding(home, group, undefined, into);
-  const [passed, target] = [watch.waiting(id), requireTarget(home, place, into)];
-  if (!passed) return;
-  const needed = idsOf(watch.awaitedBy(requireWd(group, id), "worktree"));
-  if (needed.length > 0)
-    throw workError(
-      "WAITING_FOR_MERGE",
-      `It builds on ${nameSome(needed)}, which has to land first.`,
-      "land",
-      place.slug,
-    );
-  if (passed.place === "clone")
-    throw new PeaksError(
-      "WAITING_FOR_MERGE",
-      `It passed with ${passed.request.state.closed?.by}, and lands from there.`,
-    );
-  if (passed.place === "copy")
-    return recreateWorktree(home, passed, target).then(() => takeTurn(queue, id));
-  if (passed.place === "worktree") collectNotes(passed.repo, home.root);
-
-  // Each landing is checked against the one before, so the first needs only a target without any of the group's work.
-  const isFirst =
-    !readTargetRecord(place).checked &&
-    having(group.wds, "COMPLETE").every((wd) => watch.waiting(wd.id));
-  const wasSound = isFirst || isChecked(home, place, target.commit);
-  home.progress?.(`landing ${id} on ${target.branch}`);
-  const landing = {
-    ...passed,
-    ...inspect(passed),
-    home,
-    target,
-    message: commitMessage(passed.request),
-  };
-  const result = await landOne(place, landing, queue);
-  if (typeof result !== "string") return void data.returned.push(result);
-  recordTarget(place, {
-    into: into ?? readTargetRecord(place).into,
-    ...(wasSound && { checked: result }),
-  });
-  await recordLanding({ ...home, root: passed.repo.root }, passed.request, {
-    to: "land",
-    branch: target.branch,
-    commit: result,
-  });
-  await recordEnding(home, place, id, "passed");
-  data.landed.push({ id, commit: result });
-}
-
 /** Completes the WDs whose code is on the target, by whatever way, and removes their worktrees and branches. */
-async function tidy({ home, place, into, warnings }: Queue, only?: string): Promise<void> {
+async function tidy({ home, place, into, data, warnings }: Queue, only?: string): Promise<void> {
   const [group, features] = [await readGroup(place), findFeatures(place)];
   const { hasArrived, target } = watchLanding(home, group, features, into);
   const branches = askGit(home, [
@@ -153,8 +58,10 @@ async function tidy({ home, place, into, warnings }: Queue, only?: string): Prom
       passedOf(home.env, place, id, features.get(id));
     if (!passed) continue;
     if (stage !== "COMPLETE") await recordEnding(home, place, id, "passed");
-    const left = hasRemains && (await retire(home, passed, target()?.commit ?? "HEAD"));
+    const left = hasRemains && (await retire(home, place, passed, target()?.commit ?? "HEAD"));
     if (left) warnings.push(left);
+    if (hasRemains && exists(home.root, `${SALVAGED}/${slug}`))
+      data.salvaged.push(`${SALVAGED}/${slug}`);
   }
 }
 
@@ -176,7 +83,12 @@ async function workThrough(queue: Queue, typedId?: string): Promise<Report["fail
   for (const { id } of queueOf(group, watch).filter((each) => (only ?? each.id) === each.id)) {
     await takeTurn(queue, id).catch((error) => {
       if (!(error instanceof PeaksError) || endsQueue.test(error.code)) throw error;
-      data.refused.push({ id, code: error.code, cause: error.message });
+      const edit = `If that takes an edit, \`${workCommand("start", place.slug, id)}\` then takes it through its gates again.`;
+      data.refused.push({
+        id,
+        code: error.code,
+        cause: error.code === "COMMIT_REFUSED" ? `${error.message}\n${edit}` : error.message,
+      });
       ways.push(...(error.nextActions.length > 0 ? error.nextActions : [queue.retry]));
     });
   }
@@ -215,6 +127,7 @@ export async function landWork(
     landed: [],
     returned: [],
     refused: [],
+    salvaged: [],
     targetPasses: false,
   };
   const queue: Queue = { home, place, into, wait, retry, data, warnings: [], ways: [] };

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import {
-  fromTop,
+  contentOf,
+  git,
+  idOf,
   ignoredAmong,
   type Repo,
-  readStatus,
   readTree,
   storeText,
   storeVersions,
@@ -11,7 +12,9 @@ import {
   versionsIn,
 } from "@peaks/git";
 import { exists, layout, listFiles, readText, remove, writeText } from "@peaks/runtime-fs";
+import { filesUnder } from "@peaks/session";
 import { withStatus } from "../claim.js";
+import type { Stage } from "../format/terms.js";
 import { requireWd } from "../group.js";
 import type { Place } from "../place.js";
 import { readGroup } from "../read.js";
@@ -31,19 +34,39 @@ function isPaper({ dir }: Place, path: string): boolean {
   return isNote(path) || isSetting || path === layout.timeline || path === layout.attributes;
 }
 
-/** Moves the notes that were added in a worktree to the group's checkout, each under a name that is free there. */
-export function collectNotes(worktree: Repo, home: string): void {
-  const toRoot = fromTop(worktree);
-  const added = readStatus(worktree).entries.flatMap(({ path, code }) =>
-    code === "??" ? toRoot(path) : [],
-  );
-  for (const path of added.filter((each) => each.startsWith(`${layout.memory}/`))) {
+/** A free name in the group's checkout for a note, or the one that has its text already. */
+function placeFor(home: string, path: string, text: string): string {
+  let free = path;
+  for (let n = 2; isNote(path) && (readText(home, free) ?? text) !== text; n++)
+    free = path.replace(/\.md$/i, `-${n}.md`);
+  return free;
+}
+
+/** Moves what was written in a worktree's notes and group files to the group's checkout, which they land from. */
+export function collectPapers(worktree: Repo, place: Place): void {
+  const tree = readTree(worktree);
+  const inHead = versionsIn(worktree, "HEAD");
+  const notes = filesUnder(worktree.root, layout.memory);
+  const edited = [...dirtyPaths(worktree)].filter((path) => isPaper(place, path) && inHead(path));
+  for (const path of notes.filter((each) => !inHead(each))) {
     const text = readText(worktree.root, path) ?? "";
-    let free = path;
-    for (let n = 2; isNote(path) && (readText(home, free) ?? text) !== text; n++)
-      free = path.replace(/\.md$/i, `-${n}.md`);
-    if (!exists(home, free)) writeText(home, free, text);
+    const free = placeFor(place.root, path, text);
+    if (!exists(place.root, free)) writeText(place.root, free, text);
     remove(worktree.root, path);
+  }
+  for (const path of edited) {
+    const file = { path, before: inHead(path), after: inHead(path) };
+    const theirs = contentOf(place.root, path);
+    const onto = theirs && `100644 ${tree.store.learn(theirs, idOf(file.before ?? ""))}`;
+    const merged = tree.store.replay(
+      { ...file, after: tree.read([file]).get(path) ?? null },
+      onto ?? null,
+    );
+    // An edit that conflicts stays where it is, and so keeps the worktree.
+    if (merged === undefined) continue;
+    if (merged) writeText(place.root, path, tree.store.read(path, merged) ?? theirs ?? "");
+    else remove(place.root, path);
+    git(worktree, ["checkout", "--quiet", "HEAD", "--", `:(literal)${path}`]);
   }
 }
 
@@ -51,7 +74,7 @@ export function collectNotes(worktree: Repo, home: string): void {
 export async function storePapers(
   repo: Repo,
   place: Place,
-  id: string,
+  { id, behind }: { id: string; behind: readonly string[] },
   commit: string,
 ): Promise<Map<string, Version>> {
   const tree = readTree(repo);
@@ -76,12 +99,16 @@ export async function storePapers(
   }
   storeVersions(tree, versions);
 
-  const group = await readGroup(place, [id]);
-  const edits = {
-    [requireWd(group, id).path]: (text: string) => withStatus(text, "COMPLETE"),
-    [manifestPath(place)]: (text: string) => withTable(text, group.wds),
-  };
-  for (const [path, edit] of Object.entries(edits)) {
+  // One that was done in this checkout is stored as COMPLETE, which a clone must not see before it has the code.
+  const stages = new Map<string, Stage>([
+    ...behind.map((other) => [other, "IMPLEMENTING"] as const),
+    [id, "COMPLETE"],
+  ]);
+  const group = await readGroup(place, stages);
+  const edits = new Map([[manifestPath(place), (text: string) => withTable(text, group.wds)]]);
+  for (const [each, stage] of stages)
+    edits.set(requireWd(group, each).path, (text) => withStatus(text, stage));
+  for (const [path, edit] of edits) {
     const text = ignored.has(path) ? undefined : readText(repo.root, path);
     if (text !== undefined) versions.set(path, storeText(repo, path, edit(text)));
   }

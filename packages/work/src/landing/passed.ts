@@ -11,6 +11,7 @@ import {
   readCommits,
   readStatus,
   type Version,
+  versionsIn,
 } from "@peaks/git";
 import { baseOf, readSummary, recordedFiles, type Summary } from "@peaks/requests";
 import type { Env } from "@peaks/runtime-fs";
@@ -63,6 +64,40 @@ export function dirtyPaths(repo: Repo): Set<string> {
 export interface TargetFiles {
   commit: string;
   versionOf(path: string): Version;
+  /** Whether a commit that was no landing has changed a file since a time, in seconds. */
+  isChangedByHand(path: string, since: number): boolean;
+}
+
+export function readTargetFiles(
+  repo: Repo,
+  commit: string,
+  landings: readonly string[],
+): TargetFiles {
+  let known = { since: Number.POSITIVE_INFINITY, times: new Map<string, number>() };
+  const timesSince = (since: number): Map<string, number> => {
+    const log = [
+      "log",
+      `--since=@${since} +0000`,
+      "--format=%x01%H %ct",
+      "--name-only",
+      "--no-renames",
+      "--relative",
+      "-z",
+    ];
+    const records = (askGit(repo, [...log, commit, "--"]) ?? "").split("\u0001").reverse();
+    return new Map(
+      records.flatMap((record) => {
+        const [head = "", ...paths] = record.split(/\0\n?/);
+        const [id = "", time] = head.split(" ");
+        return landings.includes(id) ? [] : paths.map((path) => [path, Number(time)] as const);
+      }),
+    );
+  };
+  const isChangedByHand = (path: string, since: number): boolean => {
+    if (since < known.since) known = { since, times: timesSince(since) };
+    return (known.times.get(path) ?? 0) >= since;
+  };
+  return { commit, versionOf: versionsIn(repo, commit), isChangedByHand };
 }
 
 /** Whether the target has a change. `undefined` where the same lines have been changed in another way. */
@@ -75,26 +110,18 @@ function holds(
   return withIt === undefined ? undefined : withIt === versionOf(file.path);
 }
 
-/** Whether a WD that passed in the group's own checkout still has files there that are not committed. */
+/** Whether the target lacks some of what a WD passed with in the group's own checkout. */
 export function isUncommitted(
   passed: Passed,
   target: TargetFiles,
   dirty: ReadonlySet<string>,
 ): boolean {
-  const { repo, request, files } = passed;
-  // A file that was committed since the close is dirty from other work.
-  const since = [
-    "log",
-    "-1",
-    `--since=${request.state.closed?.at}`,
-    "--format=%h",
-    target.commit,
-    "--",
-  ];
-  const wasCommitted = (path: string): boolean => !!askGit(repo, [...since, `:(literal)${path}`]);
-  return files.some(
-    (file) => dirty.has(file.path) && !(holds(passed, target, file) ?? wasCommitted(file.path)),
-  );
+  const closedAt = Math.floor(Date.parse(passed.request.state.closed?.at ?? "") / 1000);
+  return passed.files.some((file) => {
+    // Whoever has committed the file by hand since the close has taken this change along, perhaps edited.
+    const isTaken = target.isChangedByHand(file.path, closedAt);
+    return (!isTaken || dirty.has(file.path)) && !(holds(passed, target, file) ?? isTaken);
+  });
 }
 
 /** Whether a WD's worktree has its work committed, and the target has taken in that branch. */

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import {
   askGit,
   contentOf,
@@ -8,18 +9,20 @@ import {
   isContained,
   isExcluded,
   isKeyFile,
+  isOutput,
   markLanded,
   type Repo,
   readTree,
   resolveCommit,
+  type Tree,
 } from "@peaks/git";
 import { copyFile, keepCopy, openRequests, reread } from "@peaks/requests";
-import { type Context, exists, layout } from "@peaks/runtime-fs";
+import { type Context, exists, layout, move } from "@peaks/runtime-fs";
 import { filesUnder } from "@peaks/session";
 import { nameSome } from "@peaks/text";
 import { commitMessage } from "@peaks/workflow";
-import { branchOf, WORKTREES } from "../place.js";
-import { collectNotes } from "./papers.js";
+import { branchOf, type Place, WORKTREES } from "../place.js";
+import { collectPapers } from "./papers.js";
 import type { Passed } from "./passed.js";
 
 /** The messages of the commits that a branch has and the target lacks, newest first. Merges are left out. */
@@ -37,9 +40,8 @@ export function messagesBeyond(repo: Repo, tip: string, target: string): string[
   return git(repo, log).split("\0").filter(Boolean);
 }
 
-/** The files that only this worktree has. Of those that git ignores, only keys and passwords cannot be made again. */
-function leftoversOf({ repo, files }: Passed, home: string): string[] {
-  const tree = readTree(repo);
+/** The files that only this worktree has. Of those that git ignores, only keys and passwords count. */
+function leftoversOf({ repo, files }: Passed, tree: Tree, home: string): string[] {
   const landed = new Map(files.map(({ path, after }) => [path, after]));
   const code = tree.uncommitted().filter(({ path, after }) => landed.get(path) !== after);
   const documents = tree.status.entries
@@ -52,6 +54,17 @@ function leftoversOf({ repo, files }: Passed, home: string): string[] {
   return [...code.map(({ path }) => path), ...documents, ...tree.ignored.filter(isKeyFile)].filter(
     (path) => !isAtHome(path),
   );
+}
+
+/** Where the ignored files of removed worktrees go. */
+export const SALVAGED: string = `${layout.runtime}/salvaged`;
+
+/** Keeps the ignored files that no tool is known to make, since nobody can tell whether they were written by hand. */
+function salvage({ repo, ignored }: Tree, home: string, name: string): void {
+  const isMade = (path: string): boolean =>
+    path.startsWith("../") || isOutput(path) || isExcluded(path, false);
+  for (const path of ignored.filter((each) => !isMade(each) && !isKeyFile(each)))
+    move(home, join(repo.root, path), `${SALVAGED}/${name}/${path}`);
 }
 
 /** Copies a request's files to the group's checkout. Its documents come last, as they make it a request. */
@@ -78,6 +91,7 @@ function isSpent(repo: Repo, tip: string, target: string, message: string): bool
 /** Removes the worktree and the branch of a WD that has landed, as far as nothing is lost by that. Says what stays, and why. */
 export async function retire(
   home: Context,
+  place: Place,
   passed: Passed,
   target: string,
 ): Promise<string | undefined> {
@@ -85,16 +99,18 @@ export async function retire(
   const message = commitMessage(request);
   const [folder, branch] = [`${WORKTREES}/${request.id}`, branchOf(request.id)];
   if (passed.place === "worktree") {
-    collectNotes(repo, home.root);
+    collectPapers(repo, place);
+    const tree = readTree(repo);
     const isOnBranch = askGit(repo, ["symbolic-ref", "--quiet", "HEAD"]) !== undefined;
     const left = [
-      ...leftoversOf(passed, home.root),
+      ...leftoversOf(passed, tree, home.root),
       ...openRequests(repo.root).map((other) => `the open request ${other.id}`),
       ...(isOnBranch || isSpent(repo, "HEAD", target, message) ? [] : ["commits on no branch"]),
     ];
     if (left.length > 0)
       return `${id} has landed. ${folder} stays, as only it has ${nameSome(left)}.`;
     await bringHome(passed, home);
+    salvage(tree, home.root, request.id);
   } else if (exists(home.root, folder)) return undefined;
   markLanded(home, branch, true);
   deleteWorktree(home, folder);

@@ -22,6 +22,8 @@ export interface Target {
 const Record = v.object({
   /** The branch that `--into` last named. */
   into: v.optional(v.string()),
+  /** The commits that landings have made. */
+  landings: v.optional(v.array(v.string())),
   /** The last commit on which the checks are known to have passed. */
   checked: v.optional(v.pipe(v.string(), v.regex(/^[\da-f]+$/))),
 });

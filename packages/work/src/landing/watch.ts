@@ -1,4 +1,3 @@
-import { versionsIn } from "@peaks/git";
 import type { Context } from "@peaks/runtime-fs";
 import { type Action, distinctActions, once } from "@peaks/text";
 import { type Features, findFeatures } from "../features.js";
@@ -6,8 +5,15 @@ import { idsOf, parseFeatureSlug } from "../format/terms.js";
 import { type Group, having, type Wd } from "../group.js";
 import { type Place, placeOf, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
-import { dirtyPaths, isOnTarget, isUncommitted, type Passed, passedOf } from "./passed.js";
-import { type Target, targetOf } from "./target.js";
+import {
+  dirtyPaths,
+  isOnTarget,
+  isUncommitted,
+  type Passed,
+  passedOf,
+  readTargetFiles,
+} from "./passed.js";
+import { readTargetRecord, type Target, targetOf } from "./target.js";
 
 /** How a group's finished work stands to its target. Git is asked only about WDs that have passed. */
 export interface Watch {
@@ -35,7 +41,7 @@ export function watchLanding(
   const dirty = once(() => dirtyPaths(repo));
   const targetFiles = once(() => {
     const commit = target()?.commit;
-    return commit && { commit, versionOf: versionsIn(repo, commit) };
+    return commit && readTargetFiles(repo, commit, readTargetRecord(group).landings ?? []);
   });
   const isWaiting = (passed: Passed): boolean => {
     const { landed } = passed.request.state;
@@ -109,6 +115,9 @@ export async function readAsLanded(
   return {
     features,
     arrived,
-    group: arrived.length > 0 ? await readGroup(place, arrived) : stored,
+    group:
+      arrived.length > 0
+        ? await readGroup(place, new Map(arrived.map((id) => [id, "COMPLETE"])))
+        : stored,
   };
 }

@@ -13,7 +13,7 @@ export const workLink: Link = {
     (await definition(subject.request))?.problems?.(ctx, subject) ?? [],
   guide: async (ctx, subject) => (await definition(subject.request))?.guide?.(ctx, subject),
   passed: async (ctx, subject) => (await definition(subject.request))?.passed?.(ctx, subject),
-  accepted: async (ctx, subject) => (await definition(subject.request))?.accepted?.(ctx, subject),
+  accepting: async (ctx, id) => (await definition({ id }))?.accepting?.(ctx, id),
   paused: async (ctx, id) => (await definition({ id: id ?? "" }))?.paused?.(ctx, id),
   ended: async (ctx, subject) => (await definition(subject.request))?.ended?.(ctx, subject),
 };

@@ -1,5 +1,6 @@
-import { actions, atLeast, stepsFor } from "@peaks/gates";
+import { actions, atLeast, type Problem, stepsFor } from "@peaks/gates";
 import { withMarkers } from "@peaks/git";
+import { type Context, errorCode, PeaksError } from "@peaks/runtime-fs";
 import { isShared, noteStage } from "@peaks/sync";
 import { nameSome } from "@peaks/text";
 import type { Addition, Link } from "@peaks/workflow";
@@ -9,7 +10,7 @@ import { describeBlocker, type Group, type Wd } from "../group.js";
 import { isHandedOut } from "../jobs/store.js";
 import { isApart } from "../landing/passed.js";
 import { watchLanding } from "../landing/watch.js";
-import { findGroup, workCommand } from "../place.js";
+import { findGroup, placeOf, requireGroup, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
 import { claimHolders, rivalsFor, tellTeam, withClaim } from "../team.js";
 
@@ -30,6 +31,19 @@ const standing = ({ group, wd }: { group: Group; wd: Wd }): Addition["data"] => 
   wd: { group: group.slug, id: wd.id, status: wd.status },
 });
 
+/** With `sync` on, the claim has to be won before the gate can pass. */
+async function claimFirst(ctx: Context, { slug }: Group, { id, stage }: Wd): Promise<Problem[]> {
+  const team = { retry: workCommand("claim", slug, id, stage, "IMPLEMENTING") };
+  const move = () => moveWd(ctx, requireGroup(ctx.root, slug), id, () => "IMPLEMENTING");
+  return withClaim(ctx, team, { group: slug, id, from: stage, stage: "IMPLEMENTING" }, move).then(
+    () => [],
+    (error) => {
+      if (!(error instanceof PeaksError)) throw error;
+      return [{ code: "OUT_OF_ORDER", message: error.message, fix: error.nextActions[0] }];
+    },
+  );
+}
+
 /** Advancing claims a WD that nobody started, so it has to hold to what `work start` would ask. */
 export const problems: Hook<"problems"> = async (ctx, { request, gate }) => {
   const marked = withMarkers(ctx, request.state.returned?.conflicts ?? []);
@@ -41,20 +55,26 @@ export const problems: Hook<"problems"> = async (ctx, { request, gate }) => {
       },
     ];
   const assigned = atLeast(gate, "implemented") && (await findAssigned(ctx.root, request.id));
-  if (!assigned || !isUnstarted(assigned.wd)) return [];
+  if (!assigned) return [];
   const { group, wd } = assigned;
-  const awaited = idsOf(watchLanding(ctx, group).awaitedBy(wd, "here"));
-  const rival = rivalsFor(ctx, group)(wd.id);
-  const causes = [
-    ...wd.blockers.map((blocker) => [`is blocked by ${describeBlocker(blocker)}`, "status"]),
-    ...(awaited.length > 0 ? [[`waits for the merge of ${nameSome(awaited)}`, "land"]] : []),
-    ...(rival ? [[`is claimed by ${rival.owner} until ${rival.until}`, "resume"]] : []),
-  ];
-  return causes.map(([cause, command]) => ({
+  const objection = (cause: string, command: string): Problem => ({
     code: "OUT_OF_ORDER",
     message: `${wd.id} ${cause}.`,
     fix: workCommand(command, group.slug),
-  }));
+  });
+  const rival = rivalsFor(ctx, group)(wd.id);
+  if (!isUnstarted(wd))
+    return rival ? [objection(`is claimed by ${rival.owner} until ${rival.until}`, "resume")] : [];
+  const awaited = idsOf(watchLanding(ctx, group).awaitedBy(wd, "here"));
+  const found = [
+    ...wd.blockers.map((blocker) =>
+      objection(`is blocked by ${describeBlocker(blocker)}`, "status"),
+    ),
+    ...(awaited.length > 0
+      ? [objection(`waits for the merge of ${nameSome(awaited)}`, "land")]
+      : []),
+  ];
+  return found.length === 0 && isShared(ctx) ? claimFirst(ctx, group, wd) : found;
 };
 
 export const guide: Hook<"guide"> = async (ctx, { request, step }) => {
@@ -65,7 +85,11 @@ export const guide: Hook<"guide"> = async (ctx, { request, step }) => {
   const awaitsTurn = wd.stage === "IMPLEMENTING" && isHandedOut(group, wd.id);
   if (!isUnstarted(wd) && !awaitsTurn) return undefined;
   const start = workCommand("start", group.slug, wd.id);
-  return { notes: [`Before changing any code, run \`${start}\`.`] };
+  return {
+    notes: [
+      `Before changing any code, run \`${start}\`, or leave it to \`${workCommand("run", group.slug)}\`.`,
+    ],
+  };
 };
 
 export const passed: Hook<"passed"> = async (ctx, { request, gate }) => {
@@ -102,14 +126,24 @@ export const paused: Hook<"paused"> = async (ctx, requestId) => {
   return undefined;
 };
 
-/** Resuming a WD's request is that word. */
-export const accepted: Hook<"accepted"> = async (ctx, { request }) => {
-  const assigned = isShared(ctx) && (await findAssigned(ctx.root, request.id));
-  const holder = assigned && claimHolders(ctx, assigned.group).get(assigned.wd.id);
-  if (!assigned || !holder) return undefined;
-  const { group, wd } = assigned;
-  const team = { confirm: true, retry: actions.accept(request.id) };
-  const claim = { group: group.slug, id: wd.id, from: wd.stage, stage: holder.stage };
-  await withClaim(ctx, team, claim, () => moveWd(ctx, group, wd.id, () => holder.stage));
-  return undefined;
+/** Resuming a WD's request is that word. One that another clone still has is refused. */
+export const accepting: Hook<"accepting"> = async (ctx, requestId) => {
+  const named = isShared(ctx) ? parseFeatureSlug(requestId) : undefined;
+  const holder = named && claimHolders(ctx, placeOf(ctx.root, named.group)).get(named.id);
+  if (!named || !holder) return undefined;
+  const { stage } = holder;
+  const assigned = await findAssigned(ctx.root, requestId);
+  const take = async (): Promise<undefined> => {
+    if (assigned) await moveWd(ctx, assigned.group, named.id, () => stage);
+  };
+  const team = { confirm: true, retry: actions.accept(requestId) };
+  return withClaim(ctx, team, { ...named, from: assigned?.wd.stage ?? stage, stage }, take).catch(
+    async (error) => {
+      // Work that this clone has, or that was left, goes on without the remote.
+      const isFree = holder.isOwn || Date.parse(holder.until) <= ctx.now().getTime();
+      if (!isFree || errorCode(error) !== "REMOTE_UNREACHABLE") throw error;
+      await take();
+      return { warnings: [`The remote cannot be reached, so ${named.id} is claimed only here.`] };
+    },
+  );
 };

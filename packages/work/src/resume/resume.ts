@@ -1,5 +1,5 @@
 import { type Context, fileInfo, type Report } from "@peaks/runtime-fs";
-import { cut, once } from "@peaks/text";
+import { action, cut, nameSome } from "@peaks/text";
 import { type Feature, type Features, stoppedWds } from "../features.js";
 import { type Group, type GroupOverview, overviews, someWarnings, type Wd } from "../group.js";
 import { jobOf, type Roster, stuckJobs } from "../jobs/job.js";
@@ -8,7 +8,7 @@ import { readAsLanded, watchLanding } from "../landing/watch.js";
 import { findGroup, type Place, workCommand } from "../place.js";
 import { readDecomposeRecord, readGroups } from "../read.js";
 import { refreshCache } from "../resolve.js";
-import { claimHolders } from "../team.js";
+import { rivalsFor } from "../team.js";
 import { currentOptions, display, type GroupResume, type GroupRoute } from "./briefing.js";
 import { choice, menu, showStatus } from "./menu.js";
 import { judgeCheckpoint, judgeRun } from "./obstacles.js";
@@ -45,27 +45,34 @@ export interface ResumeOptions {
 
 const MAX_LISTED = 10;
 
-/** A WD in flight shows as IMPLEMENTING whatever its file says, unless that is COMPLETE. */
-function withRun(wds: readonly Wd[], roster: Roster): Wd[] {
-  const isRunning = ({ id, status }: Wd): boolean =>
-    jobOf(roster, id).slot?.set === "in-flight" && status !== "COMPLETE";
-  return wds.map((wd) => (isRunning(wd) ? { ...wd, status: "IMPLEMENTING", blockers: [] } : wd));
+/** A WD that is in flight, or that another clone has, shows as under way whatever its file says, unless that is COMPLETE. */
+function asTaken(ctx: Context, group: Group, roster: Roster): Wd[] {
+  const rivalFor = rivalsFor(ctx, group);
+  return group.wds.map((wd) => {
+    const stage =
+      jobOf(roster, wd.id).slot?.set === "in-flight" ? "IMPLEMENTING" : rivalFor(wd.id)?.stage;
+    return stage && stage !== "DRAFT" && wd.status !== "COMPLETE"
+      ? { ...wd, status: stage, blockers: [] }
+      : wd;
+  });
 }
 
 function situationOf(ctx: Context, group: Group, features: Features, roster: Roster): Situation {
   const watch = watchLanding(ctx, group, features);
-  const feature = ({ id }: Wd): Feature | undefined => features.get(id);
+  const rivalFor = rivalsFor(ctx, group);
+  const feature = ({ id }: Wd): Feature | undefined =>
+    rivalFor(id) ? undefined : features.get(id);
   return {
     group: group.slug,
     wds: group.wds,
-    free: group.wds.filter(({ id }) => !jobOf(roster, id).slot),
+    free: group.wds.filter(({ id }) => !jobOf(roster, id).slot && !rivalFor(id)),
     stuck: stuckJobs(roster),
     stopped: stoppedWds(group.wds, features),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
     waitsForMerge: (wd) => watch.awaitedBy(wd, "here").length > 0,
     toLand: (wd) => watch.waiting(wd.id) !== undefined,
-    holder: once(() => claimHolders(ctx, group)),
+    rivalFor,
   };
 }
 
@@ -78,7 +85,12 @@ function chooseRoute(situation: Situation, limit: number): GroupRoute {
     const options = menu(offer.choices, offer.recommend);
     return { rule, reason: offer.reason, options, others, markers };
   }
-  const { group } = situation;
+  const { group, wds, rivalFor } = situation;
+  const others = wds.flatMap(({ id }) => (rivalFor(id) ? `${rivalFor(id)?.owner} has ${id}` : []));
+  if (others.length > 0) {
+    const news = choice("sync", "See what has happened since", action("peaks sync"));
+    return { rule: null, reason: `${nameSome(others)}.`, options: menu([news, showStatus(group)]) };
+  }
   const show = choice("orchestrator", "Show the run", workCommand("orchestrator", "status", group));
   const options = menu([show, showStatus(group)]);
   return { rule: null, reason: "The orchestrator has all that is left.", options };
@@ -95,7 +107,7 @@ export async function resumeGroup(
   const checkpoint = await readDecomposeRecord(place);
   const roster = readJobs(place);
   const warnings = [...(roster.damage ? [roster.damage.message] : []), ...someWarnings(group)];
-  const data = display(group, withRun(group.wds, roster), limit);
+  const data = display(group, asTaken(ctx, group, roster), limit);
   if (checkpoint) {
     data.decompose = judgeCheckpoint(group, checkpoint, ctx.now());
     const unreadable = `${data.decompose.path} has no readable phase_a_complete_at, so it counts as recent.`;

@@ -21,7 +21,7 @@ import {
 export interface Situation {
   group: string;
   wds: readonly Wd[];
-  /** The WDs that the orchestrator has not taken. */
+  /** The WDs that neither the orchestrator nor another clone has taken. */
   free: readonly Wd[];
   /** The jobs that failed or never reported. */
   stuck: readonly Job[];
@@ -33,8 +33,8 @@ export interface Situation {
   waitsForMerge(wd: Wd): boolean;
   /** Whether it has passed, and its code is not on the target. */
   toLand(wd: Wd): boolean;
-  /** Who has each WD, by the last sync. */
-  holder(): ReadonlyMap<string, { owner: string }>;
+  /** The other clone that has a WD, by the last sync. */
+  rivalFor(id: string): { owner: string } | undefined;
 }
 
 /** What a rule offers. The first choice is recommended, unless `recommend` is false. */
@@ -136,15 +136,14 @@ function underWay(situation: Situation, among: readonly Wd[], status: WdStatus):
   };
 }
 
-const begunElsewhere: RouteRule = ({ group, free, holder }) => {
+const begunElsewhere: RouteRule = ({ group, free }) => {
   const [wd, ...others] = having(free, "SPECIFYING", "IMPLEMENTING");
   if (!wd) return undefined;
-  const owner = holder().get(wd.id)?.owner;
   const before = wd.stage === "SPECIFYING" ? "DRAFT" : "SPECIFIED";
   const claim = workCommand("claim", group, wd.id, wd.stage, before);
   const replan = choice("replan", `Nobody has it: set ${wd.id} back to ${before}`, claim);
   return {
-    reason: `${wd.id} is ${wd.status} with no request here. ${owner ? `${owner} has it.` : "It was likely begun elsewhere."}`,
+    reason: `${wd.id} is ${wd.status} with no request here. It was likely begun elsewhere.`,
     choices: [showStatus(group, `Look for a pull request or branch for ${wd.id}`), replan],
     others: idsOf(others),
   };

@@ -11,7 +11,7 @@ import { progressMark, selectRequest } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { type Session, takeSession, updateRecord, writePresence } from "@peaks/session";
 import { amend } from "../apply.js";
-import { type Addition, tellLinks, withAdditions } from "../links.js";
+import { type Addition, askLinks, tellLinks, withAdditions } from "../links.js";
 import { load } from "../load.js";
 import { type Next, nextOf } from "./next.js";
 
@@ -54,6 +54,7 @@ export async function acceptResume(
 ): Promise<Report<Accepted>> {
   const { primary, current } = selectRequest(ctx, options);
   if (primary?.damage[0]) throw primary.damage[0];
+  const granted = await askLinks(ctx, (link) => primary && link.accepting?.(ctx, primary.id));
   const ref = primary && (await restore(ctx.root, primary));
   const session = ref?.session ?? current;
   const nothing = { data: { requestId: null, step: null }, warnings: ["No request is open."] };
@@ -71,6 +72,7 @@ export async function acceptResume(
   const stalled = stalledResumes >= 2 ? [`No progress in the last ${stalledResumes} resumes.`] : [];
   const data = { ...found.data, sessionId: session.id, mode: presence.data.mode, stalledResumes };
   return withAdditions({ data }, [
+    ...granted,
     ...additions,
     { warnings: [...(found.warnings ?? []), ...(presence.warnings ?? []), ...stalled] },
   ]);

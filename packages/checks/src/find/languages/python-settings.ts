@@ -23,7 +23,7 @@ function readToml(files: ProjectFiles, path: string): v.InferOutput<typeof Toml>
 }
 
 /** `Typing_Extensions>=4` is `typing-extensions`. */
-export function packageName(requirement: string): string {
+function packageName(requirement: string): string {
   return (/^\s*([\w.-]*)/.exec(requirement)?.[1] ?? "").toLowerCase().replace(/[_.]+/g, "-");
 }
 

@@ -1,0 +1,32 @@
+import { byList, type LedgerEvent } from "@peaks/gates";
+
+const firstLine = (text: string): string => text.split("\n")[0] ?? "";
+
+/** An event without what it quotes of a log or of a test's source, as neither is to leave the machine. */
+export function withoutOutput(event: LedgerEvent): LedgerEvent {
+  const unquoted = { detail: undefined, log: undefined };
+  switch (event.type) {
+    case "checked":
+      return { ...event, ...unquoted };
+    case "proved":
+      return {
+        ...event,
+        results: event.results.map((result) => ({ ...result, ...unquoted })),
+        doubts: [],
+        tests: byList((list) =>
+          event.tests[list].map((test) => ({
+            ...test,
+            message: undefined,
+            before: undefined,
+            after: undefined,
+          })),
+        ),
+      };
+    case "waived":
+      return { ...event, message: firstLine(event.message) };
+    case "returned":
+      return { ...event, cause: firstLine(event.cause) };
+    default:
+      return event;
+  }
+}

@@ -1,0 +1,138 @@
+import { endsLike, type FileChange, readTree, type Tip } from "@peaks/git";
+import { baseOf } from "@peaks/requests";
+import { type Context, PeaksError } from "@peaks/runtime-fs";
+import { type Action, nameSome } from "@peaks/text";
+import { commitMessage, recordLanding } from "@peaks/workflow";
+import { recordEnding } from "../claim.js";
+import { type Features, findFeatures } from "../features.js";
+import { idsOf } from "../format/terms.js";
+import { type Group, having, requireWd } from "../group.js";
+import { type Place, workCommand, workError } from "../place.js";
+import { readGroup } from "../read.js";
+import { inspect } from "./as-passed.js";
+import type { Patience } from "./check.js";
+import { landOne, type Returned } from "./land-one.js";
+import { collectPapers } from "./papers.js";
+import { type Passed, passedOf } from "./passed.js";
+import { recreateWorktree } from "./recreate.js";
+import { isChecked, readTargetRecord, recordTarget, targetOf } from "./target.js";
+import { type Watch, watchLanding } from "./watch.js";
+
+export interface Landed {
+  target: string;
+  landed: { id: string; commit: string }[];
+  returned: Returned[];
+  /** Those that stay as they are until their cause is dealt with. */
+  refused: { id: string; code: string; cause: string }[];
+  /** The folders that hold the ignored files of the worktrees that were removed. */
+  salvaged: string[];
+  /** Whether the checks have passed on the target as it is. */
+  targetPasses: boolean;
+}
+
+/** One call of `work land`, and what has come of it so far. */
+export interface Queue extends Patience {
+  home: Context;
+  place: Place;
+  into?: string;
+  data: Landed;
+  warnings: string[];
+  ways: Action[];
+}
+
+export function requireTarget(home: Context, place: Place, into?: string): Tip {
+  const { branch, commit, isAside } = targetOf(home, place, into) ?? {};
+  if (!commit)
+    throw new PeaksError("GIT_REQUIRED", "Landing needs a git repository with a commit.");
+  if (into !== undefined && branch !== into)
+    throw new PeaksError("INVALID_REF", `There is no branch ${into}.`);
+  const unfinished = !isAside && readTree(home).unfinished;
+  if (unfinished)
+    throw new PeaksError(
+      "MERGE_IN_PROGRESS",
+      `Git is in the middle of a ${unfinished}. Finish or abort that first.`,
+    );
+  if (!branch)
+    throw new PeaksError(
+      "INVALID_REF",
+      "No branch is checked out. Name the one to land on with --into.",
+    );
+  return { branch, commit };
+}
+
+function refuseOutOfTurn(group: Group, watch: Watch, { id, place, request }: Passed): void {
+  const needed = idsOf(watch.awaitedBy(requireWd(group, id), "worktree"));
+  if (needed.length > 0)
+    throw workError(
+      "WAITING_FOR_MERGE",
+      `It builds on ${nameSome(needed)}, which has to land first.`,
+      "land",
+      group.slug,
+    );
+  if (place !== "clone") return;
+  const message = `It passed with ${request.state.closed?.by}, and lands from there. If that clone is gone, it can be done again here, on the user's word.`;
+  throw new PeaksError("WAITING_FOR_MERGE", message, {
+    nextActions: [workCommand("start", group.slug, id, "--confirm")],
+  });
+}
+
+/** Of a WD that was done in the group's checkout, the files that began with nothing uncommitted but what has landed since. */
+function plainFiles(
+  group: Group,
+  features: Features,
+  watch: Watch,
+  { repo, request, files, place }: Passed,
+): FileChange[] {
+  if (place !== "here" || watch.target()?.isAside) return [];
+  const arrived = idsOf(group.wds).filter(watch.hasArrived);
+  const hasLanded = endsLike(
+    arrived.flatMap((id) => passedOf(repo.env, group, id, features.get(id))?.files ?? []),
+  );
+  const others = baseOf(request).inherited.filter((file) => !hasLanded(file));
+  return files.filter(({ path }) => !others.some((file) => file.path === path));
+}
+
+/** Lands one WD if it can, on the target as it is by now. */
+export async function takeTurn(queue: Queue, id: string): Promise<void> {
+  const { home, place, into, data } = queue;
+  const [group, features] = [await readGroup(place), findFeatures(place)];
+  const watch = watchLanding(home, group, features, into);
+  const [passed, target] = [watch.waiting(id), requireTarget(home, place, into)];
+  if (!passed) return;
+  refuseOutOfTurn(group, watch, passed);
+  if (passed.place === "copy")
+    return recreateWorktree(home, passed, target).then(() => takeTurn(queue, id));
+  if (passed.place === "worktree") collectPapers(passed.repo, place);
+
+  const waiting = idsOf(group.wds).filter(watch.waiting);
+  const isFirst =
+    !readTargetRecord(place).checked &&
+    having(group.wds, "COMPLETE").every((wd) => waiting.includes(wd.id));
+  const wasChecked = isChecked(home, place, target.commit);
+  home.progress?.(`landing ${id} on ${target.branch}`);
+  const landing = {
+    ...passed,
+    ...inspect(passed),
+    home,
+    target,
+    message: commitMessage(passed.request),
+    plain: plainFiles(group, features, watch, passed),
+    behind: waiting.filter((other) => other !== id),
+  };
+  const result = await landOne(place, landing, queue);
+  if ("cause" in result) return void data.returned.push(result);
+
+  // A landing runs only the checks that it can affect. The others are known from the one before.
+  const { commit, isGreen } = result;
+  recordTarget(place, {
+    ...(into && { into }),
+    ...((wasChecked || (isFirst && isGreen)) && { checked: commit }),
+  });
+  await recordLanding({ ...home, root: passed.repo.root }, passed.request, {
+    to: "land",
+    branch: target.branch,
+    commit,
+  });
+  await recordEnding(home, place, id, "passed");
+  data.landed.push({ id, commit });
+}
