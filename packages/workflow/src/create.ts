@@ -42,8 +42,11 @@ export interface NewRequest {
 }
 
 /** Refuses an id that is invalid, taken, or a taken one in another case. */
-export function refuseTakenId(root: string, id: string): void {
-  const present = allRequests(root);
+export function refuseTakenId(
+  root: string,
+  id: string,
+  present: readonly RequestRef[] = allRequests(root),
+): void {
   // A work definition always has the same id, and is tried afresh once its worktree is gone.
   const lost = id.includes("--wd-") ? [] : lostRequests(root, present, ["open"]);
   const taken = [...present, ...lost].map((ref) => ref.id);

@@ -103,6 +103,16 @@ export const grouped: Scene = {
   commit: (scale, random) => ({ ...shopFiles, ...definitions(unit.definitions * scale, random) }),
 };
 
+/** The same group, with a YAML anchor and an alias of it in every file. */
+export const groupedWithAnchors: Scene = {
+  commit(scale, random) {
+    const files = Object.entries(definitions(unit.definitions * scale, random));
+    const anchor = (text: unknown): string =>
+      String(text).replace("domains: [io]", "domains: &areas [io]\nreviewers_of: *areas");
+    return { ...shopFiles, ...Object.fromEntries(files.map(([at, text]) => [at, anchor(text)])) };
+  },
+};
+
 const withNotes = (body: typeof bodies.short): Scene => ({
   commit: (scale, random) => ({ ...shopFiles, ...notes(unit.notes * scale, random, body) }),
 });

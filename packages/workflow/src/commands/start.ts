@@ -1,5 +1,5 @@
 import { canBeSmall, isLight, type PrdContent, type RequestType } from "@peaks/gates/documents";
-import { keepCopy, openRequests } from "@peaks/requests";
+import { allRequests, keepCopy, openAmong } from "@peaks/requests";
 import { type Context, findWorkTree, type Report, readConfig } from "@peaks/runtime-fs";
 import type { Opened, OpenOptions } from "@peaks/session";
 import { currentMode, openSession, readPresence, writePresence } from "@peaks/session";
@@ -34,12 +34,13 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
   const { title, type = "feature" } = options;
   const id =
     options.id ?? (slugify(redact(title)) || `request-${ctx.now().getTime().toString(36)}`);
-  refuseTakenId(ctx.root, id);
+  const present = allRequests(ctx.root);
+  refuseTakenId(ctx.root, id, present);
   // A damaged file must stop the start before anything is written.
   const { smallLines } = readConfig(ctx.root);
   readPresence(ctx);
   const [prepared] = await askLinks(ctx, (link) => link.prepare?.(ctx, options));
-  const others = openRequests(ctx.root).map((other) => other.id);
+  const others = openAmong(ctx.root, present).map((other) => other.id);
 
   const { session, rotation } = await openSession(ctx, options);
   // The request comes last: once it exists, a start that was cut short cannot be run again.

@@ -24,6 +24,11 @@ const steps = [
   ["qa", scenes.atQa, '"outcome":"passed"'],
 ] as const;
 
+const groups = [
+  [undefined, scenes.grouped],
+  ["YAML anchors", scenes.groupedWithAnchors],
+] as const;
+
 const searches = [
   ["second call", scenes.searched, "zeppelin invoice"],
   ["long notes", scenes.searchedLong, "zeppelin invoice"],
@@ -86,12 +91,13 @@ export const budgetCases: Case[] = [
     shows: "/checkpoints/",
     budget: write,
   },
-  {
+  ...groups.map(([note, scene]) => ({
     line: "work resume billing",
-    scene: scenes.grouped,
-    shows: (scale) => `"total":${unit.definitions * scale},`,
+    note,
+    scene,
+    shows: (scale: number) => `"total":${unit.definitions * scale},`,
     budget: lookUp,
-  },
+  })),
   ...searches.map(([note, scene, query]) => ({
     line: `memory search "${query}"`,
     note,
