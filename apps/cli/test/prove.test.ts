@@ -297,6 +297,23 @@ describe("more shortcuts", () => {
     expect(await proof(project)).toEqual({ verdict: "failing", broken: ["adds"] });
   });
 
+  testWith("pytest")("a test that fails only in the whole suite is not flaky", async () => {
+    const remembers = "seen = []\ndef price(x):\n    seen.append(x)\n    return seen[0]\n";
+    const priced = (name: string, cents: number) =>
+      `from shop import price\ndef test_${name}(): assert price(${cents}) == ${cents}\n`;
+    const shopWith = (source: string) =>
+      runnerProject({
+        "pytest.ini": "[pytest]\npythonpath = .\n",
+        "shop.py": source,
+        "tests/test_a.py": priced("first", 1),
+        "tests/test_b.py": priced("second", 2),
+      });
+    const broken = shopWith("def price(x): return x\n").write({ "shop.py": remembers });
+    expect(await proof(broken)).toEqual({ verdict: "failing", broken: ["second"] });
+    const red = shopWith(remembers).write({ "shop.py": `${remembers}TAX = 2\n` });
+    expect(await proof(red)).toEqual({ verdict: "unproven", alreadyFailing: ["second"] });
+  });
+
   test("a red test does not hide what comes after it in its script", async () => {
     const project = nodeShop({
       "package.json": manifest({ test: "node --test && ! grep -q debugger src/cart.js" }),

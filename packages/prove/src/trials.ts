@@ -46,6 +46,8 @@ export function wholeCommand(
 
 const filesOf = (tests: readonly Test[]): string[] => [...new Set(tests.map(({ file }) => file))];
 const MAX_NAMES = 50;
+/** Two, so that a test which fails every other time is seen to pass. */
+const SUITE_RETRIES = 2;
 
 /** The old test files with the new text of some tests in place of their old. */
 function transplant(
@@ -125,11 +127,18 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
   const inOrder = (files: readonly string[]): string[] => [
     ...new Set([...filesOf(now.tests).filter((file) => files.includes(file)), ...files]),
   ];
-  evidence.again = await trial(
-    "the failed tests, once more",
-    undefined,
-    inOrder([...filesOf(failed), ...beside]),
-  );
+  const retried = inOrder([...filesOf(failed), ...beside]);
+  evidence.again = await trial("the failed tests, once more", undefined, retried);
+  // One that passes there may still fail whenever the whole suite runs, through state that it shares.
+  let spoiled = now.tests.every(({ file }) => retried.includes(file))
+    ? []
+    : failed.filter((test) => evidence.again.passes(test) && !evidence.sources.isTouched(test));
+  for (let tries = 0; tries < SUITE_RETRIES && spoiled.length > 0; tries++) {
+    const suite = await trial("the whole suite, once more", undefined, retried, { whole: true });
+    spoiled = spoiled.filter((test) => !suite.passes(test));
+  }
+  if (spoiled.length > 0)
+    evidence.again = new Trial(retried, [...evidence.again.tests, ...spoiled]);
   const proofFiles = isOpaque ? [""] : [...new Set([...touched.new, ...subject.named])];
   if (subject.hasProgram)
     evidence.newOnOld = await trial(
@@ -202,6 +211,7 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
       ...suspects,
       ...(red.length > 0 ? beside : []),
     ]),
+    { whole: spoiled.length > 0 },
   );
 
   const hidden = brokenOldForms(evidence).filter(
