@@ -6,4 +6,5 @@ export { statusline } from "./hooks/statusline.js";
 export { hostIds, hosts } from "./hosts/all.js";
 export { hookEvents } from "./hosts/host.js";
 export { type Installed, type InstallOptions, install, uninstall } from "./install.js";
+export { lintSkill } from "./skills/lint.js";
 export { runbook } from "./skills/runbook.js";

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { workspaceRoot } from "@peaks/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { lintSkill } from "../src/index.js";
 import { shippedSkills } from "../src/skills/files.js";
-import { lintSkill } from "../src/skills/lint.js";
 
 test("the nine skills keep to their budgets", () => {
   const skills = shippedSkills(join(workspaceRoot, "skills"));
