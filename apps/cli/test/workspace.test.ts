@@ -79,6 +79,7 @@ test.each([
   "README.md",
   "CONTRIBUTING.md",
   ...folders("docs").filter((path) => path.endsWith(".md")),
+  ...[...libraries, ...folders("apps")].flatMap(folders).filter((path) => path.endsWith(".md")),
 ])("the links in %s lead somewhere", (page) => {
   const anchors = (path: string) =>
     workspace
