@@ -1,5 +1,5 @@
 import { type Context, PeaksError } from "@peaks/runtime-fs";
-import { redact } from "@peaks/text";
+import { redactedJson } from "@peaks/text";
 import type { CardTarget } from "./overview/card.js";
 import { readDocument, readNote, searchNotes } from "./overview/document.js";
 import { readOverview } from "./overview/overview.js";
@@ -32,17 +32,6 @@ const routes = {
 
 /** The answer to each question. */
 export type Api = { [Name in keyof typeof routes]: Awaited<ReturnType<(typeof routes)[Name]>> };
-
-/** An answer as JSON, with every secret value in it redacted. */
-export function redactedJson(answer: object): string {
-  // A large project repeats the same few words thousands of times.
-  const known = new Map<string, string>();
-  return JSON.stringify(answer, (_, value: unknown) => {
-    if (typeof value !== "string") return value;
-    if (!known.has(value)) known.set(value, redact(value));
-    return known.get(value);
-  });
-}
 
 export async function answer(ctx: Context, path: string, query: URLSearchParams): Promise<string> {
   const route = Object.entries(routes).find(([name]) => path === `api/${name}`)?.[1];

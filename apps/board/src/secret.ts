@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { attempt, fileInfo, layout, readText, withLock, writeText } from "@peaks/runtime-fs";
+import { fileInfo, layout, orAbsent, readText, withLock, writeText } from "@peaks/runtime-fs";
 
 const PATH = `${layout.runtime}/board-secret`;
 
@@ -12,8 +12,8 @@ function storedSecret(root: string): string | undefined {
   const [info, user] = [fileInfo(root, PATH), process.getuid?.()];
   // Windows has no such bits. There, the folder's own access list protects the file.
   const isPrivate = user === undefined || (info?.uid === user && (info.mode & 0o077) === 0);
-  const text = isPrivate && attempt(() => readText(root, PATH));
-  return typeof text === "string" ? /^[\da-f]{32}$/.exec(text.trim())?.[0] : undefined;
+  const text = isPrivate && orAbsent(() => readText(root, PATH));
+  return text ? /^[\da-f]{32}$/.exec(text.trim())?.[0] : undefined;
 }
 
 /** The secret in a project's board address. It is made once, so that the address survives a restart. */

@@ -4,9 +4,9 @@ import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { type Context, errorCode, errorMessage, PeaksError } from "@peaks/runtime-fs";
-import { action } from "@peaks/text";
+import { action, redactedJson } from "@peaks/text";
 import { type Watcher, watchProject } from "./overview/watch.js";
-import { answer, redactedJson } from "./routes.js";
+import { answer } from "./routes.js";
 import { newSecret, projectSecret } from "./secret.js";
 
 const files = new Map([

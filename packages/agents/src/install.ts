@@ -11,7 +11,7 @@ import {
   resolveInside,
   withLock,
 } from "@peaks/runtime-fs";
-import { action } from "@peaks/text";
+import { action, unique } from "@peaks/text";
 import { trustNeeded } from "./doctor/trust.js";
 import { Draft } from "./draft.js";
 import { type HostId, hostIds, hosts } from "./hosts/all.js";
@@ -84,10 +84,6 @@ export interface InstallOptions {
 }
 
 export const NOT_ON_PATH = "peaks is not on the PATH, and the skills and hooks call it by name.";
-
-function unique<T>(items: T[]): T[] {
-  return [...new Set(items)];
-}
 
 /** What a host needs besides skills and hook entries. `source` is the shipped skills' folder. */
 export function additionsFor(place: HostRoot, id: HostId, source: string): Addition[] {

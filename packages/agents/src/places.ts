@@ -8,7 +8,7 @@ export interface HostRoot {
 }
 
 /** The user's home folder, if the environment names one. */
-function homePlace({ env }: Context): HostRoot | undefined {
+export function homePlace({ env }: Context): HostRoot | undefined {
   const root = (process.platform === "win32" && env.USERPROFILE) || env.HOME;
   return root ? { root, global: true } : undefined;
 }

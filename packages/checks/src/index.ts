@@ -1,6 +1,6 @@
 export type { Coverage } from "./coverage.js";
 export type { Check, Project } from "./find/check.js";
-export { commandOf, isIn } from "./find/check.js";
+export { commandOf, isForProof, isIn } from "./find/check.js";
 export type { ProjectFiles } from "./find/files.js";
 export { overlaid, workingFiles } from "./find/files.js";
 export { findProjects, findSetup } from "./find/projects.js";

@@ -3,8 +3,6 @@ export {
   type Aggregate,
   aggregateVerdict,
   describeReason,
-  type MutationReport,
-  type SourceReport,
   type VerdictInput,
 } from "./aggregate.js";
 export type { Attempt, Consent, Observations } from "./attempt.js";
@@ -66,7 +64,6 @@ export { route } from "./route.js";
 export { checkKey } from "./rules/checks.js";
 export { unapproved } from "./rules/confirmation.js";
 export {
-  blockingProblems,
   contentProblems,
   missingProblem,
   unclearProblems,

@@ -1,4 +1,4 @@
-import { exists, listFiles, listFolders, PeaksError, parseId, readText } from "@peaks/runtime-fs";
+import { exists, listFolders, listVisible, PeaksError, parseId, readText } from "@peaks/runtime-fs";
 import { action } from "@peaks/text";
 import picomatch from "picomatch";
 import { type Delta, parseDelta } from "./outline.js";
@@ -55,22 +55,10 @@ export interface ChangeFiles {
   tasks: Documents;
 }
 
-const isVisible = (name: string): boolean => !name.startsWith(".");
-
-/** The files under a folder, at any depth and relative to it, leaving out hidden ones. */
-function walk(root: string, folder: string): string[] {
-  return [
-    ...listFiles(root, folder).filter(isVisible),
-    ...listFolders(root, folder)
-      .filter(isVisible)
-      .flatMap((name) => walk(root, `${folder}/${name}`).map((inner) => `${name}/${inner}`)),
-  ];
-}
-
 /** The files under a folder that match any of these globs. */
 export function filesLike(root: string, folder: string, globs: string[]): string[] {
   const matches = picomatch(globs);
-  return walk(root, folder).filter((name) => matches(name));
+  return listVisible(root, folder).filter((name) => matches(name));
 }
 
 export function readTasks(root: string, folder: string): Documents {
@@ -85,7 +73,7 @@ export const joined = (documents: Documents): string => [...documents.values()].
 
 export function readDocuments(root: string, folder: string): Documents {
   const documents = new Map<string, string>();
-  const specs = walk(root, `${folder}/specs`).map((name) => `specs/${name}`);
+  const specs = listVisible(root, `${folder}/specs`).map((name) => `specs/${name}`);
   for (const name of [METADATA, "proposal.md", "tasks.md", ...specs]) {
     const text =
       name === METADATA || /\.md$/i.test(name) ? readText(root, `${folder}/${name}`) : "";

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { attempt, type Context, type Env, PeaksError, readJson } from "@peaks/runtime-fs";
+import { type Context, type Env, orAbsent, readJson } from "@peaks/runtime-fs";
 import * as v from "valibot";
 
 const flag = v.optional(v.boolean());
@@ -13,8 +13,7 @@ const ServerConfig = v.object({
 /** What the user's own config file says of the browser. One that is not JSON is left to the server. */
 function configuredBrowser({ root, env }: Context): v.InferOutput<typeof ServerConfig>["browser"] {
   const file = env.PLAYWRIGHT_MCP_CONFIG;
-  const config = file ? attempt(() => readJson(root, file, ServerConfig)) : undefined;
-  return config instanceof PeaksError ? undefined : config?.browser;
+  return file ? orAbsent(() => readJson(root, file, ServerConfig))?.browser : undefined;
 }
 
 /** Whether the user has the server keep its profile in memory. It then refuses a profile folder. */

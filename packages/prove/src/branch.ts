@@ -1,5 +1,5 @@
 import type { Unfinished } from "@peaks/checks";
-import { liesAmongSource, planChecks } from "@peaks/checks";
+import { isForProof, liesAmongSource, planChecks } from "@peaks/checks";
 import { type Change, typeFit } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import type { FileChange, Repo, Tree } from "@peaks/git";
@@ -113,7 +113,7 @@ export async function proveBranch(
     plan,
     change,
     config,
-    due: plan.checks.filter(({ kind }) => isDue && kind !== "coverage" && kind !== "testChanged"),
+    due: isDue ? plan.checks.filter(isForProof) : [],
     isFix: type === "bugfix",
     owner: "prove",
     logs: `${layout.runtime}/logs/`,

@@ -15,7 +15,7 @@ import { clearCopies, newCopyFolder, removeFolder } from "./scratch/place.js";
 import { type Checked, mayStopEarly, type Running, runChecks } from "./suites.js";
 import type { ComparerTask } from "./task.js";
 
-export interface Question extends Omit<Running, "meanwhile"> {
+export interface CompareOptions extends Omit<Running, "meanwhile"> {
   change: readonly (FileChange & ChangedFile)[];
   isFix: boolean;
   /** Tests by the names that documents give them. They are compared too, though the change may not touch them. */
@@ -44,7 +44,7 @@ const isComparable = ({ check, run }: Checked): boolean =>
 
 /** A failed type, lint or format check can be excused only if none of its complaints names a changed file. */
 function complaintsOf(
-  { checker, change }: Question,
+  { checker, change }: CompareOptions,
   { check, run }: Checked,
 ): string[] | undefined {
   if (!/^(typecheck|lint|format)$/.test(check.kind) || run?.status !== "failed" || !run.log)
@@ -64,12 +64,12 @@ function complaintsOf(
 }
 
 function comparisonTask(
-  question: Question,
+  options: CompareOptions,
   checked: readonly Checked[],
   named: readonly string[],
   copy?: string,
 ): Task | undefined {
-  const { checker, plan, change, isFix } = question;
+  const { checker, plan, change, isFix } = options;
   const jobOf = (check: Check) => checker.jobOf(check);
   const suites = checked.filter(isComparable).flatMap(({ check, run }) => {
     const isOpaque = !run?.tests && run?.status === "passed";
@@ -85,7 +85,7 @@ function comparisonTask(
       : [];
   });
   const failing = checked.flatMap((each) => {
-    const complaints = complaintsOf(question, each);
+    const complaints = complaintsOf(options, each);
     return complaints ? { job: jobOf(each.check), complaints } : [];
   });
   const hasFailures = checked.some(({ run }) => run?.onlyTestsFailed);
@@ -111,7 +111,7 @@ function comparisonTask(
         ? jobOf(check)
         : [],
     ),
-    builds: buildsBefore(plan, compared, question.hasOwnBuild)
+    builds: buildsBefore(plan, compared, options.hasOwnBuild)
       .filter(({ folder }) => plan.affected.some((each) => isIn(folder, each)))
       .map(jobOf),
     affected: plan.affected,
@@ -139,11 +139,11 @@ function comparisonTask(
 }
 
 async function compareRuns(
-  question: Question,
+  options: CompareOptions,
   checked: Checked[],
   copy: () => Promise<string | undefined>,
 ): Promise<Comparison | Unfinished> {
-  const { checker, names } = question;
+  const { checker, names } = options;
   const lists = await Promise.all(
     checked.map(({ check, run }) =>
       check.kind === "test" && run?.tests ? readResults(checker.home, run.id) : [],
@@ -151,11 +151,11 @@ async function compareRuns(
   );
   const results = lists.flat();
   const named = new Map(names.map((name) => [name, testsNamed(name, results)]));
-  const changed = new Set(question.change.map(({ path }) => path));
+  const changed = new Set(options.change.map(({ path }) => path));
   const files = [...new Set([...named.values()].flat().map(({ file }) => file))]
     .filter((file) => !changed.has(file))
     .sort();
-  const task = comparisonTask(question, checked, files, await copy());
+  const task = comparisonTask(options, checked, files, await copy());
   const run = task && (await checker.result(task));
   if (run && "unfinished" in run) return run;
   const findings =
@@ -186,15 +186,15 @@ async function compareRuns(
 /** Runs the checks that are due on a change, and compares their tests with the code from before it. */
 export async function compareChange(
   due: readonly Check[],
-  question: Question,
+  options: CompareOptions,
 ): Promise<Comparison | Unfinished> {
-  const { checker } = question;
+  const { checker } = options;
   const { root } = checker.tree.repo;
   const aborter = new AbortController();
   let [folder, copying]: [string?, Promise<string | undefined>?] = [];
   // The files are copied while the suite runs, when this process would only wait.
   const meanwhile = (): void => {
-    if (folder || !question.change.some((file) => file.class === "test")) return;
+    if (folder || !options.change.some((file) => file.class === "test")) return;
     folder = newCopyFolder(root);
     copying = copyFiles(checker.tree, folder, aborter.signal).then(
       () => folder,
@@ -204,10 +204,8 @@ export async function compareChange(
   try {
     clearCopies(root);
     const attempt = async (checks: readonly Check[]): Promise<Comparison | Unfinished> => {
-      const checked = await runChecks(checks, { ...question, meanwhile });
-      return "unfinished" in checked
-        ? checked
-        : compareRuns(question, checked, async () => copying);
+      const checked = await runChecks(checks, { ...options, meanwhile });
+      return "unfinished" in checked ? checked : compareRuns(options, checked, async () => copying);
     };
     let comparison = await attempt(due);
     if ("unfinished" in comparison) return comparison;

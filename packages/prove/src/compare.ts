@@ -1,9 +1,8 @@
 import type { TestResult } from "@peaks/checks";
-import { WHOLE_FILE } from "@peaks/checks";
+import { isIn, WHOLE_FILE } from "@peaks/checks";
 import type { TestLists } from "@peaks/gates";
 import { byList, type Test } from "@peaks/gates";
-import { nameSome, titleOf } from "@peaks/text";
-import { keyOf } from "./findings.js";
+import { keyOf, nameSome, titleOf } from "@peaks/text";
 import { isSameTest } from "./source/asserts.js";
 import type { Sources } from "./source/sources.js";
 import { Trial } from "./trial.js";
@@ -38,7 +37,8 @@ export function startTrials(now: Trial): Trials {
   };
 }
 
-export interface Evidence extends Trials {
+/** The trials of one check, with what it takes to judge them. */
+export interface Compared extends Trials {
   sources: Sources;
   /** A bugfix may be shown by a test that only no longer crashes. */
   isFix: boolean;
@@ -61,9 +61,9 @@ function isWeak({ newOnOld }: Trials, test: Test): boolean {
 }
 
 /** Why a test that fails without the change still proves nothing. `""` is a reason that nobody need hear. */
-export function objection(evidence: Evidence, test: Test): string | undefined {
-  const { sources, isFix, newOnOld, isOwnModule } = evidence;
-  const weak = isWeak(evidence, test);
+export function objection(compared: Compared, test: Test): string | undefined {
+  const { sources, isFix, newOnOld, isOwnModule } = compared;
+  const weak = isWeak(compared, test);
   if (test.name.endsWith("(documentation)") || !sources.isTestFile(test.file)) return "";
   if (weak && !sources.isTouched(test) && newOnOld.of(test)?.status === "absent") return "";
   if ((weak || (!isFix && test.file !== "")) && !sources.asserts(test))
@@ -103,19 +103,19 @@ export function failsAlike({ now }: Trials, trial: Trial, test: Test): boolean {
 }
 
 /** A copy in which nothing passes, or which fails a test in a way of its own, says nothing of the base. */
-function wasFailing(evidence: Evidence, test: Test): boolean {
-  const { base, controls, sources } = evidence;
+function wasFailing(compared: Compared, test: Test): boolean {
+  const { base, controls, sources } = compared;
   if (
     sources.isTouched(test) ||
     base.of(test)?.status !== "failed" ||
     base.with("passed").length === 0
   )
     return false;
-  return [base, ...controls].some((trial) => failsAlike(evidence, trial, test));
+  return [base, ...controls].some((trial) => failsAlike(compared, trial, test));
 }
 
 /** What an old test is called in the change: the same, the same in another file, or another title over the same text. */
-function successorOf({ now, oldOnNew, base, sources }: Evidence, old: Test): Test | undefined {
+function successorOf({ now, oldOnNew, base, sources }: Compared, old: Test): Test | undefined {
   if (now.tests.length > 0 && /^(passed|failed)$/.test(now.of(old)?.status ?? "")) return old;
   const before = sources.body("old", old);
   const fresh = now
@@ -132,16 +132,14 @@ const named = ({ file, name }: Test): Test => ({ file, name });
 
 /** Whether a test's file or package is broken as a whole, so that it is not known to be gone. */
 function isUnloaded({ broken }: TestLists, test: Test): boolean {
-  const isAround = (path: string): boolean =>
-    path === "." || `${test.file}/`.startsWith(`${path}/`);
-  return broken.some(({ file, name }) => name === WHOLE_FILE && isAround(file));
+  return broken.some(({ file, name }) => name === WHOLE_FILE && isIn(file, test.file));
 }
 
 /** Sorts the old tests that the change breaks into `rewritten` and `lost`. */
-function judgeOldForms(evidence: Evidence, lists: TestLists): void {
-  const { now, newOnOld, transplanted, sources } = evidence;
-  for (const old of brokenOldForms(evidence)) {
-    const test = successorOf(evidence, old);
+function judgeOldForms(compared: Compared, lists: TestLists): void {
+  const { now, newOnOld, transplanted, sources } = compared;
+  for (const old of brokenOldForms(compared)) {
+    const test = successorOf(compared, old);
     if (test ? !now.passes(test) : isUnloaded(lists, old)) continue;
     const lose = (message: string): unknown => lists.lost.push({ ...named(old), message });
     if (!test) lose(now.of(old)?.status === "skipped" ? "skipped" : "gone");
@@ -158,34 +156,34 @@ function judgeOldForms(evidence: Evidence, lists: TestLists): void {
 }
 
 /** Sorts a check's tests into the lists, and says what keeps others out of `proving`. */
-export function compare(evidence: Evidence): {
+export function compare(compared: Compared): {
   lists: TestLists;
   doubts: string[];
   isUnfair: boolean;
 } {
-  const { now, again, oldOnNew, controls, sources } = evidence;
+  const { now, again, oldOnNew, controls, sources } = compared;
   const lists = byList((): Test[] => []);
   const flaky = (test: Test): unknown =>
     lists.flaky.push({ ...named(test), isNew: sources.isTouched(test) || undefined });
   for (const test of now.with("failed")) {
     if (again.passes(test)) flaky(test);
-    else if (wasFailing(evidence, test)) lists.alreadyFailing.push(named(test));
+    else if (wasFailing(compared, test)) lists.alreadyFailing.push(named(test));
     else lists.broken.push({ ...named(test), message: test.message });
   }
 
   const [doubts, unfair]: [Map<string, string[]>, string[]] = [new Map(), []];
-  for (const test of failingWithout(evidence)) {
-    const reason = objection(evidence, test);
+  for (const test of failingWithout(compared)) {
+    const reason = objection(compared, test);
     const ran = controls.filter((trial) => trial.of(test) && trial.of(test)?.status !== "skipped");
     const passes = ran.filter((trial) => trial.passes(test)).length;
     if (reason) doubts.set(reason, [...(doubts.get(reason) ?? []), titleOf(test)]);
-    if (reason !== undefined || evidence.transplanted.passes(test)) continue;
+    if (reason !== undefined || compared.transplanted.passes(test)) continue;
     if (again.of(test)?.status === "failed" || (passes > 0 && passes < ran.length)) flaky(test);
     else if (passes === 0) unfair.push(titleOf(test));
-    else lists.proving.push({ ...named(test), byNotLoading: isWeak(evidence, test) || undefined });
+    else lists.proving.push({ ...named(test), byNotLoading: isWeak(compared, test) || undefined });
   }
 
-  judgeOldForms(evidence, lists);
+  judgeOldForms(compared, lists);
   const isGone = (test: Test): boolean =>
     !/^(passed|failed)$/.test(now.of(test)?.status ?? "") && !isUnloaded(lists, test);
   lists.removed = oldOnNew
@@ -193,7 +191,7 @@ export function compare(evidence: Evidence): {
     .filter((test) => isGone(test) && (test.name !== WHOLE_FILE || !now.of(test)))
     .map(named);
   const said = controls.flatMap((trial) =>
-    failingWithout(evidence).flatMap((test) => trial.of(test)?.message || []),
+    failingWithout(compared).flatMap((test) => trial.of(test)?.message || []),
   )[0];
   return {
     lists,

@@ -5,9 +5,9 @@ import { aftermath, type Ending, execute, type Workplace } from "@peaks/checks/r
 import type { Test } from "@peaks/gates";
 import { fileClassOf, grep, ignoredAmong, readTree, type Tree } from "@peaks/git";
 import { appendLine, writeText } from "@peaks/runtime-fs";
-import { redact } from "@peaks/text";
+import { redactedJson } from "@peaks/text";
 import * as v from "valibot";
-import { compare, type Evidence, startTrials } from "./compare.js";
+import { type Compared, compare, startTrials } from "./compare.js";
 import type { Findings } from "./findings.js";
 import { readChange, readSources } from "./read-change.js";
 import { complaintsIn, readResults } from "./results.js";
@@ -16,7 +16,7 @@ import { isTypeTest } from "./source/test-body.js";
 import { ComparerTask } from "./task.js";
 import { touchedTests } from "./touched.js";
 import { Trial } from "./trial.js";
-import { runTrials, type Subject, wholeCommand } from "./trials.js";
+import { runTrials, type TestedCheck, wholeCommand } from "./trials.js";
 import { changesProgram, changesTests, type Edited } from "./variants.js";
 
 /** Gives a function from the file that a runner ran to its source, as from `dist/a.test.js` to `src/a.test.ts`. */
@@ -130,7 +130,7 @@ export async function performComparison(job: Job, place: Workplace): Promise<End
           isAll: false,
         }
       : touchedTests(own, { files, mentioning });
-    const subject: Subject = {
+    const tested: TestedCheck = {
       ...suite,
       touched,
       change,
@@ -151,14 +151,14 @@ export async function performComparison(job: Job, place: Workplace): Promise<End
           task.suites.length > 1 ? `${name}: ${line}` : line,
         ),
     };
-    const evidence: Evidence = {
+    const compared: Compared = {
       ...startTrials(new Trial([], tests)),
       sources,
       isOwnModule,
       isFix: task.isFix,
     };
-    await runTrials(subject, evidence);
-    const { lists, doubts, isUnfair } = compare(evidence);
+    await runTrials(tested, compared);
+    const { lists, doubts, isUnfair } = compare(compared);
     for (const test of [...lists.broken, ...lists.flaky]) test.check = name;
     findings.tests[name] = lists;
     findings.doubts.push(...doubts);
@@ -169,10 +169,7 @@ export async function performComparison(job: Job, place: Workplace): Promise<End
     lists[0]?.proving.push(...(await provingTypeTests(bench, task.typechecks, change)));
   findings.excused = await excusedChecks(bench, task);
   if (place.isStopped()) return { status: "interrupted" };
-  const json = JSON.stringify(findings, (_, value) =>
-    typeof value === "string" ? redact(value) : value,
-  );
-  writeText(home, runPaths.results(run.id), `${json}\n`);
+  writeText(home, runPaths.results(run.id), `${redactedJson(findings)}\n`);
   const { altered, ...after } = await aftermath(job, place.env);
   await bench.close();
   return { ...after, status: "passed" };

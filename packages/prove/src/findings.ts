@@ -13,7 +13,3 @@ export const Findings = v.object({
   isUnfair: v.boolean(),
 });
 export type Findings = v.InferOutput<typeof Findings>;
-
-export function keyOf({ file, name }: Pick<Test, "file" | "name">): string {
-  return `${file}\0${name}`;
-}

@@ -1,6 +1,6 @@
-import { type TestResult, WHOLE_FILE } from "@peaks/checks";
+import { isIn, type TestResult, WHOLE_FILE } from "@peaks/checks";
 import type { Test, TestLists } from "@peaks/gates";
-import { keyOf } from "./findings.js";
+import { keyOf } from "@peaks/text";
 import { isSameTest } from "./source/asserts.js";
 import type { Sources } from "./source/sources.js";
 
@@ -37,10 +37,7 @@ export function withHistory(
         (!!body && isSameTest(other.file, body, sources.body("new", other) ?? "", 1)));
     const hasLoaded =
       test.name === WHOLE_FILE &&
-      results.some(
-        ({ file }) =>
-          `${file}/`.startsWith(`${test.file}/`) || test.file === "." || test.file === "",
-      );
+      results.some(({ file }) => isIn(test.file, file) || test.file === "");
     const status = statuses.get(keyOf(test));
     if (known.has(keyOf(test)) || status === "failed" || hasLoaded) continue;
     known.add(keyOf(test));

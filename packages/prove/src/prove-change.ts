@@ -11,9 +11,8 @@ import {
   type Tree,
 } from "@peaks/git";
 import type { Config, Context } from "@peaks/runtime-fs";
-import { hashText, nameSome, redact, slugify } from "@peaks/text";
+import { hashText, keyOf, nameSome, redact, slugify } from "@peaks/text";
 import { type Comparison, compareChange, mergedLists } from "./compare-change.js";
-import { keyOf } from "./findings.js";
 import { type EarlierFailure, withHistory } from "./history.js";
 import { readChange, readSources } from "./read-change.js";
 import type { Checked } from "./suites.js";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { escapeRegExp, type TestResult } from "@peaks/checks";
 import type { FileChange, Repo, Tree } from "@peaks/git";
 import { contentOf, fileAt, fileClassOf, grep, statOf } from "@peaks/git";
-import { attempt, MAX_DOCUMENT_BYTES, PeaksError, readText } from "@peaks/runtime-fs";
+import { MAX_DOCUMENT_BYTES, orAbsent, readText } from "@peaks/runtime-fs";
 import { type Sources, sourcesOf } from "./source/sources.js";
 import type { Edited } from "./variants.js";
 
@@ -30,10 +30,7 @@ export function readChange(
 }
 
 export function readSources(repo: Repo, change: readonly Edited[]): Sources {
-  const read = (path: string): string | undefined => {
-    const text = attempt(() => readText(repo.root, path));
-    return text instanceof PeaksError ? undefined : text;
-  };
+  const read = (path: string): string | undefined => orAbsent(() => readText(repo.root, path));
   const searches = new Map<string, string[]>();
   const defining = (names: string[]): string[] => {
     const pattern = `(function|def|func|\\)|fn|void|const|macro_rules!) +(${names.map(escapeRegExp).join("|")})[^[:alnum:]_]`;

@@ -1,5 +1,5 @@
 import type { Check, Checker, Plan, Run, Unfinished } from "@peaks/checks";
-import { buildsBefore, isBareRunner } from "@peaks/checks";
+import { buildsBefore, commandOf, isBareRunner } from "@peaks/checks";
 
 /** A check with its run on the change. One whose tests a wider check has run has none. */
 export interface Checked {
@@ -50,7 +50,7 @@ const runner = /\b(jest|vitest|mocha|pytest|node [^&;|]*--test|(go|cargo|bun) te
 
 /** Whether failed tests may have kept the rest of a script from running, as in `jest && tsc` or `pnpm -r test`. */
 export function mayStopEarly({ commands, definition }: Check): boolean {
-  const scripts = definition.slice(commands.join(" && ").length) || commands.join("\n");
+  const scripts = definition.slice(commandOf({ commands }).length) || commands.join("\n");
   if (
     /\bpost\w+: |\b(turbo|nx|lerna|run-s|npm-run-all|workspaces|recursive)\b| -(r|ws)\b/.test(
       scripts,

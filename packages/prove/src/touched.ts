@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isIn } from "@peaks/checks";
 import { declaresTests, isTypeTest } from "./source/test-body.js";
 import { changesTests, type Edited, steersRunner } from "./variants.js";
 
@@ -20,11 +21,10 @@ export interface Suite {
 /** The test files that use a helper, fixture or snapshot, at any depth. None means that they are unknown. */
 function usersOf(path: string, suite: Suite): string[] {
   const [folder, name] = [posix.dirname(path), posix.basename(path)];
-  const under = (top: string): string[] =>
-    suite.files.filter((file) => top === "." || file.startsWith(`${top}/`));
   if (/\.snap(shot)?$/.test(name))
     return suite.files.filter((file) => name.startsWith(`${posix.basename(file)}.`));
-  if (/^(conftest|__init__)\.py$/.test(name)) return under(folder);
+  if (/^(conftest|__init__)\.py$/.test(name))
+    return suite.files.filter((file) => isIn(folder, file));
   if (name.endsWith(".go")) return suite.files.filter((file) => posix.dirname(file) === folder);
   if (/setup|bootstrap|global/i.test(name)) return [];
   const reached = new Set([path]);

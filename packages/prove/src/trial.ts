@@ -1,6 +1,6 @@
 import { type TestResult, WHOLE_FILE } from "@peaks/checks";
 import type { Test } from "@peaks/gates";
-import { keyOf } from "./findings.js";
+import { keyOf } from "@peaks/text";
 
 /** How a test came out in a trial. `absent`: its file was run and it gave no result, as when that did not load. */
 export interface Result {

@@ -2,7 +2,7 @@ import { type CheckJob, commandOf, summarize, type TestResult, WHOLE_FILE } from
 import type { Execution } from "@peaks/checks/running";
 import type { Test } from "@peaks/gates";
 import { redact } from "@peaks/text";
-import { brokenOldForms, type Evidence, failingWithout, failsAlike, objection } from "./compare.js";
+import { brokenOldForms, type Compared, failingWithout, failsAlike, objection } from "./compare.js";
 import type { Narrowing } from "./scratch/bench.js";
 import { locateTest } from "./source/test-body.js";
 import type { Touched } from "./touched.js";
@@ -10,7 +10,7 @@ import { Trial } from "./trial.js";
 import type { Edited, Variant } from "./variants.js";
 
 /** One test check under comparison. */
-export interface Subject {
+export interface TestedCheck {
   job: CheckJob;
   /** How long its run on the change took. */
   seconds: number;
@@ -51,8 +51,8 @@ const SUITE_RETRIES = 2;
 
 /** The old test files with the new text of some tests in place of their old. */
 function transplant(
-  { change }: Subject,
-  { sources }: Evidence,
+  { change }: TestedCheck,
+  { sources }: Compared,
   tests: readonly Test[],
 ): Map<string, Buffer> {
   const texts = new Map<string, Buffer>();
@@ -71,15 +71,15 @@ function transplant(
   return texts;
 }
 
-/** Runs as little as it takes to sort a check's tests, and adds each trial to the evidence. */
-export async function runTrials(subject: Subject, evidence: Evidence): Promise<void> {
-  const { job, touched, isOpaque, sourceOf } = subject;
-  const { now } = evidence;
+/** Runs as little as it takes to sort a check's tests, and adds each trial to `compared`. */
+export async function runTrials(tested: TestedCheck, compared: Compared): Promise<void> {
+  const { job, touched, isOpaque, sourceOf } = tested;
+  const { now } = compared;
   // A test that hangs without the change must not cost the whole time limit. Compilers start cold in a copy.
   const isCompiled = /cargo|mvn|gradle|make|\bgo /.test(job.check.definition);
   const timeoutSeconds = isCompiled
     ? job.timeoutSeconds
-    : Math.min(job.timeoutSeconds, 20 + 5 * subject.seconds);
+    : Math.min(job.timeoutSeconds, 20 + 5 * tested.seconds);
   const trial = async (
     what: string,
     variant: Variant | undefined,
@@ -87,12 +87,12 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
     how: { names?: string[]; whole?: boolean; replaced?: Map<string, Buffer> } = {},
   ): Promise<Trial> => {
     if (files.length === 0) return new Trial();
-    subject.say(what);
-    const narrows = !isOpaque && !how.whole && files.every(subject.isRunAsItIs);
+    tested.say(what);
+    const narrows = !isOpaque && !how.whole && files.every(tested.isRunAsItIs);
     const only = narrows
       ? { files, names: how.names && how.names.length <= MAX_NAMES ? how.names : undefined }
       : undefined;
-    const result = await subject.run({ ...job, timeoutSeconds }, variant, only, how.replaced);
+    const result = await tested.run({ ...job, timeoutSeconds }, variant, only, how.replaced);
     const said =
       result.status === "passed" ? "" : (result.reason ?? summarize([], result.decisive));
     if (result.status === "interrupted") throw new Error("It was interrupted.");
@@ -123,43 +123,43 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
 
   const failed = now.with("failed");
   // A test that a changed one has spoiled, as by leaving a global set, fails only beside that one.
-  const beside = failed.length > 0 ? touched.new.filter(evidence.sources.isChanged) : [];
+  const beside = failed.length > 0 ? touched.new.filter(compared.sources.isChanged) : [];
   const inOrder = (files: readonly string[]): string[] => [
     ...new Set([...filesOf(now.tests).filter((file) => files.includes(file)), ...files]),
   ];
   const retried = inOrder([...filesOf(failed), ...beside]);
-  evidence.again = await trial("the failed tests, once more", undefined, retried);
+  compared.again = await trial("the failed tests, once more", undefined, retried);
   // One that passes there may still fail whenever the whole suite runs, through state that it shares.
   let spoiled = now.tests.every(({ file }) => retried.includes(file))
     ? []
-    : failed.filter((test) => evidence.again.passes(test) && !evidence.sources.isTouched(test));
+    : failed.filter((test) => compared.again.passes(test) && !compared.sources.isTouched(test));
   for (let tries = 0; tries < SUITE_RETRIES && spoiled.length > 0; tries++) {
     const suite = await trial("the whole suite, once more", undefined, retried, { whole: true });
     spoiled = spoiled.filter((test) => !suite.passes(test));
   }
   if (spoiled.length > 0)
-    evidence.again = new Trial(retried, [...evidence.again.tests, ...spoiled]);
-  const proofFiles = isOpaque ? [""] : [...new Set([...touched.new, ...subject.named])];
-  if (subject.hasProgram)
-    evidence.newOnOld = await trial(
+    compared.again = new Trial(retried, [...compared.again.tests, ...spoiled]);
+  const proofFiles = isOpaque ? [""] : [...new Set([...touched.new, ...tested.named])];
+  if (tested.hasProgram)
+    compared.newOnOld = await trial(
       "its tests, without the change",
       { program: "old", tests: "new" },
       proofFiles,
     );
   const oldFiles = all(touched.old.length > 0 || !touched.isAll ? touched.old : [""]);
-  evidence.oldOnNew = await trial(
+  compared.oldOnNew = await trial(
     "the old tests, with the change",
     { program: "new", tests: "old" },
     oldFiles,
     { whole: touched.isAll },
   );
 
-  const candidates = failingWithout(evidence).filter(
-    (test) => objection(evidence, test) === undefined,
+  const candidates = failingWithout(compared).filter(
+    (test) => objection(compared, test) === undefined,
   );
   const control = (tests: readonly Test[], byName: boolean): Promise<Trial> =>
     trial(
-      `the same tests in the copy, with the change${evidence.controls.length > 0 ? ", again to catch a flaky one" : ""}`,
+      `the same tests in the copy, with the change${compared.controls.length > 0 ? ", again to catch a flaky one" : ""}`,
       withIt,
       filesOf(tests),
       {
@@ -172,24 +172,24 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
   // A test may need the others in its file to have run.
   const isPartial = !isOpaque && candidates.some((test) => !first.passes(test));
   const second = isPartial ? await control(candidates, false) : undefined;
-  evidence.controls = [second ?? first];
+  compared.controls = [second ?? first];
   if (second && candidates.some((test) => second.passes(test)))
-    evidence.controls.push(await control(candidates, false));
+    compared.controls.push(await control(candidates, false));
   // Where it costs next to nothing, a second look catches a test that passes every other time.
-  if (!isPartial && !isOpaque && seconds < 1 && subject.seconds < 5)
-    evidence.controls.push(await control(candidates, true));
+  if (!isPartial && !isOpaque && seconds < 1 && tested.seconds < 5)
+    compared.controls.push(await control(candidates, true));
   const doubtful = candidates.filter((test) =>
-    evidence.controls.every((each) => !each.passes(test)),
+    compared.controls.every((each) => !each.passes(test)),
   );
   if (doubtful.length > 0) {
     const more = await trial("those tests, once more", undefined, filesOf(doubtful));
-    evidence.again = new Trial([], [...evidence.again.tests, ...more.tests]);
+    compared.again = new Trial([], [...compared.again.tests, ...more.tests]);
   }
 
   const red = failed.filter(
-    (test) => !evidence.again.passes(test) && !evidence.sources.isTouched(test),
+    (test) => !compared.again.passes(test) && !compared.sources.isTouched(test),
   );
-  const { oldOnNew } = evidence;
+  const { oldOnNew } = compared;
   const silent = oldFiles.filter(
     (file) => !oldOnNew.tests.some((test) => test.file === file && test.name !== WHOLE_FILE),
   );
@@ -199,11 +199,11 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
     red.length > 0
       ? now
           .with("passed")
-          .filter(({ file }) => !evidence.sources.isChanged(file))
+          .filter(({ file }) => !compared.sources.isChanged(file))
           .slice(0, 1)
       : [];
   const spare = red.length > 0 && canary.length === 0 ? oldOnNew.with("passed").slice(0, 1) : [];
-  evidence.base = await trial(
+  compared.base = await trial(
     "the base as it was",
     without,
     inOrder([
@@ -214,14 +214,14 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
     { whole: spoiled.length > 0 },
   );
 
-  const hidden = brokenOldForms(evidence).filter(
+  const hidden = brokenOldForms(compared).filter(
     (test) =>
       now.passes(test) &&
       oldOnNew.of(test)?.status === "failed" &&
-      evidence.newOnOld.of(test)?.status === "absent",
+      compared.newOnOld.of(test)?.status === "absent",
   );
-  const replaced = transplant(subject, evidence, hidden);
-  evidence.transplanted = await trial(
+  const replaced = transplant(tested, compared, hidden);
+  compared.transplanted = await trial(
     "the edited tests alone, without the change",
     without,
     [...replaced.keys()],
@@ -230,7 +230,7 @@ export async function runTrials(subject: Subject, evidence: Evidence): Promise<v
 
   const unlike = red.filter(
     (test) =>
-      evidence.base.of(test)?.status === "failed" && !failsAlike(evidence, evidence.base, test),
+      compared.base.of(test)?.status === "failed" && !failsAlike(compared, compared.base, test),
   );
-  if (unlike.length > 0) evidence.controls.push(await control(unlike, false));
+  if (unlike.length > 0) compared.controls.push(await control(unlike, false));
 }

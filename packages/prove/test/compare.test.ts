@@ -1,7 +1,7 @@
 import type { TestResult } from "@peaks/checks";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compare, type Evidence, failsAlike, startTrials } from "../src/compare.js";
+import { type Compared, compare, failsAlike, startTrials } from "../src/compare.js";
 import { Trial } from "../src/trial.js";
 
 type Mark = "+" | "-" | "s" | " " | "?";
@@ -19,7 +19,7 @@ function listsOf(marks: Marks, { isTouched = true, asserts = true } = {}): strin
     if (mark !== " " && mark !== "?") tests.push({ file: "a", name: "it", status: statuses[mark] });
     return mark === " " ? new Trial() : new Trial(["a", "b"], tests);
   };
-  const evidence: Evidence = {
+  const compared: Compared = {
     now: trial(marks.now),
     again: trial(marks.again),
     newOnOld: trial(marks.newOnOld),
@@ -37,7 +37,7 @@ function listsOf(marks: Marks, { isTouched = true, asserts = true } = {}): strin
       asserts: () => asserts,
     },
   };
-  return Object.entries(compare(evidence).lists).flatMap(([list, tests]) =>
+  return Object.entries(compare(compared).lists).flatMap(([list, tests]) =>
     tests.some(({ name }) => name === "it") ? list : [],
   );
 }

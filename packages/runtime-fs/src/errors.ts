@@ -49,7 +49,13 @@ export function attempt<T>(read: () => T): T | PeaksError {
   }
 }
 
-/** Runs a read that the answer can do without. If it fails, that is added to `warnings`. */
+/** Runs a read that the answer can do without. A `PeaksError` gives `undefined`. */
+export function orAbsent<T>(read: () => T): T | undefined {
+  const result = attempt(read);
+  return result instanceof PeaksError ? undefined : result;
+}
+
+/** The same as `orAbsent`, and the failure is added to `warnings`. */
 export function orWarn<T>(warnings: string[], read: () => T): T | undefined {
   const result = attempt(read);
   if (!(result instanceof PeaksError)) return result;

@@ -10,6 +10,7 @@ export {
   damagedFile,
   errorCode,
   errorMessage,
+  orAbsent,
   orWarn,
   PeaksError,
   repairable,
@@ -23,10 +24,18 @@ export { findLeftovers, isDead } from "./leftovers.js";
 export { ensureLines } from "./lines.js";
 export { clearLeftovers, withLock } from "./lock.js";
 export { findProgram, isProgram, onPath } from "./programs.js";
-export { exists, fileInfo, listFiles, listFolders, MAX_DOCUMENT_BYTES, readText } from "./read.js";
+export {
+  exists,
+  fileInfo,
+  listFiles,
+  listFolders,
+  listVisible,
+  MAX_DOCUMENT_BYTES,
+  readText,
+} from "./read.js";
 export { relocatePaths } from "./relocate.js";
 export type { Report } from "./report.js";
-export { findRoot, findWorkTree, hasWorkflowFolder, relativePath } from "./root.js";
+export { findRoot, findWorkTree, hasWorkflowFolder, isWithin, relativePath } from "./root.js";
 export { withTempFiles } from "./temporary.js";
 export { editText, updateJson, updateText } from "./update.js";
 export { appendLine, isTempFile, makeFolder, move, remove, writeJson, writeText } from "./write.js";

@@ -77,3 +77,14 @@ export function listFiles(root: string, folder: string): string[] {
 export function listFolders(root: string, folder: string): string[] {
   return list(root, folder, "isDirectory");
 }
+
+/** The files under a folder, at any depth and relative to it, leaving out hidden ones. */
+export function listVisible(root: string, folder: string): string[] {
+  const isVisible = (name: string): boolean => !name.startsWith(".");
+  const inside = (name: string): string[] =>
+    listVisible(root, `${folder}/${name}`).map((path) => `${name}/${path}`);
+  return [
+    ...listFiles(root, folder).filter(isVisible),
+    ...listFolders(root, folder).filter(isVisible).flatMap(inside),
+  ];
+}

@@ -30,6 +30,11 @@ export function hasWorkflowFolder(folder: string): boolean {
   return rootMarkers.some((marker) => existsSync(join(folder, marker)));
 }
 
+/** Whether an absolute path is this folder or lies in it. Links are not followed. */
+export function isWithin(folder: string, path: string): boolean {
+  return `${path}${sep}`.startsWith(folder + sep);
+}
+
 /** A path as peaks prints and stores it: relative to the root, with `/`. The root itself is `.`. */
 export function relativePath(root: string, path: string): string {
   const absolute = resolve(root, path);

@@ -1,8 +1,8 @@
 import { type Context, type Report, readText, updateText } from "@peaks/runtime-fs";
 import { currentSession, openSession, type Session } from "@peaks/session";
-import { action, nameSome, parseLines, section } from "@peaks/text";
+import { action, nameSome, parseLines, section, unique } from "@peaks/text";
 import { breakingNotes } from "./libraries/majors.js";
-import { type ListOptions, shortener, unique } from "./lists.js";
+import { type ListOptions, shortener } from "./lists.js";
 import { type Profile, type ProjectScan, profileOf } from "./stack/profile.js";
 import { type Survey, surveyProject } from "./survey.js";
 import { existingSystemOf } from "./system/scan.js";

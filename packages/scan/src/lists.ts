@@ -1,21 +1,4 @@
-export function unique<T>(items: readonly T[]): T[] {
-  return [...new Set(items)];
-}
-
-/** The first item of each key. */
-export function uniqueBy<T>(items: readonly T[], key: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(key(item)) && seen.add(key(item)));
-}
-
-export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
+import { compareText } from "@peaks/text";
 
 /** Names with their amounts, the greatest first. */
 export type Counts = [name: string, count: number][];
@@ -34,11 +17,6 @@ export const totalOf = (counts: Counts): number =>
 /** The names that count for at least a share of the first. */
 export function leading(counts: Counts, share: number): string[] {
   return counts.filter(([, count]) => count >= (counts[0]?.[1] ?? 0) * share).map(([name]) => name);
-}
-
-/** An order that is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  return Number(a > b) - Number(a < b);
 }
 
 export interface ListOptions {

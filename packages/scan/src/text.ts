@@ -1,7 +1,6 @@
-import { nameSome, oneLine, redact } from "@peaks/text";
+import { compareText, groupBy, nameSome, oneLine, redact } from "@peaks/text";
 import { nameOf, parentOf } from "./files/paths.js";
 import type { Library } from "./libraries/scan.js";
-import { compareText, groupBy } from "./lists.js";
 import type { ProjectSummary } from "./projects/map.js";
 import type { StackItem } from "./stack/detect.js";
 

@@ -1,5 +1,5 @@
 import type { Context, Env } from "@peaks/runtime-fs";
-import { layout, orWarn, PeaksError, parseId, withLock } from "@peaks/runtime-fs";
+import { layout, orAbsent, PeaksError, parseId, withLock } from "@peaks/runtime-fs";
 import { action } from "@peaks/text";
 import { boundSession, readPresenceFile, writePresenceFile } from "./binding.js";
 import { readRecord, type SessionRecord, updateRecord } from "./record.js";
@@ -36,7 +36,7 @@ export function sessionsOwned(ctx: Context): Session[] {
   return listSessions(ctx.root)
     .flatMap((session) => {
       // Another session's damaged file must not stop this window. `resume` reports it.
-      const record = orWarn([], () => readRecord(ctx.root, session));
+      const record = orAbsent(() => readRecord(ctx.root, session));
       if (!record || record.outerSessionId !== window) return [];
       return { session, at: record.lastActivity ?? "" };
     })

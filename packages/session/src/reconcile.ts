@@ -8,7 +8,7 @@ import {
   fileInfo,
   layout,
   move,
-  orWarn,
+  orAbsent,
   PeaksError,
   type Report,
   remove,
@@ -82,7 +82,7 @@ function damagedFiles(root: string): string[] {
 function candidates(root: string) {
   return listSessions(root)
     .map((session) => {
-      const record = orWarn([], () => readRecord(root, session));
+      const record = orAbsent(() => readRecord(root, session));
       const stated = Date.parse(record?.lastActivity ?? record?.createdAt ?? "");
       const activeAt = stated || (fileInfo(root, session.dir)?.mtimeMs ?? 0);
       return { session, record, activeAt, empty: holdsNothing(root, session) };

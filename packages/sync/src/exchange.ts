@@ -2,19 +2,19 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { git } from "@peaks/git";
 import { filesOf, hasEnded, ledgerPath, readRequest, shelves } from "@peaks/requests";
-import { attempt, type Context, PeaksError, withLock } from "@peaks/runtime-fs";
+import { type Context, orAbsent, PeaksError, withLock } from "@peaks/runtime-fs";
 import { checkpointFolder } from "@peaks/session";
 import { isUnderWay, LEASE_MS } from "./claims/claim.js";
 import { readGroups, rememberGroups, tellStages } from "./claims/groups.js";
 import { changeHeld, type HeldItem, readHeld } from "./claims/held.js";
 import { type Home, homeOf, notePath } from "./home.js";
 import { identityOf } from "./identity.js";
-import { blankMemory, readMemory, writeMemory } from "./memory.js";
 import { noteQuiet } from "./quiet.js";
 import { chooseRemote } from "./remote.js";
 import { gatherOffers, type LeftOut } from "./requests/offers.js";
 import { type Offer, type Traded, tradeRequests } from "./requests/trade.js";
 import type { Round } from "./round.js";
+import { blankSeen, readSeen, writeSeen } from "./seen.js";
 import { fetchShared, pushShared, type Shared, withWrites } from "./shared.js";
 
 export interface ExchangeOptions {
@@ -49,11 +49,8 @@ function refuseStrangers({ ctx, shared, refused }: Round): void {
 /** The files and folders in which any news of these requests would show. */
 function watchedBy(home: Home, offers: Iterable<Offer>): string[] {
   const own = [...offers].flatMap(({ root, ref }) => {
-    const request = hasEnded(root, ref) ? undefined : attempt(() => readRequest(root, ref));
-    const open =
-      request && !(request instanceof PeaksError)
-        ? [...filesOf(root, request), checkpointFolder(ref.session)]
-        : [];
+    const request = !hasEnded(root, ref) && orAbsent(() => readRequest(root, ref));
+    const open = request ? [...filesOf(root, request), checkpointFolder(ref.session)] : [];
     // The session's own file changes with every hook, and does not travel.
     return [ledgerPath(ref), ...open]
       .filter((path) => !path.endsWith("/session.json"))
@@ -99,10 +96,10 @@ async function afterLosing(
 /** Fetches, merges and pushes, again and again until no other clone has come between. */
 export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<Exchanged> {
   const home = homeOf(ctx);
-  return withLock(home.git, notePath(home, "memory"), async () => {
-    const earlier = readMemory(home);
+  return withLock(home.git, notePath(home, "seen"), async () => {
+    const earlier = readSeen(home);
     const remote = chooseRemote(ctx, options.remote, earlier.remote);
-    const memory = remote === earlier.remote ? earlier : blankMemory(remote);
+    const seen = remote === earlier.remote ? earlier : blankSeen(remote);
     const [me, warnings] = [identityOf(ctx, home), new Set<string>()];
     const traded: Traded = { sent: new Set(), received: new Set(), diverged: new Set() };
     let shared = fetchShared(ctx, remote, home.ref);
@@ -116,7 +113,7 @@ export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<E
         ctx,
         home,
         me,
-        memory,
+        seen,
         shared,
         writes,
         warnings,
@@ -132,7 +129,7 @@ export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<E
         options.edit?.(round);
         closedTimes = await tradeRequests(round, offers, traded);
       } finally {
-        writeMemory(home, memory);
+        writeSeen(home, seen);
       }
       if (writes.size > 0) {
         round.shared = withWrites(ctx, shared, writes, me);
@@ -148,8 +145,8 @@ export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<E
       }
       rememberGroups(round);
       for (const [name, closedAt] of closedTimes)
-        memory.requests[name] = { id: round.shared.entries.get(name)?.id ?? "", closedAt };
-      writeMemory(home, memory);
+        seen.requests[name] = { id: round.shared.entries.get(name)?.id ?? "", closedAt };
+      writeSeen(home, seen);
       await settleHeld(home, held, lost);
       const until = ctx.now().getTime() + LEASE_MS / 4;
       if (round.refused.size + warnings.size === 0)

@@ -3,7 +3,7 @@ import type * as v from "valibot";
 import type { SharedGroup } from "./claims/claim.js";
 import type { Home } from "./home.js";
 import type { Identity } from "./identity.js";
-import type { Memory } from "./memory.js";
+import type { Seen } from "./seen.js";
 import { type Entry, MAX_FILE_BYTES, type Shared, textsOf, type Writes } from "./shared.js";
 
 /** One try at an exchange: what was fetched, and what is to be pushed on top of it. */
@@ -11,7 +11,7 @@ export interface Round {
   ctx: Context;
   home: Home;
   me: Identity;
-  memory: Memory;
+  seen: Seen;
   shared: Shared;
   writes: Writes;
   /** The groups among the writes, by slug. */

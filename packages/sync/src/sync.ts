@@ -11,7 +11,7 @@ import { homeOf } from "./home.js";
 import { quietRemote } from "./quiet.js";
 import type { LeftOut } from "./requests/offers.js";
 
-export type SyncOptions = Omit<ExchangeOptions, "edit">;
+type SyncOptions = Omit<ExchangeOptions, "edit">;
 
 export interface Synced {
   remote: string;

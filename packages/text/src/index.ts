@@ -4,7 +4,19 @@ export { layoutBriefing, type Option, type Row } from "./briefing/layout.js";
 export { wrap } from "./briefing/width.js";
 export { hashOfAll, hashText } from "./hash.js";
 export { fileStem, isId, isPortableName, slugify } from "./ids.js";
-export { count, cut, firstLines, nameSome, titleOf } from "./lists.js";
+export {
+  clip,
+  compareText,
+  count,
+  cut,
+  firstLines,
+  groupBy,
+  keyOf,
+  nameSome,
+  titleOf,
+  unique,
+  uniqueBy,
+} from "./lists.js";
 export { type BlockParts, splitBlock, withoutBlock } from "./markdown/block.js";
 export { appendLines, editLine, insertAfter, lineEnding } from "./markdown/edit.js";
 export { splitFrontmatter } from "./markdown/frontmatter.js";
@@ -15,4 +27,4 @@ export { type Heading, hasTitle, headings, parseHeading, section } from "./markd
 export { mentions } from "./mentions.js";
 export { once } from "./once.js";
 export { quote } from "./quote.js";
-export { hasSecret, redact } from "./redact.js";
+export { hasSecret, redact, redactedJson } from "./redact.js";

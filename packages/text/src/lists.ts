@@ -1,3 +1,27 @@
+export function unique<T>(items: readonly T[]): T[] {
+  return [...new Set(items)];
+}
+
+/** The first item of each key. */
+export function uniqueBy<T>(items: readonly T[], key: (item: T) => string): T[] {
+  const seen = new Set<string>();
+  return items.filter((item) => !seen.has(key(item)) && seen.add(key(item)));
+}
+
+export function groupBy<T>(items: readonly T[], keyFor: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyFor(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** An order that is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
 /** The first `limit` items, and how many were left out. */
 export function cut<T>(items: readonly T[], limit: number): { items: T[]; omitted: number } {
   return { items: items.slice(0, limit), omitted: Math.max(0, items.length - limit) };
@@ -14,6 +38,12 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** Text of at most `length` characters. One that is cut ends in `…`. */
+export function clip(text: string, length: number): string {
+  const letters = [...text];
+  return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
+}
+
 /** As many of the first lines as fit into so many bytes. */
 export function firstLines(lines: readonly string[], bytes: number): string[] {
   let used = 0;
@@ -27,4 +57,9 @@ export function firstLines(lines: readonly string[], bytes: number): string[] {
 /** A test as people read it: `test/cart.test.js > takes ten percent off`. */
 export function titleOf({ file, name }: { file: string; name: string }): string {
   return file ? `${file} > ${name}` : name;
+}
+
+/** What tells one test from every other, as a key for a map or a set. */
+export function keyOf({ file, name }: { file: string; name: string }): string {
+  return `${file}\0${name}`;
 }

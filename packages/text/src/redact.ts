@@ -95,3 +95,14 @@ export function redact(text: string): string {
 export function hasSecret(text: string): boolean {
   return redact(text) !== text;
 }
+
+/** Data as JSON, with every secret value in it redacted. */
+export function redactedJson(data: object): string {
+  // A large project repeats the same few words thousands of times.
+  const known = new Map<string, string>();
+  return JSON.stringify(data, (_, value: unknown) => {
+    if (typeof value !== "string") return value;
+    if (!known.has(value)) known.set(value, redact(value));
+    return known.get(value);
+  });
+}

@@ -7,7 +7,7 @@ import {
   readRequest,
   teamRequests,
 } from "@peaks/requests";
-import { attempt, fileInfo, listFolders, otherCheckouts, PeaksError } from "@peaks/runtime-fs";
+import { fileInfo, listFolders, orAbsent, otherCheckouts } from "@peaks/runtime-fs";
 import { once } from "@peaks/text";
 import { parseFeatureSlug } from "./format/terms.js";
 import type { Wd } from "./group.js";
@@ -42,9 +42,9 @@ function kitFeature(root: string, dir: string): Feature {
 }
 
 function requestFeature(root: string, ref: RequestRef): Feature {
-  const request = attempt(() => readRequest(root, ref));
+  const request = orAbsent(() => readRequest(root, ref));
   // The command that carries on with a damaged request names the damage.
-  if (request instanceof PeaksError) return { root, request: ref, open: true, cycles: 0 };
+  if (!request) return { root, request: ref, open: true, cycles: 0 };
   const ended = hasEnded(root, ref);
   return {
     root,

@@ -1,6 +1,7 @@
 import type { PeaksError } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
 import type { Action } from "@peaks/text";
+import { groupBy } from "@peaks/text";
 import { type Definition, type Dependency, dependencyKey } from "./format/definition.js";
 import { lifecycle, parseWdId, stageOf, type WdStatus } from "./format/terms.js";
 import { analyze, type Fault, type GraphNode } from "./graph.js";
@@ -107,8 +108,7 @@ export function computeReadiness(
       ...definition,
     };
   });
-  const withId = new Map<string, Wd[]>();
-  for (const wd of wds) push(withId, wd.id, wd);
+  const withId = groupBy(wds, ({ id }) => id);
   const { order, faults } = analyze(wds);
   const flaws = new Map<string, Blocker[]>();
   for (const { kind: cause, ids, message: reason } of faults) {

@@ -13,7 +13,6 @@ export { startWork } from "./drive/start.js";
 export { featureSlug, type WdStatus } from "./format/terms.js";
 export { analyze } from "./graph.js";
 export {
-  describeBlocker,
   describeSummary,
   type Group,
   type GroupOverview,

@@ -1,10 +1,11 @@
 import { join, sep } from "node:path";
 import {
-  attempt,
   exists,
+  isWithin,
   layout,
   listFolders,
   mainCheckout,
+  orAbsent,
   PeaksError,
   parseId,
   type Report,
@@ -28,7 +29,7 @@ export function isOwnWorktree(
   featureSlug: string,
   checkout: string,
 ): boolean {
-  return `${checkout}${sep}`.startsWith(join(root, WORKTREES, featureSlug, sep));
+  return isWithin(join(root, WORKTREES, featureSlug), checkout);
 }
 
 /** Where a group is. */
@@ -100,8 +101,7 @@ export function ensureFile(root: string, path: string, text: string): void {
 
 /** The text of a file that the answer can do without: `null` if it is missing or cannot be read. */
 export function peek(root: string, path: string): string | null {
-  const found = attempt(() => readText(root, path));
-  return typeof found === "string" ? found : null;
+  return orAbsent(() => readText(root, path)) ?? null;
 }
 
 /** A `peaks work …` command line. */

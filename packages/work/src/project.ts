@@ -1,7 +1,7 @@
 import { dispatchFolder } from "@peaks/requests";
 import { briefing, type Resume, type ResumeQuery, resumeReport } from "@peaks/resume";
 import type { Context, Report } from "@peaks/runtime-fs";
-import { attempt, exists, layout, mainCheckout, PeaksError } from "@peaks/runtime-fs";
+import { exists, layout, mainCheckout, orAbsent } from "@peaks/runtime-fs";
 import { currentSession } from "@peaks/session";
 import type { SprintSummary } from "@peaks/sprint";
 import { cut } from "@peaks/text";
@@ -41,8 +41,8 @@ export async function resumeProject(
     }));
     data.omittedWork = omitted || undefined;
   }
-  const session = attempt(() => currentSession(ctx, data.sessionId ?? undefined));
-  if (session && !(session instanceof PeaksError) && exists(root, dispatchFolder(session))) {
+  const session = orAbsent(() => currentSession(ctx, data.sessionId ?? undefined));
+  if (session && exists(root, dispatchFolder(session))) {
     const dispatches = (await import("./dispatch/batch.js")).unreported(root, session, warnings);
     if (dispatches.length > 0) data.dispatches = dispatches;
   }

@@ -1,8 +1,8 @@
 import {
-  attempt,
   exists,
   layout,
   listFiles,
+  orAbsent,
   PeaksError,
   parseData,
   readJson,
@@ -34,8 +34,8 @@ const cacheName = ({ slug }: Place): string => `work-${slug}.v1`;
 function knownHeaders(place: Place): Memo<unknown> {
   const [{ root, dir }, name] = [place, cacheName(place)];
   if (exists(root, layout.cache)) return new Memo(v.unknown(), readCache(root, name));
-  const saved = attempt(() => readJson(root, `${dir}/${READINESS_FILE}`, Embedded));
-  const sealed = v.is(Embedded, saved) ? saved.peaks_headers : "";
+  const sealed =
+    orAbsent(() => readJson(root, `${dir}/${READINESS_FILE}`, Embedded))?.peaks_headers ?? "";
   return new Memo(v.unknown(), unseal(name, Buffer.from(sealed)));
 }
 

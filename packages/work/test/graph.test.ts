@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { analyze, type GraphNode, startable } from "../src/graph.js";
+import { analyze, type GraphNode } from "../src/graph.js";
 
 const graph = (needs: Record<string, string>): GraphNode[] =>
   Object.entries(needs).map(([id, letters]) => ({ id, needs: [...letters] }));
@@ -43,16 +43,4 @@ test("a node is in a cycle exactly when it reaches itself, and other needs come 
 test("orders a chain of 50,000", () => {
   const chain = Array.from({ length: 50_000 }, (_, at) => ({ id: `${at}`, needs: [`${at + 1}`] }));
   expect(analyze(chain).order[0]).toBe("49999");
-});
-
-test("starts what is free, up to the cap", () => {
-  const diamond = graph({ a: "", b: "a", c: "a", d: "bc" });
-  const ids = (done: string, running: string, cap?: number) =>
-    startable(diamond, { done: new Set(done), running: new Set(running), cap }).map(({ id }) => id);
-  expect(ids("", "")).toEqual(["a"]);
-  expect(ids("a", "")).toEqual(["b", "c"]);
-  expect(ids("a", "", 1)).toEqual(["b"]);
-  expect(ids("a", "b", 1)).toEqual([]);
-  expect(ids("ab", "c")).toEqual([]);
-  expect(ids("abc", "")).toEqual(["d"]);
 });

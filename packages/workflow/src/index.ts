@@ -15,7 +15,7 @@ export { checkpoint, checkpointSession, pause } from "./commands/checkpoint.js";
 export { diff } from "./commands/diff.js";
 export { initRequest } from "./commands/init-request.js";
 export { unfinishedRequests } from "./commands/linked-requests.js";
-export { type LogEntry, log } from "./commands/log.js";
+export { log } from "./commands/log.js";
 export { next } from "./commands/next.js";
 export type { ProofReport, ProveQuery } from "./commands/prove.js";
 export { prove } from "./commands/prove.js";

@@ -3,7 +3,7 @@ import { closedStanding, standingOf } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import type { Subject, Summary } from "@peaks/requests";
 import { changedSinceClosing, hasEnded, readSubject } from "@peaks/requests";
-import { type Context, orWarn, PeaksError } from "@peaks/runtime-fs";
+import { type Context, orAbsent, orWarn, PeaksError } from "@peaks/runtime-fs";
 import {
   asWindow,
   type Checkpoint,
@@ -63,7 +63,7 @@ export interface Reading {
 async function judged({ tree }: Checkout, owner: Context, summary: Summary) {
   try {
     const subject = await readSubject(owner, summary, { tree: tree() });
-    const asks = orWarn([], () => asksOf(owner, subject.request, "advance"));
+    const asks = orAbsent(() => asksOf(owner, subject.request, "advance"));
     return { subject, asks, standing: standingOf(subject.request, subject.code, asks) };
   } catch (error) {
     if (error instanceof PeaksError) return error;

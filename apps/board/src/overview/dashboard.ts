@@ -1,6 +1,6 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Presence } from "@peaks/session";
-import { action } from "@peaks/text";
+import { action, clip } from "@peaks/text";
 import { type GroupOverview, isFinished } from "@peaks/work";
 import type { Card, CardStatus } from "./card.js";
 import type { Need } from "./needs.js";
@@ -38,10 +38,7 @@ function condense(overview: Overview, limit: number): Dashboard {
   const losses = needs.filter(({ kind }) => kind === "lost").map(describeNeed);
   const health = [...losses, ...overview.health];
   const groupNeeds = needs.filter(({ group }) => group).map(describeNeed);
-  const clip = (text: string): string =>
-    limit === Infinity || text.length <= TEXT_LIMIT
-      ? text
-      : `${[...text].slice(0, TEXT_LIMIT - 1).join("")}…`;
+  const short = (text: string): string => (limit === Infinity ? text : clip(text, TEXT_LIMIT));
   const open = requests.filter(({ step }) => step !== "done");
   const byState: Dashboard["counts"]["byState"] = {};
   for (const { status } of requests) byState[status] = (byState[status] ?? 0) + 1;
@@ -51,24 +48,24 @@ function condense(overview: Overview, limit: number): Dashboard {
   return {
     requests: open.slice(0, limit).map(({ window: _window, mode: _mode, ...card }) => ({
       ...card,
-      title: clip(card.title),
-      why: card.why && clip(card.why),
+      title: short(card.title),
+      why: card.why && short(card.why),
     })),
     counts: { total: requests.length, open: open.length, byState },
     groups: groups
       .slice(0, brief)
-      .map(({ wds: _, ...group }) => ({ ...group, goal: clip(group.goal) })),
+      .map(({ wds: _, ...group }) => ({ ...group, goal: short(group.goal) })),
     groupNeeds: groupNeeds.slice(0, brief),
     changes: changes.slice(0, brief),
-    sprint: sprint && clip(sprint.text),
+    sprint: sprint && short(sprint.text),
     memory: {
       ...memory,
       byKind: Object.fromEntries(Object.entries(memory.byKind).slice(0, limit)),
     },
     presence: presence && {
-      skill: clip(presence.skill),
-      mode: presence.mode && clip(presence.mode),
-      gate: presence.gate && clip(presence.gate),
+      skill: short(presence.skill),
+      mode: presence.mode && short(presence.mode),
+      gate: presence.gate && short(presence.gate),
     },
     health: { ok: health.length === 0, problems: health.slice(0, brief) },
     omitted: {

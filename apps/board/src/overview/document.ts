@@ -8,7 +8,7 @@ import {
   exists,
   findWorkTree,
   layout,
-  orWarn,
+  orAbsent,
   PeaksError,
   readText,
   relativePath,
@@ -36,7 +36,7 @@ export interface ShownDocument {
 
 /** A file's path from a folder, with its links followed, if it lies inside. */
 function pathInside(folder: string | undefined, file: string): string {
-  const real = folder && orWarn([], () => resolveInside(folder, file));
+  const real = folder && orAbsent(() => resolveInside(folder, file));
   return real ? relativePath(folder, real) : "";
 }
 
@@ -92,6 +92,6 @@ export function searchNotes(ctx: Context, query: string, all = false): Found {
   const found = searchMemories(ctx, query, { budget: all ? Infinity : undefined }).data;
   // Finding a result's file reads every note again, so it is done only where a link exists.
   if (!checkoutRoots(ctx.root).some(hasLinkedNotes)) return found;
-  const results = found.results.filter(({ name }) => orWarn([], () => readNote(ctx, name)));
+  const results = found.results.filter(({ name }) => orAbsent(() => readNote(ctx, name)));
   return { ...found, results, total: results.length + found.omitted };
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Context, orWarn, relativePath } from "@peaks/runtime-fs";
+import { type Context, orAbsent, orWarn, relativePath } from "@peaks/runtime-fs";
 import type { Group, GroupOverview, WdStatus } from "@peaks/work";
 import {
   awaitingLanding,
@@ -73,8 +73,8 @@ function stoppedIn(ctx: Context, { slug, wds }: Group): Need[] {
       ? [{ kind: "blocked", title, reasons: [reason], steps: [step], group: slug, wds: [id] }]
       : [];
   };
-  const blocked = orWarn([], () => runStatus(ctx, slug))?.data.blocked ?? [];
-  const stuck = orWarn([], () => listStuck(ctx, slug))?.data.stuck ?? [];
+  const blocked = orAbsent(() => runStatus(ctx, slug))?.data.blocked ?? [];
+  const stuck = orAbsent(() => listStuck(ctx, slug))?.data.stuck ?? [];
   return [
     ...blocked.flatMap(({ id, question }) =>
       need(id, question, {

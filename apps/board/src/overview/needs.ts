@@ -1,7 +1,7 @@
 import { actions, advanceGate, judge, type Problem, type Standing } from "@peaks/gates";
 import { roles } from "@peaks/gates/documents";
 import { findRequest } from "@peaks/requests";
-import { orWarn } from "@peaks/runtime-fs";
+import { orAbsent } from "@peaks/runtime-fs";
 import { readRecord } from "@peaks/session";
 import { type Action, action } from "@peaks/text";
 import type { CardTarget, Reading } from "./card.js";
@@ -96,7 +96,7 @@ export function commandFor({ card, checkout }: Reading, command: Action): Action
   // Another session may use the same request id.
   const isAmbiguous =
     command.command.startsWith("peaks") &&
-    orWarn([], () => findRequest(checkout.ctx, requestId))?.session.id !== sessionId;
+    orAbsent(() => findRequest(checkout.ctx, requestId))?.session.id !== sessionId;
   return aimedAt(worktree, isAmbiguous ? command.with("--session-id", sessionId) : command);
 }
 
@@ -117,7 +117,7 @@ export function requestNeeds(reading: Reading): Need[] {
 /** The pauses of sessions that had no request open, such as one that drives a group. */
 export function sessionNeeds(saved: readonly Saved[]): Need[] {
   return saved.flatMap(({ checkout: { ctx, worktree }, session, checkpoint }): Need | [] => {
-    if (checkpoint.requestId || !orWarn([], () => readRecord(ctx.root, session))?.pause) return [];
+    if (checkpoint.requestId || !orAbsent(() => readRecord(ctx.root, session))?.pause) return [];
     const clear = action("peaks pause", "--clear", "--session-id", session.id);
     return {
       kind: "paused",

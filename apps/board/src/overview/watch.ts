@@ -52,7 +52,7 @@ function checkoutScope(repo: Repo): Skips {
 const gitPaths = [
   /^(\.|HEAD|packed-refs|refs(\/heads(\/.*)?)?)$/,
   /^worktrees(\/[^/]+(\/HEAD|\/index)?)?$/,
-  /^peaks(\/[^/]+(\/sync(\/memory\.json)?)?)?$/,
+  /^peaks(\/[^/]+(\/sync(\/seen\.json)?)?)?$/,
 ];
 const gitScope: Skips = (path) => !gitPaths.some((pattern) => pattern.test(path));
 

@@ -1,4 +1,4 @@
-import { relative, resolve, sep } from "node:path";
+import { relative, resolve } from "node:path";
 import { actions } from "@peaks/gates";
 import type { SavedWorktree, WorktreeVerdict } from "@peaks/git";
 import {
@@ -9,9 +9,16 @@ import {
   resolveCommit,
   verifyWorktrees,
 } from "@peaks/git";
-import { type Context, exists, findWorkTree, orWarn, relativePath } from "@peaks/runtime-fs";
+import {
+  type Context,
+  exists,
+  findWorkTree,
+  isWithin,
+  orAbsent,
+  relativePath,
+} from "@peaks/runtime-fs";
 import type { Checkpoint } from "@peaks/session";
-import { type Action, action, once } from "@peaks/text";
+import { type Action, action, once, uniqueBy } from "@peaks/text";
 import type { Card } from "./card.js";
 import { aimedAt, type Checkout } from "./checkout.js";
 import type { Need } from "./needs.js";
@@ -124,19 +131,18 @@ export function readWorktrees(
       })),
     ...lost.flatMap((each) => copiedTraces(ctx, each)),
   ];
-  const traces = new Map<string, Trace>();
-  for (const trace of all) if (!traces.has(trace.path)) traces.set(trace.path, trace);
+  const traces = uniqueBy(all, ({ path }) => path);
   const heldBy = (path: string): LostRequest[] =>
-    lost.filter(({ checkout }) => `${checkout}${sep}`.startsWith(resolve(root, path) + sep));
+    lost.filter(({ checkout }) => isWithin(resolve(root, path), checkout));
   const targets = once(() => ["HEAD", ...defaultBranchRefs(ctx, listed)]);
   /** Removed through git, with no request open and every known commit merged. */
   const wasTidiedAway = ({ path, branch, commit }: Trace): boolean => {
     if (listed.some((each) => each.path === path) || heldBy(path).length > 0) return false;
     const last = (branch && resolveCommit(ctx, `refs/heads/${branch}`)) || commit;
-    return !!last && targets().some((ref) => orWarn([], () => isContained(ctx, last, ref)));
+    return !!last && targets().some((ref) => orAbsent(() => isContained(ctx, last, ref)));
   };
 
-  const kept = [...traces.values()].filter((trace) => !wasTidiedAway(trace));
+  const kept = traces.filter((trace) => !wasTidiedAway(trace));
   const worktrees = verifyWorktrees(ctx, kept, tree()?.status);
   const gone = worktrees.filter(needsRecovery);
   const isInRecoverable = (request: LostRequest): boolean =>
@@ -145,7 +151,7 @@ export function readWorktrees(
     worktrees,
     needs: [
       ...gone.flatMap((found) => {
-        const trace = traces.get(found.path);
+        const trace = traces.find(({ path }) => path === found.path);
         return trace ? lostWorktree(root, found, trace, heldBy(found.path)) : [];
       }),
       ...lost.filter((each) => !isInRecoverable(each)).map((each) => lostRequest(root, each)),

@@ -1,6 +1,6 @@
 import { describeReason, issuedVerdict, type RepairStatus, repairStatus } from "@peaks/gates";
 import { changedSinceClosing, findHandoff, type Subject } from "@peaks/requests";
-import { type Context, orWarn, PeaksError } from "@peaks/runtime-fs";
+import { type Context, orAbsent, PeaksError } from "@peaks/runtime-fs";
 import { checkpointsOf } from "@peaks/session";
 import type { Action } from "@peaks/text";
 import { next } from "@peaks/workflow";
@@ -96,7 +96,7 @@ function documentsOf({ summary, checkout }: Reading): RequestDetail["documents"]
   const { prd, ...records } = summary.paths;
   return [
     { title: "PRD", path: prd },
-    { title: "Handoff", path: orWarn([], () => findHandoff(checkout.ctx.root, summary)) },
+    { title: "Handoff", path: orAbsent(() => findHandoff(checkout.ctx.root, summary)) },
     ...Object.entries(records).map(([role, path]) => ({ title: recordTitles[role] ?? role, path })),
   ].flatMap(({ title, path }) => (path ? { title, path: checkout.seen(path) } : []));
 }

@@ -2,7 +2,7 @@ import { codeUnderTest, isOwnedBy, liveRuns } from "@peaks/checks";
 import type { EventOf, ItemProof, ListName, Test } from "@peaks/gates";
 import { acceptanceOf, describeRun, latestRuns, listNames, resultsOf } from "@peaks/gates";
 import { ledgerPath, type Subject } from "@peaks/requests";
-import { orWarn } from "@peaks/runtime-fs";
+import { orAbsent } from "@peaks/runtime-fs";
 import type { Checkout } from "../overview/checkout.js";
 
 export interface ItemView extends Omit<ItemProof, "status"> {
@@ -53,8 +53,8 @@ function itemViews({ request }: Subject, proof: EventOf<"proved"> | undefined): 
 /** The identity of the code that is here. A closed request's base may have been pruned since. */
 function currentCode({ tree, code, base }: Subject): string | undefined {
   if (!tree) return undefined;
-  const known = orWarn([], () => codeUnderTest(tree, code.files, base));
-  return known ?? orWarn([], () => codeUnderTest(tree, code.files));
+  const known = orAbsent(() => codeUnderTest(tree, code.files, base));
+  return known ?? orAbsent(() => codeUnderTest(tree, code.files));
 }
 
 export function proofView(subject: Subject, { ctx, seen }: Checkout): ProofView {

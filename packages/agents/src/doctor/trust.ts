@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
-import { attempt, type Context, mainCheckout, readText } from "@peaks/runtime-fs";
+import { type Context, mainCheckout, orAbsent, readText } from "@peaks/runtime-fs";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import * as v from "valibot";
 import type { HostId } from "../hosts/all.js";
-import type { HostRoot } from "../places.js";
+import { type HostRoot, homePlace } from "../places.js";
 import { hookPlaces } from "../settings/entries.js";
 
 // What the user has told a host in its own files. One that cannot be read has told it nothing.
@@ -15,9 +15,9 @@ export function settingsOf<S extends v.GenericSchema>(
   file: string,
 ): v.InferOutput<S> | undefined {
   const parse = file.endsWith(".toml") ? parseToml : parseJsonc;
-  const text = folder && attempt(() => readText(folder, file));
+  const text = folder && orAbsent(() => readText(folder, file));
   try {
-    return typeof text === "string" ? v.parse(schema, parse(text)) : undefined;
+    return text !== undefined ? v.parse(schema, parse(text)) : undefined;
   } catch {
     return undefined;
   }
@@ -38,12 +38,10 @@ const CodexConfig = v.object({
 });
 
 /** The user's own settings for Codex, and the project's. */
-export function codexConfigs({
-  root,
-  env,
-}: Context): (v.InferOutput<typeof CodexConfig> | undefined)[] {
-  const home = env.CODEX_HOME ?? (env.HOME && join(env.HOME, ".codex"));
-  return [home, join(root, ".codex")].map((folder) =>
+export function codexConfigs(ctx: Context): (v.InferOutput<typeof CodexConfig> | undefined)[] {
+  const home = homePlace(ctx)?.root;
+  const own = ctx.env.CODEX_HOME ?? (home && join(home, ".codex"));
+  return [own, join(ctx.root, ".codex")].map((folder) =>
     settingsOf(CodexConfig, folder, "config.toml"),
   );
 }
@@ -82,9 +80,10 @@ const GeminiSettings = v.object({
   ),
 });
 
-function geminiTrust({ root, env }: Context, place: HostRoot): string[] {
+function geminiTrust(ctx: Context, place: HostRoot): string[] {
+  const [{ root, env }, home] = [ctx, homePlace(ctx)?.root];
   const folders =
-    settingsOf(v.record(v.string(), v.string()), env.HOME, ".gemini/trustedFolders.json") ?? {};
+    settingsOf(v.record(v.string(), v.string()), home, ".gemini/trustedFolders.json") ?? {};
   const [, nearest = "DO_NOT_TRUST"] =
     Object.entries(folders)
       .filter(([path, level]) =>
@@ -94,8 +93,8 @@ function geminiTrust({ root, env }: Context, place: HostRoot): string[] {
   const isTrusted =
     nearest !== "DO_NOT_TRUST" ||
     env.GEMINI_CLI_TRUST_WORKSPACE === "true" ||
-    settingsOf(GeminiSettings, env.HOME, ".gemini/settings.json")?.security?.folderTrust
-      ?.enabled === false;
+    settingsOf(GeminiSettings, home, ".gemini/settings.json")?.security?.folderTrust?.enabled ===
+      false;
   return isTrusted || place.global
     ? []
     : ["Trust this folder when Gemini CLI asks. Until then it skips the hooks and skills."];

@@ -7,7 +7,7 @@ import {
   FORMAT_VERSION,
   fileInfo,
   layout,
-  orWarn,
+  orAbsent,
   readJson,
   writeJson,
 } from "@peaks/runtime-fs";
@@ -54,7 +54,7 @@ export async function cachedStanding(
   if (!fileInfo(root, session.dir)) return null;
   const path = `${layout.cache}/${session.dir.split("/").at(-1)}.standing.json`;
   const stamp = stampOf(root, session.dir) + (fileInfo(root, layout.config)?.ctimeMs ?? 0);
-  const cache = orWarn([], () => readJson(root, path, Cache));
+  const cache = orAbsent(() => readJson(root, path, Cache));
   if (cache?.stamp === stamp) return cache.standing;
   const standing = await (await import("./standing.js")).briefStanding(ctx, session);
   if (exists(root, layout.cache))

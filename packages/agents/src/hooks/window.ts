@@ -1,4 +1,4 @@
-import { type Context, exists, findRoot, hasWorkflowFolder, orWarn } from "@peaks/runtime-fs";
+import { type Context, exists, findRoot, hasWorkflowFolder, orAbsent } from "@peaks/runtime-fs";
 import type { Session, SessionRecord } from "@peaks/session";
 import { asWindow, boundSession, listSessions, ownSession, readRecord } from "@peaks/session";
 import * as v from "valibot";
@@ -96,13 +96,13 @@ export interface Window {
 
 /** The window that owns a session, unless the session's files cannot be read. */
 function windowOn(ctx: Context, session: Session | undefined): Window | undefined {
-  const record = session && orWarn([], () => readRecord(ctx.root, session));
+  const record = session && orAbsent(() => readRecord(ctx.root, session));
   return record && { ctx: asWindow(ctx, record.outerSessionId ?? null), session, record };
 }
 
 /** The window that took a session last. */
 export function boundWindow(ctx: Context): Window | undefined {
-  const session = orWarn([], () => boundSession(ctx.root));
+  const session = orAbsent(() => boundSession(ctx.root));
   return windowOn(ctx, session);
 }
 

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import {
-  attempt,
   type Context,
   FORMAT_VERSION,
   formatJson,
+  orAbsent,
   readJson,
   readText,
 } from "@peaks/runtime-fs";
@@ -127,10 +127,11 @@ function readOriginals(root: string, id: HostId): Originals {
 function wantsStatusLine(ctx: Context, id: HostId): boolean {
   const { statusLine, settings } = hosts[id];
   if (!statusLine) return false;
-  return !allPlaces(ctx).some(({ root, global }) => {
-    const text = attempt(() => readText(root, global ? settings : statusLine.personal));
-    return typeof text === "string" && hasOtherStatusLine(text);
-  });
+  return !allPlaces(ctx).some(({ root, global }) =>
+    hasOtherStatusLine(
+      orAbsent(() => readText(root, global ? settings : statusLine.personal)) ?? "",
+    ),
+  );
 }
 
 export function addHooks(ctx: Context, draft: Draft, id: HostId): void {

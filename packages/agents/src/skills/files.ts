@@ -1,8 +1,8 @@
 import {
   FORMAT_VERSION,
   formatJson,
-  listFiles,
   listFolders,
+  listVisible,
   PeaksError,
   readJson,
   readText,
@@ -21,19 +21,11 @@ export interface Skill {
 const STAMP = ".peaks-files.json";
 const Stamp = v.object({ files: v.record(v.string(), v.string()) });
 
-function pathsUnder(root: string, folder: string): string[] {
-  const inside = (name: string): string[] =>
-    pathsUnder(root, `${folder}/${name}`).map((path) => `${name}/${path}`);
-  return [...listFiles(root, folder), ...listFolders(root, folder).flatMap(inside)].filter(
-    (path) => !path.startsWith("."),
-  );
-}
-
 /** A skill as it lies in a folder of skills. Git may have changed its line endings, which is no edit. */
 export function readSkill(root: string, folder: string, name: string): Skill {
   const read = (path: string): string =>
     readText(root, `${folder}/${name}/${path}`)?.replaceAll("\r\n", "\n") ?? "";
-  const paths = pathsUnder(root, `${folder}/${name}`);
+  const paths = listVisible(root, `${folder}/${name}`);
   return { name, files: new Map(paths.map((path) => [path, read(path)])) };
 }
 

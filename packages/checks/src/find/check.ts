@@ -55,6 +55,11 @@ export function commandOf({ commands }: Pick<Check, "commands">): string {
   return commands.join(" && ");
 }
 
+/** Whether a check belongs in a proof. Coverage is for a refactor's plan, and the changed-only tests are a shortcut. */
+export function isForProof({ kind }: Check): boolean {
+  return kind !== "coverage" && kind !== "testChanged";
+}
+
 /** Whether a path is this folder or lies in it. Everything lies in `.`. */
 export function isIn(folder: string, path: string): boolean {
   return folder === "." || path === folder || path.startsWith(`${folder}/`);

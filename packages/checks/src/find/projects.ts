@@ -6,6 +6,7 @@ import {
   type Config,
   damagedFile,
   layout,
+  orAbsent,
   PeaksError,
 } from "@peaks/runtime-fs";
 import { quote } from "@peaks/text";
@@ -65,8 +66,7 @@ function projectAt(place: Place, { build }: Config, configured?: Checks): Projec
     links: spoken.flatMap((language) => language.links?.(files) ?? []),
   });
   // Configured checks still need the build, if a manifest tells of one. They need no sound manifest.
-  const known = configured ? attempt(read) : read();
-  const { found = {}, links = [] } = known instanceof PeaksError ? {} : known;
+  const { found = {}, links = [] } = (configured ? orAbsent(read) : read()) ?? {};
   const given = Object.entries(configured ?? {}).map(([kind, line = ""]) => [kind, [line]]);
   const commands: Commands = configured
     ? { build: found.build, ...Object.fromEntries(given) }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { orAbsent } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { isIn } from "./check.js";
 import { type ProjectFiles, within } from "./files.js";
@@ -30,10 +30,9 @@ export async function findMembers(
     const inner = folders.filter((folder) => folder !== top && isIn(top, folder));
     if (inner.length === 0) continue;
     const own = within(files, top);
-    const manifest = attempt(() => readManifest(own));
     const patterns = [
       ...(listed[lists.indexOf(own.pathOf("pnpm-workspace.yaml"))] ?? []),
-      ...(manifest instanceof PeaksError ? [] : (manifest?.workspaces ?? [])),
+      ...(orAbsent(() => readManifest(own))?.workspaces ?? []),
       ...(own
         .read("go.work")
         ?.replace(/\/\/.*/g, "")

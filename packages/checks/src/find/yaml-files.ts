@@ -1,4 +1,4 @@
-import { attempt, PeaksError } from "@peaks/runtime-fs";
+import { orAbsent } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import type { ProjectFiles } from "./files.js";
 
@@ -20,8 +20,7 @@ export async function fromYaml<T>(
     const text = files.read(path) ?? "";
     const parse = async (): Promise<T> => {
       const { parseYaml } = await import("@peaks/runtime-fs/yaml");
-      const data = attempt(() => parseYaml(path, v.unknown(), text));
-      return extract(data instanceof PeaksError ? null : data);
+      return extract(orAbsent(() => parseYaml(path, v.unknown(), text)) ?? null);
     };
     const stamp = stampOf(path, text);
     answers.push(known.get(stamp) ?? known.set(stamp, await parse()));

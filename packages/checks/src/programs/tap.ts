@@ -1,7 +1,7 @@
 // This runs inside the processes of a check, as a program of its own. See `installTap`.
 import * as fs from "node:fs";
 import { delimiter, join, sep } from "node:path";
-import { findProgram, layout, listFolders } from "@peaks/runtime-fs";
+import { findProgram, isWithin, layout, listFolders } from "@peaks/runtime-fs";
 import { binOf, CALL, FAILED, preloadOf, type TapPlace } from "../run/tap-place.js";
 import { tapped } from "../runners/all.js";
 import { nodeTest } from "../runners/node-test.js";
@@ -68,7 +68,7 @@ function intercept(
   args: string[],
 ): (Rewrite & { report: string }) | undefined {
   const cwd = process.cwd();
-  const isOurs = `${cwd}${sep}`.startsWith(place.top + sep) && !process.env.PYTEST_CURRENT_TEST;
+  const isOurs = isWithin(place.top, cwd) && !process.env.PYTEST_CURRENT_TEST;
   if (!runner || !place.reports || !isOurs) return undefined;
   const report = join(place.folder, `${Date.now()}-${process.pid}`);
   const plugin: Call["plugin"] = (name) => {

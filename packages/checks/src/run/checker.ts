@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Tree } from "@peaks/git";
 import { aftermathOf, isCodeFile, readTree, Snapshot, snapshotOf } from "@peaks/git";
-import { attempt, type Config, type Context, PeaksError, readJson } from "@peaks/runtime-fs";
+import { type Config, type Context, orAbsent, readJson } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { type Check, commandOf, isIn, type Project, projectsAround } from "../find/check.js";
@@ -131,10 +131,8 @@ export class Checker {
   /** The runs that are on record, oldest first. */
   get runs(): Run[] {
     return runIds(this.home, ".json").flatMap((id) => {
-      if (!this.#records.has(id)) {
-        const run = attempt(() => readRun(this.home, id));
-        this.#records.set(id, run instanceof PeaksError ? undefined : run);
-      }
+      const read = () => readRun(this.home, id);
+      if (!this.#records.has(id)) this.#records.set(id, orAbsent(read));
       return this.#records.get(id) ?? [];
     });
   }

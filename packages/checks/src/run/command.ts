@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "@peaks/runtime-fs";
-import type { Evidence } from "./outcome.js";
+import type { CommandResult } from "./outcome.js";
 import { guardTree } from "./process-tree.js";
 import { guardJob, WAIT_FOR_JOB } from "./windows-job.js";
 
@@ -29,7 +29,7 @@ export async function runCommand({
   env,
   output,
   poll,
-}: Command): Promise<Evidence["ending"]> {
+}: Command): Promise<CommandResult["ending"]> {
   const mark = `PEAKS_CHECK_${Math.random().toString(36).slice(2)}`;
   const file = openSync(output, "a");
   const isWindows = process.platform === "win32";
@@ -44,9 +44,9 @@ export async function runCommand({
   if (child.pid === undefined) throw (await once(child, "error"))[0];
   const endTree = isWindows ? guardJob(child) : guardTree(child.pid, mark);
   const exited = once(child, "exit").then(() => child.exitCode ?? 1);
-  const look = (): Evidence["ending"] | undefined =>
+  const look = (): CommandResult["ending"] | undefined =>
     fstatSync(file).size > MAX_OUTPUT_BYTES ? "flooded" : poll();
-  let ending: Evidence["ending"] | undefined;
+  let ending: CommandResult["ending"] | undefined;
   while (ending === undefined)
     ending = await Promise.race([exited, sleep(50).then(() => ending ?? look())]);
   await endTree(typeof ending === "number" ? LINGER_MS : TEARDOWN_MS);

@@ -6,6 +6,7 @@ import {
   type Context,
   FORMAT_VERSION,
   layout,
+  orAbsent,
   readJson,
   readText,
   remove,
@@ -33,10 +34,10 @@ const PROGRESS_EVERY_MS = 15_000;
 /** Clears what dead runs have left, and the oldest records that a caller has had. */
 function tidy(root: string, temporary: string): void {
   for (const id of runIds(root, ".running")) {
-    const left = attempt(() =>
+    const left = orAbsent(() =>
       readJson(root, runPaths.started(id), v.object({ scratch: v.string() })),
     );
-    const name = left && "scratch" in left && /^peaks-run-\w+$/.exec(left.scratch)?.[0];
+    const name = left && /^peaks-run-\w+$/.exec(left.scratch)?.[0];
     if (name) rmSync(join(temporary, name), { recursive: true, force: true });
     remove(root, runPaths.folder(id));
   }
@@ -111,8 +112,8 @@ export async function awaitRun(
     while (isRunLive(ctx.root, run.id)) {
       if (Date.now() >= until && !isInterrupted) return "running";
       await new Promise((wake) => setTimeout(wake, 10));
-      const lines = attempt(() => readText(ctx.root, runPaths.progress(run.id)));
-      for (const line of typeof lines === "string" ? lines.split("\n").slice(shown, -1) : []) {
+      const lines = orAbsent(() => readText(ctx.root, runPaths.progress(run.id)));
+      for (const line of lines?.split("\n").slice(shown, -1) ?? []) {
         ctx.progress?.(`  ${line}`);
         shown++;
       }

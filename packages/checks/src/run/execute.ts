@@ -12,7 +12,7 @@ import { installTap } from "./install-tap.js";
 import type { CheckJob } from "./job.js";
 import { readOutput } from "./log.js";
 import { saysProgramIsMissing } from "./missing-program.js";
-import { type Evidence, failuresOf, type Outcome, outcomeOf, overall } from "./outcome.js";
+import { type CommandResult, failuresOf, type Outcome, outcomeOf, overall } from "./outcome.js";
 import { guardPython, strangeMembers } from "./own-code.js";
 import { watchReports } from "./reports.js";
 
@@ -54,7 +54,7 @@ export interface Execution extends Outcome {
   coverage?: Coverage;
 }
 
-type Step = Evidence & Pick<Execution, "output" | "coverage">;
+type Executed = CommandResult & Pick<Execution, "output" | "coverage">;
 
 async function executeCommand(
   job: CheckJob,
@@ -62,7 +62,7 @@ async function executeCommand(
   place: Workplace,
   { only, original }: Manner,
   poll: Command["poll"],
-): Promise<Step> {
+): Promise<Executed> {
   const { root, check, tap } = job;
   const { definition, keepsGoing } = check;
   const scratch = mkdtempSync(join(place.scratch, "command-"));
@@ -152,7 +152,7 @@ export async function execute(
   const deadline = Date.now() + job.timeoutSeconds * 1000;
   const poll: Command["poll"] = () =>
     place.isStopped() ? "interrupted" : Date.now() > deadline ? "timed-out" : undefined;
-  const steps: Step[] = [];
+  const steps: Executed[] = [];
   for (const line of check.commands.filter((each) => isWanted(each, manner.only))) {
     steps.push(await executeCommand(job, line, place, manner, poll));
     if (typeof steps.at(-1)?.ending !== "number") break;

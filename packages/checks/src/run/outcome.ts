@@ -1,8 +1,9 @@
+import { keyOf } from "@peaks/text";
 import type { TestResult } from "../runners/runner.js";
 import type { RunStatus } from "./records.js";
 
 /** All that is known of one of a check's commands once it is over. */
-export interface Evidence {
+export interface CommandResult {
   /** Its exit status, or why peaks ended it. */
   ending: number | "timed-out" | "interrupted" | "flooded";
   /** Absent if no runner reported. */
@@ -30,27 +31,26 @@ export interface Outcome {
 export function failuresOf({
   tests = [],
   ending,
-}: Pick<Evidence, "tests" | "ending">): TestResult[] {
+}: Pick<CommandResult, "tests" | "ending">): TestResult[] {
   const failed = tests.filter(({ status }) => status === "failed");
   if (ending !== 0 || failed.length === 0) return failed;
-  const keyOf = ({ file, name }: TestResult): string => `${file}\0${name}`;
   const last = new Map(tests.map((test) => [keyOf(test), test.status]));
   return failed.filter((test) => last.get(keyOf(test)) !== "passed");
 }
 
-export function outcomeOf(evidence: Evidence): Outcome {
-  const { ending, tests, silent, damage, strangers } = evidence;
+export function outcomeOf(result: CommandResult): Outcome {
+  const { ending, tests, silent, damage, strangers } = result;
   if (ending === "flooded")
     return { status: "failed", reason: "It was stopped for printing too much." };
   if (typeof ending !== "number") return { status: ending };
   if (strangers.length > 0) return { status: "foreign", reason: strangers.join("\n") };
   if (damage.length > 0) return { status: "failed", reason: damage.join("\n") };
-  if (failuresOf(evidence).length > 0) return { status: "failed" };
+  if (failuresOf(result).length > 0) return { status: "failed" };
   const hasPasses = tests?.some(({ status }) => status === "passed") === true;
-  if (ending === 127 || ending === 9009 || (ending !== 0 && !tests && evidence.saysNotFound))
+  if (ending === 127 || ending === 9009 || (ending !== 0 && !tests && result.saysNotFound))
     return { status: "not-found" };
-  if (!hasPasses && evidence.saysNoTests) return { status: "no-tests" };
-  if (ending !== 0 && !(hasPasses && evidence.hasCoverage)) return { status: "failed" };
+  if (!hasPasses && result.saysNoTests) return { status: "no-tests" };
+  if (ending !== 0 && !(hasPasses && result.hasCoverage)) return { status: "failed" };
   if (silent.length > 0)
     return { status: "unreported", reason: `There is no report from ${silent.join(", ")}.` };
   return { status: tests && !hasPasses ? "no-tests" : "passed" };

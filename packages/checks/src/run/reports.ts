@@ -5,9 +5,9 @@ import * as v from "valibot";
 import { runners } from "../runners/all.js";
 import { watchFiles } from "../runners/fresh-files.js";
 import { readJunit } from "../runners/junit.js";
-import type { Runner, Step, TestResult, Watch } from "../runners/runner.js";
+import type { PendingCommand, Runner, TestResult, Watch } from "../runners/runner.js";
 import type { CheckJob } from "./job.js";
-import type { Evidence } from "./outcome.js";
+import type { CommandResult } from "./outcome.js";
 import { CALL, FAILED } from "./tap-place.js";
 
 /** A report that is due. Without a path, it was never written. */
@@ -41,7 +41,7 @@ function tappedReports(folder: string): Report[] {
   });
 }
 
-type Read = Pick<Evidence, "tests" | "silent" | "damage">;
+type Read = Pick<CommandResult, "tests" | "silent" | "damage">;
 
 async function readAll(root: string, reports: readonly Report[]): Promise<Read> {
   const [lists, silent, damage]: [TestResult[][], string[], string[]] = [[], [], []];
@@ -77,11 +77,11 @@ async function readAll(root: string, reports: readonly Report[]): Promise<Read> 
 /** Call this before a command runs with `env` added. Afterwards `read` gives the results of every runner under it. */
 export function watchReports(
   job: CheckJob,
-  step: Step,
+  pending: PendingCommand,
   tapFolder: string,
 ): Required<Pick<Watch, "env" | "args" | "poll">> & { read(): Promise<Read> } {
   const watches = [...runners, ...configuredRunner(job)].flatMap((runner) => {
-    const watch = runner.watch?.(step);
+    const watch = runner.watch?.(pending);
     return watch ? { runner, watch } : [];
   });
   return {
@@ -95,8 +95,8 @@ export function watchReports(
       for (const { runner, watch } of watches) {
         const paths = watch.reports();
         const fresh = paths.filter((path) => !reports.some((report) => report.path === path));
-        reports.push(...fresh.map((path) => ({ runner, cwd: step.cwd, path })));
-        if (watch.isExpected && reports.length === 0) reports.push({ runner, cwd: step.cwd });
+        reports.push(...fresh.map((path) => ({ runner, cwd: pending.cwd, path })));
+        if (watch.isExpected && reports.length === 0) reports.push({ runner, cwd: pending.cwd });
       }
       return readAll(job.root, reports);
     },

@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
-import { firstLines, redact, titleOf } from "@peaks/text";
+import { clip, firstLines, redact, titleOf } from "@peaks/text";
 import type { TestResult } from "../runners/runner.js";
 import { soundsBad } from "./log.js";
 
 /** This leaves room for the rest of a refusal within 2 KB. */
 const ROOM = 1300;
 
-const clip = (line: string): string => (line.length > 160 ? `${line.slice(0, 159)}…` : line);
+const short = (line: string): string => clip(line, 160);
 
 /** The lines of a message that say what went wrong, without its stack or a listing of the source. */
 function gist(message = ""): string[] {
@@ -20,14 +20,14 @@ function gist(message = ""): string[] {
   // Node quotes the source before the error, and pytest lists a whole test before the lines that start with `E`.
   const explained = lines.filter((line) => /^E\s/.test(line)).map((line) => line.slice(1).trim());
   const start = lines.findIndex((line) => /^\w*Error\b/.test(line));
-  return (explained.length > 0 ? explained : lines.slice(Math.max(0, start))).map(clip);
+  return (explained.length > 0 ? explained : lines.slice(Math.max(0, start))).map(short);
 }
 
 /** The failed tests by name, each with as much of its message as there is room for. */
 function listFailures(failures: readonly TestResult[], room: number): string {
   const shown = failures
     .slice(0, 40)
-    .map((test) => ({ title: clip(redact(titleOf(test))), lines: gist(test.message) }));
+    .map((test) => ({ title: short(redact(titleOf(test))), lines: gist(test.message) }));
   const text = (tests: number, depth: number): string =>
     [
       ...shown
@@ -48,7 +48,7 @@ function listFailures(failures: readonly TestResult[], room: number): string {
 
 /** The end of some output, after the first earlier lines that tell of a failure. */
 function excerpt(output: readonly string[], room: number): string {
-  const lines = output.filter((line) => line.trim() !== "").map((line) => clip(redact(line)));
+  const lines = output.filter((line) => line.trim() !== "").map((line) => short(redact(line)));
   const endOf = (bytes: number): string[] =>
     firstLines(lines.slice(-25).reverse(), bytes).reverse();
   const earlier = lines.slice(0, lines.length - endOf(room / 2).length);

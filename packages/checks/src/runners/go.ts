@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
+import { isWithin } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { filesUnder } from "./narrow.js";
 import { failure, linesOf, type Runner, type TestResult, WHOLE_FILE } from "./runner.js";
@@ -131,9 +132,7 @@ export const go: Runner = {
   narrow(args, cwd, only) {
     // A package that did not compile is known by its folder.
     const files = filesUnder(cwd, only).filter((file) => file.endsWith("_test.go"));
-    const whole = only.files.filter(
-      (path) => `${path}${sep}`.startsWith(cwd + sep) && statSync(path).isDirectory(),
-    );
+    const whole = only.files.filter((path) => isWithin(cwd, path) && statSync(path).isDirectory());
     const folders = [...new Set([...files.map((file) => dirname(file)), ...whole])];
     const declared = folders
       .flatMap((folder) => [...testFilesIn(folder)])

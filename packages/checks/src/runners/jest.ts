@@ -39,6 +39,17 @@ async function read(report: string): Promise<TestResult[]> {
   return v.parse(Report, JSON.parse(readFileSync(report, "utf8"))).testResults.flatMap(resultsOf);
 }
 
+/** Both runners are narrowed alike, but for the flags that turn coverage off and that go before the files. */
+function narrowing(coverage: RegExp, noCoverage: string, ...byPath: string[]): Runner["narrow"] {
+  return (args, cwd, only) => {
+    const { flags, files } = splitPaths(args, cwd, only);
+    const names = only.names ? [`--testNamePattern=${namePattern(only.names)}`] : [];
+    const kept = without(without(flags, coverage), /^--passWithNoTests$/);
+    const more = [noCoverage, "--passWithNoTests", ...names, ...byPath, ...files];
+    return files.length > 0 ? withFlags(kept, ...more) : undefined;
+  };
+}
+
 export const jest: Runner = {
   name: "jest",
   script: /\/(jest(-cli)?\/bin\/jest\.js|react-scripts\/scripts\/test\.js)$/,
@@ -52,14 +63,7 @@ export const jest: Runner = {
     );
     return { args: withFlags(kept, "--json", "--bail=0", `--outputFile=${report}`) };
   },
-  narrow(args, cwd, only) {
-    const { flags, files } = splitPaths(args, cwd, only);
-    const names = only.names ? [`--testNamePattern=${namePattern(only.names)}`] : [];
-    const more = ["--coverage=false", "--passWithNoTests", ...names, "--runTestsByPath", ...files];
-    return files.length > 0
-      ? withFlags(without(flags, /^--(coverage|passWithNoTests)$/), ...more)
-      : undefined;
-  },
+  narrow: narrowing(/^--coverage$/, "--coverage=false", "--runTestsByPath"),
   // The flags for ignoring would replace the project's own settings, and patterns only add to each other.
   avoid: (args, cwd, folder) =>
     args.some(
@@ -93,14 +97,7 @@ export const vitest: Runner = {
     ];
     return { args: withFlags(kept, ...flags) };
   },
-  narrow(args, cwd, only) {
-    const { flags, files } = splitPaths(args, cwd, only);
-    const names = only.names ? [`--testNamePattern=${namePattern(only.names)}`] : [];
-    const more = ["--coverage.enabled=false", "--passWithNoTests", ...names, ...files];
-    return files.length > 0
-      ? withFlags(without(flags, /^--(coverage\S*|passWithNoTests)$/), ...more)
-      : undefined;
-  },
+  narrow: narrowing(/^--coverage\S*$/, "--coverage.enabled=false"),
   avoid: (args, _, folder) => withFlags(args, `--exclude=${folder}/**`),
   read,
   noTests: /^No test files found, exiting with code 1/m,

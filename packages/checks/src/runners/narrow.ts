@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
+import { isWithin } from "@peaks/runtime-fs";
 
 /** The part of a suite to run: these files (absolute) and, if given, only the tests with these names. */
 export interface Only {
@@ -13,7 +14,7 @@ const takesPath =
 
 function matches(pattern: string, file: string, cwd: string): boolean {
   const [fixed = ""] = pattern.split(/[*?{[(]/);
-  if (fixed === pattern) return `${file}${sep}`.startsWith(resolve(cwd, pattern) + sep);
+  if (fixed === pattern) return isWithin(resolve(cwd, pattern), file);
   const ending = /[^*?}\])]*$/.exec(pattern)?.[0] ?? "";
   return (
     relative(cwd, file).replaceAll(sep, "/").startsWith(fixed.replace(/^\.\//, "")) &&

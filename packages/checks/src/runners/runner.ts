@@ -35,7 +35,7 @@ export interface Rewrite {
 }
 
 /** One of a check's commands, about to run. */
-export interface Step {
+export interface PendingCommand {
   command: string;
   /** The command with the scripts behind it. */
   definition: string;
@@ -70,7 +70,7 @@ export interface Runner {
   program?: string;
   /** Gives nothing for a call that runs no tests, such as `jest --version`. */
   rewrite?(call: Call): Rewrite | undefined;
-  watch?(step: Step): Watch | undefined;
+  watch?(pending: PendingCommand): Watch | undefined;
   /** The arguments that run only a part of the suite. It gives nothing if that part is not this call's. */
   narrow?(args: string[], cwd: string, only: Only): string[] | undefined;
   /** For a runner that looks into every folder: the arguments that keep it out of one that lies in `cwd`. */

@@ -1,5 +1,5 @@
 import { type Line, parseHeading, parseItem, plain } from "@peaks/text";
-import { once } from "./once.js";
+import { memoize } from "./memoize.js";
 
 /** One heading, list item, table row or other line, in its place in a document's outline. */
 export interface Entry {
@@ -63,7 +63,7 @@ function entryOf(
 }
 
 /** Everything that a document says, in order. */
-export const entriesOf: (lines: readonly Line[]) => readonly Entry[] = once(
+export const entriesOf: (lines: readonly Line[]) => readonly Entry[] = memoize(
   (lines: readonly Line[]) => {
     const entries: Entry[] = [];
     const open: [Entry, number][] = [];

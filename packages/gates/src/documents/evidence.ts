@@ -1,4 +1,4 @@
-import { type Line, nameSome, parseLines, section } from "@peaks/text";
+import { type Line, nameSome, parseLines, section, uniqueBy } from "@peaks/text";
 import type { Doubt } from "./entries.js";
 import type { EvidenceSpec } from "./evidence-table.js";
 import { readFindings } from "./finding.js";
@@ -130,7 +130,5 @@ export function evidenceDoubts(
     ...readResults(lines, ids).doubts,
     ...(isAdverse ? [] : readFindings(lines).doubts),
   ];
-  return [...new Map(doubts.toReversed().map((doubt) => [doubt.line, doubt])).values()].sort(
-    (a, b) => a.line - b.line,
-  );
+  return uniqueBy(doubts, ({ line }) => `${line}`).sort((a, b) => a.line - b.line);
 }

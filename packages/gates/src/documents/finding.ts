@@ -10,7 +10,7 @@ import {
   wholeText,
 } from "./entries.js";
 import { setsAside, tellsOfHarm } from "./harm.js";
-import { once } from "./once.js";
+import { memoize } from "./memoize.js";
 import {
   isGrave,
   type Rating,
@@ -84,7 +84,7 @@ type Reading =
   | { is: "none" | "prose" | "unclear" | "unknown" };
 
 /** How many `Severity:` lines stand right under an entry. */
-const fieldsUnder = once(
+const fieldsUnder = memoize(
   ({ children }: Entry) => children.filter((child) => tagOf(child)?.form === "field").length,
 );
 
@@ -196,7 +196,7 @@ const FORM =
 export const readFindings: (lines: readonly Line[]) => {
   open: Map<number, Finding>;
   doubts: Doubt[];
-} = once((lines: readonly Line[]) => {
+} = memoize((lines: readonly Line[]) => {
   const readings = new Map<Entry, Reading>();
   for (const entry of entriesOf(lines)) readings.set(entry, read(entry, readings));
   const listed = [...readings.values()].filter(

@@ -1,5 +1,5 @@
 import { type Line, parseItem } from "@peaks/text";
-import { once } from "./once.js";
+import { memoize } from "./memoize.js";
 
 export interface LintFinding {
   line: number;
@@ -84,7 +84,7 @@ function lintLine(line: Line): LintFinding | [] {
 }
 
 /** Finds what a writer has left unfilled. */
-export const lint: (lines: readonly Line[]) => readonly LintFinding[] = once(
+export const lint: (lines: readonly Line[]) => readonly LintFinding[] = memoize(
   (lines: readonly Line[]) => lines.flatMap(lintLine),
 );
 

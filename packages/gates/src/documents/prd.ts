@@ -9,7 +9,7 @@ import {
   wholeText,
 } from "./entries.js";
 import { lint } from "./lint.js";
-import { once } from "./once.js";
+import { memoize } from "./memoize.js";
 import { hasText, saying } from "./text.js";
 import type { RequestType } from "./vocabulary.js";
 
@@ -42,7 +42,7 @@ function itemOf(entry: Entry): ReturnType<typeof splitLabel> {
 }
 
 /** What a PRD says under its acceptance headings, and the lines there or elsewhere that may be items too. */
-const readAcceptance = once((lines: readonly Line[]) => {
+const readAcceptance = memoize((lines: readonly Line[]) => {
   const [items, others]: [ReturnType<typeof splitLabel>[], Entry[]] = [[], []];
   const [whole, elsewhere]: [Set<Entry>, Entry[]] = [new Set(), []];
   for (const entry of entriesOf(lines)) {

@@ -1,6 +1,6 @@
 import { type Line, mentions } from "@peaks/text";
 import { type Doubt, type Entry, entriesOf, unmarked, unstyled } from "./entries.js";
-import { once } from "./once.js";
+import { memoize } from "./memoize.js";
 
 /** From gravest to best. */
 export const verdicts = ["block", "return-to-rd", "warn", "pass"] as const;
@@ -49,8 +49,8 @@ function verdictIn(value: string): Verdict | undefined {
 }
 
 /** The lines that state a verdict: on their own, in a list or a table, as a heading or under one. */
-export const verdictLines: (lines: readonly Line[]) => { line: number; verdict?: Verdict }[] = once(
-  (lines: readonly Line[]) => {
+export const verdictLines: (lines: readonly Line[]) => { line: number; verdict?: Verdict }[] =
+  memoize((lines: readonly Line[]) => {
     const stated = (entry: Entry): string | undefined => {
       if (entry.text.startsWith("verdict: ")) return unstyled(entry.text.slice("verdict: ".length));
       const text = unstyled(entry.text);
@@ -67,8 +67,7 @@ export const verdictLines: (lines: readonly Line[]) => { line: number; verdict?:
         : undefined;
       return value === undefined ? [] : { line: entry.line, verdict: verdictIn(value) };
     });
-  },
-);
+  });
 
 /** The verdict that a document states. Its last verdict line counts. */
 export function statedVerdict(lines: readonly Line[]): Verdict | undefined {

@@ -1,6 +1,6 @@
 import { mentions } from "@peaks/text";
 import { type Entry, unmarked, unstyled } from "./entries.js";
-import { once } from "./once.js";
+import { memoize } from "./memoize.js";
 import { NOUN, RATING, type Rating, ratingNamed, ratingOf, saysNone } from "./severity.js";
 
 /** How a line rates something. Without a rating, its tag is no known severity. */
@@ -99,4 +99,4 @@ function readTag(entry: Entry): Tag | undefined {
 }
 
 /** The tag that an entry has, in any of the common forms. */
-export const tagOf: (entry: Entry) => Tag | undefined = once(readTag);
+export const tagOf: (entry: Entry) => Tag | undefined = memoize(readTag);

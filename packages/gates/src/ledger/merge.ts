@@ -1,12 +1,11 @@
+import { compareText } from "@peaks/text";
 import type { LedgerEvent, NewEvent } from "./events.js";
-
-const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** The union of some copies of a ledger, in the one order that every machine gives it. */
 export function mergeLedgers(...ledgers: (readonly LedgerEvent[])[]): LedgerEvent[] {
   const byId = new Map(ledgers.flat().map((event) => [event.id, event]));
   return [...byId.values()].sort(
-    (a, b) => a.seq - b.seq || compare(a.at, b.at) || compare(a.id, b.id),
+    (a, b) => a.seq - b.seq || compareText(a.at, b.at) || compareText(a.id, b.id),
   );
 }
 

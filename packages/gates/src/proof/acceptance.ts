@@ -1,4 +1,4 @@
-import { nameSome, section } from "@peaks/text";
+import { keyOf, nameSome, section, uniqueBy } from "@peaks/text";
 import { kindOf } from "../check-names.js";
 import type { EvidenceSpec } from "../documents/evidence-table.js";
 import { isManual } from "../documents/prd.js";
@@ -64,9 +64,9 @@ export function acceptanceOf(request: RequestFacts, proof: Proof | undefined): I
       // The only item has the proving tests for its own, whatever the plan had called them.
       .filter(({ status }) => !isSole || status !== "missing");
     const all = [...(isSole ? proving : []), ...own.flatMap(({ tests }) => tests)];
-    const tests = [
-      ...new Map(all.map(({ file, name }) => [`${file}\0${name}`, { file, name }])).values(),
-    ].slice(0, 10);
+    const tests = uniqueBy(all, keyOf)
+      .slice(0, 10)
+      .map(({ file, name }) => ({ file, name }));
     const wrong = own.flatMap(({ name, status }) =>
       status === "passed" || status === "proving" ? [] : `\`${name}\`, ${faults[status]}`,
     );

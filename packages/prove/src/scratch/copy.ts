@@ -1,15 +1,21 @@
 import { constants, cpSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
-import { dirname, join, posix, relative, resolve, sep } from "node:path";
+import { dirname, join, posix, relative, resolve } from "node:path";
 import { fileAt, git, requireWorkTree, statOf, type Tree } from "@peaks/git";
-import { commonGitFolder, errorCode, exists, gitFolder, relativePath } from "@peaks/runtime-fs";
+import {
+  commonGitFolder,
+  errorCode,
+  exists,
+  gitFolder,
+  isWithin,
+  relativePath,
+} from "@peaks/runtime-fs";
 
 /** Makes a link in the copy like one in the original. If that leads into the original, this one leads into the copy. */
 export function copyLink(top: string, copy: string, path: string): void {
   const text = readlinkSync(join(top, path));
   const target = resolve(top, dirname(path), text);
-  const isInside = `${target}${sep}`.startsWith(top + sep);
-  const own = isInside ? relative(dirname(join(top, path)), target) || "." : target;
+  const own = isWithin(top, target) ? relative(dirname(join(top, path)), target) || "." : target;
   symlinkSync(own, join(copy, path), "junction");
 }
 

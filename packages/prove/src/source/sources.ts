@@ -1,6 +1,6 @@
 import { WHOLE_FILE } from "@peaks/checks";
 import type { Test } from "@peaks/gates";
-import { keyOf } from "../findings.js";
+import { keyOf } from "@peaks/text";
 import type { Age, Edited } from "../variants.js";
 import { assertsSomething } from "./asserts.js";
 import { bodyOf } from "./test-body.js";

@@ -1,5 +1,5 @@
 import type { LedgerEvent } from "@peaks/gates";
-import { attempt, gitHome, PeaksError, readJson, relativePath } from "@peaks/runtime-fs";
+import { gitHome, orAbsent, readJson, relativePath } from "@peaks/runtime-fs";
 import { fileStem, hashText, isId } from "@peaks/text";
 import * as v from "valibot";
 import { ledgerPath, readLedger } from "../ledger-file.js";
@@ -36,8 +36,7 @@ type Label = v.InferOutput<typeof Label>;
 
 /** What the copy in a folder is of, if that can be read. */
 export function labelOf(copy: string): Label | undefined {
-  const label = attempt(() => readJson(copy, "copy.json", Label));
-  return label instanceof PeaksError ? undefined : label;
+  return orAbsent(() => readJson(copy, "copy.json", Label));
 }
 
 export function requestInCopy(root: string, copy: string, { id, sessionId }: Label): RequestRef[] {

@@ -1,9 +1,9 @@
 import { type Context, exists, fileInfo, findWorkTree } from "@peaks/runtime-fs";
+import { unique } from "@peaks/text";
 import { countFiles, type File, languagesIn, pathsOf } from "../files/file.js";
 import { askRepository } from "../files/list.js";
 import { parentOf, pathIn } from "../files/paths.js";
 import { readSource } from "../files/source.js";
-import { unique } from "../lists.js";
 import type { Manifest } from "../manifests/manifest.js";
 import {
   type Clue,

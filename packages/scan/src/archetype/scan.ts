@@ -1,6 +1,6 @@
 import { type Config, type Context, type Report, readConfig } from "@peaks/runtime-fs";
-import { count, cut, nameSome } from "@peaks/text";
-import { type ListOptions, unique, uniqueBy } from "../lists.js";
+import { count, cut, nameSome, unique, uniqueBy } from "@peaks/text";
+import type { ListOptions } from "../lists.js";
 import { type Clue, fewWarnings, surveyProject } from "../survey.js";
 import { type Facts, GREENFIELD_FILES, gatherFacts } from "./facts.js";
 

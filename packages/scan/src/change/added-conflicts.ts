@@ -1,4 +1,4 @@
-import { orWarn } from "@peaks/runtime-fs";
+import { orAbsent } from "@peaks/runtime-fs";
 import { nameOf, parentOf } from "../files/paths.js";
 import { isProductFolder } from "../files/roles.js";
 import { type Declared, type Dependency, parsePackageJson } from "../manifests/manifest.js";
@@ -13,7 +13,7 @@ export interface ManifestChange {
 
 /** A broken manifest gives `undefined`: the project's own checks are the ones to report it. */
 function parse(path: string, text = "{}"): Declared | undefined {
-  return orWarn([], () => parsePackageJson(path, text));
+  return orAbsent(() => parsePackageJson(path, text));
 }
 
 function faults(before: Dependency[], after: Dependency[]): string[] {

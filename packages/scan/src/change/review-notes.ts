@@ -1,8 +1,8 @@
+import { unique, uniqueBy } from "@peaks/text";
 import { extensionOf, isStylesheet, isWebCode, parentOf, upFrom } from "../files/paths.js";
 import { importedPackages, readSource, withoutComments } from "../files/source.js";
 import { breakingChanges, breakingNotes, hasBreakingMajors } from "../libraries/majors.js";
 import { versionResolver } from "../libraries/versions.js";
-import { unique, uniqueBy } from "../lists.js";
 import { packageJsonIn } from "../manifests/manifest.js";
 
 function flaggedImports(root: string, path: string): string[] {

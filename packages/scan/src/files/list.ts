@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { askGit, type Repo } from "@peaks/git";
-import { attempt, exists, findWorkTree } from "@peaks/runtime-fs";
+import { exists, findWorkTree, orAbsent } from "@peaks/runtime-fs";
 import ignore, { type Ignore } from "ignore";
 import { parentOf, pathIn, upFrom } from "./paths.js";
 import type { FolderRoles } from "./roles.js";
@@ -54,8 +54,7 @@ export type FilesByFolder = Map<string, string[]>;
 
 /** Git's answer, or `undefined` where there is no repository or no git. A scan needs neither. */
 export function askRepository(repo: Repo, args: readonly string[]): string | undefined {
-  const answer = findWorkTree(repo.root) && attempt(() => askGit(repo, args));
-  return typeof answer === "string" ? answer : undefined;
+  return findWorkTree(repo.root) && orAbsent(() => askGit(repo, args));
 }
 
 /** Paths that each end in a NUL. */

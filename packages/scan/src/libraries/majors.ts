@@ -1,4 +1,4 @@
-import { uniqueBy } from "../lists.js";
+import { uniqueBy } from "@peaks/text";
 
 /** The lowest major that a range allows. A tag, a path, a URL or an upper bound has none. */
 export function majorOf(range: string): number | null {

@@ -1,7 +1,7 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { action, cut } from "@peaks/text";
+import { action, compareText, cut, uniqueBy } from "@peaks/text";
 import { parentOf } from "../files/paths.js";
-import { compareText, type ListOptions, uniqueBy } from "../lists.js";
+import type { ListOptions } from "../lists.js";
 import { type Ecosystem, type Manifest, type Scope, scopes } from "../manifests/manifest.js";
 import { readManifest } from "../manifests/read.js";
 import { checkedProjects } from "../projects/find.js";

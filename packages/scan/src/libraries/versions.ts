@@ -1,8 +1,7 @@
 import { exists, orWarn, readText } from "@peaks/runtime-fs";
-import { redact } from "@peaks/text";
+import { redact, unique } from "@peaks/text";
 import * as v from "valibot";
 import { parentOf, pathIn, upFrom } from "../files/paths.js";
-import { unique } from "../lists.js";
 import type { Catalogs, Dependency, Manifest } from "../manifests/manifest.js";
 import { CatalogFields, catalogsOf, packageJsonIn } from "../manifests/manifest.js";
 import { majorOf, pinsMajor } from "./majors.js";

@@ -1,4 +1,4 @@
-import { exists, orWarn, parseJson, readText } from "@peaks/runtime-fs";
+import { exists, orAbsent, parseJson, readText } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { pathIn } from "../files/paths.js";
 
@@ -147,7 +147,7 @@ export function parsePackageJson(path: string, content: string): Declared {
 export function packageJsonIn(root: string, folder: string): Manifest[] {
   const path = pathIn(folder, "package.json");
   const read = () => parsePackageJson(path, readText(root, path) ?? "");
-  const declared = exists(root, path) && orWarn([], read);
+  const declared = exists(root, path) && orAbsent(read);
   return declared ? [{ ...declared, path, ecosystem: "npm" }] : [];
 }
 

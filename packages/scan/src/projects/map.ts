@@ -1,10 +1,10 @@
 import { commandOf, type Project } from "@peaks/checks";
-import { redact } from "@peaks/text";
+import { compareText, redact, unique, uniqueBy } from "@peaks/text";
 import { isNotable, isServerFramework, isUiFramework } from "../archetype/frameworks.js";
 import { languagesIn } from "../files/file.js";
 import { below, parentOf, upFrom } from "../files/paths.js";
 import { folderRoles } from "../files/roles.js";
-import { compareText, tally, unique, uniqueBy } from "../lists.js";
+import { tally } from "../lists.js";
 import type { Part } from "../stack/profile.js";
 import { areas } from "../stack/tools.js";
 import { codeOf, findSource, packageJsonOf, type Survey, type Unit } from "../survey.js";

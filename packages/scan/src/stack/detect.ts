@@ -1,9 +1,8 @@
-import { redact } from "@peaks/text";
+import { redact, uniqueBy } from "@peaks/text";
 import { namesOf, pathsOf } from "../files/file.js";
 import { below, isComponent, isStylesheet, nameOf, pathIn } from "../files/paths.js";
 import { readSource } from "../files/source.js";
 import type { Resolve } from "../libraries/versions.js";
-import { uniqueBy } from "../lists.js";
 import type { Manifest } from "../manifests/manifest.js";
 import { npmDependencies, packageJsonOf, type Survey, sourceOf, type Unit } from "../survey.js";
 import type { Area, Match, Tool } from "./tools.js";

@@ -1,5 +1,5 @@
+import { groupBy } from "@peaks/text";
 import { breakingNotes } from "../libraries/majors.js";
-import { groupBy } from "../lists.js";
 import { legacySignals } from "../stack/legacy.js";
 import type { Profile } from "../stack/profile.js";
 import type { ExistingSystem } from "../system/scan.js";

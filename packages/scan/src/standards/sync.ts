@@ -8,7 +8,14 @@ import {
   standardsLayout,
   updateText,
 } from "@peaks/runtime-fs";
-import { appendLines, type BlockParts, lineEnding, splitBlock, withoutBlock } from "@peaks/text";
+import {
+  appendLines,
+  type BlockParts,
+  lineEnding,
+  splitBlock,
+  uniqueBy,
+  withoutBlock,
+} from "@peaks/text";
 import { profileOf } from "../stack/profile.js";
 import { surveyProject } from "../survey.js";
 import { existingSystemOf } from "../system/scan.js";
@@ -74,8 +81,7 @@ function difference(before: readonly string[], after: readonly string[]): string
 /** The files whose block differs from what it should hold. Any that is damaged stops them all. */
 function planWrites(root: string, rules: string[]): (PlannedWrite & { lines: string[] })[] {
   // CLAUDE.md is often a link to AGENTS.md, and one file gets one block.
-  const places = pointerFiles.map((path) => resolveInside(root, path));
-  const pointers = pointerFiles.filter((_, index) => places.indexOf(places[index] ?? "") === index);
+  const pointers = uniqueBy(pointerFiles, (path) => resolveInside(root, path));
   const wanted = [
     { path: rulesFile, lines: rules },
     ...pointers.map((path) => ({ path, lines: pointer(root, path) })),

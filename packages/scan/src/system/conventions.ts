@@ -1,6 +1,7 @@
+import { groupBy } from "@peaks/text";
 import { countFiles, type File, namesOf } from "../files/file.js";
 import { below, isComponent, languageOf, nameOf, pathIn } from "../files/paths.js";
-import { type Counts, groupBy, leading, tally, totalOf } from "../lists.js";
+import { type Counts, leading, tally, totalOf } from "../lists.js";
 import { codeOf, type Survey, type Unit } from "../survey.js";
 
 /** Each matches the start of a line, up to the first dot. One lower-case word fits none. */

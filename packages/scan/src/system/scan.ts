@@ -1,6 +1,6 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { action, nameSome } from "@peaks/text";
-import { groupBy, type ListOptions, shortener, unique, uniqueBy } from "../lists.js";
+import { action, groupBy, nameSome, unique, uniqueBy } from "@peaks/text";
+import { type ListOptions, shortener } from "../lists.js";
 import { fewWarnings, type Survey, surveyProject } from "../survey.js";
 import { type Conventions, findConventions } from "./conventions.js";
 import { type FoundToken, findTokens, type Token, type TokenKind, variantFile } from "./tokens.js";

@@ -1,7 +1,7 @@
+import { compareText, uniqueBy } from "@peaks/text";
 import { type File, namesOf } from "../files/file.js";
 import { extensionOf, isStylesheet, nameOf, pathIn } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
-import { compareText, uniqueBy } from "../lists.js";
 import type { Survey } from "../survey.js";
 
 export const tokenKinds = ["colors", "spacing", "typography", "radii"] as const;

@@ -8,26 +8,26 @@ const fileOf = (slug: string): string => `group.${slug}.json`;
 
 /** Brings what this clone knows of the groups up to the remote. */
 export function readGroups(round: Round): void {
-  const { shared, memory } = round;
+  const { shared, seen } = round;
   const slugOf = (name: string): string => name.slice("group.".length, -".json".length);
   const entries = [...shared.entries.values()].filter(({ name }) => name.startsWith("group."));
-  const known = Object.entries(memory.groups).filter(
+  const known = Object.entries(seen.groups).filter(
     ([slug, { id }]) => shared.entries.get(fileOf(slug))?.id === id,
   );
-  memory.groups = Object.fromEntries(known);
-  const fresh = entries.filter(({ name }) => !Object.hasOwn(memory.groups, slugOf(name)));
+  seen.groups = Object.fromEntries(known);
+  const fresh = entries.filter(({ name }) => !Object.hasOwn(seen.groups, slugOf(name)));
   for (const [{ name, id }, group] of parsed(round, fresh, SharedGroup))
-    memory.groups[slugOf(name)] = { ...group, id };
+    seen.groups[slugOf(name)] = { ...group, id };
 }
 
 /** A group as this round would leave it on the remote. */
-export function groupIn({ memory, edited, refused }: Round, slug: string): SharedGroup {
+export function groupIn({ seen, edited, refused }: Round, slug: string): SharedGroup {
   const damage = refused.get(fileOf(slug));
   if (damage)
     throw new PeaksError("DAMAGED_FILE", `On the remote, ${damage}`, {
       nextActions: [action("peaks sync", "--drop", fileOf(slug))],
     });
-  const { ids = [], claims = {} } = edited.get(slug) ?? memory.groups[slug] ?? {};
+  const { ids = [], claims = {} } = edited.get(slug) ?? seen.groups[slug] ?? {};
   return { ids, claims };
 }
 
@@ -42,9 +42,9 @@ export function editGroup(round: Round, slug: string, change: Partial<SharedGrou
 }
 
 /** Notes the groups as a push has left them. */
-export function rememberGroups({ memory, edited, shared }: Round): void {
+export function rememberGroups({ seen, edited, shared }: Round): void {
   for (const [slug, group] of edited)
-    memory.groups[slug] = { ...group, id: shared.entries.get(fileOf(slug))?.id ?? "" };
+    seen.groups[slug] = { ...group, id: shared.entries.get(fileOf(slug))?.id ?? "" };
 }
 
 /** Tells the team of this clone's stages and renews its leases. Gives the WDs that another clone has taken. */

@@ -3,7 +3,7 @@ import { exists, gitHome, withLock } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { type Home, homeOf, notePath, readNote, writeNote } from "../home.js";
 import { cloneId } from "../identity.js";
-import { readMemory } from "../memory.js";
+import { readSeen } from "../seen.js";
 import { Held, type Holder, isUnderWay, type Stage } from "./claim.js";
 
 // What this clone has to tell the team of its work definitions. Noting it needs no network.
@@ -48,8 +48,8 @@ export const owesNews = (repo: Repo): boolean =>
 /** Who has each WD that is under way, as of the last sync. It uses no network. */
 export function claimHolders(repo: Repo, slug: string): Map<string, Holder & { isOwn: boolean }> {
   const home = gitHome(repo.root) && homeOf(repo);
-  if (!home || !exists(home.git, notePath(home, "memory"))) return new Map();
-  const [{ groups }, own] = [readMemory(home), cloneId(home)];
+  if (!home || !exists(home.git, notePath(home, "seen"))) return new Map();
+  const [{ groups }, own] = [readSeen(home), cloneId(home)];
   const claims = Object.entries(groups[slug]?.claims ?? {}).filter(([, { stage }]) =>
     isUnderWay(stage),
   );

@@ -7,6 +7,7 @@ import {
   endsLike,
   type FileChange,
   git,
+  idOf,
   isExcluded,
   isKeyFile,
   modeOf,
@@ -14,8 +15,8 @@ import {
 } from "@peaks/git";
 import type { Subject } from "@peaks/requests";
 import {
-  attempt,
   layout,
+  orAbsent,
   PeaksError,
   relativePath,
   remove,
@@ -100,8 +101,8 @@ export function packCode(
 
 /** Whether a path leads to itself, through no link. */
 function isPlain(root: string, path: string): boolean {
-  const real = attempt(() => resolveInside(root, path));
-  return typeof real === "string" && relativePath(root, real) === path;
+  const real = orAbsent(() => resolveInside(root, path));
+  return real !== undefined && relativePath(root, real) === path;
 }
 
 /**
@@ -124,7 +125,7 @@ export function bringCode(tree: Tree, { files, replaces }: Code): string[] {
     const present = onDisk.get(path) ?? null;
     const after =
       file.after &&
-      `${modeOf(file.after)} ${store.learn(Buffer.from(file.content, file.encoding), file.after.slice(7))}`;
+      `${modeOf(file.after)} ${store.learn(Buffer.from(file.content, file.encoding), idOf(file.after))}`;
     const merged = store.replay({ path, before, after }, present);
     const version = isReplaced({ path, before, after: present })
       ? after

@@ -1,6 +1,14 @@
 import type { NewEvent } from "@peaks/gates";
 import { copyName, keepCopy, ledgerPath, reread, stamp } from "@peaks/requests";
-import { attempt, formatJson, PeaksError, parseData, parseJson, withLock } from "@peaks/runtime-fs";
+import {
+  attempt,
+  formatJson,
+  orAbsent,
+  PeaksError,
+  parseData,
+  parseJson,
+  withLock,
+} from "@peaks/runtime-fs";
 import { newSession } from "@peaks/session";
 import { parsed, type Round } from "../round.js";
 import { MAX_FILE_BYTES, textsOf } from "../shared.js";
@@ -29,8 +37,8 @@ export function earlierParcels(repo: Round["ctx"], ids: readonly string[]): Map<
       ids.map((id) => ({ id, size: 100_000 })),
     ),
   ].flatMap(([{ id }, text]) => {
-    const parcel = attempt(() => parseJson(id, Parcel, text));
-    return parcel instanceof PeaksError ? [] : [[id, parcel] as const];
+    const parcel = orAbsent(() => parseJson(id, Parcel, text));
+    return parcel ? [[id, parcel] as const] : [];
   });
   return new Map(found);
 }
@@ -92,9 +100,9 @@ function receive(
   offers: ReadonlyMap<string, Offer>,
   traded: Traded,
 ): Map<string, Parcel> {
-  const { home, shared, memory, refused } = round;
+  const { home, shared, seen, refused } = round;
   const fresh = [...shared.entries.values()].filter(
-    ({ name, id }) => name.startsWith("request.") && memory.requests[name]?.id !== id,
+    ({ name, id }) => name.startsWith("request.") && seen.requests[name]?.id !== id,
   );
   const [ours, closed]: [Map<string, Parcel>, Parcel[]] = [new Map(), []];
   for (const [{ name, id }, parcel] of parsed(round, fresh, Parcel)) {
@@ -107,7 +115,7 @@ function receive(
         closed.push(parcel);
         closed.sort((a, b) => lastMove(b) - lastMove(a)).splice(MAX_CLOSED);
       } else if (!tryToShelve(round, parcel)) continue;
-      memory.requests[name] = { id };
+      seen.requests[name] = { id };
       traded.received.add(parcel.id);
     }
   }
@@ -125,26 +133,26 @@ export async function tradeRequests(
   offers: ReadonlyMap<string, Offer>,
   traded: Traded,
 ): Promise<Map<string, number | undefined>> {
-  const { ctx, home, shared, memory, refused, writes, warnings } = round;
+  const { ctx, home, shared, seen, refused, writes, warnings } = round;
   const fresh = receive(round, offers, traded);
   const due = [...offers].filter(([name, offer]) => {
-    const { id, closedAt } = memory.requests[name] ?? {};
+    const { id, closedAt } = seen.requests[name] ?? {};
     const isSettled =
       id === shared.entries.get(name)?.id && closedAt && closedAt === ledgerTime(offer);
     return !refused.has(name) && !isSettled && ledgerTime(offer) !== undefined;
   });
   const bases = earlierParcels(
     ctx,
-    due.flatMap(([name]) => memory.requests[name]?.id ?? []),
+    due.flatMap(([name]) => seen.requests[name]?.id ?? []),
   );
   const times = new Map<string, number | undefined>();
   for (const [name, offer] of due) {
-    const [entry, base] = [shared.entries.get(name), bases.get(memory.requests[name]?.id ?? "")];
+    const [entry, base] = [shared.entries.get(name), bases.get(seen.requests[name]?.id ?? "")];
     const [theirs, time] = [entry && (fresh.get(name) ?? base), ledgerTime(offer)];
     try {
       const parcel = await mergeLocal(round, offer, [theirs, base], traded);
       unshelve(home, copyName(offer.ref));
-      if (entry) memory.requests[name] = { id: entry.id };
+      if (entry) seen.requests[name] = { id: entry.id };
       if (hasNews(parcel, theirs)) {
         refuseUnfit(parcel);
         writes.set(name, parcel);

@@ -1,3 +1,5 @@
+import { count } from "../lists.js";
+
 const units: [name: string, minutes: number][] = [
   ["day", 24 * 60],
   ["hour", 60],
@@ -9,6 +11,5 @@ export function age(then: Date, now: Date): string {
   const elapsed = (now.getTime() - then.getTime()) / 60_000;
   const unit = units.find(([, minutes]) => elapsed >= minutes);
   if (!unit) return "just now";
-  const amount = Math.floor(elapsed / unit[1]);
-  return `${amount} ${unit[0]}${amount === 1 ? "" : "s"} ago`;
+  return `${count(Math.floor(elapsed / unit[1]), unit[0])} ago`;
 }

@@ -6,7 +6,6 @@ import { attempt, PeaksError, parseId, relativePath, requirePortableId } from "@
 import { currentSession, openSession } from "@peaks/session";
 import { action, nameSome, redact } from "@peaks/text";
 import { idsOf } from "../format/terms.js";
-import { startable } from "../graph.js";
 import { answered, type Job, type Jobs, jobsWith, reset, sent } from "../jobs/job.js";
 import { type BatchChoice, type BatchRef, batchesIn, changeBatch, requireBatch } from "./batch.js";
 import { checkedNodes, type DagNode, readDag } from "./dag.js";
@@ -44,7 +43,7 @@ async function handOut(
     const at = ctx.now().toISOString();
     change(jobs, at);
     const done = new Set(idsOf(jobsWith(jobs, "done")));
-    const free = startable(jobsWith(jobs, "waiting"), { done, running: new Set() });
+    const free = jobsWith(jobs, "waiting").filter(({ needs }) => needs.every((id) => done.has(id)));
     for (const job of free) jobs.set(job.id, sent(job, at));
     return free;
   });

@@ -1,5 +1,5 @@
 import { readRequest, scopeOf } from "@peaks/requests";
-import { attempt, fileInfo, PeaksError } from "@peaks/runtime-fs";
+import { fileInfo, orAbsent } from "@peaks/runtime-fs";
 import { idsOf } from "../format/terms.js";
 import { having, type Wd } from "../group.js";
 import { isCompleted, jobsIn, type Running } from "../jobs/job.js";
@@ -37,8 +37,8 @@ export function apartFromEachOther(
 /** The files under the Scope of a WD's plan. A folder or a pattern says too little to hold anything up. */
 function plannedFiles({ features }: Drive, id: string): string[] {
   const { root = "", request: ref } = features.get(id) ?? {};
-  const request = ref && attempt(() => readRequest(root, ref));
-  if (!request || request instanceof PeaksError) return [];
+  const request = ref && orAbsent(() => readRequest(root, ref));
+  if (!request) return [];
   const isFile = (path: string): boolean =>
     fileInfo(root, path)?.isFile() ?? /^[^\s*?`]*\w\w\.[a-z]\w*$|\/[^\s*?`]*\.\w+$/.test(path);
   return scopeOf(root, request).filter((path) => path.length < 200 && isFile(path));

@@ -1,5 +1,5 @@
 import { PeaksError } from "@peaks/runtime-fs";
-import { isId, plain } from "@peaks/text";
+import { compareText, isId, plain } from "@peaks/text";
 
 /** The WD id that text spells, in any letter case. */
 export function wdIdOf(text: string): string | undefined {
@@ -21,7 +21,7 @@ export function wdNumber(id: string): number {
 
 /** Orders WD-9 before WD-10. */
 export function byId(a: { id: string }, b: { id: string }): number {
-  return wdNumber(a.id) - wdNumber(b.id) || Number(a.id > b.id) - Number(a.id < b.id);
+  return wdNumber(a.id) - wdNumber(b.id) || compareText(a.id, b.id);
 }
 
 /** The name of a WD's request, worktree and feature folder. */

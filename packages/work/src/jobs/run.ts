@@ -1,4 +1,4 @@
-import { attempt, type Context, exists, PeaksError, readJson } from "@peaks/runtime-fs";
+import { type Context, exists, orAbsent, readJson } from "@peaks/runtime-fs";
 import { redact } from "@peaks/text";
 import * as v from "valibot";
 import { featureSlug, idsOf, timestamp } from "../format/terms.js";
@@ -73,8 +73,8 @@ const Escalation = v.object({ question: v.string() });
 
 function question(root: string, slot: Slot | undefined): string {
   const path = slot?.escalation;
-  const asked = path && attempt(() => readJson(root, path, Escalation));
-  return asked && !(asked instanceof PeaksError) ? asked.question : (slot?.note ?? "");
+  const asked = path && orAbsent(() => readJson(root, path, Escalation));
+  return asked ? asked.question : (slot?.note ?? "");
 }
 
 export function statusOf(roster: Running): RunStatus {

@@ -1,9 +1,9 @@
 import { askGit, diffCommits, isAncestor, isExcluded, type Repo, resolveCommit } from "@peaks/git";
 import {
-  attempt,
   type Context,
   FORMAT_VERSION,
   findWorkTree,
+  orAbsent,
   readJson,
   writeJson,
 } from "@peaks/runtime-fs";
@@ -61,6 +61,6 @@ export function targetOf({ env }: Context, place: Place, into?: string): Target 
 /** Whether the checks have passed on the code that a commit has. */
 export function isChecked(repo: Repo, place: Place, commit: string): boolean {
   const { checked } = readTargetRecord(place);
-  const since = checked && attempt(() => diffCommits(repo, checked, commit));
-  return Array.isArray(since) && since.every(({ path }) => isExcluded(path, true));
+  const since = checked && orAbsent(() => diffCommits(repo, checked, commit));
+  return !!since && since.every(({ path }) => isExcluded(path, true));
 }

@@ -1,4 +1,4 @@
-import { count, cut, layoutBriefing, nameSome, type Row } from "@peaks/text";
+import { clip, count, cut, layoutBriefing, nameSome, type Row } from "@peaks/text";
 import { featureSlug } from "../format/terms.js";
 import type { Group, Wd, WdCounts } from "../group.js";
 import { describeBlocker, having, isUnderWay, summarize } from "../group.js";
@@ -68,7 +68,7 @@ function summaryLines(summary: WdCounts): string[] {
 }
 
 function wdLine({ id, title, status, featureSlug, blocker }: Listed): string {
-  const short = blocker && [...title].length > 20 ? `${[...title].slice(0, 19).join("")}…` : title;
+  const short = blocker ? clip(title, 20) : title;
   return `${id} ${status}${featureSlug ? ` (${featureSlug})` : ""} ${short}${blocker ? `: ${blocker}` : ""}`;
 }
 

@@ -1,3 +1,4 @@
+import { isForProof } from "@peaks/checks";
 import type { Change, ItemProof, ProofVerdict } from "@peaks/gates";
 import {
   acceptanceOf,
@@ -26,7 +27,7 @@ import {
   recordedFiles,
   rollbackPoint,
 } from "@peaks/requests";
-import { attempt, type Context, PeaksError, type Report } from "@peaks/runtime-fs";
+import { type Context, orAbsent, type Report } from "@peaks/runtime-fs";
 import { type Action, action, count, redact } from "@peaks/text";
 import { apply } from "../apply.js";
 import { planFor, proveRequest } from "../gate/prove-request.js";
@@ -71,14 +72,10 @@ interface Found {
 function matchingRequest({ root }: Context, change: readonly FileChange[]): Request | undefined {
   const isThere = endsLike(change);
   const summary = allRequests(root)
-    .flatMap((ref) => {
-      const read = attempt(() => readSummary(root, ref));
-      return read instanceof PeaksError ? [] : read;
-    })
+    .flatMap((ref) => orAbsent(() => readSummary(root, ref)) ?? [])
     .filter(({ state }) => recordedFiles(state).length > 0 && recordedFiles(state).every(isThere))
     .sort((a, b) => b.state.updatedAt - a.state.updatedAt)[0];
-  const request = summary && attempt(() => readRequest(root, summary));
-  return request instanceof PeaksError ? undefined : request;
+  return summary && orAbsent(() => readRequest(root, summary));
 }
 
 async function ofBranch(ctx: Context, query: ProveQuery, retry: Action): Promise<Found> {
@@ -114,7 +111,7 @@ async function ofRequest(
   if (obstacle?.code === "MERGE_IN_PROGRESS") throw refusal("Nothing can be proven", [obstacle]);
   const plan = tree && !obstacle && code.changes && (await planFor(ctx, { ...subject, tree }));
   if (!plan) return undefined;
-  const due = plan.checks.filter(({ kind }) => kind !== "coverage" && kind !== "testChanged");
+  const due = plan.checks.filter(isForProof);
   const {
     proof,
     unfinished,

@@ -2,6 +2,7 @@ import { listWorktrees, type Recovery, recoverWorktrees, type SavedWorktree } fr
 import { selectRequest } from "@peaks/resume";
 import { type Context, exists, layout, type Report } from "@peaks/runtime-fs";
 import { checkpointsOf, namedCheckpoint } from "@peaks/session";
+import { uniqueBy } from "@peaks/text";
 
 interface RecoverOptions {
   path?: string;
@@ -38,8 +39,6 @@ export async function recover(
       .filter(({ present }) => !present)
       .map(({ path, branch }) => ({ path, branch, clean: true })),
   ];
-  const distinct = saved.filter(
-    ({ path }, index) => saved.findIndex((other) => other.path === path) === index,
-  );
+  const distinct = uniqueBy(saved, ({ path }) => path);
   return recoverWorktrees(ctx, distinct, options.path);
 }

@@ -1,5 +1,5 @@
 import type { Check, Coverage, Plan, Unfinished } from "@peaks/checks";
-import { isOwnedBy, liesAmongSource, planChecks, workingFiles } from "@peaks/checks";
+import { isForProof, isOwnedBy, liesAmongSource, planChecks, workingFiles } from "@peaks/checks";
 import type { EventOf, NewEvent } from "@peaks/gates";
 import { byList, changeId, holds, namesOfTests, type Proof, waivedTests } from "@peaks/gates";
 import type { Tree } from "@peaks/git";
@@ -149,8 +149,7 @@ export async function proveRequest(
     last?.key === recorded.key &&
     JSON.stringify(last.counts) === JSON.stringify(proof.counts) &&
     last.results.every(holds) === proof.results.every(holds);
-  if (!isRepeat && due.every(({ kind }) => kind !== "coverage" && kind !== "testChanged"))
-    events.push({ type: "proved", ...recorded });
+  if (!isRepeat && due.every(isForProof)) events.push({ type: "proved", ...recorded });
   const warnings = runs
     .filter(({ delivered }) => !delivered)
     .flatMap(({ name, lockfiles, litter }) => [

@@ -5,7 +5,7 @@ import { type Home, readNote, writeNote } from "./home.js";
 const ObjectId = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
 
 /** What this clone has taken in from the remote. */
-const Memory = v.object({
+const Seen = v.object({
   remote: v.optional(v.string()),
   /**
    * By file, the version that this clone's request was last merged with. `closedAt` is the time of a
@@ -15,14 +15,14 @@ const Memory = v.object({
   /** By slug. */
   groups: v.record(v.string(), v.object({ id: ObjectId, ...SharedGroup.entries })),
 });
-export type Memory = v.InferOutput<typeof Memory>;
+export type Seen = v.InferOutput<typeof Seen>;
 
-export const blankMemory = (remote?: string): Memory => ({ remote, requests: {}, groups: {} });
+export const blankSeen = (remote?: string): Seen => ({ remote, requests: {}, groups: {} });
 
-export function readMemory(home: Home): Memory {
-  return readNote(home, "memory", Memory) ?? blankMemory();
+export function readSeen(home: Home): Seen {
+  return readNote(home, "seen", Seen) ?? blankSeen();
 }
 
-export function writeMemory(home: Home, memory: Memory): void {
-  writeNote(home, "memory", memory);
+export function writeSeen(home: Home, seen: Seen): void {
+  writeNote(home, "seen", seen);
 }

@@ -1,5 +1,5 @@
 /** Several rules ask the same of one document or one of its entries, so each answer is worked out once. */
-export function once<Key extends object, T>(read: (key: Key) => T): (key: Key) => T {
+export function memoize<Key extends object, T>(read: (key: Key) => T): (key: Key) => T {
   const answers = new WeakMap<Key, { value: T }>();
   return (key) => {
     const answer = answers.get(key) ?? { value: read(key) };
