@@ -431,6 +431,19 @@ describe("work that has left the tree is missed", () => {
     project.edit("src/cart.js", "line 3\n", "better\n");
     expect(await agent.finish()).toBe("passed");
   });
+
+  test("and a stash of more work, which peaks never saw, is named but stops no gate", async () => {
+    const { agent, project } = await onBranch("implement");
+    edit(project, 3).commit("half");
+    project.write({ "src/rest.js": "rest\n" }).git("stash", "--include-untracked");
+    expect((await project.peaks("resume")).warnings).toEqual([
+      "stash@{0}, made since this began, has changes to src/rest.js.",
+    ]);
+    project.git("stash", "apply");
+    expect((await project.peaks("resume")).warnings).toEqual([]);
+    project.remove("src/rest.js");
+    expect(await agent.finish()).toBe("passed");
+  });
 });
 
 describe("the same patch is the same change", () => {

@@ -58,6 +58,17 @@ const dialects: Dialect[] = [
   javascript("mocha", "mocha test/", ""),
   javascript("bun", "bun test", 'import { it } from "bun:test";'),
   {
+    runner: "tape",
+    files: { "package.json": manifest({ test: "tape test/*.js" }) },
+    write: (functions, cases) => ({
+      "src/cart.js": each(
+        Object.entries(functions),
+        ([name, body]) => `exports.${name} = (a, b) => ${body};`,
+      ),
+      "test/cart.js": `const test = require("tape");\nconst { total, discount } = require("../src/cart.js");\n${each(cases, ([name, call, expected, skipped]) => `test("${name}", { skip: ${!!skipped} }, (t) => {\n  ${expected === undefined ? call : `t.equal(${call}, ${expected})`};\n  t.end();\n});`)}`,
+    }),
+  },
+  {
     runner: "pytest",
     files: { "pytest.ini": "[pytest]\n" },
     write: (functions, cases) => ({
@@ -570,6 +581,25 @@ test("of nothing", () => {\n  expect(total(0)).toMatchSnapshot();\n});\n`;
       verdict: "unproven",
     });
     expect(await proof(project.write(two))).toEqual({ verdict: "proven", proving: ["make test"] });
+  });
+
+  test("such a command cannot hide a dropped test, or one that asserts nothing", async () => {
+    // Started without `--test`, this runner gives only an exit status.
+    const project = nodeShop({ "package.json": manifest({ test: "node test/cart.test.js" }) });
+    const after = (source: string, ...tests: string[]) =>
+      proof(project.write({ "src/cart.js": source, "test/cart.test.js": testFile(...tests) }));
+    const [broken, whole] = [breaking["src/cart.js"], ["npm run test"]];
+    const lost = { verdict: "failing", proving: whole, lost: ["adds"] };
+    expect(await after(broken, tenthTest)).toEqual(lost);
+    expect(await after(broken, addsTest.replace("test(", "test.skip("), tenthTest)).toEqual(lost);
+    expect(await after(withDiscount, addsTest, check("tenth", "cart.discount(1, 2)"))).toEqual({
+      verdict: "unproven",
+    });
+    expect(await after(broken, addsTest.replace("3)", "0)"), tenthTest)).toEqual({
+      verdict: "proven",
+      proving: whole,
+      rewritten: whole,
+    });
   });
 });
 

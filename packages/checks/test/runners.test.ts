@@ -82,6 +82,20 @@ const subjects: Subject[] = [
   javascript("mocha", "mocha --reporter dot --watch", ""),
   javascript("bun", "bun test --watch", 'import { describe, it } from "bun:test";'),
   {
+    runner: "tape",
+    files: { "package.json": manifest({ test: "tape 'test/*.js'" }) },
+    file: "test/cart.js",
+    suite: (answer) => `const test = require("tape");
+test.only("cart", (t) => {
+  t.test("adds", (t) => t.end());
+  t.test("later", { skip: true }, (t) => t.end());
+});
+test("answers", (t) => { t.equal(${answer}, 42, "the answer is wrong"); t.end(); });`,
+    names: ["cart > adds", "cart > later", "answers"],
+    broken: 'require("./no-such-module");',
+    quitter: 'require("tape")("quits", () => process.exit(0));',
+  },
+  {
     runner: "pytest",
     files: { "pytest.toml": "[pytest]\n" },
     file: "tests/test_cart.py",

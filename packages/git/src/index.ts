@@ -28,6 +28,7 @@ export { contentOf, fileAt, statOf } from "./file-names.js";
 export { adoptBase } from "./own/adopt.js";
 export { Base, baseAt } from "./own/base.js";
 export { changedSince } from "./own/changed-since.js";
+export { unappliedStash } from "./own/elsewhere.js";
 export { without } from "./own/follow.js";
 export { ignoredSource } from "./own/ignored-source.js";
 export { changeSince, type OwnChange, readOwnChange, textsOf } from "./own/own-change.js";

@@ -70,13 +70,13 @@ describe("a checkout that is there", () => {
     const saved = record(app);
     app.git("switch", "--detach");
     expect(verifyWorktrees(app, saved).map(describeVerdict)).toEqual([
-      "OK . (main): now on a detached HEAD",
+      "OK . (main): switched to a detached HEAD",
     ]);
     const detached = record(app);
     app.git("switch", "-c", "next");
     app.commit();
     expect(verifyWorktrees(app, detached).map(describeVerdict)).toEqual([
-      "CHANGED . (detached): 1 new commit, now on next",
+      "CHANGED . (detached): 1 new commit, switched to next",
     ]);
   });
 

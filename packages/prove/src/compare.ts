@@ -66,7 +66,7 @@ export function objection(compared: Compared, test: Test): string | undefined {
   const weak = isWeak(compared, test);
   if (test.name.endsWith("(documentation)") || !sources.isTestFile(test.file)) return "";
   if (weak && !sources.isTouched(test) && newOnOld.of(test)?.status === "absent") return "";
-  if ((weak || (!isFix && test.file !== "")) && !sources.asserts(test))
+  if ((weak || (!isFix && sources.isTitled(test))) && !sources.asserts(test))
     return weak ? "asserts nothing" : "asserts nothing, which is enough only for a bugfix";
   const name = missingPackage.exec(newOnOld.of(test)?.message ?? "")?.[1];
   return name && !isOwnModule(name) ? `only lacks the package ${name} there` : undefined;
@@ -141,8 +141,11 @@ function judgeOldForms(compared: Compared, lists: TestLists): void {
   for (const old of brokenOldForms(compared)) {
     const test = successorOf(compared, old);
     if (test ? !now.passes(test) : isUnloaded(lists, old)) continue;
+    // A whole command does not say which of its tests fail, so it may be any that the change drops.
+    const dropped = old.file === "" ? sources.dropped() : [];
     const lose = (message: string): unknown => lists.lost.push({ ...named(old), message });
-    if (!test) lose(now.of(old)?.status === "skipped" ? "skipped" : "gone");
+    if (dropped.length > 0) lists.lost.push(...dropped);
+    else if (!test) lose(now.of(old)?.status === "skipped" ? "skipped" : "gone");
     else if (!newOnOld.fails(test) || transplanted.passes(test) || !sources.asserts(test))
       lose("edited to pass either way");
     else {

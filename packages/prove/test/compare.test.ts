@@ -35,6 +35,8 @@ function listsOf(marks: Marks, { isTouched = true, asserts = true } = {}): strin
       isTestFile: () => true,
       isTouched: () => isTouched,
       asserts: () => asserts,
+      isTitled: () => true,
+      dropped: () => [],
     },
   };
   return Object.entries(compare(compared).lists).flatMap(([list, tests]) =>

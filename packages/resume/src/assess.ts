@@ -8,7 +8,7 @@ import {
   standingOf,
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
-import type { GitStatus } from "@peaks/git";
+import { type GitStatus, unappliedStash } from "@peaks/git";
 import { hasEnded, readSubject, restoredPath, type Subject, type Summary } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { type Action, firstLines, nameSome } from "@peaks/text";
@@ -60,14 +60,17 @@ export function blank(kind: Kind): Assessment {
 }
 
 /** What there is to say about an open request's evidence, short of judging it. */
-function doubtsAbout({ request, tree }: Subject, { gate, gaps }: Classification): string[] {
+function doubtsAbout({ request, tree, code }: Subject, { gate, gaps }: Classification): string[] {
   const { evidence, state } = request;
   const silent = evidence
     .filter(({ spec }) => spec.form === "review" || spec.form === "report")
     .filter(({ missing, lines }) => !missing && !statedVerdict(lines))
     .map(({ path }) => path);
   const unsealed = evidence.length > 0 && hasReached(state, "rd", "qa-handoff") && !state.reviewed;
+  // Such a stash may be anything, so it stops no gate. But an agent should not write it again.
+  const stash = tree && state.base && !code.obstacle && unappliedStash(tree, state.base.since);
   return [
+    !!stash && `${stash.name}, made since this began, has changes to ${nameSome(stash.paths, 3)}.`,
     gaps.length > 0 && gate !== "B" && `State and files disagree about ${nameSome(gaps, 3)}.`,
     silent.length > 0 && `No verdict line in ${silent.join(", ")}.`,
     unsealed &&

@@ -126,7 +126,7 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
   const wanted = { requestId, picked: picked?.checkpoint, status, whole: all };
   const saved = session && readSaved(ctx, session, wanted, warnings);
   // A request that went with its worktree has no record of that loss. This checkout's session has.
-  const here = primary?.isCopy && !picked ? selection.current : undefined;
+  const here = primary?.isCopy && requestId && !picked ? selection.current : undefined;
   const worktrees = (here ? readSaved(ctx, here, { status }, []) : saved)?.worktrees ?? [];
   if (worktrees.some((worktree) => needsRecovery(worktree) && worktree.recoverable))
     nextActions.push(action("peaks worktree recover"));

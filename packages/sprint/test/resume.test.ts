@@ -114,7 +114,7 @@ describe("worktrees", () => {
     app.git("switch", "-c", "other");
     app.git("commit", "--allow-empty", "-m", "more");
     expect(describeSprint(resumeSprint(app)).join("\n")).toContain(
-      "CHANGED [DIRTY] . (main): 1 new commit, now on other",
+      "CHANGED [DIRTY] . (main): 1 new commit, switched to other",
     );
   });
 

@@ -46,7 +46,7 @@ const ignored =
 /** A repository with the runners on its PATH. One with a `package.json` also has them in `node_modules`. */
 export function runnerProject(files: Files): Project {
   const project = repository({ ".gitignore": `${ignored.replaceAll(" ", "\n")}\n`, ...files });
-  if (/"(vitest|jest|mocha)/.test(String(files["package.json"])))
+  if (/"(vitest|jest|mocha|tape)/.test(String(files["package.json"])))
     symlinkSync(modules, join(project.root, "node_modules"));
   const { RUSTUP_HOME, CARGO_HOME } = process.env;
   return project.withEnv({

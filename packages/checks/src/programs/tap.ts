@@ -9,6 +9,7 @@ import { type Call, linesOf, type Rewrite, type Runner } from "../runners/runner
 import { tools } from "../runners/tools.js";
 import { mochaReporter } from "./mocha-reporter.js";
 import { nodeChild, nodeReporter } from "./node-reporter.js";
+import { tapeListener } from "./tape-listener.js";
 
 /** In Codex's sandbox Node takes a pipe for an unknown device, and drops whatever is written to it. */
 function mendOutput(): void {
@@ -26,6 +27,7 @@ function mendOutput(): void {
 export const plugins: Record<Parameters<Call["plugin"]>[0], (report: string) => unknown> = {
   mochaReporter,
   nodeReporter,
+  tapeListener,
   nodeChild(report) {
     mendOutput();
     nodeChild(report);

@@ -22,7 +22,7 @@ export interface Call {
   /** A new path for its report. */
   report: string;
   /** Makes a module that exports one of `plugins`, for this report, and gives its path. */
-  plugin(name: "mochaReporter" | "nodeReporter" | "nodeChild"): string;
+  plugin(name: "mochaReporter" | "nodeReporter" | "nodeChild" | "tapeListener"): string;
 }
 
 /** How to start it instead. */

@@ -5,7 +5,7 @@ import { byPath, compose, endsLike, type FileChange } from "../code/file-change.
 import type { Tree } from "../code/tree.js";
 import { presenceIn } from "../code/tree.js";
 import { statOf } from "../file-names.js";
-import { askGit, requireWorkTree } from "../run.js";
+import { askGit, type Repo, requireWorkTree } from "../run.js";
 import type { Base } from "./base.js";
 import { without } from "./follow.js";
 import { ownCommits } from "./own-commits.js";
@@ -79,31 +79,48 @@ function findBranch(search: Search): Elsewhere | undefined {
     : { branch: source.replace(/^refs\/heads\//, "") };
 }
 
+/** The stashes that were made since a time, newest first. Worktrees share them, so each has its branch. */
+function stashesSince(
+  repo: Repo,
+  since: number,
+): { name: string; isOn(branch: string | null): boolean }[] {
+  const log = statOf(commonGitFolder(requireWorkTree(repo)) ?? repo.root, "logs/refs/stash");
+  if (!log || log.mtimeMs < since - 1000) return [];
+  const lines = askGit(repo, ["stash", "list", "--format=%ct %gd %gs"])?.split("\n") ?? [];
+  return lines
+    .map((line) => line.split(" "))
+    .filter(([time]) => Number(time) >= Math.floor(since / 1000))
+    .map(([, name = "", ...words]) => ({ name, isOn: (branch) => words.includes(`${branch}:`) }));
+}
+
+/** The newest stash made on this branch since a time, with its files, if the working tree has none of it. */
+export function unappliedStash(
+  tree: Tree,
+  since: number,
+): { name: string; paths: string[] } | undefined {
+  const { name } =
+    stashesSince(tree.repo, since).find(({ isOn }) => isOn(tree.status.branch)) ?? {};
+  const files = name ? stashedChanges(tree.repo, name) : [];
+  return name && isAbsent(tree, files) ? { name, paths: files.map(({ path }) => path) } : undefined;
+}
+
 /** The newest stash, made since the request began, that holds work which has left its change. */
 function findStash({ tree, base, recorded, current, since }: Search): Elsewhere | undefined {
   const { repo, status, store } = tree;
   const hasLeftItsBranch = status.branch !== base.branch;
   if (recorded.length === 0 && current.length > 0 && !hasLeftItsBranch) return undefined;
-  const log = statOf(commonGitFolder(requireWorkTree(repo)) ?? repo.root, "logs/refs/stash");
-  if (!log || log.mtimeMs < since - 1000) return undefined;
   const [wanted, here] = [byPath(recorded), byPath(current)];
   const hasLeft = ({ path }: FileChange): boolean => {
     const work = wanted.get(path);
     return work !== undefined && (!here.has(path) || isAbsent(tree, [work]));
   };
-  const stashes = askGit(repo, ["stash", "list", "--format=%ct %gd %gs"])?.split("\n") ?? [];
-  const found = stashes
-    .map((line) => line.split(" "))
-    .find(([time, name = "", ...words]) => {
-      if (Number(time) < Math.floor(since / 1000)) return false;
-      const files = stashedChanges(repo, name);
-      if (recorded.length > 0) return files.some(hasLeft);
-      // Worktrees share their stashes, and git's message says on which branch each was made.
-      const branches = current.length > 0 ? [base.branch] : [base.branch, status.branch];
-      const isOnItsBranch = branches.some((branch) => words.includes(`${branch}:`));
-      return isOnItsBranch && isAbsent(tree, without(store, files, base.inherited));
-    });
-  return found?.[1] ? { stash: found[1] } : undefined;
+  const branches = current.length > 0 ? [base.branch] : [base.branch, status.branch];
+  const found = stashesSince(repo, since).find(({ name, isOn }) => {
+    const files = stashedChanges(repo, name);
+    if (recorded.length > 0) return files.some(hasLeft);
+    return branches.some(isOn) && isAbsent(tree, without(store, files, base.inherited));
+  });
+  return found && { stash: found.name };
 }
 
 /** Looks for a request's work on other branches and in the stash, if some of it is missing here. */

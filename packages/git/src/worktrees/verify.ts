@@ -53,8 +53,8 @@ function compareCommits(repo: Repo, saved: SavedWorktree, head: string | null): 
 function verifyPresent(repo: Repo, saved: SavedWorktree, status: GitStatus): Finding {
   const finding = compareCommits(repo, saved, status.head);
   const switched = status.branch !== saved.branch && (saved.branch || saved.commit);
-  const now = switched && `now on ${status.branch ?? "a detached HEAD"}`;
-  const detail = [finding.detail, now].filter(Boolean).join(", ");
+  const other = switched && `switched to ${status.branch ?? "a detached HEAD"}`;
+  const detail = [finding.detail, other].filter(Boolean).join(", ");
   return { ...finding, dirty: isDirty(repo, saved.path, status), ...(detail && { detail }) };
 }
 

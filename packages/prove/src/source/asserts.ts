@@ -2,14 +2,15 @@ import { bareCode, endOfBrackets } from "./test-body.js";
 
 /** The start of an assertion in any of the languages, up to its first argument. */
 const assertion =
-  /\b(\w*[aA]ssert\w*(\.\w+)*!?|expect\w*(\.soft|\.poll)?|should|(strict|deep|not)\w*Equal|equal|ok|throws|rejects|require\.[A-Z]\w+|raises|warns|verify\w*|fail|(t|tt|b)\.(assert\.\w+|is|not|true|false|same|match|like|snapshot|(Error|Fatal|Fail)\w*))\s*[(<]|\bassert |\.should\b|\bthrow |\braise |panic/g;
+  /\b(\w*[aA]ssert\w*(\.\w+)*!?|expect\w*(\.soft|\.poll)?|should|(strict|deep|not)\w*Equal|equal|ok|throws|rejects|require\.[A-Z]\w+|raises|warns|verify\w*|fail|(s*t+\d?|b)\.(assert\.\w+|is|not|true|false|same|match|like|snapshot|\w*[eE]quals|not[A-Z]\w*|doesNot\w+|(ifE|e)rr\w*|truthy|falsy|regex|throwsAsync|(Error|Fatal|Fail)\w*))\s*[(<]|\bassert |\.should\b|\bthrow |\braise |panic/g;
 
 /** Whether some arguments are nothing but constants, as in `assert.equal(1, 1)`. */
 const isConstant = (text: string): boolean =>
   !/[a-z_$]/i.test(text.replace(/\b(true|false|null|undefined|None|True|False|not)\b/g, ""));
 
-function hasAssertion(code: string): boolean {
-  return [...code.matchAll(assertion)].some(({ 0: start, index }) => {
+/** The assertions in some bare code that can fail. */
+export function assertionsIn(code: string): RegExpMatchArray[] {
+  return [...code.matchAll(assertion)].filter(({ 0: start, index }) => {
     const from = index + start.length;
     if (start === "assert ") return !isConstant(code.slice(from).split("\n")[0] ?? "");
     // These report a failure that the code around them has found.
@@ -22,6 +23,8 @@ function hasAssertion(code: string): boolean {
     return !isConstant(code.slice(from, end));
   });
 }
+
+const hasAssertion = (code: string): boolean => assertionsIn(code).length > 0;
 
 const definitionOf = (name: string): RegExp =>
   new RegExp(

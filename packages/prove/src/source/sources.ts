@@ -3,6 +3,7 @@ import type { Test } from "@peaks/gates";
 import { keyOf } from "@peaks/text";
 import type { Age, Edited } from "../variants.js";
 import { assertsSomething } from "./asserts.js";
+import { declaredIn, droppedTests } from "./declared.js";
 import { bodyOf } from "./test-body.js";
 
 /** What the tests' text says of them. */
@@ -14,6 +15,10 @@ export interface Sources {
   /** Whether the change added or edited a test. */
   isTouched(test: Test): boolean;
   asserts(test: Test): boolean;
+  /** Whether a test's own text is known. A whole command's is, if the change has tests with titles. */
+  isTitled(test: Test): boolean;
+  /** The old tests that, by their text, are gone or check less. */
+  dropped(): Test[];
 }
 
 /**
@@ -39,8 +44,18 @@ export function sourcesOf(
   const bare = (text?: string): string | undefined => text?.replace(/\s+/g, "");
   const isKnownLanguage = (path: string): boolean =>
     /\.([cm]?[jt]sx?|py|go|rs|java|kt)$/.test(path);
+  /** The text of the tests that the change adds to a file, or edits there. */
+  const writtenIn = (file: Edited | undefined): string => {
+    const [before = [], after = []] = file
+      ? [declaredIn(file, "old"), declaredIn(file, "new")]
+      : [];
+    const old = new Set(before.map((test) => bare(test.body)));
+    return after.flatMap((test) => (old.has(bare(test.body)) ? [] : test.body)).join("\n");
+  };
   return {
     body,
+    isTitled: (test) => test.file !== "" || testFiles.some(writtenIn),
+    dropped: () => droppedTests(change),
     isChanged: (path) => changed.has(path),
     isTestFile: (path) => changed.get(path)?.class !== "source" || path.endsWith(".rs"),
     isTouched(test) {
@@ -57,10 +72,11 @@ export function sourcesOf(
         paths.length === 0 ||
         paths.some((path) => {
           const whole = textOf("new", path);
+          const own = test.file ? body("new", test) : writtenIn(changed.get(path));
           return (
             !whole ||
             !isKnownLanguage(path) ||
-            assertsSomething(path, (test.file && body("new", test)) || whole, whole, defining)
+            assertsSomething(path, own || whole, whole, defining)
           );
         })
       );

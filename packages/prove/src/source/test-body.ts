@@ -3,7 +3,7 @@ import { escapeRegExp } from "@peaks/checks";
 // peaks parses no language. It finds a test's text by its name, and the end by brackets or indentation.
 
 const declaration =
-  /\b(it|test|describe|specify|suite)(\.\w+)*\s*[(`]|["']node:test["']|^\s*(async )?def test|^func (Test|Example|Fuzz)|#\[(\w+::)?(rs)?test\b|@\w*Test\b/m;
+  /\b(it|test|tape|describe|specify|suite)(\.\w+)*\s*[(`]|["']node:test["']|^\s*(async )?def test|^func (Test|Example|Fuzz)|#\[(\w+::)?(rs)?test\b|@\w*Test\b/m;
 
 /** Whether a file declares tests, as a helper or a fixture does not. */
 export function declaresTests(text: string): boolean {
@@ -69,7 +69,7 @@ function findCall(text: string, code: string, path: readonly string[]): Span | u
   for (const [depth, name] of path.entries()) {
     const inside = titles.filter(({ at }) => !span || (at > span[0] && at < span[1]));
     const isCall = ({ at }: { at: number }): boolean =>
-      /(\b(it|test|describe|specify|suite|context)(\.\w+)*|[)"])\s*$/.test(
+      /(\b(it|test|tape|describe|specify|suite|context)(\.\w+)*|[)"])\s*$/.test(
         code.slice(Math.max(0, at - 40), at),
       );
     const calls = inside.filter(isCall);
@@ -81,7 +81,9 @@ function findCall(text: string, code: string, path: readonly string[]): Span | u
   }
   if (!span) return undefined;
   const heads = [
-    ...code.slice(0, span[0]).matchAll(/(\b\w+\.)?\b(it|test|specify)(\.\w+)*\b|require\(" *"\)/g),
+    ...code
+      .slice(0, span[0])
+      .matchAll(/(\b\w+\.)?\b(it|test|tape|specify)(\.\w+)*\b|require\(" *"\)/g),
   ];
   return [heads.at(-1)?.index ?? span[0], span[1]];
 }
