@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import {
   type Files,
@@ -583,7 +583,20 @@ test("of nothing", () => {\n  expect(total(0)).toMatchSnapshot();\n});\n`;
     expect(await proof(project.write(two))).toEqual({ verdict: "proven", proving: ["make test"] });
   });
 
-  test("such a command cannot hide a dropped test, or one that asserts nothing", async () => {
+  test("the temporary folder of a project goes after a week without use", async () => {
+    const temporary = folder();
+    const prove = (project: Project) => proof(project.withEnv({ TMPDIR: temporary.root }));
+    const folders = () => readdirSync(temporary.root).filter((name) => /^peaks-prove/.test(name));
+    await prove(nodeShop().write(feature));
+    const [stale = ""] = folders();
+    await prove(nodeShop().write(feature));
+    expect(folders()).toHaveLength(2);
+    utimesSync(join(temporary.root, stale), 0, 0);
+    await prove(nodeShop().write(feature));
+    expect([folders().length, folders().includes(stale)]).toEqual([2, false]);
+  });
+
+  test("a command with only an exit status cannot hide a dropped test, or one that asserts nothing", async () => {
     // Started without `--test`, this runner gives only an exit status.
     const project = nodeShop({ "package.json": manifest({ test: "node test/cart.test.js" }) });
     const after = (source: string, ...tests: string[]) =>
