@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Agent, folder, type Project, workspaceRoot } from "@peaks/testkit";
+import { Agent, folder, type Project, testWith, workspaceRoot } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
 const returned = {
@@ -64,28 +64,34 @@ test("a vitest project is refactored, with coverage, through one repair cycle", 
   ]);
 }, 300_000);
 
-test("a Python project goes from start to handoff through one repair cycle", async () => {
-  const project = copyOf("cart-python");
-  const agent = await (await Agent.start(project)).until("plan");
-  await agent.work(naming("test_discount", "test_total")).advance();
-  agent.source = "cart.py";
-  project.edit(
-    "test_cart.py",
-    /$/,
-    "\n\ndef test_discount():\n    assert cart.discount(1000, 10) == 900\n",
-  );
-  expect((await agent.advance()).data.problems[0].message).toContain("has no attribute 'discount'");
-  await agent
-    .code("\n\ndef discount(cents, percent):\n    return cents * (100 - percent) // 100")
-    .advance();
-  await (await agent.until("qa")).work(returned).advance();
-  project.edit(
-    "cart.py",
-    "    return cents *",
-    "    assert 0 <= percent <= 100\n    return cents *",
-  );
-  await agent.advance();
-  expect(await agent.finish()).toBe("passed");
-  expect(await checksRun(agent)).toEqual(["test failed", "test passed", "test passed"]);
-  expect(project.read(agent.step.handoff)).not.toContain("pycache");
-}, 300_000);
+testWith("pytest")(
+  "a Python project goes from start to handoff through one repair cycle",
+  async () => {
+    const project = copyOf("cart-python");
+    const agent = await (await Agent.start(project)).until("plan");
+    await agent.work(naming("test_discount", "test_total")).advance();
+    agent.source = "cart.py";
+    project.edit(
+      "test_cart.py",
+      /$/,
+      "\n\ndef test_discount():\n    assert cart.discount(1000, 10) == 900\n",
+    );
+    expect((await agent.advance()).data.problems[0].message).toContain(
+      "has no attribute 'discount'",
+    );
+    await agent
+      .code("\n\ndef discount(cents, percent):\n    return cents * (100 - percent) // 100")
+      .advance();
+    await (await agent.until("qa")).work(returned).advance();
+    project.edit(
+      "cart.py",
+      "    return cents *",
+      "    assert 0 <= percent <= 100\n    return cents *",
+    );
+    await agent.advance();
+    expect(await agent.finish()).toBe("passed");
+    expect(await checksRun(agent)).toEqual(["test failed", "test passed", "test passed"]);
+    expect(project.read(agent.step.handoff)).not.toContain("pycache");
+  },
+  300_000,
+);

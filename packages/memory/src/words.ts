@@ -44,13 +44,26 @@ export function tokenize(text: string): string[] {
   return words;
 }
 
+/** Particles that join the words on either side of them, as "of" does. */
+const PARTICLE = /[的了和の]/;
+
+/** Whether a pair is only a particle and the edge of a word beside it, as 车的 is in 购物车的. */
+function isSeam(pair: string, before = "", after = ""): boolean {
+  const [first = "", second = ""] = pair;
+  const isWord = (other: string): boolean => other.length === 2 && !PARTICLE.test(other);
+  if (PARTICLE.test(second)) return isWord(before) && before.endsWith(first);
+  return PARTICLE.test(first) && second !== "" && isWord(after) && after.startsWith(second);
+}
+
 /** What to look for. Stop words count only in a query that has no others. */
 export function queryWords(query: string): string[] {
   // The pair 物车 already covers the 车 that follows it.
   const words = tokenize(query.slice(0, 1000)).filter((word, at, all) => {
     return !(word.length === 1 && UNSPACED.test(word) && all[at - 1]?.endsWith(word));
   });
-  const telling = words.filter((word) => !stopWords.has(word));
+  const telling = words.filter(
+    (word, at) => !stopWords.has(word) && !isSeam(word, words[at - 1], words[at + 1]),
+  );
   return [...new Set(telling.length > 0 ? telling : words)].slice(0, MAX_WORDS);
 }
 

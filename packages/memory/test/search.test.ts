@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { relevantMemories } from "../src/relevant.js";
 import { searchMemories } from "../src/search.js";
+import { queryWords } from "../src/words.js";
 import { DIR, note, store } from "./fixture.js";
 
 const notes = {
@@ -148,4 +149,10 @@ test.each([
   ["Fix the bug", []],
 ])("the title %j brings up %j", (title, expected) => {
   expect(names(relevantMemories(store(notes), title))).toEqual(expected);
+});
+
+test("a particle between two words is not looked for, and one inside a word is", () => {
+  expect(queryWords("飞艇的发票")).toEqual(["飞艇", "发票"]);
+  expect(queryWords("目的地址")).toEqual(["目的", "地址"]);
+  expect(queryWords("了解")).toEqual(["了解"]);
 });

@@ -93,10 +93,13 @@ async function afterLosing(
   );
 }
 
+/** A clone's syncs take turns, and each may be waiting for a slow remote. */
+const WAIT_FOR_TURN_MS = 600_000;
+
 /** Fetches, merges and pushes, again and again until no other clone has come between. */
 export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<Exchanged> {
   const home = homeOf(ctx);
-  return withLock(home.git, notePath(home, "seen"), async () => {
+  const inTurn = async (): Promise<Exchanged> => {
     const earlier = readSeen(home);
     const remote = chooseRemote(ctx, options.remote, earlier.remote);
     const seen = remote === earlier.remote ? earlier : blankSeen(remote);
@@ -162,5 +165,6 @@ export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<E
       );
       return { ...traded, codeFiles, remote, leftOut, warnings, refused: round.refused };
     }
-  });
+  };
+  return withLock(home.git, notePath(home, "seen"), inTurn, Date.now() + WAIT_FOR_TURN_MS);
 }
