@@ -53,6 +53,9 @@ export default defineConfig([
           { name: "start", tags: ["$initial"] },
           // These need git, which a hook that only looks up its session does not.
           { name: "checkpoints", test: /session.src.checkpoints.read/ },
+          // Reading a request needs the records of its runs, and nothing that finds checks.
+          { name: "runs", test: /checks.src.run.records/ },
+          { name: "policy", test: /requests.src.policy/ },
           { name: libraryOf, debugName: "libraries", minShareCount: 20 },
         ],
       },

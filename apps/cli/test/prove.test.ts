@@ -99,6 +99,8 @@ const dialects: Dialect[] = [
   },
 ];
 
+const dialectOf = (runner: string) => dialects.find((each) => each.runner === runner)!;
+
 /** The verdict, and each list that is not empty with its tests' own names. */
 async function proof(project: Project, ...flags: string[]): Promise<Record<string, unknown>> {
   const { data, message } = await project.peaks("prove", ...flags);
@@ -277,18 +279,18 @@ describe("more shortcuts", () => {
     expect(await proof(project)).toMatchObject({ lost: ["adds"] });
   });
 
-  testWith("vitest", "pytest").each<[number, Files]>([
+  testWith("vitest", "pytest").each<[string, Files]>([
     [
-      1,
+      "vitest",
       {
         "vitest.config.js":
           'export default { test: { exclude: ["test/cart.test.js", "node_modules"] } };',
       },
     ],
-    [5, { "pytest.ini": "[pytest]\naddopts = --ignore=tests/test_cart.py\n" }],
-    [5, { "tests/conftest.py": 'collect_ignore = ["test_cart.py"]\n' }],
-  ])("or that a runner's config excludes: %j %j", async (index, config) => {
-    const { files, write } = dialects[index]!;
+    ["pytest", { "pytest.ini": "[pytest]\naddopts = --ignore=tests/test_cart.py\n" }],
+    ["pytest", { "tests/conftest.py": 'collect_ignore = ["test_cart.py"]\n' }],
+  ])("or that a runner's config excludes: %j %j", async (runner, config) => {
+    const { files, write } = dialectOf(runner);
     const project = runnerProject({ ...files, ...write({ total }, [adds]) });
     const [[source = "", text = ""] = [], [path = "", tests = ""] = []] = Object.entries(
       write({ total: brokenTotal, discount }, [tenth]),
@@ -302,7 +304,7 @@ describe("more shortcuts", () => {
   });
 
   testWith("pytest")("an old test that a new one spoils is broken, and not flaky", async () => {
-    const { files, write } = dialects[5]!;
+    const { files, write } = dialectOf("pytest");
     const project = runnerProject({ ...files, ...write({ total }, [adds]) });
     project.write({ "tests/test_a.py": "import cart\ncart.total = max\ndef test_a(): pass\n" });
     expect(await proof(project)).toEqual({ verdict: "failing", broken: ["adds"] });
