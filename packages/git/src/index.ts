@@ -21,7 +21,7 @@ export {
   type Version,
 } from "./code/file-change.js";
 export { hiddenDifferences, identityAfter, identityOf } from "./code/identity.js";
-export { listingPath, objectPath, openStore } from "./code/store.js";
+export { keepListing, listingPath, objectPath, openStore } from "./code/store.js";
 export { presenceIn, readTree, type Tree } from "./code/tree.js";
 export { isExecutable } from "./code/versions.js";
 export { contentOf, fileAt, statOf } from "./file-names.js";
@@ -32,7 +32,7 @@ export { unappliedStash } from "./own/elsewhere.js";
 export { without } from "./own/follow.js";
 export { ignoredSource } from "./own/ignored-source.js";
 export { changeSince, type OwnChange, readOwnChange, textsOf } from "./own/own-change.js";
-export { baseSince, settleBase, takeBase } from "./own/take-base.js";
+export { baseSince, takeBase } from "./own/take-base.js";
 export {
   askGit,
   committedText,

@@ -9,11 +9,11 @@ import {
   classifier,
   type FileChange,
   idOf,
+  keepListing,
   type OwnChange,
   type Repo,
   readOwnChange,
   readTree,
-  settleBase,
   statOf,
   statusOf,
   type Tree,
@@ -98,11 +98,8 @@ function ownChangeOf(
     since: state.base?.since ?? 0,
     skim: (path) => !recording && !mentioned().has(path),
   });
-  const base =
-    recording && !own.elsewhere
-      ? settleBase(tree.repo, own.base, state.base?.value ? recordedBase : undefined)
-      : own.base;
-  known.set(key, { ...own, base, moved: base !== recordedBase });
+  if (recording && !own.elsewhere && own.base.commit) keepListing(tree.repo, own.base.commit);
+  known.set(key, { ...own, moved: own.base !== recordedBase });
   return known.get(key);
 }
 

@@ -48,10 +48,15 @@ export function ownedBy(ctx: Context, record: SessionRecord): boolean {
   return (record.outerSessionId ?? null) === windowId(ctx.env);
 }
 
+/** The bound session, if this window owns it. */
+export function ownBoundSession(ctx: Context): Session | undefined {
+  const bound = boundSession(ctx.root);
+  return bound && ownedBy(ctx, readRecord(ctx.root, bound)) ? bound : undefined;
+}
+
 /** The session that this window owns, whatever the binding says. */
 export function ownSession(ctx: Context): Session | undefined {
-  const bound = boundSession(ctx.root);
-  return bound && ownedBy(ctx, readRecord(ctx.root, bound)) ? bound : sessionsOwned(ctx)[0];
+  return ownBoundSession(ctx) ?? sessionsOwned(ctx)[0];
 }
 
 /** The session with this id, or `SESSION_NOT_FOUND`. */

@@ -1,7 +1,7 @@
 import type { Context, Report } from "@peaks/runtime-fs";
 import { layout, PeaksError, parseId, requirePortableId, withLock } from "@peaks/runtime-fs";
 import { bind, boundSession, readPresenceFile, removePresenceFile } from "./binding.js";
-import { ownedBy, ownSession, sessionsOwned, windowId } from "./current.js";
+import { ownBoundSession, ownedBy, sessionsOwned, windowId } from "./current.js";
 import { isLive, readRecord, type SessionRecord, updateRecord } from "./record.js";
 import type { Session } from "./sessions.js";
 import { findSession, isReserved, listSessions, makeCacheFolder, newSession } from "./sessions.js";
@@ -22,16 +22,20 @@ function clearForeignPresence(ctx: Context, taken: Session): void {
   if (!live) removePresenceFile(ctx.root);
 }
 
-/** `takeSession`, for a caller that holds the lock on `layout.binding`. */
-async function takeLocked(ctx: Context, session: Session): Promise<void> {
-  const previous = ownSession(ctx);
+/** `takeSession`, for a caller that holds the lock on `layout.binding`. `owned` are this window's sessions. */
+async function takeLocked(
+  ctx: Context,
+  session: Session,
+  owned: readonly Session[],
+): Promise<void> {
+  const previous = ownBoundSession(ctx) ?? owned[0];
   const carried = windowFields(previous ? readRecord(ctx.root, previous) : {});
   await updateRecord(ctx, session, (record) => ({
     ...(ownedBy(ctx, record) && previous?.dir === session.dir ? {} : carried),
     outerSessionId: windowId(ctx.env),
   }));
   if (boundSession(ctx.root)?.dir !== session.dir) bind(ctx, session);
-  for (const other of sessionsOwned(ctx).filter(({ dir }) => dir !== session.dir)) {
+  for (const other of owned.filter(({ dir }) => dir !== session.dir)) {
     await updateRecord(ctx, other, () => ({ ...windowFields({}), outerSessionId: undefined }));
   }
   clearForeignPresence(ctx, session);
@@ -39,7 +43,7 @@ async function takeLocked(ctx: Context, session: Session): Promise<void> {
 
 /** Makes this window the only owner of a session, and of no other. Its own mode comes along. */
 export function takeSession(ctx: Context, session: Session): Promise<void> {
-  return withLock(ctx.root, layout.binding, () => takeLocked(ctx, session));
+  return withLock(ctx.root, layout.binding, () => takeLocked(ctx, session, sessionsOwned(ctx)));
 }
 
 export interface OpenOptions {
@@ -66,24 +70,21 @@ function chosenSession(root: string, id: string): Session {
   return findSession(root, id) ?? newSession(id);
 }
 
-/** This window's session if it has one on disk, and it is the one asked for. */
-function reusable(ctx: Context, { sessionId }: OpenOptions): Session | undefined {
-  const own = ownSession(ctx);
-  const wanted = own && (sessionId ?? own.id) === own.id;
-  return wanted && boundSession(ctx.root) ? findSession(ctx.root, own.id) : undefined;
-}
-
 /** Gives this window a session: its own, the one named, or a new one. Callers at once share it. */
 export async function openSession(ctx: Context, options: OpenOptions = {}): Promise<Opened> {
   const chosen =
     options.sessionId === undefined ? undefined : chosenSession(ctx.root, options.sessionId);
-  const ready = reusable(ctx, options);
-  if (ready) return { session: ready };
+  const isReady = (own?: Session): own is Session =>
+    !!own && (options.sessionId ?? own.id) === own.id && !!findSession(ctx.root, own.id);
+  const usual = ownBoundSession(ctx);
+  if (isReady(usual)) return { session: usual };
   return withLock(ctx.root, layout.binding, async () => {
-    const bound = boundSession(ctx.root);
-    const kept = chosen ?? ownSession(ctx) ?? (options.noRotateOnOuterMismatch ? bound : undefined);
+    const [bound, owned] = [boundSession(ctx.root), sessionsOwned(ctx)];
+    const own = ownBoundSession(ctx) ?? owned[0];
+    if (bound && isReady(own)) return { session: own };
+    const kept = chosen ?? own ?? (options.noRotateOnOuterMismatch ? bound : undefined);
     const session = kept ?? freshSession(ctx.now());
-    await takeLocked(ctx, session);
+    await takeLocked(ctx, session, owned);
     if (kept || !bound) return { session };
     return { session, rotation: { previousSessionId: bound.id, reason: "outer-session-mismatch" } };
   });

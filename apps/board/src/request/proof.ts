@@ -53,8 +53,7 @@ function itemViews({ request }: Subject, proof: EventOf<"proved"> | undefined): 
 /** The identity of the code that is here. A closed request's base may have been pruned since. */
 function currentCode({ tree, code, base }: Subject): string | undefined {
   if (!tree) return undefined;
-  const known = orAbsent(() => codeUnderTest(tree, code.files, base));
-  return known ?? orAbsent(() => codeUnderTest(tree, code.files));
+  return orAbsent(() => codeUnderTest(tree, code.files, base?.committed));
 }
 
 export function proofView(subject: Subject, { ctx, seen }: Checkout): ProofView {

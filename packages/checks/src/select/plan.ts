@@ -17,17 +17,17 @@ export interface PlanOptions {
   /** The change by content and by class. Without the latter, every check is affected. */
   change: readonly FileChange[];
   changed?: readonly ChangedFile[];
-  /** A commit whose identity is known, with the part of the change that it holds. */
-  known?: { head: string | null; identity?: string; committed: FileChange[] };
+  /** The part of the change that HEAD holds. */
+  committed?: readonly FileChange[];
 }
 
 /** What a run records of the code that it ran on. Its result holds for as long as this is the same. */
 export function codeUnderTest(
   tree: Tree,
   change: PlanOptions["change"],
-  known?: PlanOptions["known"],
+  committed?: PlanOptions["committed"],
 ): string {
-  const identity = identityOf(tree, known, { distrust: known?.committed });
+  const identity = identityOf(tree, { distrust: committed });
   return `${identity}-${hiddenDifferences(tree, change)}`;
 }
 
@@ -35,11 +35,11 @@ export function codeUnderTest(
 export async function planChecks(
   repo: Repo,
   tree: Tree,
-  { config, change, changed, known }: PlanOptions,
+  { config, change, changed, committed }: PlanOptions,
 ): Promise<Plan> {
   const identities = new WeakMap<Tree, string>();
   const codeOf = (look: Tree): string => {
-    const identity = identities.get(look) ?? codeUnderTest(look, change, known);
+    const identity = identities.get(look) ?? codeUnderTest(look, change, committed);
     identities.set(look, identity);
     return identity;
   };

@@ -1,7 +1,19 @@
-import { commonGitFolder, exists, fileInfo, gitFolder } from "@peaks/runtime-fs";
+import {
+  attempt,
+  commonGitFolder,
+  exists,
+  FORMAT_VERSION,
+  fileInfo,
+  gitFolder,
+  layout,
+  orAbsent,
+  readJson,
+  writeJson,
+} from "@peaks/runtime-fs";
 import { hashOfAll, hashText } from "@peaks/text";
+import * as v from "valibot";
 import { statOf } from "../file-names.js";
-import { askGit, git, requireWorkTree } from "../run.js";
+import { askGit, git, type Repo, requireWorkTree } from "../run.js";
 import { diffCommits, fromTop } from "./commits.js";
 import { isExcluded } from "./exclusions.js";
 import type { FileChange } from "./file-change.js";
@@ -22,15 +34,25 @@ export function identityAfter(changes: readonly FileChange[], identity?: string)
   return hashOfAll(files, identity);
 }
 
-/** The identity of the code in the working tree, given that of HEAD or of any commit that git has. */
-export function identityOf(
-  tree: Tree,
-  known?: { head: string | null; identity?: string },
-  options?: UncommittedOptions,
-): string {
-  const { repo, status } = tree;
-  const committed = diffCommits(repo, known?.identity ? known.head : null, status.head);
-  return identityAfter([...committed, ...tree.uncommitted(options)], known?.identity);
+const LAST_PATH = `${layout.cache}/identity.json`;
+const hex = v.pipe(v.string(), v.hexadecimal());
+const Last = v.object({ commit: hex, identity: hex });
+
+/** The identity of a commit. It is worked out from that of the commit last asked about, if git still has it. */
+function commitIdentity(repo: Repo, commit: string | null): string {
+  const last = orAbsent(() => readJson(repo.root, LAST_PATH, Last));
+  const since = last && attempt(() => diffCommits(repo, last.commit, commit));
+  const identity = Array.isArray(since)
+    ? identityAfter(since, last?.identity)
+    : identityAfter(diffCommits(repo, null, commit));
+  if (commit && commit !== last?.commit && exists(repo.root, layout.cache))
+    attempt(() => writeJson(repo.root, LAST_PATH, { version: FORMAT_VERSION, commit, identity }));
+  return identity;
+}
+
+/** The identity of the code in the working tree. */
+export function identityOf(tree: Tree, options?: UncommittedOptions): string {
+  return identityAfter(tree.uncommitted(options), commitIdentity(tree.repo, tree.status.head));
 }
 
 /** Whether git may convert line endings in this repository. */

@@ -140,10 +140,10 @@ export function listingPath(commit: string): string {
 }
 
 /** Keeps the list of a commit's files, so that a change can be told from it after git has pruned it. */
-export function keepListing(repo: Repo, commit: string, listing?: Buffer): void {
+export function keepListing(repo: Repo, commit: string): void {
   const { root } = repo;
   if (exists(root, listingPath(commit))) return;
-  attempt(() => writeText(root, listingPath(commit), listing ?? listingOf(repo, commit)));
+  attempt(() => writeText(root, listingPath(commit), listingOf(repo, commit)));
   const age = (name: string): number => -(fileInfo(root, listingPath(name))?.mtimeMs ?? 0);
   const all = listFiles(root, LISTINGS).sort((a, b) => age(a) - age(b));
   for (const name of all.slice(MAX_LISTINGS)) remove(root, listingPath(name));

@@ -10,8 +10,6 @@ export const Base = v.object({
   commit: commitId,
   head: commitId,
   branch: v.nullable(v.string()),
-  /** The identity of the code in `head`. */
-  identity: v.optional(v.pipe(v.string(), v.regex(/^[\da-f]{16}$/))),
   /** Names the newest entry of HEAD's reflog, so that later moves can be told from earlier ones. */
   mark: v.optional(v.string()),
   /** The commits that were made for it. */

@@ -121,7 +121,7 @@ export function followBase(
   const { head, branch } = tree.status;
   if (head === base.head) return branch === base.branch ? base : { ...base, branch };
   const trail = trailOf();
-  const moved = { ...base, head, branch, mark: trail.mark, identity: undefined };
+  const moved = { ...base, head, branch, mark: trail.mark };
   const commits = head ? readCommits(repo, [head, ...notIn(base.commit)]) : [];
   if (!commits) return { ...moved, ...afterPruning(repo, base, head) };
 

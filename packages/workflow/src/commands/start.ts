@@ -2,7 +2,7 @@ import { canBeSmall, isLight, type PrdContent, type RequestType } from "@peaks/g
 import { allRequests, keepCopy, openAmong } from "@peaks/requests";
 import { type Context, findWorkTree, type Report, readConfig } from "@peaks/runtime-fs";
 import type { Opened, OpenOptions } from "@peaks/session";
-import { currentMode, openSession, readPresence, writePresence } from "@peaks/session";
+import { currentMode, openSession, readPresenceFile, writePresence } from "@peaks/session";
 import { nameSome, redact, slugify } from "@peaks/text";
 import { createRequest, refuseTakenId } from "../create.js";
 import { askLinks, tellLinks, withAdditions } from "../links.js";
@@ -38,7 +38,7 @@ export async function start(ctx: Context, options: StartOptions): Promise<Report
   refuseTakenId(ctx.root, id, present);
   // A damaged file must stop the start before anything is written.
   const { smallLines } = readConfig(ctx.root);
-  readPresence(ctx);
+  readPresenceFile(ctx.root);
   const [prepared] = await askLinks(ctx, (link) => link.prepare?.(ctx, options));
   const others = openAmong(ctx.root, present).map((other) => other.id);
 

@@ -28,7 +28,7 @@ export async function planFor(
     config: request.config,
     change: code.files,
     changed,
-    known: base,
+    committed: base?.committed,
   });
 }
 
