@@ -6,6 +6,7 @@ import { lint } from "./lint.js";
 import { readResults } from "./results.js";
 import { statedVerdict, verdictDoubts, verdictLines } from "./review.js";
 import { hasText, saying } from "./text.js";
+import { unratedDoubts } from "./unrated.js";
 
 /** Why a file that exists still counts as missing, if it does. */
 export function whyMissing(lines: readonly Line[]): string | undefined {
@@ -128,7 +129,7 @@ export function evidenceDoubts(
     ...unclosedDoubts(lines),
     ...verdictDoubts(lines, choices[form]),
     ...readResults(lines, ids).doubts,
-    ...(isAdverse ? [] : readFindings(lines).doubts),
+    ...(isAdverse ? [] : [...readFindings(lines).doubts, ...unratedDoubts(lines)]),
   ];
   return uniqueBy(doubts, ({ line }) => `${line}`).sort((a, b) => a.line - b.line);
 }

@@ -69,12 +69,17 @@ function statusOf(entry: Entry): "fixed" | "open" | "unsure" {
     : "open";
 }
 
-/** Whether text with no tag of the documented form is surely a complaint, and no reassurance or count. */
+/** A reassurance or a count. */
+const CALM =
+  /^\W*(no|none|nothing|not|zero|\d+|all|looks|keine|aucune?|ningun[ao])\b|\b(none|fine|good|clean|clear)\W*$/i;
+/** The title of a list of faults, whose items need a severity each. */
+const FAULT_LIST =
+  /^((open|other|remaining|potential) )?(findings|issues|problems|bugs|defects|concerns|vulnerabilities)( found)?\W*$/i;
+
+/** Whether text with no tag of the documented form is surely a complaint. */
 function isComplaint({ rest, form }: Tag): boolean {
   if (form === "bracket" || form === "field" || locate(rest).file) return true;
-  const isCalm =
-    /^\W*(no|none|nothing|not|zero|\d+|all|looks|keine|aucune?|ningun[ao])\b|\b(none|fine|good|clean|clear)\W*$/i;
-  return form === "label" && !isCalm.test(rest) && rest.split(" ").length > 1;
+  return form === "label" && !CALM.test(rest) && rest.split(" ").length > 1;
 }
 
 type Reading =
@@ -178,11 +183,18 @@ function read(entry: Entry, readings: ReadonlyMap<Entry, Reading>): Reading {
   }
   const isResult = /^AC?-?\d/i.test(text) && entry.text.includes("❌");
   const isRated = fieldsUnder(entry) > 0;
+  const isListedFault =
+    entry.kind === "item" &&
+    FAULT_LIST.test(unmarked(unstyled(entry.parent?.text ?? ""))) &&
+    !CALM.test(text.replace(/^[\w ]{1,20}: /, "")) &&
+    !saysNone(text) &&
+    !entry.children.some((child) => tagOf(child)?.rating);
   return {
     is:
       !isResult &&
       !isRated &&
-      [soundsGrave, tellsOfHarm, setsAside].some((sign) => sign(proseOf(entry))) &&
+      (isListedFault ||
+        [soundsGrave, tellsOfHarm, setsAside].some((sign) => sign(proseOf(entry)))) &&
       statusOf({ ...entry, children: [] }) !== "fixed"
         ? "unclear"
         : "prose",
@@ -196,6 +208,8 @@ const FORM =
 export const readFindings: (lines: readonly Line[]) => {
   open: Map<number, Finding>;
   doubts: Doubt[];
+  /** Whether it gives a severity to anything, if only to say that it has no such finding. */
+  rates: boolean;
 } = memoize((lines: readonly Line[]) => {
   const readings = new Map<Entry, Reading>();
   for (const entry of entriesOf(lines)) readings.set(entry, read(entry, readings));
@@ -210,7 +224,13 @@ export const readFindings: (lines: readonly Line[]) => {
     if (reading.is === "unclear" || (reading.is === "count" && reading.count > listed))
       doubts.push({ line, problem: "may state a finding with no clear severity", form: FORM });
   }
-  return { open, doubts };
+  // "Notes" and "nit" read as LOW, but do not show that their writer weighed anything.
+  const rates = [...readings].some(
+    ([{ text, parent }, { is }]) =>
+      /finding|none/.test(is) &&
+      /\b(critical|high|med|medium|low|p\d)\b/i.test(unstyled(`${text} ${parent?.text}`)),
+  );
+  return { open, doubts, rates };
 });
 
 export function openFindings(lines: readonly Line[]): Finding[] {

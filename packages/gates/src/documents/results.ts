@@ -49,6 +49,11 @@ const IDS = new RegExp(
   `^\\[?(${ID}(?:(?:, ?| and | ?[/&] ?)${ID})*)\\]?(?![\\w'])(?: ?[:.)]| [—–-])? ?`,
 );
 
+/** Whether an entry is a list item that begins with an acceptance id. */
+export function isResultItem({ kind, text }: Entry): boolean {
+  return kind === "item" && IDS.test(unmarked(unstyled(text)));
+}
+
 interface Said {
   ids: string[];
   text: string;

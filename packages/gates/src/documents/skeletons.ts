@@ -128,7 +128,7 @@ const review =
     "A finding is `- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW).",
     "End it with (fixed) once it is. An open CRITICAL or HIGH finding does not pass. -->",
     "",
-    "<what you examined and what you found>",
+    "<what you examined, then each finding or: No findings>",
     "",
     ...perItem(known, RESULT_GAP, String),
     "verdict: <pass, warn or block>",
@@ -165,7 +165,8 @@ const bodies: Record<EvidenceId, (known: Known) => string[]> = {
     "What does the change cost on large input? Measure, or say why it cannot matter.",
   ),
   "test-report": (known) => [
-    "<!-- Items whose tests pass are filled in. Try each for real, and change any that does not work. -->",
+    "<!-- Items whose tests pass are filled in. Try each for real, and change any that does not work.",
+    "If you write more than the results, rate each fault as a review does, or say: No findings. -->",
     "",
     ...perItem(known, RESULT_GAP, (tests) => `pass — by the tests ${tests}`),
     "",

@@ -65,6 +65,7 @@ const reviews = {
     "After a restart the drafts are lost.",
     "## Minor\n\n- The signing key is committed in config.js.",
     "- **Grave:** el token queda en el registro",
+    "## Issues\n\n- the total is a cent short on refunds",
   ],
   clean: [
     "No critical or high findings. The high-level flow and the critical path are as they were.",
@@ -81,6 +82,7 @@ const reviews = {
     `### [CRITICAL] ${leak}\n\nA serious leak.\n\n**Status:** Fixed`,
     `| Severity | Issue | Status |\n|--|--|--|\n| High | ${leak} | ✅ Resolved |`,
     "Previous verdict: block",
+    "## Findings\n\n- Security: none\n- No issues in the tests",
     "**Injection:** the name goes to a bound parameter. No secret is logged.",
     "No follow-up is needed, and there are no known issues.",
     "- [LOW] rename it in a follow-up",
@@ -124,6 +126,27 @@ describe("a review", () => {
       }),
       { numRuns: 500 },
     );
+  });
+
+  const story = `I read the importer and its tests, and ran it on a copy of last month's file. It is quick, and the log is easy to follow.
+
+Rows are written in batches of five hundred. Whatever is left over at the end stays in the buffer, which is why my run of 1,200 rows ended with a thousand in the table.`;
+
+  test.each([
+    ["", "unclear"],
+    ["Notes:\n- nit: a typo in the log", "unclear"],
+    ["No exceptions were thrown.", "unclear"],
+    ["- [HIGH] src/import.js:40 — the last batch is never written", "open"],
+    ["- [LOW] src/import.js:9 — a typo in the log", "clean"],
+    ["**Findings:** none", "clean"],
+    ["No findings.", "clean"],
+  ])("that says much and ends in %j is %s", (end, is) => {
+    expect(reading(`${story}\n\n${end}`)).toBe(is);
+  });
+
+  test("may list any number of files, and say as much of a result as it likes", () => {
+    const files = Array.from({ length: 80 }, (_, at) => `src/part-${at}/index.js`).join(", ");
+    expect(reading(`Read ${files}.\n\n- A1: pass — ${story.replaceAll("\n", " ")}`)).toBe("clean");
   });
 
   test("with a fence that is never closed is unclear", () => {
