@@ -55,6 +55,13 @@ export default defineConfig([
           { name: "checkpoints", test: /session.src.checkpoints.read/ },
           // Reading a request needs the records of its runs, and nothing that finds checks.
           { name: "runs", test: /checks.src.run.records/ },
+          // Listing requests and naming commands need none of the rules.
+          {
+            name: "names",
+            test: /gates.src.(actions|documents.(document|vocabulary))\.ts|requests.src.(list|copies.(place|team))\.ts/,
+          },
+          // A scan asks git one question, and follows no change.
+          { name: "run-git", test: /git.src.(run|file-names)\.ts/ },
           { name: "policy", test: /requests.src.policy/ },
           { name: libraryOf, debugName: "libraries", minShareCount: 20 },
         ],

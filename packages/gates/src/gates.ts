@@ -1,5 +1,5 @@
 import { evidenceFor } from "./documents/evidence-table.js";
-import { isLight, type RequestType, type Role, type State } from "./documents/vocabulary.js";
+import { isLight, type RequestType, type Role, type State, steps } from "./documents/vocabulary.js";
 
 /** In order. Each gate checks all those before it again. */
 export const gates = [
@@ -35,7 +35,6 @@ export function gateOf(role: Role, state: State): Gate | undefined {
   return guards[role]?.[state];
 }
 
-export const steps = ["prd", "plan", "implement", "review", "qa", "handoff", "done"] as const;
 export type StepId = (typeof steps)[number];
 
 export type Moves = Partial<Record<Role, State>>;

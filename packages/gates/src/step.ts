@@ -1,8 +1,8 @@
 import { awaitsApproval } from "./attempt.js";
-import { isLight, type Role, type State } from "./documents/vocabulary.js";
+import { isLight, type Role, type State, steps } from "./documents/vocabulary.js";
 import type { Code, Evidence, RequestFacts } from "./facts.js";
 import { codeChangedSince, editsSince } from "./facts.js";
-import { atLeast, type Gate, type StepId, stepGate, steps, stepsFor } from "./gates.js";
+import { atLeast, type Gate, type StepId, stepGate, stepsFor } from "./gates.js";
 import { judge } from "./judge.js";
 import { hasReached, isAbandoned } from "./ledger/state.js";
 import { isWaived } from "./problems.js";

@@ -1,15 +1,15 @@
+import { readListed } from "@peaks/runtime-fs";
 import { stampOf } from "@peaks/runtime-fs/cache";
 import { redact } from "@peaks/text";
-import * as v from "valibot";
 import { bodyIn, type Note } from "./note.js";
 import { type Pages, readPages, writePages } from "./paged-cache.js";
-import { readNoteBytes } from "./store.js";
+import { noteId } from "./store.js";
 import { tokenize, UNSPACED } from "./words.js";
 
 // Tokenizing thousands of notes takes seconds, and so does loading a whole MiniSearch index. This
 // cache says which notes use which word, and a search reads only the lines that it needs.
 //
-// Line 0 is a JSON list of the versions of notes that were indexed, and line 1 the vocabulary. The
+// Line 0 has the versions of notes that were indexed, each before a NUL, and line 1 the vocabulary. The
 // others hold entries such as `;invoice:1a,2f`, spread over the lines by the word's first letter.
 
 /** Some words that are in use. */
@@ -26,7 +26,7 @@ export interface Lexicon {
   vocabulary(): string[];
 }
 
-const CACHE = "memory-terms.v1";
+const CACHE = "memory-terms.v2";
 const WORD_LINES = 128;
 /** Indexing this many notes at a time keeps the memory use low. */
 const BATCH = 500;
@@ -36,8 +36,9 @@ const MAX_COUNT = 3;
 export const IN_TITLE = 4;
 const PER_NOTE = 8;
 
-const Keys = v.fallback(v.pipe(v.string(), v.parseJson(), v.array(v.string())), () => []);
-const keyOf = ({ stamp, name }: Note): string => `${stamp}:${name}`;
+/** A note goes by the name in its file, or else by its id, and the name is indexed too. */
+const keyOf = ({ stamp, name, path }: Note): string =>
+  name === noteId(path) ? stamp : `${stamp}*`;
 const lineOf = (word: string): number => 2 + (word.charCodeAt(0) % WORD_LINES);
 
 /** Appends the notes to `keys`, and gives the uses of each of their words. Secrets are left out. */
@@ -45,7 +46,7 @@ function indexNotes(notes: readonly Note[], keys: string[]): Map<string, number[
   const index = new Map<string, number[]>();
   for (const note of notes) {
     const { root, path, title, name, description = "" } = note;
-    const bytes = readNoteBytes(root, path) ?? Buffer.alloc(0);
+    const bytes = readListed(root, path) ?? Buffer.alloc(0);
     const base = keys.length * PER_NOTE;
     // A note that was edited a moment ago must not be filed under its earlier stamp.
     keys.push(stampOf(path, bytes) === note.stamp ? keyOf(note) : "");
@@ -74,7 +75,7 @@ function append(lines: Buffer[][], keys: string[], notes: readonly Note[]): void
     }
     for (const [at, line] of lines.entries()) line.push(Buffer.from(entries[at]?.join("") ?? ""));
   }
-  lines[0] = [Buffer.from(JSON.stringify(keys.map(redact)))];
+  lines[0] = [Buffer.from(keys.map((key) => `${redact(key)}\0`).join(""))];
   lines[1] = [Buffer.from([...vocabulary].join(" "))];
 }
 
@@ -86,10 +87,11 @@ interface Index {
 
 /** The saved index, with the notes that it lacks added. Without `saved` it is made anew. */
 function openIndex(root: string, notes: readonly Note[], saved?: Pages): Index {
-  const keys = v.parse(Keys, saved?.(0)?.toString());
+  const keys = saved?.(0)?.toString().split("\0").slice(0, -1) ?? [];
   // Older versions of notes are skipped, not removed, until they are half of the cache.
   if (saved && (keys.length === 0 || keys.length > 2 * notes.length)) return openIndex(root, notes);
-  const places = new Map(keys.map((key, place) => [key, place]));
+  const places = new Map<string, number>();
+  keys.forEach((key, place) => void places.set(key, place));
   const indexed: Note[] = [];
   const fresh: Note[] = [];
   for (const note of notes)

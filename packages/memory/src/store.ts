@@ -1,6 +1,6 @@
-import { closeSync, constants, openSync, readdirSync, readSync, realpathSync } from "node:fs";
+import { readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { exists, fileInfo, layout, mainCheckout, orWarn, readText } from "@peaks/runtime-fs";
+import { exists, fileInfo, layout, mainCheckout, orWarn, readListed } from "@peaks/runtime-fs";
 import { Memo, readCache, stampOf, writeCache } from "@peaks/runtime-fs/cache";
 import { count, nameSome } from "@peaks/text";
 import { bodyIn, Header, type Note, parseNote } from "./note.js";
@@ -27,34 +27,9 @@ export function noteId(path: string): string {
   return path.slice(layout.memory.length + 1, -".md".length);
 }
 
-const scratch = Buffer.allocUnsafe(64 * 1024);
-
-function readSmall(file: string): Buffer | undefined {
-  try {
-    const handle = openSync(file, constants.O_NONBLOCK);
-    try {
-      const size = readSync(handle, scratch, 0, scratch.length, 0);
-      return size < scratch.length ? scratch.subarray(0, size) : undefined;
-    } finally {
-      closeSync(handle);
-    }
-  } catch {
-    return undefined;
-  }
-}
-
-/** A note's file, or `undefined` if it is gone. The next call overwrites these bytes. */
-export function readNoteBytes(root: string, path: string): Buffer | undefined {
-  const small = readSmall(`${root}/${path}`);
-  if (small) return small;
-  // This one reads large files, and names the cause of a failure.
-  const text = readText(root, path);
-  return text === undefined ? undefined : Buffer.from(text);
-}
-
 /** Reads a note's body. One that has just been removed has none. */
 export function bodyOf({ root, path }: Note): string {
-  const bytes = readNoteBytes(root, path);
+  const bytes = readListed(root, path);
   return bytes ? bodyIn(bytes) : "";
 }
 
@@ -82,7 +57,7 @@ export function readStore(root: string): { notes: Note[]; warnings: string[] } {
   const notes: Note[] = [];
   const unreadable: string[] = [];
   for (const [path, place] of places) {
-    const bytes = orWarn(unreadable, () => readNoteBytes(place, path));
+    const bytes = orWarn(unreadable, () => readListed(place, path));
     if (!bytes) continue;
     const stamp = stampOf(path, bytes);
     const header = known.get(stamp) ?? known.set(stamp, parseNote(path, bytes));

@@ -23,7 +23,7 @@ test("a deleted or damaged cache changes no answer", () => {
   expect(answers(app)).toEqual(expected);
   const filled = app.snapshot();
   expect([answers(app), app.snapshot()]).toEqual([expected, filled]);
-  for (const path of [`${CACHE}/memory-notes.v1`, `${CACHE}/memory-terms.v1`]) {
+  for (const path of [`${CACHE}/memory-notes.v1`, `${CACHE}/memory-terms.v2`]) {
     for (const text of [
       "",
       "[]",

@@ -3,7 +3,7 @@ import { attempt, type Context, otherCheckouts, PeaksError, parseId } from "@pea
 import type { Session } from "@peaks/session";
 import { currentSession, listSessions, namedSession, ownSession } from "@peaks/session";
 import { action, nameSome } from "@peaks/text";
-import { lostRequests } from "./copies/restore.js";
+import { lostRequests } from "./copies/place.js";
 import { teamRequests } from "./copies/team.js";
 import { findHandoff } from "./evidence-files.js";
 import { allRequests, type RequestRef, requestsIn } from "./list.js";

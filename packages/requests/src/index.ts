@@ -1,6 +1,6 @@
 export { copyFile, dropCopies, filesOf, keepCopy, sessionDocuments } from "./copies/keep.js";
-export { copyName, shelves } from "./copies/place.js";
-export { lostRequests, restore, restoreCode, restoredPath } from "./copies/restore.js";
+export { copyName, lostRequests, shelves } from "./copies/place.js";
+export { restore, restoreCode, restoredPath } from "./copies/restore.js";
 export { newestFirst, teamRequests, teamShelf } from "./copies/team.js";
 export { findHandoff, GENERATED_MARK } from "./evidence-files.js";
 export {

@@ -1,12 +1,22 @@
 import { type LedgerEvent, NO_FILES, type RequestState, stateOf } from "@peaks/gates";
 import { statements } from "@peaks/gates/documents";
 import { Base, baseAt, type FileChange } from "@peaks/git";
-import { attempt, damagedFile, type Env, PeaksError, parseData } from "@peaks/runtime-fs";
-import { copiedLedger } from "./copies/place.js";
+import { attempt, damagedFile, type Env, gitHome, PeaksError, parseData } from "@peaks/runtime-fs";
+import { copyName } from "./copies/place.js";
 import { type RoleDocuments, readDocuments } from "./documents.js";
 import { importDocuments, importRequest } from "./import/import.js";
 import { ledgerPath, readLedger } from "./ledger-file.js";
 import type { RequestRef } from "./list.js";
+
+/** The copy of a ledger that has gone from a request which is otherwise still there. */
+function copiedLedger(root: string, ref: RequestRef): LedgerEvent[] | undefined {
+  const copies = gitHome(root);
+  const dir = `${copies?.folder}/open/${copyName(ref)}/session`;
+  return (
+    copies &&
+    readLedger(copies.git, ledgerPath({ id: ref.id, session: { id: ref.session.id, dir } }))
+  );
+}
 
 /** A request's ledger and its roles' documents. Reading it never fails: damage is a field. */
 export interface Summary extends RequestRef {

@@ -1,28 +1,35 @@
 // A cache is named with its format, as in `notes.v1`. Change the name when its content would change.
 import { readFileSync } from "node:fs";
-import { crc32 } from "node:zlib";
-import { hasSecret } from "@peaks/text";
+import { hashText, hasSecret, once } from "@peaks/text";
 import * as v from "valibot";
 import { attempt } from "./errors.js";
 import { layout } from "./layout.js";
 import { exists, fileInfo } from "./read.js";
 import { writeText } from "./write.js";
 
+const zlib = once(() => process.getBuiltinModule("node:zlib"));
+
 /** Names one version of a file. It rests on the content, as size and time can survive an edit. */
 export function stampOf(path: string, content: string | Buffer): string {
-  return `${path}:${crc32(content)}`;
+  return `${path}:${zlib().crc32(content)}`;
 }
+
+/** Loading zlib takes longer than it does to hash a small cache without it. */
+const sealOf = (name: string, content: Buffer): string =>
+  content.length < 8192
+    ? `${name}:${hashText(content.toString("latin1"))}`
+    : stampOf(name, content);
 
 /** A cache's content under a first line that holds its name and checksum. */
 export function seal(name: string, content: Buffer): Buffer {
-  return Buffer.concat([Buffer.from(`${stampOf(name, content)}\n`), content]);
+  return Buffer.concat([Buffer.from(`${sealOf(name, content)}\n`), content]);
 }
 
 /** The content that `seal` was given, or `undefined` if any byte has changed since. */
 export function unseal(name: string, sealed: Buffer): Buffer | undefined {
   const end = sealed.indexOf("\n");
   const content = sealed.subarray(end + 1);
-  return sealed.toString("utf8", 0, end) === stampOf(name, content) ? content : undefined;
+  return sealed.toString("utf8", 0, end) === sealOf(name, content) ? content : undefined;
 }
 
 /** A cache's content. One that is missing, unreadable or damaged gives `undefined`. */
@@ -39,10 +46,10 @@ export function readCache(root: string, name: string): Buffer | undefined {
 /** Saves a cache if the cache folder exists. A failure only costs the next call time, so is ignored. */
 export function writeCache(root: string, name: string, content: Buffer): void {
   if (!exists(root, layout.cache)) return;
-  attempt(() => writeText(root, `${layout.cache}/${name}`, seal(name, content)));
+  attempt(() => writeText(root, `${layout.cache}/${name}`, seal(name, content), { sync: false }));
 }
 
-/** What was worked out from each of many files, by `stampOf` the file. */
+/** What was worked out from each of many files, by a stamp of the file's content. */
 export class Memo<Value> {
   readonly #saved: Map<string, Value>;
   readonly #used = new Map<string, Value>();
@@ -75,9 +82,10 @@ export class Memo<Value> {
   /** The values that this call used, except any that holds a secret. Those of other files are left behind. */
   toBuffer(): Buffer {
     // An escape such as `\n` would hide where a token begins.
-    const isClean = (value: unknown): boolean =>
-      !hasSecret(JSON.stringify(value).replace(/\\./g, " "));
+    const isClean = (json: string): boolean => !hasSecret(json.replace(/\\./g, " "));
     const used = [...this.#used];
-    return Buffer.from(JSON.stringify(isClean(used) ? used : used.filter(isClean)));
+    const all = JSON.stringify(used);
+    const clean = (): unknown => used.filter((entry) => isClean(JSON.stringify(entry)));
+    return Buffer.from(isClean(all) ? all : JSON.stringify(clean()));
   }
 }

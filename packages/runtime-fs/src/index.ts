@@ -31,6 +31,8 @@ export {
   listFolders,
   listVisible,
   MAX_DOCUMENT_BYTES,
+  readInto,
+  readListed,
   readText,
 } from "./read.js";
 export { relocatePaths } from "./relocate.js";

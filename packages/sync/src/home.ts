@@ -1,6 +1,7 @@
 import { type Repo, requireWorkTree } from "@peaks/git";
 import { FORMAT_VERSION, gitHome, readJson, writeJson } from "@peaks/runtime-fs";
-import type * as v from "valibot";
+import { hashText } from "@peaks/text";
+import * as v from "valibot";
 
 /** Where a clone keeps what it knows of the team: in its git folder, which all its worktrees share. */
 export interface Home {
@@ -28,4 +29,12 @@ export function readNote<S extends v.GenericSchema>(
 
 export function writeNote(home: Home, name: string, note: object): void {
   writeJson(home.git, notePath(home, name), { version: FORMAT_VERSION, ...note });
+}
+
+const Seed = v.object({ seed: v.string() });
+
+/** A copy of the whole folder takes the seed along, so its path counts too. Absent before the first sync. */
+export function cloneId(home: Home): string | undefined {
+  const seed = readNote(home, "clone", Seed)?.seed;
+  return seed && hashText(seed + home.git);
 }

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { askGit, type Repo } from "@peaks/git";
-import { hashText, oneLine } from "@peaks/text";
-import * as v from "valibot";
-import { type Home, readNote, writeNote } from "./home.js";
+import { oneLine } from "@peaks/text";
+import { cloneId, type Home, writeNote } from "./home.js";
 
 /** This clone, as the team sees it. */
 export interface Identity {
@@ -11,14 +10,6 @@ export interface Identity {
   name: string;
   /** Differs between any two clones, even of one person on one machine. */
   clone: string;
-}
-
-const Seed = v.object({ seed: v.string() });
-
-/** A copy of the whole folder takes the seed along, so its path counts too. Absent before the first sync. */
-export function cloneId(home: Home): string | undefined {
-  const seed = readNote(home, "clone", Seed)?.seed;
-  return seed && hashText(seed + home.git);
 }
 
 /** The caller holds the lock. */

@@ -50,7 +50,7 @@ const secrets: [cues: string, pattern: RegExp][] = [
 
 /** The rule set is slow to load, and has nothing to say of text without a long random word that is no mere hash. */
 function tokensIn(text: string): string[] {
-  const words = text.match(/[\w-]{20,}/g) ?? [];
+  const words = text.match(/(?<![\w-])[\w-]{20,}/g) ?? [];
   const isRandom = (word: string): boolean =>
     /[A-Za-z\d]{16}/.test(word) && /\d/.test(word) && !/^[\da-f]+$/.test(word);
   if (!words.some(isRandom)) return [];

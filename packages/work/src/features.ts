@@ -1,17 +1,8 @@
 import { isAbandoned, isStopped } from "@peaks/gates";
-import {
-  allRequests,
-  hasEnded,
-  lostRequests,
-  type RequestRef,
-  readRequest,
-  teamRequests,
-} from "@peaks/requests";
-import { fileInfo, listFolders, orAbsent, otherCheckouts } from "@peaks/runtime-fs";
+import { hasEnded, type RequestRef, readRequest } from "@peaks/requests";
+import { orAbsent } from "@peaks/runtime-fs";
 import { once } from "@peaks/text";
-import { parseFeatureSlug } from "./format/terms.js";
-import type { Wd } from "./group.js";
-import { type Place, peek } from "./place.js";
+import { type GroupName, type Listed, requestsOf, withKitFeatures } from "./feature-list.js";
 
 /** Where a WD is being carried out: a request, or else a feature folder of the kit. */
 export interface Feature {
@@ -36,11 +27,6 @@ export interface Features {
   get(id: string): Feature | undefined;
 }
 
-function kitFeature(root: string, dir: string): Feature {
-  const cycles = new Set(peek(root, `${dir}/cycle-log.md`)?.match(/\*\*Cycle:\*\* *\d+/g)).size;
-  return { root, open: false, lastActivity: fileInfo(root, `${dir}/status.md`)?.mtimeMs, cycles };
-}
-
 function requestFeature(root: string, ref: RequestRef): Feature {
   const request = orAbsent(() => readRequest(root, ref));
   // The command that carries on with a damaged request names the damage.
@@ -59,36 +45,11 @@ function requestFeature(root: string, ref: RequestRef): Feature {
 }
 
 /** Looks through every checkout for the features of a group's WDs. */
-export function findFeatures({ root, slug }: Pick<Place, "root" | "slug">): Features {
-  const readers = new Map<string, () => Feature>();
-  const offer = (name: string, read: () => Feature): void => {
-    const named = parseFeatureSlug(name);
-    if (named?.group === slug && !readers.has(named.id)) readers.set(named.id, once(read));
-  };
-  // A move that was cut short leaves a request in two checkouts. The worktree's is whole.
-  const checkouts = [...otherCheckouts(root), root];
-  const present = checkouts.flatMap((checkout) => {
-    const refs = allRequests(checkout);
-    for (const ref of refs) offer(ref.id, () => requestFeature(checkout, ref));
-    return refs;
+export function findFeatures(group: GroupName, requests: Listed[] = requestsOf(group)): Features {
+  const readers = requests.flatMap(({ root, ref, isLost }) => {
+    const read = once(() => requestFeature(root, ref));
+    // A request that went with its worktree counts only if it has passed. Any other is tried afresh.
+    return isLost && !read().hasPassed ? [] : { name: ref.id, read };
   });
-  // A request that went with its worktree counts only if it has passed. Any other is tried afresh.
-  const isOurs = ({ id }: RequestRef): boolean => id.startsWith(`${slug}--`);
-  for (const ref of lostRequests(root, present, ["closed"]).filter(isOurs)) {
-    const feature = requestFeature(root, ref);
-    if (feature.hasPassed) offer(ref.id, () => feature);
-  }
-  for (const ref of teamRequests(root, present, { from: ["open"], prefix: `${slug}--` }))
-    offer(ref.id, () => requestFeature(root, ref));
-  for (const checkout of checkouts) {
-    for (const name of listFolders(checkout, ".feature")) {
-      offer(name, () => kitFeature(checkout, `.feature/${name}`));
-    }
-  }
-  return { ids: [...readers.keys()], get: (id) => readers.get(id)?.() };
-}
-
-/** The WDs that cannot be started again until the user reopens their requests. */
-export function stoppedWds(wds: readonly Wd[], features: Features): Wd[] {
-  return wds.filter(({ id, status }) => status === "SPECIFIED" && features.get(id)?.stopped);
+  return withKitFeatures(group, readers);
 }

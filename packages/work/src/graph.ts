@@ -79,7 +79,9 @@ export function analyze(nodes: readonly GraphNode[]): { order: string[]; faults:
   for (const node of nodes) {
     const { id } = node;
     if (needs.has(id)) duplicates.add(id);
-    needs.set(id, [...(needs.get(id) ?? []), ...node.needs.filter((need) => known.has(need))]);
+    const present = node.needs.filter((need) => known.has(need));
+    needs.set(id, needs.get(id)?.concat(present) ?? present);
+    if (present.length === node.needs.length) continue;
     for (const missing of new Set(node.needs.filter((need) => !known.has(need)))) {
       const message = `${id} needs ${missing}, which does not exist`;
       faults.push({ kind: "unknown", ids: [id], missing, message });

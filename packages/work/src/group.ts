@@ -72,7 +72,8 @@ function push<Value>(index: Map<string, Value[]>, key: string, value: Value): vo
 }
 
 function checkWd({ state = "COMPLETE" }: Dependency, targets: readonly Wd[]): Unmet {
-  const [target, stage] = [targets[0], stageOf(state)];
+  const target = targets[0];
+  const stage = stageOf(state);
   if (!target) return { reason: "no such WD in this group" };
   if (targets.length > 1) return { cause: "duplicate", reason: "several files have this id" };
   if (!stage) return { reason: `${state} is not a status that can be required` };
@@ -95,8 +96,9 @@ export function computeReadiness(
   }
   const wds = definitions.map((definition): Wd => {
     const { id, stage, deps, produces } = definition;
-    const offered = [`wd:${id}`, ...produces.map(dependencyKey)];
-    const unblocks = new Set(offered.flatMap((key) => dependents.get(key) ?? []));
+    const unblocks = new Set(dependents.get(`wd:${id}`));
+    for (const product of produces)
+      for (const other of dependents.get(dependencyKey(product)) ?? []) unblocks.add(other);
     unblocks.delete(id);
     // With the spread last, V8 builds the object several times faster.
     return {
@@ -120,7 +122,15 @@ export function computeReadiness(
   const unmet = (wd: Wd, dep: Dependency): Blocker | undefined => {
     if (dep.type === "wd") {
       const why = checkWd(dep, withId.get(dep.ref) ?? []);
-      return why && { type: dep.type, ref: dep.ref, state: dep.state, ...why };
+      return (
+        why && {
+          type: dep.type,
+          ref: dep.ref,
+          state: dep.state,
+          cause: why.cause,
+          reason: why.reason,
+        }
+      );
     }
     // Specs, decisions and research feed the planning, which a SPECIFIED WD has behind it.
     const matters = wd.stage === "DRAFT" || dep.type === "group";
@@ -130,7 +140,7 @@ export function computeReadiness(
     wd.blockers = [
       ...(wd.damage ? [{ type: "file", ref: wd.path, reason: wd.damage.message }] : []),
       ...(flaws.get(wd.id) ?? []),
-      ...wd.deps.flatMap((dep) => unmet(wd, dep) ?? []),
+      ...wd.deps.map((dep) => unmet(wd, dep)).filter((blocker) => blocker !== undefined),
       ...externalBlockers,
     ];
     if (wd.blockers.length > 0) wd.status = "BLOCKED";

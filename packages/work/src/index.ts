@@ -46,5 +46,5 @@ export { readGroups } from "./read.js";
 export type { Readiness } from "./resolve.js";
 export { groupBriefing } from "./resume/briefing.js";
 export { type GroupList, resumeWork } from "./resume/resume.js";
+export { claimHolders, rivalsFor } from "./rivals.js";
 export { groupStatus, resolveGroup } from "./status.js";
-export { claimHolders, rivalsFor } from "./team.js";

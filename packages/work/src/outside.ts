@@ -72,8 +72,8 @@ export async function checkFiles(root: string, wanted: Dependency[]): Promise<Bl
     return { file: usualSpecPath(ref), reason };
   };
   const files: Blockers = new Map();
-  for (const [key, dependency] of new Map(wanted.map((each) => [demandKey(each), each]))) {
-    if (dependency.type === "wd") continue;
+  const outside = wanted.filter(({ type }) => type !== "wd");
+  for (const [key, dependency] of new Map(outside.map((each) => [demandKey(each), each]))) {
     const unmet = await check(dependency).catch((error: unknown) => {
       if (error instanceof PeaksError) return { reason: error.message };
       throw error;

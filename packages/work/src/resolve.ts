@@ -101,7 +101,7 @@ export function refreshCache(group: Group, now: Date): boolean {
   const forKit = (text: string): string => content(text).replace(/,\n {2}"peaks_headers".*/, "");
   const saved = peek(group.root, path) ?? "";
   const isSame = content(saved) === content(fresh);
-  const isStale = (!isSame && forKit(saved) !== forKit(fresh)) || looksStale(group);
+  const isStale = !saved || (!isSame && forKit(saved) !== forKit(fresh)) || looksStale(group);
   if (isSame && !isStale) return false;
   // A read-only folder can still be resumed.
   return attempt(() => writeText(group.root, path, fresh)) === undefined && isStale;

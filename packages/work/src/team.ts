@@ -1,16 +1,7 @@
 import { type Context, PeaksError } from "@peaks/runtime-fs";
-import {
-  type Holder,
-  holdClaim,
-  claimHolders as holdersOf,
-  isShared,
-  noteStage,
-  owesNews,
-  syncIfShared,
-} from "@peaks/sync";
+import { holdClaim, isShared, noteStage, owesNews, syncIfShared } from "@peaks/sync";
 import type { Action } from "@peaks/text";
 import type { Stage } from "./format/terms.js";
-import type { Place } from "./place.js";
 
 // With `sync` on, claims and ids go through the remote. Without it, none of this does anything.
 
@@ -54,23 +45,4 @@ export function isTaken(error: unknown): error is PeaksError {
 /** Syncs if the team has yet to hear of a WD's stage, and gives the warnings. */
 export async function tellTeam(ctx: Context, options: TeamOptions = {}): Promise<string[]> {
   return asksRemote(ctx, options) && owesNews(ctx) ? syncIfShared(ctx) : [];
-}
-
-/** Who has each WD that is under way, by the last sync. It uses no network. */
-export function claimHolders(
-  ctx: Context,
-  { root, slug }: Place,
-): Map<string, Holder & { isOwn: boolean }> {
-  return holdersOf({ ...ctx, root }, slug);
-}
-
-/** The other clone that has a WD now, as far as this one knows. */
-export function rivalsFor(ctx: Context, place: Place): (id: string) => Holder | undefined {
-  const holders = claimHolders(ctx, place);
-  return (id) => {
-    const holder = holders.get(id);
-    return holder && !holder.isOwn && Date.parse(holder.until) > ctx.now().getTime()
-      ? holder
-      : undefined;
-  };
 }

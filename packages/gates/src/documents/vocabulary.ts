@@ -1,6 +1,8 @@
 export const requestTypes = ["feature", "bugfix", "refactor", "config", "docs", "chore"] as const;
 export type RequestType = (typeof requestTypes)[number];
 
+export const steps = ["prd", "plan", "implement", "review", "qa", "handoff", "done"] as const;
+
 export const roles = ["prd", "ui", "rd", "qa", "sc"] as const;
 export type Role = (typeof roles)[number];
 

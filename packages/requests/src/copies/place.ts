@@ -1,8 +1,8 @@
-import type { LedgerEvent } from "@peaks/gates";
-import { gitHome, orAbsent, readJson, relativePath } from "@peaks/runtime-fs";
+import { join, resolve } from "node:path";
+import { gitHome, listFolders, orAbsent, readJson, relativePath } from "@peaks/runtime-fs";
+import { findSession } from "@peaks/session";
 import { fileStem, hashText, isId } from "@peaks/text";
 import * as v from "valibot";
-import { ledgerPath, readLedger } from "../ledger-file.js";
 import { type RequestRef, requestsIn } from "../list.js";
 
 // `git clean` and `git worktree remove` take `.peaks/_runtime/` with them, so each request has a
@@ -15,16 +15,6 @@ export type Shelf = (typeof shelves)[number];
 /** The name of a request's copy. A request keeps its session's id when it moves to a worktree. */
 export function copyName({ id, session }: Pick<RequestRef, "id" | "session">): string {
   return `${fileStem(id)}-${hashText(session.id).slice(0, 8)}`;
-}
-
-/** The copy of a ledger that has gone from a request which is otherwise still there. */
-export function copiedLedger(root: string, ref: RequestRef): LedgerEvent[] | undefined {
-  const copies = gitHome(root);
-  const dir = `${copies?.folder}/open/${copyName(ref)}/session`;
-  return (
-    copies &&
-    readLedger(copies.git, ledgerPath({ id: ref.id, session: { id: ref.session.id, dir } }))
-  );
 }
 
 const Label = v.object({
@@ -43,4 +33,31 @@ export function requestInCopy(root: string, copy: string, { id, sessionId }: Lab
   return requestsIn(root, { id: sessionId, dir: relativePath(root, `${copy}/session`) })
     .filter((ref) => ref.id === id)
     .map((ref) => ({ ...ref, isCopy: true }));
+}
+
+/** The requests that are only in the safety copy: not among `present`, and gone from their own `checkout`. */
+export function lostRequests(
+  root: string,
+  present: readonly { id: string }[],
+  from: readonly Shelf[] = shelves,
+): (RequestRef & { checkout: string })[] {
+  const copies = gitHome(root);
+  if (!copies) return [];
+  const { git, folder } = copies;
+  const here = new Set(present.map(({ id }) => fileStem(id)));
+  return from
+    .flatMap((shelf) =>
+      listFolders(git, `${folder}/${shelf}`)
+        .filter((name) => !here.has(name.slice(0, -9)))
+        .map((name) => `${folder}/${shelf}/${name}`),
+    )
+    .flatMap((copy) => {
+      const label = labelOf(join(git, copy));
+      if (!label) return [];
+      const isRequest = ({ id }: RequestRef): boolean => id === label.id;
+      const checkout = resolve(git, label.checkout);
+      const original = findSession(checkout, label.sessionId);
+      if (original && requestsIn(checkout, original).some(isRequest)) return [];
+      return requestInCopy(root, join(git, copy), label).map((ref) => ({ ...ref, checkout }));
+    });
 }

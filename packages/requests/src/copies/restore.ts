@@ -1,38 +1,9 @@
-import { join, posix, resolve } from "node:path";
-import { exists, gitHome, layout, listFolders, remove, withLock } from "@peaks/runtime-fs";
-import { filesUnder, findSession, newSession } from "@peaks/session";
-import { fileStem } from "@peaks/text";
+import { posix, resolve } from "node:path";
+import { exists, gitHome, layout, remove, withLock } from "@peaks/runtime-fs";
+import { filesUnder, newSession } from "@peaks/session";
 import { ledgerPath } from "../ledger-file.js";
-import { type RequestRef, requestsIn } from "../list.js";
+import type { RequestRef } from "../list.js";
 import { copyFile } from "./keep.js";
-import { labelOf, requestInCopy, type Shelf, shelves } from "./place.js";
-
-/** The requests that are only in the safety copy: not among `present`, and gone from their own `checkout`. */
-export function lostRequests(
-  root: string,
-  present: readonly { id: string }[],
-  from: readonly Shelf[] = shelves,
-): (RequestRef & { checkout: string })[] {
-  const copies = gitHome(root);
-  if (!copies) return [];
-  const { git, folder } = copies;
-  const here = new Set(present.map(({ id }) => fileStem(id)));
-  return from
-    .flatMap((shelf) =>
-      listFolders(git, `${folder}/${shelf}`)
-        .filter((name) => !here.has(name.slice(0, -9)))
-        .map((name) => `${folder}/${shelf}/${name}`),
-    )
-    .flatMap((copy) => {
-      const label = labelOf(join(git, copy));
-      if (!label) return [];
-      const isRequest = ({ id }: RequestRef): boolean => id === label.id;
-      const checkout = resolve(git, label.checkout);
-      const original = findSession(checkout, label.sessionId);
-      if (original && requestsIn(checkout, original).some(isRequest)) return [];
-      return requestInCopy(root, join(git, copy), label).map((ref) => ({ ...ref, checkout }));
-    });
-}
 
 /** Where a file of a request's safety copy is once that has been put back. */
 export function restoredPath({ session }: RequestRef, path: string): string {

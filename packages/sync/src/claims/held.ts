@@ -1,8 +1,7 @@
 import type { Repo } from "@peaks/git";
 import { exists, gitHome, withLock } from "@peaks/runtime-fs";
 import * as v from "valibot";
-import { type Home, homeOf, notePath, readNote, writeNote } from "../home.js";
-import { cloneId } from "../identity.js";
+import { cloneId, type Home, homeOf, notePath, readNote, writeNote } from "../home.js";
 import { readSeen } from "../seen.js";
 import { Held, type Holder, isUnderWay, type Stage } from "./claim.js";
 

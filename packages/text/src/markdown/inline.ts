@@ -2,7 +2,8 @@ const DECORATION = "*_` \t\u00A0\u3000";
 
 /** A key or a value without the bold, italics, backticks and spaces around it. */
 export function plain(text: string): string {
-  let [start, end] = [0, text.length];
+  let start = 0;
+  let end = text.length;
   while (start < end && DECORATION.includes(text.charAt(start))) start++;
   while (end > start && DECORATION.includes(text.charAt(end - 1))) end--;
   return text.slice(start, end);

@@ -1,6 +1,6 @@
 import { type Context, PeaksError, type Report } from "@peaks/runtime-fs";
 import { distinctActions, nameSome } from "@peaks/text";
-import { stoppedWds } from "../features.js";
+import { stoppedWds } from "../feature-list.js";
 import { idsOf } from "../format/terms.js";
 import { having, isFinished, summarize, type Wd } from "../group.js";
 import { isCompleted, type Job, jobOf, jobsIn, type Running } from "../jobs/job.js";

@@ -4,7 +4,7 @@ import { idsOf } from "../format/terms.js";
 import { having, type Wd } from "../group.js";
 import { isCompleted, jobsIn, type Running } from "../jobs/job.js";
 import type { Watch } from "../landing/watch.js";
-import { rivalsFor } from "../team.js";
+import { rivalsFor } from "../rivals.js";
 import type { Drive } from "./drive.js";
 
 /** A WD that waits because the plan of another, which has not landed, names the same file. */

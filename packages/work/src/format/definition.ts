@@ -14,10 +14,10 @@ export interface Dependency {
 }
 
 function dependency(typed: string, named: string, state?: string): Dependency {
-  const [type, ref] = [plain(typed).toLowerCase(), plain(named)];
+  const type = plain(typed).toLowerCase();
   return {
     type,
-    ref: (type === "wd" && wdIdOf(ref)) || ref,
+    ref: (type === "wd" && wdIdOf(named)) || plain(named),
     state: isBlank(state) ? undefined : state && plain(state),
   };
 }
@@ -115,7 +115,7 @@ export async function parseDefinition(
     stage: stageOf(status) ?? "DRAFT",
     type: type && plain(type).toLowerCase(),
     domains,
-    deps: [...fields.artifact_deps, ...fields.needs, ...fields.depends_on, ...fields.blocked_by],
+    deps: fields.artifact_deps.concat(fields.needs, fields.depends_on, fields.blocked_by),
     produces: fields.produces.filter((product) => product !== undefined),
     body,
   };

@@ -3,7 +3,7 @@ import { compareText, isId, plain } from "@peaks/text";
 
 /** The WD id that text spells, in any letter case. */
 export function wdIdOf(text: string): string | undefined {
-  const [, rest] = /^wd-(\d{1,9}[a-z]?)$/i.exec(plain(text)) ?? [];
+  const rest = /^wd-(\d{1,9}[a-z]?)$/i.exec(plain(text))?.[1];
   return rest && `WD-${rest.toLowerCase()}`;
 }
 
@@ -43,12 +43,12 @@ export type Stage = (typeof lifecycle)[number];
 /** What readiness makes of a stored status. */
 export type WdStatus = Exclude<Stage, "DRAFT"> | "READY" | "BLOCKED";
 
+const stages = new Map<string, Stage>(lifecycle.map((stage) => [stage, stage]));
+for (const gap of "_ -") stages.set(`IN${gap}PROGRESS`, "IMPLEMENTING");
+
 /** The stage that a word names, in any letter case. */
 export function stageOf(word: string): Stage | undefined {
-  const name = plain(word).toUpperCase();
-  return /^IN[_ -]PROGRESS$/.test(name)
-    ? "IMPLEMENTING"
-    : lifecycle.find((stage) => stage === name);
+  return stages.get(word) ?? stages.get(plain(word).toUpperCase());
 }
 
 /** A time as the format writes it: UTC, in whole seconds. */

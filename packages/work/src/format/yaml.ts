@@ -1,6 +1,6 @@
 import { attempt, damagedFile } from "@peaks/runtime-fs";
-import { type Memo, stampOf } from "@peaks/runtime-fs/cache";
-import { once, splitFrontmatter } from "@peaks/text";
+import type { Memo } from "@peaks/runtime-fs/cache";
+import { hashText, once, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
 
 const MAX_HEADER_LENGTH = 100_000;
@@ -10,8 +10,10 @@ export function lowerKeys(value: unknown, depth: number): unknown {
   if (Array.isArray(value)) return value.map((item) => lowerKeys(item, depth));
   if (!isMapping(value) || depth === 0) return value ?? "";
   const lowered: Record<string, unknown> = {};
-  for (const key in value)
-    if (!/^__proto__$/i.test(key)) lowered[key.toLowerCase()] = lowerKeys(value[key], depth - 1);
+  for (const key in value) {
+    const name = key.toLowerCase();
+    if (name !== "__proto__") lowered[name] = lowerKeys(value[key], depth - 1);
+  }
   return lowered;
 }
 
@@ -39,7 +41,7 @@ export async function parseHeader(
   }
   if (!yaml) return { header: {}, body };
   if (yaml.length > MAX_HEADER_LENGTH) throw damagedFile(path, "its frontmatter is over 100 KB.");
-  const stamp = stampOf(path, yaml);
+  const stamp = hashText(yaml);
   const header = known?.get(stamp) ?? known?.set(stamp, await parseFields(path, yaml));
   return { header: header ?? (await parseFields(path, yaml)), body };
 }

@@ -106,18 +106,14 @@ export function awaitingLanding(ctx: Context, group: Group): string[] {
 export async function readAsLanded(
   ctx: Context,
   place: Place,
-): Promise<{ group: Group; features(): Features; arrived: string[] }> {
-  const stored = await readGroup(place);
-  const features = once(() => findFeatures(place));
+  known: { stored?: Group; features?: Features } = {},
+): Promise<{ group: Group; arrived: string[] }> {
+  const stored = known.stored ?? (await readGroup(place));
   const underWay = idsOf(having(stored.wds, "IMPLEMENTING"));
   const arrived =
-    underWay.length > 0 ? underWay.filter(watchLanding(ctx, stored, features()).hasArrived) : [];
-  return {
-    features,
-    arrived,
-    group:
-      arrived.length > 0
-        ? await readGroup(place, new Map(arrived.map((id) => [id, "COMPLETE"])))
-        : stored,
-  };
+    underWay.length > 0
+      ? underWay.filter(watchLanding(ctx, stored, known.features).hasArrived)
+      : [];
+  const stages = new Map(arrived.map((id) => [id, "COMPLETE" as const]));
+  return { arrived, group: arrived.length > 0 ? await readGroup(place, stages) : stored };
 }

@@ -12,7 +12,8 @@ import { isApart } from "../landing/passed.js";
 import { watchLanding } from "../landing/watch.js";
 import { findGroup, placeOf, requireGroup, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
-import { claimHolders, rivalsFor, tellTeam, withClaim } from "../team.js";
+import { claimHolders, rivalsFor } from "../rivals.js";
+import { tellTeam, withClaim } from "../team.js";
 
 type Hook<Name extends keyof Link> = NonNullable<Link[Name]>;
 

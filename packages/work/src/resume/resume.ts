@@ -1,14 +1,15 @@
 import { type Context, fileInfo, type Report } from "@peaks/runtime-fs";
 import { action, cut, nameSome } from "@peaks/text";
-import { type Feature, type Features, stoppedWds } from "../features.js";
+import { requestsOf, stoppedWds, withKitFeatures } from "../feature-list.js";
+import type { Feature, Features } from "../features.js";
 import { type Group, type GroupOverview, overviews, someWarnings, type Wd } from "../group.js";
 import { jobOf, type Roster, stuckJobs } from "../jobs/job.js";
 import { readJobs } from "../jobs/store.js";
-import { readAsLanded, watchLanding } from "../landing/watch.js";
+import type { Watch } from "../landing/watch.js";
 import { findGroup, type Place, workCommand } from "../place.js";
-import { readDecomposeRecord, readGroups } from "../read.js";
+import { readDecomposeRecord, readGroup, readGroups } from "../read.js";
 import { refreshCache } from "../resolve.js";
-import { rivalsFor } from "../team.js";
+import { rivalsFor } from "../rivals.js";
 import { currentOptions, display, type GroupResume, type GroupRoute } from "./briefing.js";
 import { choice, menu, showStatus } from "./menu.js";
 import { judgeCheckpoint, judgeRun } from "./obstacles.js";
@@ -57,8 +58,24 @@ function asTaken(ctx: Context, group: Group, roster: Roster): Wd[] {
   });
 }
 
-function situationOf(ctx: Context, group: Group, features: Features, roster: Roster): Situation {
-  const watch = watchLanding(ctx, group, features);
+type Progress = { group: Group; features: Features; arrived: string[]; watch?: Watch };
+
+/** A group and its work so far. The code for requests and git loads only if it could find some. */
+async function readProgress(ctx: Context, place: Place): Promise<Progress> {
+  const [stored, requests] = [await readGroup(place), requestsOf(place)];
+  if (requests.length + stored.externalDeps.length === 0)
+    return { group: stored, features: withKitFeatures(place), arrived: [] };
+  const features = (await import("../features.js")).findFeatures(place, requests);
+  const { readAsLanded, watchLanding } = await import("../landing/watch.js");
+  const { group, arrived } = await readAsLanded(ctx, place, { stored, features });
+  return { group, features, arrived, watch: watchLanding(ctx, group, features) };
+}
+
+function situationOf(
+  ctx: Context,
+  { group, features, watch }: Progress,
+  roster: Roster,
+): Situation {
   const rivalFor = rivalsFor(ctx, group);
   const feature = ({ id }: Wd): Feature | undefined =>
     rivalFor(id) ? undefined : features.get(id);
@@ -70,8 +87,8 @@ function situationOf(ctx: Context, group: Group, features: Features, roster: Ros
     stopped: stoppedWds(group.wds, features),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
-    waitsForMerge: (wd) => watch.awaitedBy(wd, "here").length > 0,
-    toLand: (wd) => watch.waiting(wd.id) !== undefined,
+    waitsForMerge: (wd) => watch?.awaitedBy(wd, "here")[0] !== undefined,
+    toLand: (wd) => watch?.waiting(wd.id) !== undefined,
     rivalFor,
   };
 }
@@ -103,7 +120,8 @@ export async function resumeGroup(
   options: ResumeOptions = {},
 ): Promise<Report<GroupResume>> {
   const limit = options.all ? Number.POSITIVE_INFINITY : MAX_LISTED;
-  const { group, features, arrived } = await readAsLanded(ctx, place);
+  const progress = await readProgress(ctx, place);
+  const { group, arrived } = progress;
   const checkpoint = await readDecomposeRecord(place);
   const roster = readJobs(place);
   const warnings = [...(roster.damage ? [roster.damage.message] : []), ...someWarnings(group)];
@@ -115,7 +133,7 @@ export async function resumeGroup(
     if (!Date.parse(time)) warnings.push(damage?.message ?? unreadable);
   } else {
     if (arrived.length === 0) refreshCache(group, ctx.now());
-    const situation = situationOf(ctx, group, features(), roster);
+    const situation = situationOf(ctx, progress, roster);
     if (!options.route) data.orchestrator = judgeRun(roster, situation);
     data.route = chooseRoute(situation, limit);
   }
