@@ -49,7 +49,10 @@ const HEDGE =
   /\b(not|partly|partial(ly)?|next|later|follow-?up|future|will|upcoming|but|only|theory|pending)\b|\?/i;
 const REOPENED = /\b(still|reopened|regressed|not (yet )?fixed|unfixed|status: open)\b/i;
 const MAY_BE_FIXED =
-  /~~|[([](fixed|resolved|addressed|done)\b[^()]*[)\]] ?($|[.:—–-])|(^|[—–] )\W*(now )?(fixed|resolved)\b/i;
+  /~~|[([](fixed|resolved|addressed|done)\b[^()]*[)\]] ?($|[.:—–-])|(^|[—–] )\W*(now )?(fixed|resolved)\b|\. (fixed|resolved)\./i;
+/** Outside the documented form, these may say anywhere in a finding that it does not stand. */
+const MAY_BE_MOOT =
+  /(?<!not )\b(fixed|resolved|mitigated|addressed)\b|\b(not (present|applicable|affected)|n\/a|ruled out|false positive)\b/i;
 
 /** Whether the finding that an entry states, with all that stands under it, is fixed. */
 function statusOf(entry: Entry): "fixed" | "open" | "unsure" {
@@ -124,7 +127,8 @@ function readTagged(entry: Entry, tag: Tag): Reading {
   if (!isGrave(rating) && tag.form !== "bracket" && tellsOfHarm(rest)) return { is: "unclear" };
   if (!isGrave(rating) && (tag.form === "word" || !isComplaint(tag)))
     return { is: soundsGrave(rest) ? "unclear" : "prose" };
-  if (rating === "MAYBE" || (isGrave(rating) && (status === "unsure" || !isComplaint(tag))))
+  const isUnsure = status === "unsure" || (tag.form !== "bracket" && MAY_BE_MOOT.test(rest));
+  if (rating === "MAYBE" || (isGrave(rating) && (isUnsure || !isComplaint(tag))))
     return { is: "unclear" };
   const wrapped = unstyled(wholeText({ ...entry, text: "" }));
   const text = subject === entry ? `${rest} ${wrapped}`.trim() : unstyled(subject.text);

@@ -65,6 +65,8 @@ const reviews = {
     "After a restart the drafts are lost.",
     "## Minor\n\n- The signing key is committed in config.js.",
     "- **Grave:** el token queda en el registro",
+    "**High: the token is logged.** *Fixed.* It is masked in every log.",
+    "| Threat | Impact | Assessment |\n|--|--|--|\n| Replay | High | Mitigated by a nonce |",
     "## Issues\n\n- the total is a cent short on refunds",
   ],
   clean: [
