@@ -67,11 +67,11 @@ async function inWorktree(step: string) {
   worktree.commit("work");
   expect((await project.ok("resume")).inSafetyCopy).toBeUndefined();
   project.git("worktree", "remove", "--force", started.worktree);
-  return { project, branch: started.branch };
+  return project;
 }
 
 test("a finished request outlives its worktree, until reconcile drops it", async () => {
-  const { project } = await inWorktree("done");
+  const project = await inWorktree("done");
   expect(await project.ok("resume", "--rid", "g--wd-01")).toMatchObject({
     kind: "complete",
     outcome: "passed",
@@ -86,28 +86,111 @@ test("a finished request outlives its worktree, until reconcile drops it", async
   expect((await project.ok("request", "list")).requests).toEqual([]);
 });
 
-test("an open request outlives its worktree, and says which branch has its code", async () => {
-  const { project, branch } = await inWorktree("qa");
-  await project.ok("workspace", "reconcile", "--apply", "--older-than", "0");
-  expect(await project.ok("resume")).toMatchObject({
-    requestId: "g--wd-01",
-    step: "qa",
-    elsewhere: { branch },
+const OWN = ".worktrees/g--wd-01";
+
+/** A WD at QA whose worktree is removed with some of its work committed, and some not. */
+async function removedAtQa() {
+  const config = { checks: { test: "sh test/run.sh" }, setup: "echo >> runs; echo > installed" };
+  const project = shop({
+    ...workGroup("g", { "WD-01": "SPECIFIED" }),
+    ".gitignore": "runs\npinned\ninstalled\n",
+    ".peaks/config.json": JSON.stringify(config),
   });
-  const agent = new Agent(project, await project.ok("resume", "--accept", "--mode", "full-auto"));
-  project.git("merge", branch);
-  expect(await agent.finish()).toBe("passed");
+  await project.ok("work", "start", "g", "WD-01", "--worktree", "--mode", "full-auto");
+  const worktree = project.at(OWN);
+  const agent = new Agent(worktree, await worktree.ok("next", "--rid", "g--wd-01"));
+  await agent.until("implement");
+  agent.code().project.commit("half");
+  worktree.write({ "src/new.js": "export const fresh = 1;\n" });
+  await agent.until("qa");
+  const code = () => [worktree.read("src/cart.js"), worktree.read("src/new.js")];
+  const written = code();
+  project.git("worktree", "remove", "--force", OWN);
+  const isBack = async () => {
+    expect(code()).toEqual(written);
+    expect([worktree.has("installed"), project.has("src/new.js")]).toEqual([true, false]);
+    const again = new Agent(worktree, await worktree.ok("next", "--rid", "g--wd-01"));
+    expect(again.step.id).toBe("qa");
+    return again;
+  };
+  return { project, isBack };
+}
+
+test("resume and work resume agree on a WD that went with its worktree, and bring that back", async () => {
+  const { project, isBack } = await removedAtQa();
+  await project.ok("workspace", "reconcile", "--apply", "--older-than", "0");
+  const found = await project.ok("resume");
+  expect(found).toMatchObject({
+    step: "qa",
+    returnsTo: OWN,
+    staleArtifacts: [],
+    worktrees: [{ path: OWN, verdict: "MISSING" }],
+  });
+  expect(found.elsewhere).toBeUndefined();
+  const { command } = found.options[0];
+  expect((await project.peaks("work", "resume", "g")).nextActions).toEqual([command]);
+  expect((await project.follow(`${command} --mode full-auto`)).data.worktree).toBe(OWN);
+  expect(await (await isBack()).finish()).toBe("passed");
+  await project.ok("work", "land", "g");
+  expect(project.has("src/new.js")).toBe(true);
 });
 
-test("a worktree that took its request along is still reported, and recovered", async () => {
-  const project = shop(workGroup("g", { "WD-01": "SPECIFIED" }));
-  await project.ok("work", "start", "g", "WD-01", "--worktree");
-  await project.ok("session", "checkpoint");
-  const path = ".worktrees/g--wd-01";
-  project.git("worktree", "remove", "--force", path);
-  expect((await project.ok("resume")).worktrees[1]).toMatchObject({ path, verdict: "MISSING" });
-  await project.ok("worktree", "recover");
-  expect((await project.at(path).ok("resume", "--accept")).requestId).toBe("g--wd-01");
+test("worktree recover knows it too, and says what is left to do", async () => {
+  const { project, isBack } = await removedAtQa();
+  await project.follow((await project.peaks("worktree", "recover")).nextActions[0]!);
+  await isBack();
+});
+
+test("work start brings it back, even with its branch deleted", async () => {
+  const { project, isBack } = await removedAtQa();
+  project.git("branch", "--delete", "--force", "work/g--wd-01");
+  expect((await project.ok("work", "start", "g", "WD-01")).worktree).toBe(OWN);
+  await isBack();
+});
+
+test("it comes to the main checkout if that has taken its branch", async () => {
+  const { project } = await removedAtQa();
+  project.git("switch", "work/g--wd-01");
+  expect((await project.ok("resume", "--accept")).step.id).toBe("qa");
+  expect([project.has("src/new.js"), project.has(OWN)]).toEqual([true, false]);
+});
+
+test("accepting brings back cleaned and reset code, and overwrites no later edit", async () => {
+  const project = shop({ ".gitattributes": "*.txt eol=crlf\n", "src/old.js": "1\n" });
+  const agent = await (await Agent.start(project)).until("implement");
+  const files = { "src/a/new.js": "2\n", "src/words.txt": "a\r\n", "src/redone.js": "3\n" };
+  project.write(files).remove("src/old.js");
+  await agent.until("qa");
+  const cart = project.read("src/cart.js");
+  project.git("reset", "--hard");
+  project.git("clean", "-xdf");
+  project.write({ "src/redone.js": "4\n" });
+  expect((await project.peaks("resume")).warnings.join()).toMatch(/new\.js.* are gone\. Resuming/);
+  expect((await project.ok("resume", "--accept")).brought).toHaveLength(4);
+  const expected = { ...files, "src/cart.js": cart, "src/redone.js": "4\n" };
+  expect(Object.keys(expected).map((path) => project.read(path))).toEqual(Object.values(expected));
+  expect(project.has("src/old.js")).toBe(false);
+});
+
+test("code that is reset under a request comes back only on the user's word", async () => {
+  const { project } = await agentAt("qa");
+  const cart = project.read("src/cart.js");
+  project.git("reset", "--hard");
+  const [, command] = /are gone\. `(.*?)`/.exec((await project.peaks("resume")).warnings.join())!;
+  expect((await project.follow(command!)).data.step.id).toBe("qa");
+  expect(project.read("src/cart.js")).toBe(cart);
+
+  project.git("checkout", ".");
+  await project.ok("resume", "--accept");
+  expect(project.read("src/cart.js")).not.toBe(cart);
+});
+
+test("a file that is too large to keep is named as lost", async () => {
+  const agent = await agentAt("implement");
+  await agent.project.write({ "src/big.js": "1\n".repeat(600_000) }).ok("pause");
+  agent.project.git("clean", "-xdf");
+  const { warnings } = await agent.project.peaks("resume", "--accept");
+  expect(warnings.join()).toContain("src/big.js cannot be brought back");
 });
 
 test("with a read-only .git, everything else works", async () => {

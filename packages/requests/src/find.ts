@@ -54,15 +54,19 @@ export function openRequests(
   return openAmong(root, allRequests(root, sessions));
 }
 
+/** Has the command run again in the checkout that a request is in. */
+export function requestElsewhere(requestId: string, project: string): PeaksError {
+  return new PeaksError("REQUEST_ELSEWHERE", `${requestId} is in the checkout ${project}.`, {
+    data: { requestId, project },
+  });
+}
+
 /** The error for a request that this checkout lacks. A work definition's may be in its own worktree. */
 export function requestNotFound(root: string, id: string): PeaksError {
   const project = (id.includes("--wd-") ? otherCheckouts(root) : []).find((checkout) =>
     allRequests(checkout).some((ref) => ref.id === id),
   );
-  if (project)
-    return new PeaksError("REQUEST_ELSEWHERE", `${id} is in the checkout ${project}.`, {
-      data: { requestId: id, project },
-    });
+  if (project) return requestElsewhere(id, project);
   return new PeaksError("REQUEST_NOT_FOUND", `There is no request ${id}.`, {
     nextActions: [action("peaks request list")],
   });

@@ -1,7 +1,9 @@
+export { goneCode } from "./copies/gone-code.js";
 export { copyFile, dropCopies, filesOf, keepCopy, sessionDocuments } from "./copies/keep.js";
 export { copyName, lostRequests, shelves } from "./copies/place.js";
 export { restore, restoreCode, restoredPath } from "./copies/restore.js";
 export { newestFirst, teamRequests, teamShelf } from "./copies/team.js";
+export { lostWorktrees } from "./copies/worktrees.js";
 export { findHandoff, GENERATED_MARK } from "./evidence-files.js";
 export {
   findRequest,
@@ -9,6 +11,7 @@ export {
   openAmong,
   openRequests,
   refuseCopy,
+  requestElsewhere,
   requestNotFound,
   requireRequest,
   type Target,

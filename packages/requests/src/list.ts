@@ -10,6 +10,8 @@ export interface RequestRef {
   paths: Partial<Record<Role, string>>;
   /** Whether it is only in the safety copy, which `session.dir` then leads to. */
   isCopy?: boolean;
+  /** The other checkout that its copy goes back to: one that is still there, or a WD's own worktree. */
+  home?: string;
   /** Whether that copy is of another clone's request. */
   isTeams?: boolean;
   /** The ids of all the project's requests. Requests that were listed together read them once. */

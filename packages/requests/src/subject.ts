@@ -109,12 +109,13 @@ export async function withCode(repo: Repo, request: Request, look: Look = {}): P
   const describe = await describer(state.policy?.fileClasses ?? request.config.fileClasses);
   const changesOf = (files: FileChange[]): Change[] | undefined =>
     state.base?.guessed ? undefined : files.map(describe);
-  // A closed request never goes stale, so the working tree has nothing to add.
-  const tree = state.closed ? look.tree : (look.tree ?? lookAt(repo));
-  if (state.closed) {
+  // A closed request never goes stale, and this working tree says nothing of another checkout's.
+  if (state.closed || request.home) {
+    const tree = state.closed && look.tree;
     const files = recordedFiles(state);
     return { request, code: { files, changes: changesOf(files) }, tree, base: baseOf(request) };
   }
+  const tree = look.tree ?? lookAt(repo);
   if (!tree) return { request, code: noCode };
 
   const { unfinished } = tree;

@@ -44,6 +44,7 @@ export function readSummary(
     paths,
     projectIds: rest.projectIds,
     isCopy: rest.isCopy,
+    home: rest.home,
     isTeams: rest.isTeams,
   };
   const { documents, unreadable } = readDocuments(root, ref);

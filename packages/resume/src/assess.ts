@@ -1,5 +1,6 @@
 import type { Classification, Kind, Obstacle, Outcome, Standing } from "@peaks/gates";
 import {
+  actions,
   classify,
   currentStep,
   describeWaiver,
@@ -9,7 +10,14 @@ import {
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
 import { type GitStatus, unappliedStash } from "@peaks/git";
-import { hasEnded, readSubject, restoredPath, type Subject, type Summary } from "@peaks/requests";
+import {
+  goneCode,
+  hasEnded,
+  readSubject,
+  restoredPath,
+  type Subject,
+  type Summary,
+} from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { type Action, firstLines, nameSome } from "@peaks/text";
 import { type Left, whatIsLeft } from "./left.js";
@@ -60,7 +68,8 @@ export function blank(kind: Kind): Assessment {
 }
 
 /** What there is to say about an open request's evidence, short of judging it. */
-function doubtsAbout({ request, tree, code }: Subject, { gate, gaps }: Classification): string[] {
+function doubtsAbout(subject: Subject, { gate, gaps }: Classification): string[] {
+  const { request, tree, code } = subject;
   const { evidence, state } = request;
   const silent = evidence
     .filter(({ spec }) => spec.form === "review" || spec.form === "report")
@@ -69,13 +78,19 @@ function doubtsAbout({ request, tree, code }: Subject, { gate, gaps }: Classific
   const unsealed = evidence.length > 0 && hasReached(state, "rd", "qa-handoff") && !state.reviewed;
   // Such a stash may be anything, so it stops no gate. But an agent should not write it again.
   const stash = tree && state.base && !code.obstacle && unappliedStash(tree, state.base.since);
+  const gone = [...goneCode(subject).keys()];
+  const wayBack = request.isCopy
+    ? "Resuming"
+    : `\`${actions.accept(request.id).with("--restore-code")}\``;
   return [
+    gone.length > 0 &&
+      `Its changes to ${nameSome(gone, 3)} are gone. ${wayBack} brings them back as peaks last recorded them.`,
     !!stash && `${stash.name}, made since this began, has changes to ${nameSome(stash.paths, 3)}.`,
     gaps.length > 0 && gate !== "B" && `State and files disagree about ${nameSome(gaps, 3)}.`,
     silent.length > 0 && `No verdict line in ${silent.join(", ")}.`,
     unsealed &&
       "The evidence has no seals. It is believed here, and checked in full at the next gate.",
-    !tree && "Proof needs git, and this project is not in a repository.",
+    !tree && !request.home && "Proof needs git, and this project is not in a repository.",
   ].filter((warning) => warning !== false);
 }
 

@@ -57,7 +57,7 @@ function rows(resume: Briefed, now: Date): Row[] {
     [
       "Files",
       resume.inSafetyCopy &&
-        "Gone from this checkout. Resuming puts them back from the safety copy.",
+        `Gone from ${resume.returnsTo ?? "this checkout"}. Resuming puts them back from the safety copy.`,
     ],
     ["From", resume.from && `${resume.from.by}, ${age(new Date(resume.from.at), now)}`],
     ["Both", resume.diverged],

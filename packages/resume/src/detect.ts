@@ -1,7 +1,7 @@
 import { describeDivergence, type Kind, type Obstacle } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
-import { needsRecovery, type WorktreeVerdict } from "@peaks/git";
-import { openRequests, type Summary, type Target } from "@peaks/requests";
+import { needsRecovery, verifyWorktrees, type WorktreeVerdict } from "@peaks/git";
+import { lostWorktrees, openRequests, type Summary, type Target } from "@peaks/requests";
 import type { Context, ContextOptions, Report } from "@peaks/runtime-fs";
 import { createContext, otherCheckouts, relativePath } from "@peaks/runtime-fs";
 import { namedCheckpoint } from "@peaks/session";
@@ -38,6 +38,8 @@ export interface Resume<Command = Action>
   paused?: boolean;
   /** Its files are gone from the checkout, and accepting puts them back from the safety copy. */
   inSafetyCopy?: boolean;
+  /** The other checkout that accepting puts them in. */
+  returnsTo?: string;
   /** Who last worked on it, and when, if that was in another clone. */
   from?: { by: string; at: string };
   /** Says so if two clones both went on with it. */
@@ -125,9 +127,11 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
   const requestId = found.kind === "complete" ? undefined : primary?.id;
   const wanted = { requestId, picked: picked?.checkpoint, status, whole: all };
   const saved = session && readSaved(ctx, session, wanted, warnings);
-  // A request that went with its worktree has no record of that loss. This checkout's session has.
-  const here = primary?.isCopy && requestId && !picked ? selection.current : undefined;
-  const worktrees = (here ? readSaved(ctx, here, { status }, []) : saved)?.worktrees ?? [];
+  // A checkpoint in a safety copy names the worktrees from its own checkout, which may be gone.
+  const lost =
+    primary?.isCopy && !primary.isTeams && requestId && !picked ? lostWorktrees(ctx.root) : [];
+  const worktrees =
+    lost.length > 0 || primary?.home ? verifyWorktrees(ctx, lost) : (saved?.worktrees ?? []);
   if (worktrees.some((worktree) => needsRecovery(worktree) && worktree.recoverable))
     nextActions.push(action("peaks worktree recover"));
 
@@ -142,6 +146,7 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
     type: primary?.state.type ?? null,
     title: primary?.title.slice(0, 200) ?? null,
     inSafetyCopy: (primary?.isCopy && !primary.isTeams) || undefined,
+    returnsTo: primary?.home && relativePath(ctx.root, primary.home),
     ...(primary && otherClones(primary)),
     ...standstill(selection, saved),
     options: [...choices, ...(saved?.options ?? [])],

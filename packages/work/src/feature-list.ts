@@ -20,7 +20,7 @@ export function requestsOf({ root, slug }: GroupName): Listed[] {
   const teams = teamRequests(root, refs, { from: ["open"], prefix: `${slug}--` });
   return [
     ...present,
-    ...lostRequests(root, refs, ["closed"]).map((ref) => ({ root, ref, isLost: true })),
+    ...lostRequests(root, refs).map((ref) => ({ root, ref, isLost: true })),
     ...teams.map((ref) => ({ root, ref })),
   ].filter(({ ref }) => parseFeatureSlug(ref.id)?.group === slug);
 }

@@ -48,8 +48,8 @@ function requestFeature(root: string, ref: RequestRef): Feature {
 export function findFeatures(group: GroupName, requests: Listed[] = requestsOf(group)): Features {
   const readers = requests.flatMap(({ root, ref, isLost }) => {
     const read = once(() => requestFeature(root, ref));
-    // A request that went with its worktree counts only if it has passed. Any other is tried afresh.
-    return isLost && !read().hasPassed ? [] : { name: ref.id, read };
+    // One that is only in the safety copy, and ended without passing, is tried afresh.
+    return isLost && !read().open && !read().hasPassed ? [] : { name: ref.id, read };
   });
   return withKitFeatures(group, readers);
 }

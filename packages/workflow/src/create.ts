@@ -47,9 +47,7 @@ export function refuseTakenId(
   id: string,
   present: readonly RequestRef[] = allRequests(root),
 ): void {
-  // A work definition always has the same id, and is tried afresh once its worktree is gone.
-  const lost = id.includes("--wd-") ? [] : lostRequests(root, present, ["open"]);
-  const taken = [...present, ...lost].map((ref) => ref.id);
+  const taken = [...present, ...lostRequests(root, present, ["open"])].map((ref) => ref.id);
   requirePortableId(parseId(id, "request id"), taken);
   if (!taken.includes(id)) return;
   const message = `The request ${id} exists already. Go on with it, or choose another --id.`;

@@ -31,5 +31,6 @@ export { checkSlice, verifyPipeline } from "./commands/verify.js";
 export { asksOf } from "./gate/flags.js";
 export { unfinishedError, waiting } from "./gate/try.js";
 export type { Addition, Link, LinkedContext } from "./links.js";
+export { putCodeBack } from "./put-back.js";
 export type { PrintedProblem } from "./refusal.js";
 export type { Step, StepData } from "./step.js";

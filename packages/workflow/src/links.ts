@@ -1,6 +1,6 @@
 import type { ChangeLink, Gate, Outcome, Problem, StepId } from "@peaks/gates";
 import type { PrdContent } from "@peaks/gates/documents";
-import type { Subject } from "@peaks/requests";
+import type { Subject, Summary } from "@peaks/requests";
 import { type Context, errorMessage, type Report } from "@peaks/runtime-fs";
 import type { Action } from "@peaks/text";
 import { distinctActions } from "@peaks/text";
@@ -35,9 +35,9 @@ export interface Link {
   /** After a gate has passed, outside the request's lock. */
   passed?(ctx: Context, subject: Subject & { gate: Gate }): Promise<Addition | undefined>;
   /** When the user has said yes to resuming a request, before anything is written. It may refuse. */
-  accepting?(ctx: Context, requestId: string): Promise<Addition | undefined>;
+  accepting?(ctx: Context, request: Summary): Promise<Addition | undefined>;
   /** Once that request is in the checkout, before its code is recorded. */
-  accepted?(ctx: Context, subject: Subject): Promise<Addition | undefined>;
+  accepted?(ctx: Context, subject: Subject & { wasCopy: boolean }): Promise<Addition | undefined>;
   /** After a session has been paused, with its open request if it has one. */
   paused?(ctx: Context, requestId: string | null): Promise<Addition | undefined>;
   /** After the request has closed or been abandoned, outside its lock. */

@@ -65,8 +65,8 @@ async function readCopies(own: Checkout, present: readonly Reading[]): Promise<L
     root,
     present.map(({ summary }) => summary),
   )) {
-    const { card, checkpoint } = await readCard(own, readSummary(root, ref), []);
-    copies.push({ card, checkpoint, checkout: ref.checkout });
+    const { card } = await readCard(own, readSummary(root, ref), []);
+    copies.push({ card, checkout: ref.checkout });
   }
   return copies;
 }

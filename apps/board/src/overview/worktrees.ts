@@ -1,4 +1,4 @@
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { actions } from "@peaks/gates";
 import type { SavedWorktree, WorktreeVerdict } from "@peaks/git";
 import {
@@ -9,15 +9,8 @@ import {
   resolveCommit,
   verifyWorktrees,
 } from "@peaks/git";
-import {
-  type Context,
-  exists,
-  findWorkTree,
-  isWithin,
-  orAbsent,
-  relativePath,
-} from "@peaks/runtime-fs";
-import type { Checkpoint } from "@peaks/session";
+import { lostWorktrees } from "@peaks/requests";
+import { exists, findWorkTree, isWithin, orAbsent, relativePath } from "@peaks/runtime-fs";
 import { type Action, action, once, uniqueBy } from "@peaks/text";
 import type { Card } from "./card.js";
 import { aimedAt, type Checkout } from "./checkout.js";
@@ -28,7 +21,6 @@ import { isRecent, type Saved } from "./saved.js";
 export interface LostRequest {
   card: Card;
   checkout: string;
-  checkpoint?: Checkpoint;
 }
 
 /** A worktree as it was last seen, with the command that recreates it from that record. */
@@ -54,18 +46,6 @@ function savedTraces(root: string, { checkout, checkpoint }: Saved): Trace[] {
     );
     return { ...worktree, path: nameOf(root, top), recover: aimedAt(checkout.worktree, recover) };
   });
-}
-
-/** The worktree that a lost request was in, where only that request's own checkpoint knows of it. */
-function copiedTraces(ctx: Context, { checkout, checkpoint }: LostRequest): Trace[] {
-  const { root } = ctx;
-  const own = checkpoint?.worktrees.find(({ path }) => path === ".");
-  if (!own?.commit || exists(checkout, ".")) return [];
-  const path = nameOf(root, resolve(checkout, relative(root, findWorkTree(root) ?? root)));
-  const { branch, commit } = own;
-  const isKept = branch && resolveCommit(ctx, `refs/heads/${branch}`);
-  const how = isKept ? ["--", path, branch] : [branch && "-b", branch, "--", path, commit];
-  return [{ ...own, path, recover: action("git worktree add", ...how) }];
 }
 
 function putBack(root: string, { card, checkout }: LostRequest): Need["steps"][number] {
@@ -121,15 +101,14 @@ export function readWorktrees(
     ...saved
       .filter(({ checkpoint }, index) => index === 0 || isRecent(checkpoint.createdAt, ctx))
       .flatMap((each) => savedTraces(root, each)),
-    ...listed
-      .filter(({ present }) => !present)
-      .map(({ path, branch }) => ({
-        path,
-        branch,
-        clean: true,
-        recover: action("peaks worktree recover", path),
-      })),
-    ...lost.flatMap((each) => copiedTraces(ctx, each)),
+    ...[
+      ...(lost.length > 0 ? lostWorktrees(root) : []),
+      ...listed.filter(({ present }) => !present),
+    ].map((each) => ({
+      ...each,
+      clean: true,
+      recover: action("peaks worktree recover", each.path),
+    })),
   ];
   const traces = uniqueBy(all, ({ path }) => path);
   const heldBy = (path: string): LostRequest[] =>

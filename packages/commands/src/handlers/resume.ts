@@ -4,7 +4,7 @@ import { projectBriefing, resumeProject } from "@peaks/work";
 import { type CliContext, handler, type Reply, reply } from "../handler.js";
 import { aligned, more, warningLines } from "../text.js";
 
-type Args = ResumeQuery & { accept: boolean; list: boolean; mode?: string };
+type Args = ResumeQuery & { accept: boolean; list: boolean; mode?: string; restoreCode?: boolean };
 
 const list = handler(listCheckpoints, (data) => [
   data.checkpoints.length === 0 && "No checkpoints.",

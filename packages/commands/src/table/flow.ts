@@ -12,6 +12,7 @@ export const flowCommands: Command[] = [
       accept: flag("The user's yes: take the work over and print its step"),
       rid: id("The request (default: the most pressing one)"),
       mode: { ...mode, describe: `With --accept: ${mode.describe}` },
+      restoreCode: flag("With --accept: bring back its code that is gone, as last recorded"),
       list: flag("List the checkpoints, newest first"),
       checkpoint,
       all,

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   attempt,
@@ -8,12 +8,14 @@ import {
   listFiles,
   makeFolder,
   PeaksError,
+  relativePath,
   remove,
+  resolveInside,
   withTempFiles,
   writeText,
 } from "@peaks/runtime-fs";
 import { contentOf, statOf } from "../file-names.js";
-import { git, gitBytes, type Repo } from "../run.js";
+import { git, gitBytes, type Repo, requireWorkTree } from "../run.js";
 import { listingOf, parseListing } from "./commits.js";
 import { type FileChange, idOf, modeOf, type Version } from "./file-change.js";
 import { hashFiles, objectId } from "./versions.js";
@@ -41,6 +43,8 @@ export interface Store {
   learn(content: Buffer, sampleId: string): string;
   /** Keeps these files as they are on disk, and every version that `replay` has made. */
   keep(files: readonly FileChange[]): void;
+  /** Puts a version of a plain file in the working tree, through git's filters as a checkout would. */
+  write(path: string, version: Version): void;
 }
 
 /** A three-way merge of whole values: it succeeds where at most one side has changed. */
@@ -52,13 +56,16 @@ function merge<T>(before: T, after: T, onto: T): T | undefined {
 export function openStore(repo: Repo): Store {
   const { root } = repo;
   const made = new Map<string, Buffer>();
-  /** An uncommitted version that has not been kept yet is read from its `path`. */
-  const readObject = (id: string, path: string): Buffer | undefined => {
+  const catFile = (...args: string[]): Buffer => {
     const alternate = exists(root, OBJECTS) ? JSON.stringify(join(root, OBJECTS)) : undefined;
     const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: alternate };
+    return gitBytes(repo, ["cat-file", ...args], { env });
+  };
+  /** An uncommitted version that has not been kept yet is read from its `path`. */
+  const readObject = (id: string, path: string): Buffer | undefined => {
     const onDisk = contentOf(root, path);
     if (onDisk && objectId(onDisk, id) === id) return onDisk;
-    const found = made.get(id) ?? attempt(() => gitBytes(repo, ["cat-file", "blob", id], { env }));
+    const found = made.get(id) ?? attempt(() => catFile("blob", id));
     return found instanceof PeaksError ? undefined : found;
   };
   const learn: Store["learn"] = (content, sampleId) => {
@@ -109,6 +116,16 @@ export function openStore(repo: Repo): Store {
         .toString("latin1")
         .replace(/^[^@]*/, "")
         .replace(/^@@.*\n/gm, "")}`;
+    },
+    write(path, version) {
+      const isLinked = relativePath(root, resolveInside(root, path)) !== path;
+      if (isLinked || (version && !version.startsWith("100")))
+        throw new PeaksError("NOT_A_FILE", `${path} is no plain file.`);
+      if (!version) return remove(root, path);
+      const id = idOf(version);
+      const fromTop = relativePath(requireWorkTree(repo), join(root, path));
+      writeText(root, path, made.get(id) ?? catFile("--filters", `--path=${fromTop}`, id));
+      chmodSync(resolveInside(root, path), modeOf(version) === "100755" ? 0o755 : 0o644);
     },
     keep(files) {
       const small = files.filter(({ path, after }) => {

@@ -1,5 +1,5 @@
-import { join, resolve } from "node:path";
-import { gitHome, listFolders, orAbsent, readJson, relativePath } from "@peaks/runtime-fs";
+import { join, resolve, sep } from "node:path";
+import { gitHome, listFolders, orAbsent, readJson, relativePath, layout, otherCheckouts } from "@peaks/runtime-fs";
 import { findSession } from "@peaks/session";
 import { fileStem, hashText, isId } from "@peaks/text";
 import * as v from "valibot";
@@ -35,6 +35,13 @@ export function requestInCopy(root: string, copy: string, { id, sessionId }: Lab
     .map((ref) => ({ ...ref, isCopy: true }));
 }
 
+/** Whether a copy goes back to the other checkout that it came from. A WD's worktree is made again. */
+function goesBackTo(root: string, checkout: string, id: string): boolean {
+  const isOfWd =
+    id.includes("--wd-") && (checkout + sep).includes(join(sep, layout.worktrees, id, sep));
+  return checkout !== root && (isOfWd || otherCheckouts(root).includes(checkout));
+}
+
 /** The requests that are only in the safety copy: not among `present`, and gone from their own `checkout`. */
 export function lostRequests(
   root: string,
@@ -58,6 +65,7 @@ export function lostRequests(
       const checkout = resolve(git, label.checkout);
       const original = findSession(checkout, label.sessionId);
       if (original && requestsIn(checkout, original).some(isRequest)) return [];
-      return requestInCopy(root, join(git, copy), label).map((ref) => ({ ...ref, checkout }));
+      const home = goesBackTo(root, checkout, label.id) ? checkout : undefined;
+      return requestInCopy(root, join(git, copy), label).map((ref) => ({ ...ref, checkout, home }));
     });
 }

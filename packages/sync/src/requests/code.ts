@@ -1,5 +1,4 @@
 import { isUtf8 } from "node:buffer";
-import { chmodSync } from "node:fs";
 import { changeId } from "@peaks/gates";
 import {
   byPath,
@@ -14,15 +13,7 @@ import {
   type Tree,
 } from "@peaks/git";
 import type { Subject } from "@peaks/requests";
-import {
-  layout,
-  orAbsent,
-  PeaksError,
-  relativePath,
-  remove,
-  resolveInside,
-  writeText,
-} from "@peaks/runtime-fs";
+import { layout, orAbsent, PeaksError, relativePath, resolveInside } from "@peaks/runtime-fs";
 import { hasSecret, nameSome } from "@peaks/text";
 import type { Code } from "./parcel.js";
 
@@ -152,14 +143,7 @@ export function bringCode(tree: Tree, { files, replaces }: Code): string[] {
     );
   store.keep([]);
   const due = planned.filter(({ present, version }) => version !== present);
-  for (const { path, version } of due.toSorted(
-    (a, b) => Number(!!a.version) - Number(!!b.version),
-  )) {
-    if (!version) remove(root, path);
-    else {
-      writeText(root, path, store.read(path, version) ?? "");
-      chmodSync(resolveInside(root, path), modeOf(version) === "100755" ? 0o755 : 0o644);
-    }
-  }
+  for (const { path, version } of due.toSorted((a, b) => Number(!!a.version) - Number(!!b.version)))
+    store.write(path, version ?? null);
   return due.map(({ path }) => path);
 }

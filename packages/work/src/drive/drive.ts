@@ -1,11 +1,17 @@
 import { join, sep } from "node:path";
 import { actions, isAbandoned } from "@peaks/gates";
 import { type PrdContent, requestTypes, statements } from "@peaks/gates/documents";
-import { type RequestRef, readSummary, requireRequest, restore } from "@peaks/requests";
+import {
+  findRequest,
+  type RequestRef,
+  readSummary,
+  requireRequest,
+  restore,
+} from "@peaks/requests";
 import { type Context, type Report, withLock } from "@peaks/runtime-fs";
 import { openSession, writePresence } from "@peaks/session";
 import { type Line, parseHeading, parseItem, parseLines, section } from "@peaks/text";
-import { next, passAgreedPrd, start, takeUpAgain } from "@peaks/workflow";
+import { next, passAgreedPrd, putCodeBack, start, takeUpAgain } from "@peaks/workflow";
 import { type Ending, recordEnding } from "../claim.js";
 import type { ToolCall } from "../dispatch/prompt.js";
 import { type Features, findFeatures } from "../features.js";
@@ -17,6 +23,7 @@ import { type Place, WORKTREES } from "../place.js";
 import { readGroup } from "../read.js";
 import { asksRemote, type Team, tellTeam, withClaim } from "../team.js";
 import type { Assignment } from "./assignment.js";
+import { reopenWorktree } from "./worktree.js";
 
 /** One call of `work plan`, `work start` or `work run`: what it has read, and what it warns of. */
 export interface Drive {
@@ -127,13 +134,22 @@ function prdOf({ title, body }: Wd): PrdContent {
 }
 
 /** A WD's request, open: the one that it has, or a new one with its PRD filled in. */
-export async function openRequest({ ctx, group, features }: Drive, wd: Wd): Promise<Located> {
+export async function openRequest(
+  { ctx, group, features, warnings }: Drive,
+  wd: Wd,
+): Promise<Located> {
   const feature = features.get(wd.id);
   if (feature?.request) {
-    const there = { ...ctx, root: feature.root };
-    const ref = await restore(feature.root, feature.request);
+    const { root, request } = feature;
+    const own = reopenWorktree({ ...ctx, root }, group, request);
+    const there = { ...ctx, root: own ?? root };
+    const ref = await restore(
+      there.root,
+      own ? (findRequest(there, request.id) ?? request) : request,
+    );
+    if (request.isCopy) warnings.push(...(await putCodeBack(there, ref)).warnings);
     if (!feature.open) await takeUpAgain(there, ref);
-    return { ctx: there, ref };
+    return { ctx: there, ref, isFresh: !!own };
   }
   const id = featureSlug(group.slug, wd.id);
   const type = requestTypes.find((each) => each === wd.type);

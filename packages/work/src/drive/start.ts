@@ -45,7 +45,7 @@ function hasCode(feature: Feature | undefined): boolean {
 function refuseUnspecified(group: Group, wd: Wd, feature: Feature | undefined): void {
   const isWaiting = (): boolean => !hasCode(feature) && isHandedOut(group, wd.id);
   const mayGoOn =
-    feature && (!feature.request || feature.request.isTeams || feature.isReturned || isWaiting());
+    feature && (!feature.request || feature.request.isCopy || feature.isReturned || isWaiting());
   if (wd.status !== "SPECIFIED" && !(wd.status === "IMPLEMENTING" && mayGoOn))
     throw wrongStatus(group, wd, "SPECIFIED");
 }

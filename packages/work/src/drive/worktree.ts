@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { askGit, git, markLanded, resolveCommit } from "@peaks/git";
+import { askGit, git, listWorktrees, markLanded, resolveCommit } from "@peaks/git";
+import { baseOf, type RequestRef, readSummary } from "@peaks/requests";
 import {
   type Context,
   exists,
@@ -10,7 +11,7 @@ import {
   relativePath,
   writeText,
 } from "@peaks/runtime-fs";
-import { branchOf, ensureFile, WORKTREES } from "../place.js";
+import { branchOf, ensureFile, isOwnWorktree, type Place, WORKTREES } from "../place.js";
 
 /** A config that was never committed must not come back with the branch, or its merge would fail. */
 export function copyConfig(from: string, to: string): void {
@@ -56,4 +57,21 @@ export function openWorktree(
     root,
     base: isOld ? askGit(ctx, ["merge-base", start, `refs/heads/${branch}`]) : undefined,
   };
+}
+
+/**
+ * Makes the worktree again that a WD's request went with, and gives the project's root in it. There
+ * is none if the request had none, or if its branch has since been checked out in another place.
+ */
+export function reopenWorktree(
+  ctx: Context,
+  group: Place,
+  request: RequestRef,
+): string | undefined {
+  const [{ id }, home] = [request, { ...ctx, root: group.root }];
+  if (!request.isCopy || !isOwnWorktree(group, id, request.home ?? ctx.root)) return undefined;
+  const holder = listWorktrees(home).find((each) => each.present && each.branch === branchOf(id));
+  if (holder && holder.path !== `${WORKTREES}/${id}`) return undefined;
+  const { head } = baseOf(readSummary(ctx.root, request));
+  return openWorktree(home, id, (head && resolveCommit(home, head)) || "HEAD").root;
 }

@@ -13,7 +13,8 @@ export const workLink: Link = {
     (await definition(subject.request))?.problems?.(ctx, subject) ?? [],
   guide: async (ctx, subject) => (await definition(subject.request))?.guide?.(ctx, subject),
   passed: async (ctx, subject) => (await definition(subject.request))?.passed?.(ctx, subject),
-  accepting: async (ctx, id) => (await definition({ id }))?.accepting?.(ctx, id),
+  accepting: async (ctx, request) => (await definition(request))?.accepting?.(ctx, request),
+  accepted: async (ctx, subject) => (await definition(subject.request))?.accepted?.(ctx, subject),
   paused: async (ctx, id) => (await definition({ id: id ?? "" }))?.paused?.(ctx, id),
   ended: async (ctx, subject) => (await definition(subject.request))?.ended?.(ctx, subject),
 };

@@ -5,12 +5,13 @@ import { isShared, noteStage } from "@peaks/sync";
 import { nameSome } from "@peaks/text";
 import type { Addition, Link } from "@peaks/workflow";
 import { moveWd, recordEnding, recordPlanned } from "../claim.js";
+import { reopenWorktree } from "../drive/worktree.js";
 import { idsOf, parseFeatureSlug } from "../format/terms.js";
 import { describeBlocker, type Group, type Wd } from "../group.js";
 import { isHandedOut } from "../jobs/store.js";
 import { isApart } from "../landing/passed.js";
 import { watchLanding } from "../landing/watch.js";
-import { findGroup, placeOf, requireGroup, workCommand } from "../place.js";
+import { findGroup, isOwnWorktree, placeOf, requireGroup, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
 import { claimHolders, rivalsFor } from "../rivals.js";
 import { tellTeam, withClaim } from "../team.js";
@@ -128,7 +129,7 @@ export const paused: Hook<"paused"> = async (ctx, requestId) => {
 };
 
 /** Resuming a WD's request is that word. One that another clone still has is refused. */
-export const accepting: Hook<"accepting"> = async (ctx, requestId) => {
+async function takeOver(ctx: Context, requestId: string): Promise<Addition | undefined> {
   const named = isShared(ctx) ? parseFeatureSlug(requestId) : undefined;
   const holder = named && claimHolders(ctx, placeOf(ctx.root, named.group)).get(named.id);
   if (!named || !holder) return undefined;
@@ -147,4 +148,24 @@ export const accepting: Hook<"accepting"> = async (ctx, requestId) => {
       return { warnings: [`The remote cannot be reached, so ${named.id} is claimed only here.`] };
     },
   );
+}
+
+/** A request that went with its worktree gets that back. */
+export const accepting: Hook<"accepting"> = async (ctx, request) => {
+  const claimed = await takeOver(ctx, request.id);
+  const assigned = request.isCopy && (await findAssigned(ctx.root, request.id));
+  if (assigned) reopenWorktree(ctx, assigned.group, request);
+  return claimed;
+};
+
+/** What took a request from its worktree took the installed packages too. */
+export const accepted: Hook<"accepted"> = async (ctx, { request, wasCopy }) => {
+  const assigned = wasCopy && (await findAssigned(ctx.root, request.id));
+  if (!assigned || !isOwnWorktree(assigned.group, request.id, ctx.root)) return undefined;
+  const [{ waitUntil }, { runSetup }] = [
+    await import("@peaks/checks"),
+    await import("@peaks/checks/running"),
+  ];
+  const failure = await runSetup(ctx, waitUntil(ctx.env));
+  return { warnings: failure ? [failure] : [] };
 };

@@ -1,4 +1,6 @@
+import { actions } from "@peaks/gates";
 import { listWorktrees, type Recovery, recoverWorktrees, type SavedWorktree } from "@peaks/git";
+import { lostWorktrees } from "@peaks/requests";
 import { selectRequest } from "@peaks/resume";
 import { type Context, exists, layout, type Report } from "@peaks/runtime-fs";
 import { checkpointsOf, namedCheckpoint } from "@peaks/session";
@@ -17,12 +19,12 @@ function sessionWorktrees(
 ): SavedWorktree[] {
   if (checkpoint !== undefined) return namedCheckpoint(ctx.root, checkpoint).checkpoint.worktrees;
   const { primary, current } = selectRequest(ctx, { sessionId });
-  const session = (primary?.isCopy && current) || (primary?.session ?? current);
+  const session = primary && !primary.isCopy ? primary.session : current;
   const all = session ? [...checkpointsOf(ctx.root, session)] : [];
   return (path === undefined ? all.slice(0, 1) : all).flatMap(({ worktrees }) => worktrees);
 }
 
-/** Recreates the missing worktrees of the latest session and sprint checkpoints. It overwrites and removes nothing. */
+/** Recreates the missing worktrees of the latest session and sprint checkpoints, and of open requests. It overwrites and removes nothing. */
 export async function recover(
   ctx: Context,
   options: RecoverOptions,
@@ -31,7 +33,9 @@ export async function recover(
   const { checkpoint } = options;
   const ofSprint =
     checkpoint === undefined ? exists(ctx.root, layout.sprint) : /\.ya?ml$/.test(checkpoint);
+  const lost = lostWorktrees(ctx.root);
   const saved = [
+    ...(checkpoint === undefined ? lost : []),
     ...(ofSprint ? sprintWorktrees(checkpoint) : []),
     ...(ofSprint && checkpoint !== undefined ? [] : sessionWorktrees(ctx, options)),
     // One that is named may have gone before any checkpoint saw it, and git still lists it.
@@ -40,5 +44,9 @@ export async function recover(
       .map(({ path, branch }) => ({ path, branch, clean: true })),
   ];
   const distinct = uniqueBy(saved, ({ path }) => path);
-  return recoverWorktrees(ctx, distinct, options.path);
+  const report = recoverWorktrees(ctx, distinct, options.path);
+  const nextActions = lost
+    .filter(({ path }) => report.data.recovered.some((each) => each.path === path))
+    .map(({ requestId }) => actions.accept(requestId));
+  return { ...report, nextActions };
 }
