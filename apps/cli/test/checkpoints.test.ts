@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { agentAt, folder, shop } from "@peaks/testkit";
+import { Agent, agentAt, folder, shop } from "@peaks/testkit";
 import { expect, test } from "vitest";
 
 test("a checkpoint needs a session and a known reason", async () => {
@@ -186,4 +186,28 @@ test("the presence commands take --session-id", async () => {
   await b.ok("skill", "presence:clear", ...named);
   expect((await b.ok("skill", "presence:get", ...named)).active).toBe(false);
   expect((await b.ok("skill", "presence")).mode).toBe("swarm");
+});
+
+test("a closed request does not show another's checkpoint", async () => {
+  const { project, rid } = await agentAt("done");
+  await project.ok("start", "Export orders");
+  await project.ok("session", "checkpoint", "--current-plan", "Write the CSV");
+  expect((await project.ok("resume")).checkpoint.currentPlan).toBe("Write the CSV");
+  expect((await project.ok("resume", "--rid", rid)).checkpoint?.currentPlan).toBeUndefined();
+});
+
+test("a closed request says so while its branch is not merged", async () => {
+  const project = shop();
+  project.git("switch", "--create", "discount");
+  await (await Agent.start(project)).finish();
+  project.commit();
+  expect((await project.ok("resume")).unmerged).toBe("discount");
+  project.git("switch", "main");
+  const cart = project.read("src/cart.js");
+  project.write({ "src/cart.js": "// another's\n" }).commit();
+  expect((await project.ok("resume")).unmerged).toBe("discount");
+  project.write({ "src/cart.js": cart }).commit();
+  project.git("merge", "--squash", "discount");
+  project.commit();
+  expect((await project.ok("resume")).unmerged).toBeUndefined();
 });

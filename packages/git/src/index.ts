@@ -47,7 +47,7 @@ export { grep, ignoredAmong, listManifests, manifestsIn, unignoredFiles } from "
 export { type GitStatus, readStatus } from "./status.js";
 export { commitDirty, isKeyFile } from "./worktrees/commit.js";
 export { describeVerdict } from "./worktrees/describe.js";
-export { defaultBranchRefs, isAncestor, isContained } from "./worktrees/history.js";
+export { defaultBranchRefs, isAncestor, isContained, isUnmerged } from "./worktrees/history.js";
 export { listWorktrees } from "./worktrees/list.js";
 export { recordWorktrees, SavedWorktree } from "./worktrees/record.js";
 export { type Recovery, recoverWorktrees } from "./worktrees/recover.js";

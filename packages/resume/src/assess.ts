@@ -9,7 +9,7 @@ import {
   standingOf,
 } from "@peaks/gates";
 import { statedVerdict } from "@peaks/gates/documents";
-import { type GitStatus, unappliedStash } from "@peaks/git";
+import { type GitStatus, isUnmerged, unappliedStash } from "@peaks/git";
 import {
   goneCode,
   hasEnded,
@@ -18,7 +18,7 @@ import {
   type Subject,
   type Summary,
 } from "@peaks/requests";
-import { type Context, PeaksError } from "@peaks/runtime-fs";
+import { type Context, orAbsent, PeaksError } from "@peaks/runtime-fs";
 import { type Action, firstLines, nameSome } from "@peaks/text";
 import { type Left, whatIsLeft } from "./left.js";
 
@@ -41,6 +41,8 @@ export interface Assessment
   /** Present during `implement`. */
   left?: Left;
   small?: boolean;
+  /** The branch that it closed on, if its work has yet to reach the default branch. */
+  unmerged?: string;
   /** A check is still running. */
   checking?: boolean;
   /** What the user has been asked, and has not answered. */
@@ -94,8 +96,16 @@ function doubtsAbout(subject: Subject, { gate, gaps }: Classification): string[]
   ].filter((warning) => warning !== false);
 }
 
+function unmergedBranch(ctx: Context, { request, code, base }: Subject): string | undefined {
+  const { closed, landed } = request.state;
+  const { branch, commit } = base ?? {};
+  if (closed?.outcome !== "passed" || landed || !branch || !commit) return undefined;
+  const paths = code.files.map(({ path }) => path);
+  return orAbsent(() => isUnmerged(ctx, branch, commit, paths)) ? branch : undefined;
+}
+
 /** A request's standing, in the words of peaks-loop's resume. */
-function assessSubject(root: string, subject: Subject): Assessment {
+function assessSubject(ctx: Context, subject: Subject): Assessment {
   const { request, code, tree } = subject;
   const { state, blemishes, isCopy } = request;
   const standing = standingOf(request, code);
@@ -112,7 +122,8 @@ function assessSubject(root: string, subject: Subject): Assessment {
     bypasses: state.waivers.length > 0 ? state.waivers.map(describeWaiver) : undefined,
     warnings: blemishes.map(({ message }) => message),
   };
-  if (outcome) return { ...blank("complete"), ...common, outcome };
+  if (outcome)
+    return { ...blank("complete"), ...common, outcome, unmerged: unmergedBranch(ctx, subject) };
 
   const found = classify({
     type: state.type,
@@ -148,7 +159,7 @@ function assessSubject(root: string, subject: Subject): Assessment {
         ? `${state.refusal.codes.join(", ")}: ${state.refusal.message}`.slice(0, 200)
         : undefined,
     returned: state.returned?.cause.slice(0, 300),
-    left: step === "implement" && !isCopy && !obstacle ? whatIsLeft(root, subject) : undefined,
+    left: step === "implement" && !isCopy && !obstacle ? whatIsLeft(ctx.root, subject) : undefined,
     small: state.small || undefined,
     checking: request.isChecking || undefined,
     questions: questions.length > 0 ? questions : undefined,
@@ -160,7 +171,7 @@ function assessSubject(root: string, subject: Subject): Assessment {
 /** Reads a request whole and classifies it. One that cannot be read is `damaged`, unless it has ended. */
 export async function assess(ctx: Context, summary: Summary): Promise<Assessment> {
   try {
-    return assessSubject(ctx.root, await readSubject(ctx, summary));
+    return assessSubject(ctx, await readSubject(ctx, summary));
   } catch (error) {
     if (!(error instanceof PeaksError)) throw error;
     const isOpen = !hasEnded(ctx.root, summary);

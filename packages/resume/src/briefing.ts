@@ -60,6 +60,7 @@ function rows(resume: Briefed, now: Date): Row[] {
         `Gone from ${resume.returnsTo ?? "this checkout"}. Resuming puts them back from the safety copy.`,
     ],
     ["From", resume.from && `${resume.from.by}, ${age(new Date(resume.from.at), now)}`],
+    ["Branch", resume.unmerged && `${resume.unmerged} is not merged.`],
     ["Both", resume.diverged],
     ["Returned", resume.returned],
     ["Work", resume.elsewhere && [placeOfWork(resume.elsewhere), resume.elsewhere.command]],

@@ -124,12 +124,11 @@ export async function resumeReport(ctx: Context, query: ResumeQuery = {}): Promi
   warnings.push(...doubts);
 
   const session = picked?.session ?? primary?.session ?? selection.current;
-  const requestId = found.kind === "complete" ? undefined : primary?.id;
-  const wanted = { requestId, picked: picked?.checkpoint, status, whole: all };
+  const wanted = { requestId: primary?.id, picked: picked?.checkpoint, status, whole: all };
   const saved = session && readSaved(ctx, session, wanted, warnings);
   // A checkpoint in a safety copy names the worktrees from its own checkout, which may be gone.
   const lost =
-    primary?.isCopy && !primary.isTeams && requestId && !picked ? lostWorktrees(ctx.root) : [];
+    primary?.isCopy && !primary.isTeams && !found.outcome && !picked ? lostWorktrees(ctx.root) : [];
   const worktrees =
     lost.length > 0 || primary?.home ? verifyWorktrees(ctx, lost) : (saved?.worktrees ?? []);
   if (worktrees.some((worktree) => needsRecovery(worktree) && worktree.recoverable))

@@ -1,4 +1,5 @@
 import { commonGitFolder } from "@peaks/runtime-fs";
+import { once } from "@peaks/text";
 import type { Commit } from "../code/commits.js";
 import { readCommits, stashedChanges } from "../code/commits.js";
 import { byPath, compose, endsLike, type FileChange } from "../code/file-change.js";
@@ -79,18 +80,37 @@ function findBranch(search: Search): Elsewhere | undefined {
     : { branch: source.replace(/^refs\/heads\//, "") };
 }
 
-/** The stashes that were made since a time, newest first. Worktrees share them, so each has its branch. */
-function stashesSince(
-  repo: Repo,
-  since: number,
-): { name: string; isOn(branch: string | null): boolean }[] {
-  const log = statOf(commonGitFolder(requireWorkTree(repo)) ?? repo.root, "logs/refs/stash");
-  if (!log || log.mtimeMs < since - 1000) return [];
+interface Stash {
+  name: string;
+  /** In seconds. */
+  time: number;
+  /** Worktrees share their stashes, so each has its branch. */
+  isOn(branch: string | null): boolean;
+  files(): FileChange[];
+}
+
+const listed = new WeakMap<Tree, Stash[]>();
+
+function listStashes(repo: Repo): Stash[] {
   const lines = askGit(repo, ["stash", "list", "--format=%ct %gd %gs"])?.split("\n") ?? [];
   return lines
     .map((line) => line.split(" "))
-    .filter(([time]) => Number(time) >= Math.floor(since / 1000))
-    .map(([, name = "", ...words]) => ({ name, isOn: (branch) => words.includes(`${branch}:`) }));
+    .map(([time, name = "", ...words]) => ({
+      name,
+      time: Number(time),
+      isOn: (branch) => words.includes(`${branch}:`),
+      files: once(() => stashedChanges(repo, name)),
+    }));
+}
+
+/** The stashes that were made since a time, newest first. Git is asked once for each look at the tree. */
+function stashesSince(tree: Tree, since: number): Stash[] {
+  const { repo } = tree;
+  const log = statOf(commonGitFolder(requireWorkTree(repo)) ?? repo.root, "logs/refs/stash");
+  if (!log || log.mtimeMs < since - 1000) return [];
+  const all = listed.get(tree) ?? listStashes(repo);
+  listed.set(tree, all);
+  return all.filter(({ time }) => time >= Math.floor(since / 1000));
 }
 
 /** The newest stash made on this branch since a time, with its files, if the working tree has none of it. */
@@ -98,15 +118,14 @@ export function unappliedStash(
   tree: Tree,
   since: number,
 ): { name: string; paths: string[] } | undefined {
-  const { name } =
-    stashesSince(tree.repo, since).find(({ isOn }) => isOn(tree.status.branch)) ?? {};
-  const files = name ? stashedChanges(tree.repo, name) : [];
-  return name && isAbsent(tree, files) ? { name, paths: files.map(({ path }) => path) } : undefined;
+  const stash = stashesSince(tree, since).find(({ isOn }) => isOn(tree.status.branch));
+  if (!stash || !isAbsent(tree, stash.files())) return undefined;
+  return { name: stash.name, paths: stash.files().map(({ path }) => path) };
 }
 
 /** The newest stash, made since the request began, that holds work which has left its change. */
 function findStash({ tree, base, recorded, current, since }: Search): Elsewhere | undefined {
-  const { repo, status, store } = tree;
+  const { status, store } = tree;
   const hasLeftItsBranch = status.branch !== base.branch;
   if (recorded.length === 0 && current.length > 0 && !hasLeftItsBranch) return undefined;
   const [wanted, here] = [byPath(recorded), byPath(current)];
@@ -115,11 +134,11 @@ function findStash({ tree, base, recorded, current, since }: Search): Elsewhere 
     return work !== undefined && (!here.has(path) || isAbsent(tree, [work]));
   };
   const branches = current.length > 0 ? [base.branch] : [base.branch, status.branch];
-  const found = stashesSince(repo, since).find(({ name, isOn }) => {
-    const files = stashedChanges(repo, name);
-    if (recorded.length > 0) return files.some(hasLeft);
-    return branches.some(isOn) && isAbsent(tree, without(store, files, base.inherited));
-  });
+  const found = stashesSince(tree, since).find(({ files, isOn }) =>
+    recorded.length > 0
+      ? files().some(hasLeft)
+      : branches.some(isOn) && isAbsent(tree, without(store, files(), base.inherited)),
+  );
   return found && { stash: found.name };
 }
 

@@ -1,4 +1,4 @@
-import { askGit, git, type Repo } from "../run.js";
+import { askGit, git, type Repo, resolveCommit } from "../run.js";
 import type { Worktree } from "./list.js";
 
 const usualNames = ["main", "master", "trunk", "develop"];
@@ -61,4 +61,17 @@ export function isContained(repo: Repo, commit: string, ref: string): boolean {
   if (versions.every((version) => arrived.has(version))) return true;
   const [whole = ""] = patchIds(repo, "diff", [base, commit]);
   return patchIds(repo, "log", candidates).includes(whole);
+}
+
+/** Whether work that changed some files on a branch, since the commit `base`, has yet to reach the default branch. */
+export function isUnmerged(repo: Repo, branch: string, base: string, paths: string[]): boolean {
+  // Most work is done on such a branch, and then git need not start.
+  if (/^(main|master)$/.test(branch) || paths.length === 0) return false;
+  const [own, refs] = [`refs/heads/${branch}`, defaultBranchRefs(repo, [])];
+  if (refs.length === 0 || refs.includes(own)) return false;
+  const files = paths.slice(0, 20).map((path) => `:(literal)${path}`);
+  const touching = askGit(repo, ["rev-list", "-1", ...refs, `^${base}`, "--", ...files]);
+  if (!touching) return touching === "";
+  const tip = resolveCommit(repo, own);
+  return !!tip && !refs.some((ref) => isContained(repo, tip, ref));
 }
