@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, symlinkSync, utimesSync } from "node:fs";
+import { readdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   type Files,
@@ -543,6 +543,40 @@ test("of nothing", () => {\n  expect(total(0)).toMatchSnapshot();\n});\n`;
       ).toEqual({ verdict: "proven", proving: ["rate[1]"] });
     },
   );
+
+  test("an environment that Poetry finds by the project's path serves the copy too", async () => {
+    const project = repository({
+      ".peaks/config.json": JSON.stringify({ checks: { test: "poetry run check" } }),
+      "src/rate.py": "RATE = 1\n",
+    });
+    const [environment, tools] = [folder({ check: "sh tests/check.sh\n" }), folder()];
+    const poetry = `#!/bin/sh
+[ "$(pwd -P)" = "${project.root}" ] && found="${environment.root}"
+if [ "$1" = env ]; then [ -n "$found" ] && echo "$found"; else sh "\${VIRTUAL_ENV:-$found}/$2"; fi
+`;
+    writeFileSync(join(tools.root, "poetry"), poetry, { mode: 0o755 });
+    project.write({ "src/rate.py": "RATE = 2\n", "tests/check.sh": "grep 2 src/rate.py\n" });
+    const PATH = `${tools.root}:${process.env.PATH}`;
+    expect((await project.withEnv({ PATH }).ok("prove")).verdict).toBe("proven");
+  });
+
+  test("a coverage threshold that the base misses is no proof, and hides none", async () => {
+    const script = `sh test/check.sh || { echo "1 test failed"; failed=1; }
+if grep -q dead src/rate.js; then echo "Coverage for lines (50%) does not meet threshold (90%)"; failed=1; fi
+exit $failed
+`;
+    const project = repository({
+      ".peaks/config.json": JSON.stringify({ checks: { test: "sh test/run.sh" } }),
+      "test/run.sh": script,
+      "src/rate.js": "export const [rate, dead] = [1, 0];\n",
+    });
+    const verdictWith = async (check: string) => {
+      project.write({ "src/rate.js": "export const rate = 2;\n", "test/check.sh": check });
+      return (await project.peaks("prove")).data.verdict;
+    };
+    expect(await verdictWith("grep rate src/rate.js\n")).toBe("unproven");
+    expect(await verdictWith("grep 2 src/rate.js\n")).toBe("proven");
+  });
 
   test("a type test counts", async () => {
     const tsc = join(import.meta.dirname, "../../../node_modules/.bin/tsc");

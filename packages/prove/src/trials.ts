@@ -5,6 +5,7 @@ import { redact } from "@peaks/text";
 import { brokenOldForms, type Compared, failingWithout, failsAlike, objection } from "./compare.js";
 import type { Narrowing } from "./scratch/bench.js";
 import { locateTest } from "./source/test-body.js";
+import { failedOnlyByCoverage } from "./threshold.js";
 import type { Touched } from "./touched.js";
 import { Trial } from "./trial.js";
 import type { Edited, Variant } from "./variants.js";
@@ -96,11 +97,12 @@ export async function runTrials(tested: TestedCheck, compared: Compared): Promis
     const said =
       result.status === "passed" ? "" : (result.reason ?? summarize([], result.decisive));
     if (result.status === "interrupted") throw new Error("It was interrupted.");
-    if (isOpaque)
-      return new Trial(
-        [""],
-        [wholeCommand(job, result.status === "passed" ? "passed" : "failed", said)],
-      );
+    if (isOpaque) {
+      const passes =
+        result.status === "passed" ||
+        (result.status === "failed" && failedOnlyByCoverage(result.decisive));
+      return new Trial([""], [wholeCommand(job, passes ? "passed" : "failed", said)]);
+    }
     // What ran another checkout's code has said nothing of this one.
     const tests = result.status === "foreign" ? [] : (result.tests ?? []);
     return new Trial(

@@ -1,6 +1,6 @@
 import { mkdtempSync, realpathSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { type Env, findWorkTree, otherCheckouts } from "@peaks/runtime-fs";
+import { join, relative } from "node:path";
+import { type Env, findWorkTree, mainCheckout, otherCheckouts } from "@peaks/runtime-fs";
 import { nameSome, quote } from "@peaks/text";
 import { type Coverage, watchCoverage } from "../coverage.js";
 import { runners } from "../runners/all.js";
@@ -14,6 +14,7 @@ import { readOutput } from "./log.js";
 import { saysProgramIsMissing } from "./missing-program.js";
 import { type CommandResult, failuresOf, type Outcome, outcomeOf, overall } from "./outcome.js";
 import { guardPython, strangeMembers } from "./own-code.js";
+import { lentEnvironment } from "./python-environment.js";
 import { watchReports } from "./reports.js";
 
 const makeDidNothing = /^g?make(\[\d+\])?: (Nothing to be done for|.+ is up to date)/m;
@@ -73,9 +74,15 @@ async function executeCommand(
   const others = (original ? [original, ...otherCheckouts(original)] : otherCheckouts(top)).map(
     (each) => realpathSync(each),
   );
+  const own = checkEnvironment(place.env, root, shell);
+  // A copy has its original's environment, and a worktree with none has the main checkout's.
+  const lenders = [...new Set([original ?? top, mainCheckout(original ?? top)])].map((each) =>
+    join(each, relative(findWorkTree(root) ?? root, cwd)),
+  );
+  const isMain = !original && lenders.length === 1;
   const python = guardPython(
     join(scratch, "python"),
-    checkEnvironment(place.env, root, shell),
+    { ...own, ...(isMain ? {} : lentEnvironment(definition, lenders, own)) },
     top,
     others,
   );

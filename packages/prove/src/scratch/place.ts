@@ -42,12 +42,12 @@ export function discarded(): Promise<unknown> {
 
 /** Removes the folders of projects that have not been proved for a week, and marks this one as in use. */
 function clearUnused(own: string): void {
-  const [parent, now] = [dirname(own), new Date()];
+  const [parent, now, { uid }] = [dirname(own), new Date(), lstatSync(own)];
   utimesSync(own, now, now);
   for (const name of listFolders(parent, ".").filter((each) => each.startsWith(PREFIX))) {
     const stats = lstatSync(join(parent, name), { throwIfNoEntry: false });
-    const isOurs = stats?.uid === lstatSync(own).uid;
-    if (isOurs && now.getTime() - stats.mtimeMs > KEEP_MS) removeFolder(join(parent, name));
+    if (stats?.uid === uid && now.getTime() - stats.mtimeMs > KEEP_MS)
+      removeFolder(join(parent, name));
   }
 }
 

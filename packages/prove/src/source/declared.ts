@@ -40,9 +40,8 @@ const skipsIn = (path: string, text: string): number =>
 const linesIn = (path: string, text: string): number =>
   bareCode(path, text).match(/^\s*[^\s#]/gm)?.length ?? 0;
 
-/** What has become of an old test, if it checks less than it did. */
-function fateOf(old: Declared, before: Declared[], after: Declared[]): string | undefined {
-  const fresh = after.filter(({ name }) => !before.some((each) => each.name === name));
+/** What has become of an old test, if it checks less than it did. `fresh` are the tests with new names. */
+function fateOf(old: Declared, after: Declared[], fresh: Declared[]): string | undefined {
   const heir =
     after.find(({ file, name }) => file === old.file && name === old.name) ??
     after.find(({ name }) => name === old.name) ??
@@ -68,8 +67,10 @@ export function droppedTests(change: readonly Edited[]): Test[] {
     files.flatMap((file) => declaredIn(file, "old")),
     files.flatMap((file) => declaredIn(file, "new")),
   ];
+  const oldNames = new Set(before.map(({ name }) => name));
+  const fresh = after.filter(({ name }) => !oldNames.has(name));
   const tests = before.flatMap((old) => {
-    const message = fateOf(old, before, after);
+    const message = fateOf(old, after, fresh);
     return message ? { file: old.file, name: old.name, message } : [];
   });
   const wholeFiles = files.flatMap((file) => {
