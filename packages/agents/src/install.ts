@@ -3,7 +3,6 @@ import { join, posix } from "node:path";
 import {
   type Context,
   editText,
-  exists,
   findProgram,
   type Report,
   readText,
@@ -16,7 +15,8 @@ import { trustNeeded } from "./doctor/trust.js";
 import { Draft } from "./draft.js";
 import { type HostId, hostIds, hosts } from "./hosts/all.js";
 import { type Addition, SHARED_SKILLS } from "./hosts/host.js";
-import { type HostRoot, mentionsHooks, placeFor, settingsIn, shown } from "./places.js";
+import { type Leftover, leftovers } from "./leftovers.js";
+import { type HostRoot, hostsIn, mentionsHooks, placeFor, settingsIn, shown } from "./places.js";
 import { add, isAdded, takeBack } from "./settings/additions.js";
 import { addHooks, removeHooks } from "./settings/entries.js";
 import { addSkills, removeSkills, shippedSkills } from "./skills/files.js";
@@ -27,6 +27,8 @@ export interface Installed {
   changes: { path: string; action: "create" | "update" | "remove" }[];
   /** What only the user can do, such as trusting the hooks. */
   todo?: string[];
+  /** What `uninstall` leaves in place. */
+  left?: Leftover[];
 }
 
 function pending({ root, files }: Draft): (Installed["changes"][number] & { text?: string })[] {
@@ -83,6 +85,7 @@ export interface InstallOptions {
   dryRun?: boolean;
 }
 
+export const NAME_AN_AGENT: string = `Name yours with \`peaks install --agent\`: ${hostIds.join(", ")}.`;
 export const NOT_ON_PATH = "peaks is not on the PATH, and the skills and hooks call it by name.";
 
 /** What a host needs besides skills and hook entries. `source` is the shipped skills' folder. */
@@ -116,9 +119,7 @@ export async function install(ctx: Context, options: InstallOptions): Promise<Re
   const { agent = [], dryRun = false, source } = options;
   const place = placeFor(ctx, options.global);
   const { root } = place;
-  const inUse = (top: string): HostId[] =>
-    hostIds.filter((id) => hosts[id].markers.some((marker) => exists(top, marker)));
-  const agents = unique(agent.length > 0 ? agent : [ctx.root, root].flatMap(inUse));
+  const agents = unique(agent.length > 0 ? agent : [ctx.root, root].flatMap(hostsIn));
   const folders =
     agents.length > 0 ? unique(agents.map((id) => hosts[id].skills)) : [SHARED_SKILLS];
   const skills = shippedSkills(source);
@@ -133,8 +134,8 @@ export async function install(ctx: Context, options: InstallOptions): Promise<Re
     }
     for (const folder of folders) addSkills(draft, folder, skills);
   });
-  const noAgent = `No agent was found, so there are no hooks. Name yours with --agent: ${hostIds.join(", ")}.`;
-  if (agents.length === 0) warnings.unshift(noAgent);
+  if (agents.length === 0)
+    warnings.unshift(`No agent was found, so there are no hooks. ${NAME_AN_AGENT}`);
   if (!findProgram(ctx.env, "peaks")) warnings.push(NOT_ON_PATH);
   const todo = agents.flatMap((id) => stillToDo(ctx, place, id, options));
   if (data.changes.length > 0)
@@ -143,7 +144,7 @@ export async function install(ctx: Context, options: InstallOptions): Promise<Re
 }
 
 /** Takes out what `install` put in, for the hosts named or else for all. */
-export function uninstall(ctx: Context, options: InstallOptions): Promise<Report<Installed>> {
+export async function uninstall(ctx: Context, options: InstallOptions): Promise<Report<Installed>> {
   const { agent = [], dryRun = false, source } = options;
   const place = placeFor(ctx, options.global);
   const agents = unique(agent.length > 0 ? agent : [...hostIds]);
@@ -153,7 +154,7 @@ export function uninstall(ctx: Context, options: InstallOptions): Promise<Report
     );
   const folders = unique(agents.map((id) => hosts[id].skills)).filter((each) => !stillUsed(each));
   const skills = shippedSkills(source);
-  return carryOut(place, { agents, dryRun }, (draft) => {
+  const report = await carryOut(place, { agents, dryRun }, (draft) => {
     for (const id of agents) {
       const allowances = hosts[id].allowances?.(place.global) ?? [];
       for (const addition of [...allowances, ...additionsFor(place, id, source)])
@@ -164,4 +165,5 @@ export function uninstall(ctx: Context, options: InstallOptions): Promise<Report
     }
     for (const folder of folders) removeSkills(draft, folder, skills);
   });
+  return { ...report, data: { ...report.data, left: leftovers(ctx, place, agents) } };
 }

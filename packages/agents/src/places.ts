@@ -1,5 +1,5 @@
 import { type Context, exists, PeaksError, readText } from "@peaks/runtime-fs";
-import { type HostId, hosts } from "./hosts/all.js";
+import { type HostId, hostIds, hosts } from "./hosts/all.js";
 
 /** A folder that hosts read skills and settings from. */
 export interface HostRoot {
@@ -23,6 +23,11 @@ export function placeFor(ctx: Context, global = false): HostRoot {
 export function allPlaces(ctx: Context): HostRoot[] {
   const home = homePlace(ctx);
   return [placeFor(ctx), ...(home && home.root !== ctx.root ? [home] : [])];
+}
+
+/** The hosts that have files of their own in a folder. */
+export function hostsIn(folder: string): HostId[] {
+  return hostIds.filter((id) => hosts[id].markers.some((marker) => exists(folder, marker)));
 }
 
 /** A path in a place as it is printed. */

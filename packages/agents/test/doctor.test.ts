@@ -33,6 +33,16 @@ test("what is not set up yet only warns, and nothing is written", async () => {
   expect([failure, project.snapshot()]).toEqual([undefined, {}]);
 });
 
+test.each<[Files, Files, string[]]>([
+  [{}, {}, []],
+  [{ "CLAUDE.md": "" }, { ".codex/a": "" }, ["peaks install"]],
+  [{}, { ".codex/a": "" }, ["peaks install --agent codex"]],
+])("with %j here and %j at home, it advises %j", async (here, home, advice) => {
+  const project = folder(here).withEnv({ HOME: folder(home).root });
+  const { nextActions = [] } = await doctor(project, { source });
+  expect(nextActions.map(String).filter((each) => each.includes("install"))).toEqual(advice);
+});
+
 const deadServer = {
   terminalId: "t",
   port: 1,
@@ -101,7 +111,7 @@ test.skipIf(process.platform === "win32")("a dead lock that cannot be cleared fa
 
 test("in text, a warning stands once, beside its check", async () => {
   const { stdout } = await homed(shop()).cli(["doctor"]);
-  expect(stdout.match(/^.*No hooks.*$/gm)).toEqual(["warn  hooks       No hooks are installed."]);
+  expect(stdout.match(/^.*No hooks.*?\./gm)).toEqual(["warn  hooks       No hooks are installed."]);
 });
 
 test("each printed fix mends its failure", async () => {

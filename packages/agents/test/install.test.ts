@@ -180,3 +180,16 @@ test("a status line that the user has in another file is not hidden", async () =
     expect(Object.keys(JSON.parse(project.read(".claude/settings.json")))).toEqual(["hooks"]);
   }
 });
+
+test("uninstalling lists what it leaves", async () => {
+  const project = scratch({ ".peaks/config.json": "{}", "CLAUDE.md": "<!-- peaks-standards -->" });
+  await install(project, { source, agent: ["claude", "cursor"] });
+  await install(project, { source, agent: ["claude"], global: true });
+  const { left } = (await uninstall(project, { source, agent: ["claude"] })).data;
+  expect(left?.map(({ path }) => path)).toEqual([
+    ".peaks",
+    "CLAUDE.md",
+    ".cursor/hooks.json",
+    "~/.claude/settings.json",
+  ]);
+});

@@ -2,8 +2,8 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, findProgram, PeaksError, readText } from "@peaks/runtime-fs";
 import { type Action, action, nameSome } from "@peaks/text";
 import { type HostId, hostIds, hosts } from "../hosts/all.js";
-import { additionsFor, NOT_ON_PATH } from "../install.js";
-import { allPlaces, type HostRoot, mentionsHooks, settingsIn, shown } from "../places.js";
+import { additionsFor, NAME_AN_AGENT, NOT_ON_PATH } from "../install.js";
+import { allPlaces, type HostRoot, hostsIn, mentionsHooks, settingsIn, shown } from "../places.js";
 import { isAdded } from "../settings/additions.js";
 import { missingHooks, requireSettings } from "../settings/entries.js";
 import { readCopy, readSkill, type Skill, shippedSkills, skillNames } from "../skills/files.js";
@@ -16,8 +16,14 @@ function installCommand({ global }: HostRoot, id: HostId, ...flags: string[]): A
   return action("peaks install", "--agent", id, global && "--global", ...flags);
 }
 
-function notInstalled(what: string): Examined {
-  return { warning: true, message: `No ${what} are installed.`, fix: action("peaks install") };
+/** A bare `peaks install` goes by the project's own files, so any other host has to be named. */
+function notInstalled(ctx: Context, what: string): Examined {
+  const [here = [], atHome = []] = allPlaces(ctx).map(({ root }) => hostsIn(root));
+  const message = `No ${what} are installed.`;
+  if (here.length + atHome.length === 0)
+    return { warning: true, message: `${message} No agent was found. ${NAME_AN_AGENT}` };
+  const flags = here.length > 0 ? [] : atHome.flatMap((id) => ["--agent", id]);
+  return { warning: true, message, fix: action("peaks install", ...flags) };
 }
 
 /** What is wrong with a host's hooks in a place, and with what goes with them. */
@@ -52,7 +58,7 @@ export function checkHooks(ctx: Context, source?: string): Examined {
   const installed = all
     .filter(({ place, id }) => mentionsHooks(place, id))
     .map(({ place, id }) => shown(place, settingsIn(place, id)));
-  if (installed.length + symptoms.length === 0) return notInstalled("hooks");
+  if (installed.length + symptoms.length === 0) return notInstalled(ctx, "hooks");
   if (!findProgram(ctx.env, "peaks")) symptoms.push({ warning: true, message: NOT_ON_PATH });
   return { fine: `Installed in ${installed.join(", ")}`, symptoms };
 }
@@ -79,7 +85,7 @@ function copySymptoms(place: HostRoot, folder: string, shipped: Skill[]): Sympto
 export function checkSkills(ctx: Context, source: string): Examined {
   const shipped = shippedSkills(source);
   const places = skillPlaces(ctx);
-  if (places.length === 0) return notInstalled("skills");
+  if (places.length === 0) return notInstalled(ctx, "skills");
   return {
     fine: `Installed in ${places.map(({ place, folder }) => shown(place, folder)).join(", ")}`,
     symptoms: places.flatMap(({ place, folder }) => copySymptoms(place, folder, shipped)),

@@ -31,7 +31,11 @@ export const add: Handler<Args> = handler(
 
 export const takeOut: Handler<Args> = handler(
   (ctx, args) => uninstall(ctx, { ...args, source: ctx.assets.skills }),
-  changeLines,
+  ({ left = [], ...data }) => [
+    ...changeLines(data),
+    left.length > 0 && "Left in place",
+    ...left.map(({ path, holds }) => `  ${path}: ${holds}`),
+  ],
 );
 
 export const show: Handler<{ skill?: string }> = handler(
