@@ -60,3 +60,15 @@ test("what one request learns, the next one on the subject is shown", async () =
   );
   expect((await app.ok(...start("Describe prices"))).memories).toBeUndefined();
 });
+
+test("the index stays ignored on a branch from before the first note", async () => {
+  const app = repository({ "a.txt": "" });
+  app.git("branch", "older");
+  await app.ok("memory", "add", "Round once", "--body", "At the end.");
+  app.commit();
+  app.git("switch", "older");
+  expect([app.has(".peaks/memory/index.json"), app.git("status", "--porcelain")]).toEqual([
+    true,
+    "",
+  ]);
+});

@@ -67,7 +67,8 @@ export function changeStore<T extends { warnings: string[] }>(
     if (index instanceof PeaksError)
       result.warnings.push(`${INDEX} was damaged, and is made anew.`);
     const own = readStore(root).notes.filter((note) => note.root === root);
-    ensureLines(root, `${layout.memory}/.gitignore`, ["/index.json"]);
+    // The rule ignores itself too. Were it committed, it would go with a switch to an older branch.
+    ensureLines(root, `${layout.memory}/.gitignore`, ["/index.json", "/.gitignore"]);
     // Where it is committed all the same, a merge keeps both sides, and the next write makes it anew.
     ensureLines(root, `${layout.memory}/.gitattributes`, ["/index.json merge=union"]);
     editText(root, INDEX, () => formatIndex(own));
