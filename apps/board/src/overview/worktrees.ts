@@ -68,7 +68,7 @@ function lostWorktree(
     title: `Worktree ${path}`,
     reasons: [
       `The folder of ${branch ?? "a detached HEAD"} is gone: ${detail}.`,
-      ...(trace.clean
+      ...(trace.clean || held.length > 0
         ? []
         : ["It had uncommitted changes, which recreating it does not bring back."]),
       ...held.map(({ card }) => `"${card.title}" was open in it, and has a safety copy.`),
@@ -82,7 +82,7 @@ function lostRequest(root: string, { card, checkout }: LostRequest): Need {
   return {
     kind: "lost",
     title,
-    reasons: ["Its files are gone from its checkout. Its safety copy has its documents."],
+    reasons: ["Its files are gone from its checkout. Its safety copy has its documents and code."],
     steps: [putBack(root, { card, checkout: exists(checkout, ".") ? checkout : root })],
     request: { requestId, sessionId },
   };
