@@ -9,8 +9,8 @@ import { tokenize, UNSPACED } from "./words.js";
 // Tokenizing thousands of notes takes seconds, and so does loading a whole MiniSearch index. This
 // cache says which notes use which word, and a search reads only the lines that it needs.
 //
-// Line 0 has the versions of notes that were indexed, each before a NUL, and line 1 the vocabulary. The
-// others hold entries such as `;invoice:1a,2f`, spread over the lines by the word's first letter.
+// Line 0 has the versions of notes that were indexed, each before a NUL, and line 1 the vocabulary.
+// The others hold entries such as `;invoice:AAAu`, spread over the lines by the word's first letter.
 
 /** Some words that are in use. */
 export interface Uses {
@@ -26,54 +26,57 @@ export interface Lexicon {
   vocabulary(): string[];
 }
 
-const CACHE = "memory-terms.v2";
+const CACHE = "memory-terms.v3";
 const WORD_LINES = 128;
-/** Indexing this many notes at a time keeps the memory use low. */
-const BATCH = 500;
+/** Storing a batch of notes once it has this many different words keeps the memory use low. */
+const BATCH_WORDS = 80_000;
 
-// A use is stored as one number: the note's place in line 0 times 8, plus its strength.
+// A use is stored as three bytes, in base64: the note's place in line 0 times 8, plus its strength.
 const MAX_COUNT = 3;
 export const IN_TITLE = 4;
 const PER_NOTE = 8;
+const USE_BYTES = 3;
 
 /** A note goes by the name in its file, or else by its id, and the name is indexed too. */
 const keyOf = ({ stamp, name, path }: Note): string =>
   name === noteId(path) ? stamp : `${stamp}*`;
 const lineOf = (word: string): number => 2 + (word.charCodeAt(0) % WORD_LINES);
 
-/** Appends the notes to `keys`, and gives the uses of each of their words. Secrets are left out. */
-function indexNotes(notes: readonly Note[], keys: string[]): Map<string, number[]> {
-  const index = new Map<string, number[]>();
-  for (const note of notes) {
-    const { root, path, title, name, description = "" } = note;
-    const bytes = readListed(root, path) ?? Buffer.alloc(0);
-    const base = keys.length * PER_NOTE;
-    // A note that was edited a moment ago must not be filed under its earlier stamp.
-    keys.push(stampOf(path, bytes) === note.stamp ? keyOf(note) : "");
-    for (const word of new Set(tokenize(redact(`${title}\n${name}\n${description}`)))) {
-      if (!index.get(word)?.push(base + IN_TITLE)) index.set(word, [base + IN_TITLE]);
-    }
-    for (const word of tokenize(redact(bodyIn(bytes)))) {
-      const uses = index.get(word);
-      const last = uses?.at(-1) ?? -1;
-      if (!uses) index.set(word, [base + 1]);
-      else if (last < base) uses.push(base + 1);
-      else if (last % IN_TITLE < MAX_COUNT) uses[uses.length - 1] = last + 1;
-    }
+/** Appends a note to `keys`, and the uses of its words to `index`. Secrets are left out. */
+function indexNote(index: Map<string, number[]>, keys: string[], note: Note): void {
+  const { root, path, title, name, description = "" } = note;
+  const bytes = readListed(root, path) ?? Buffer.alloc(0);
+  const base = keys.length * PER_NOTE;
+  // A note that was edited a moment ago must not be filed under its earlier stamp.
+  keys.push(stampOf(path, bytes) === note.stamp ? keyOf(note) : "");
+  for (const word of new Set(tokenize(redact(`${title}\n${name}\n${description}`)))) {
+    if (!index.get(word)?.push(base + IN_TITLE)) index.set(word, [base + IN_TITLE]);
   }
-  return index;
+  for (const word of tokenize(redact(bodyIn(bytes)))) {
+    const uses = index.get(word);
+    const last = uses?.at(-1) ?? -1;
+    if (!uses) index.set(word, [base + 1]);
+    else if (last < base) uses.push(base + 1);
+    else if (last % IN_TITLE < MAX_COUNT) uses[uses.length - 1] = last + 1;
+  }
 }
 
 /** Appends the notes to `keys`, and their words to `lines`. */
 function append(lines: Buffer[][], keys: string[], notes: readonly Note[]): void {
   const vocabulary = new Set(lines[1]?.join("").split(" "));
-  for (let from = 0; from < notes.length; from += BATCH) {
+  const batch = new Map<string, number[]>();
+  for (const note of notes) {
+    indexNote(batch, keys, note);
+    if (batch.size < BATCH_WORDS && note !== notes.at(-1)) continue;
     const entries = lines.map((): string[] => []);
-    for (const [word, uses] of indexNotes(notes.slice(from, from + BATCH), keys)) {
-      entries[lineOf(word)]?.push(`;${word}:${uses.map((use) => use.toString(36))}`);
+    for (const [word, uses] of batch) {
+      const bytes = Buffer.allocUnsafe(uses.length * USE_BYTES);
+      uses.forEach((use, at) => void bytes.writeUIntBE(use, at * USE_BYTES, USE_BYTES));
+      entries[lineOf(word)]?.push(`;${word}:${bytes.toString("base64")}`);
       if (!UNSPACED.test(word)) vocabulary.add(word);
     }
     for (const [at, line] of lines.entries()) line.push(Buffer.from(entries[at]?.join("") ?? ""));
+    batch.clear();
   }
   lines[0] = [Buffer.from(keys.map((key) => `${redact(key)}\0`).join(""))];
   lines[1] = [Buffer.from([...vocabulary].join(" "))];
@@ -124,20 +127,17 @@ export function readLexicon(
       const [words, strengths] = [new Set<string>(), new Map<Note, number>()];
       for (const start of starts) {
         // Words hold only letters and digits, so there is nothing to escape.
-        const entries = [
-          ...text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g")),
-        ];
-        // A word has an entry for each batch of notes, and is judged once.
-        const chosen = new Set([...new Set(entries.map(([, word = ""]) => word))].filter(wanted));
+        const entries = text(lineOf(start)).matchAll(new RegExp(`;(${start}[^:]*):([^;]*)`, "g"));
         for (const { 1: word = "", 2: list = "" } of entries) {
-          if (!chosen.has(word)) continue;
-          list.split(",").forEach((digits) => {
-            const use = Number.parseInt(digits, 36);
+          if (!wanted(word)) continue;
+          const uses = Buffer.from(list, "base64");
+          for (let at = 0; at < uses.length; at += USE_BYTES) {
+            const use = uses.readUIntBE(at, USE_BYTES);
             const note = index.notes[Math.floor(use / PER_NOTE)];
-            if (!note || shown?.has(note) === false) return;
+            if (!note || shown?.has(note) === false) continue;
             words.add(word);
-            strengths.set(note, Math.max(use % PER_NOTE, strengths.get(note) ?? 0));
-          });
+            if (use % PER_NOTE > (strengths.get(note) ?? 0)) strengths.set(note, use % PER_NOTE);
+          }
         }
       }
       return { words: [...words], strengths };

@@ -23,7 +23,7 @@ test("a deleted or damaged cache changes no answer", () => {
   expect(answers(app)).toEqual(expected);
   const filled = app.snapshot();
   expect([answers(app), app.snapshot()]).toEqual([expected, filled]);
-  for (const path of [`${CACHE}/memory-notes.v1`, `${CACHE}/memory-terms.v2`]) {
+  for (const path of [`${CACHE}/memory-notes.v1`, `${CACHE}/memory-terms.v3`]) {
     for (const text of [
       "",
       "[]",
@@ -50,6 +50,25 @@ test("an edit that keeps a note's size and time is seen, as are new and deleted 
   app.write(inStore({ added: note("Kafka totals") })).remove(`${DIR}/money.md`);
   const { retry, plain } = notes;
   expect(answers(app)).toEqual(answers(store({ retry, plain, added: note("Kafka totals") })));
+});
+
+test("notes with more words than one batch holds are all found", () => {
+  const many = Array.from({ length: 90_000 }, (_, at) => `w${at}`).join(" ");
+  const app = cached({
+    a: note("First", `zebra ${many}`),
+    b: note("Second", "zebra zebra w77777"),
+  });
+  const found = (query: string) => searchMemories(app, query).data.results.map(({ name }) => name);
+  expect(["zebra", "w77777", "w89999"].map(found)).toEqual([["b", "a"], ["a", "b"], ["a"]]);
+});
+
+test("a note whose name another one claims is found by its path instead", () => {
+  const named = "---\nname: zebra\ndescription: Stripes\n---\n";
+  const app = cached({ okapi: named });
+  const totals = () => ["zebra", "okapi"].map((query) => searchMemories(app, query).data.total);
+  expect(totals()).toEqual([1, 0]);
+  app.write(inStore({ twin: named }));
+  expect(totals()).toEqual([0, 1]);
 });
 
 test("a secret typed into a note stays out of the cache", () => {

@@ -1,6 +1,6 @@
 // A cache is named with its format, as in `notes.v1`. Change the name when its content would change.
 import { readFileSync } from "node:fs";
-import { hashText, hasSecret, once } from "@peaks/text";
+import { checksum, hasSecret, once } from "@peaks/text";
 import * as v from "valibot";
 import { attempt } from "./errors.js";
 import { layout } from "./layout.js";
@@ -11,14 +11,12 @@ const zlib = once(() => process.getBuiltinModule("node:zlib"));
 
 /** Names one version of a file. It rests on the content, as size and time can survive an edit. */
 export function stampOf(path: string, content: string | Buffer): string {
-  return `${path}:${zlib().crc32(content)}`;
+  return `${path}:${(typeof content === "string" ? checksum(content) : zlib().crc32(content)) | 0}`;
 }
 
-/** Loading zlib takes longer than it does to hash a small cache without it. */
+/** Bytes are quicker to check than text, but not by enough to load zlib for a few. */
 const sealOf = (name: string, content: Buffer): string =>
-  content.length < 8192
-    ? `${name}:${hashText(content.toString("latin1"))}`
-    : stampOf(name, content);
+  stampOf(name, content.length < 8192 ? content.toString("latin1") : content);
 
 /** A cache's content under a first line that holds its name and checksum. */
 export function seal(name: string, content: Buffer): Buffer {
@@ -49,7 +47,7 @@ export function writeCache(root: string, name: string, content: Buffer): void {
   attempt(() => writeText(root, `${layout.cache}/${name}`, seal(name, content), { sync: false }));
 }
 
-/** What was worked out from each of many files, by a stamp of the file's content. */
+/** What was worked out from each of many files, by `stampOf` the file. */
 export class Memo<Value> {
   readonly #saved: Map<string, Value>;
   readonly #used = new Map<string, Value>();
@@ -85,7 +83,7 @@ export class Memo<Value> {
     const isClean = (json: string): boolean => !hasSecret(json.replace(/\\./g, " "));
     const used = [...this.#used];
     const all = JSON.stringify(used);
-    const clean = (): unknown => used.filter((entry) => isClean(JSON.stringify(entry)));
-    return Buffer.from(isClean(all) ? all : JSON.stringify(clean()));
+    if (isClean(all)) return Buffer.from(all);
+    return Buffer.from(JSON.stringify(used.filter((entry) => isClean(JSON.stringify(entry)))));
   }
 }

@@ -31,10 +31,9 @@ export {
   listFolders,
   listVisible,
   MAX_DOCUMENT_BYTES,
-  readInto,
-  readListed,
   readText,
 } from "./read.js";
+export { readInto, readListed } from "./read-bytes.js";
 export { relocatePaths } from "./relocate.js";
 export type { Report } from "./report.js";
 export { findRoot, findWorkTree, hasWorkflowFolder, isWithin, relativePath } from "./root.js";

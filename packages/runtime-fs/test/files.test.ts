@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { folder, repository } from "@peaks/testkit";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
+import { seal, unseal } from "../src/cache.js";
 import { mainCheckout, otherCheckouts } from "../src/checkouts.js";
 import { readJson } from "../src/json.js";
 import { readText } from "../src/read.js";
+import { readListed } from "../src/read-bytes.js";
 import { findRoot } from "../src/root.js";
 import { updateJson, updateText } from "../src/update.js";
 import { move, remove, writeText } from "../src/write.js";
@@ -34,6 +36,24 @@ describe("reading", () => {
       message: expect.stringContaining("a.json"),
     });
     expect(project.snapshot()).toEqual({ "a.json": text });
+  });
+
+  test("the quick reader agrees with the plain one, whatever the size", () => {
+    const sizes = [0, 9, 256 * 1024 - 1, 256 * 1024, 300_000];
+    const { root } = folder({
+      ...Object.fromEntries(sizes.map((size) => [size, "".padEnd(size, "abc")])),
+      "folder/huge": " ".repeat(5 * 1024 * 1024 + 1),
+    });
+    for (const path of [...sizes.map(String), "missing"])
+      expect(readListed(root, path)?.toString()).toBe(readText(root, path));
+    expect(() => readListed(root, "folder")).toThrow(failsWith("DAMAGED_FILE"));
+    expect(() => readListed(root, "folder/huge")).toThrow(failsWith("FILE_TOO_LARGE"));
+  });
+
+  test.each([10, 100_000])("a sealed cache of %i bytes notices a changed byte", (size) => {
+    const sealed = seal("a.v1", Buffer.alloc(size, 0xe9));
+    expect(unseal("a.v1", sealed)?.length).toBe(size);
+    expect(unseal("a.v1", sealed.fill(0xe8, sealed.length - 1))).toBeUndefined();
   });
 
   test("JSON may have a BOM and CRLF", () => {

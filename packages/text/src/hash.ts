@@ -17,3 +17,6 @@ export function hashOfAll(texts: Iterable<string>, hash: string = "0".repeat(16)
   }
   return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
 }
+
+/** 32 bits that tell one version of a text from another, in a third of `hashText`'s time. */
+export const checksum = (text: string): number => MurmurHash3(text).result();

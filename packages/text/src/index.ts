@@ -2,7 +2,7 @@ export { Action, action, distinctActions } from "./action.js";
 export { age } from "./briefing/age.js";
 export { layoutBriefing, type Option, type Row } from "./briefing/layout.js";
 export { wrap } from "./briefing/width.js";
-export { hashOfAll, hashText } from "./hash.js";
+export { checksum, hashOfAll, hashText } from "./hash.js";
 export { fileStem, isId, isPortableName, slugify } from "./ids.js";
 export {
   clip,

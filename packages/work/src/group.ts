@@ -120,20 +120,13 @@ export function computeReadiness(
   // Members of a cycle have no order, so none of them may be seen as anything but BLOCKED.
   for (const wd of wds) if (isWaiting(wd) && flaws.has(wd.id)) wd.status = "BLOCKED";
   const unmet = (wd: Wd, dep: Dependency): Blocker | undefined => {
-    if (dep.type === "wd") {
-      const why = checkWd(dep, withId.get(dep.ref) ?? []);
-      return (
-        why && {
-          type: dep.type,
-          ref: dep.ref,
-          state: dep.state,
-          cause: why.cause,
-          reason: why.reason,
-        }
-      );
+    const { type, ref, state } = dep;
+    if (type === "wd") {
+      const why = checkWd(dep, withId.get(ref) ?? []);
+      return why && { type, ref, state, cause: why.cause, reason: why.reason };
     }
     // Specs, decisions and research feed the planning, which a SPECIFIED WD has behind it.
-    const matters = wd.stage === "DRAFT" || dep.type === "group";
+    const matters = wd.stage === "DRAFT" || type === "group";
     return matters ? files.get(demandKey(dep)) : undefined;
   };
   for (const wd of order.flatMap((id) => withId.get(id) ?? []).filter(isWaiting)) {

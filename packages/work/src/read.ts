@@ -92,14 +92,11 @@ function damagedDefinition(path: string, damage: unknown): Definition {
 
 /** A group's WDs in order of id. What is odd about their files is added to `warnings`. */
 async function readDefinitions(place: Place, known: Memo<unknown>, warnings: string[] = []) {
+  const read = async (path: string) =>
+    parseDefinition(path, String(readListed(place.root, path) ?? ""), known);
   const definitions: Definition[] = [];
   for (const path of definitionFiles(place)) {
-    let definition: Definition | undefined;
-    try {
-      definition = await parseDefinition(path, String(readListed(place.root, path) ?? ""), known);
-    } catch (damage) {
-      definition = damagedDefinition(path, damage);
-    }
+    const definition = await read(path).catch((damage) => damagedDefinition(path, damage));
     const warning = definition ? oddity(definition) : `${path} has no id, and is skipped.`;
     if (definition) definitions.push(definition);
     if (warning) warnings.push(warning);

@@ -1,5 +1,13 @@
 import { join, resolve, sep } from "node:path";
-import { gitHome, listFolders, orAbsent, readJson, relativePath, layout, otherCheckouts } from "@peaks/runtime-fs";
+import {
+  gitHome,
+  layout,
+  listFolders,
+  orAbsent,
+  otherCheckouts,
+  readJson,
+  relativePath,
+} from "@peaks/runtime-fs";
 import { findSession } from "@peaks/session";
 import { fileStem, hashText, isId } from "@peaks/text";
 import * as v from "valibot";

@@ -44,8 +44,7 @@ function isBulk({ name, extension, role, isEntry }: File, inherited: FileRole): 
   return languageOf.has(extension) || (role === "source" && asset.test(name));
 }
 
-function describeFolder(folder: string, inherited: FileRole, names: string[]): File[] {
-  const files: File[] = [];
+function addFolder(files: File[], folder: string, inherited: FileRole, names: string[]): void {
   const firsts = new Map<string, File>();
   const holdsEntries = entryFolder.test(folder);
   names.forEach((name) => {
@@ -60,7 +59,6 @@ function describeFolder(folder: string, inherited: FileRole, names: string[]): F
     files.push(file);
     if (isBulk(file, inherited)) firsts.set(kind, file);
   });
-  return files;
 }
 
 /**
@@ -69,7 +67,8 @@ function describeFolder(folder: string, inherited: FileRole, names: string[]): F
  */
 export function projectFiles(repo: Repo, uncommitted?: readonly string[]): File[] {
   const folderRole = folderRoles();
-  return [...listProject(repo, folderRole, uncommitted)].flatMap(([folder, names]) =>
-    describeFolder(folder, folderRole(folder), names),
-  );
+  const files: File[] = [];
+  for (const [folder, names] of listProject(repo, folderRole, uncommitted))
+    addFolder(files, folder, folderRole(folder), names);
+  return files;
 }

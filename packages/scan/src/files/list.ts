@@ -96,7 +96,7 @@ function compareWithDisk(
   return [...listing].flatMap(([folder, names]) => {
     if (!mayDiffer(folder)) return [];
     const onDisk = orEmpty(() => readdirSync(`${root}/${folder}`));
-    if (onDisk.join("/") === names.join("/")) return [];
+    if (onDisk.length === names.length && onDisk.every((name, at) => name === names[at])) return [];
     const unclaimed = new Set(onDisk);
     // A file system may spell a name with other case or accents than git does.
     const isThere = (name: string) => unclaimed.delete(name) || exists(root, pathIn(folder, name));

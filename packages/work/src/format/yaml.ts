@@ -1,6 +1,6 @@
 import { attempt, damagedFile } from "@peaks/runtime-fs";
-import type { Memo } from "@peaks/runtime-fs/cache";
-import { hashText, once, splitFrontmatter } from "@peaks/text";
+import { type Memo, stampOf } from "@peaks/runtime-fs/cache";
+import { once, splitFrontmatter } from "@peaks/text";
 import * as v from "valibot";
 
 const MAX_HEADER_LENGTH = 100_000;
@@ -41,7 +41,7 @@ export async function parseHeader(
   }
   if (!yaml) return { header: {}, body };
   if (yaml.length > MAX_HEADER_LENGTH) throw damagedFile(path, "its frontmatter is over 100 KB.");
-  const stamp = hashText(yaml);
+  const stamp = stampOf(path, yaml);
   const header = known?.get(stamp) ?? known?.set(stamp, await parseFields(path, yaml));
   return { header: header ?? (await parseFields(path, yaml)), body };
 }
