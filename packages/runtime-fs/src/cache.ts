@@ -14,9 +14,9 @@ export function stampOf(path: string, content: string | Buffer): string {
   return `${path}:${(typeof content === "string" ? checksum(content) : zlib().crc32(content)) | 0}`;
 }
 
-/** Bytes are quicker to check than text, but not by enough to load zlib for a few. */
+/** Bytes are quicker to check than text, but not by enough to load zlib for a small cache. */
 const sealOf = (name: string, content: Buffer): string =>
-  stampOf(name, content.length < 8192 ? content.toString("latin1") : content);
+  stampOf(name, content.length < 256 * 1024 ? content.toString("latin1") : content);
 
 /** A cache's content under a first line that holds its name and checksum. */
 export function seal(name: string, content: Buffer): Buffer {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { folder, repository } from "@peaks/testkit";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
-import { seal, unseal } from "../src/cache.js";
+import { seal, stampOf, unseal } from "../src/cache.js";
 import { mainCheckout, otherCheckouts } from "../src/checkouts.js";
 import { readJson } from "../src/json.js";
 import { readText } from "../src/read.js";
@@ -50,10 +50,14 @@ describe("reading", () => {
     expect(() => readListed(root, "folder/huge")).toThrow(failsWith("FILE_TOO_LARGE"));
   });
 
-  test.each([10, 100_000])("a sealed cache of %i bytes notices a changed byte", (size) => {
+  test.each([10, 300_000])("a sealed cache of %i bytes notices a changed byte", (size) => {
     const sealed = seal("a.v1", Buffer.alloc(size, 0xe9));
     expect(unseal("a.v1", sealed)?.length).toBe(size);
     expect(unseal("a.v1", sealed.fill(0xe8, sealed.length - 1))).toBeUndefined();
+  });
+
+  test("a stamp tells apart wide characters whose halves would cancel out", () => {
+    expect(stampOf("a", "\u4e00\u4e00")).not.toBe(stampOf("a", "\u4f00\u4e01"));
   });
 
   test("JSON may have a BOM and CRLF", () => {

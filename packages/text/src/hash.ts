@@ -19,4 +19,7 @@ export function hashOfAll(texts: Iterable<string>, hash: string = "0".repeat(16)
 }
 
 /** 32 bits that tell one version of a text from another, in a third of `hashText`'s time. */
-export const checksum = (text: string): number => MurmurHash3(text).result();
+export function checksum(text: string): number {
+  // MurmurHash3 lets the upper half of a wide character overlap its neighbour, so it gets bytes.
+  return MurmurHash3(Buffer.from(text).toString("latin1")).result();
+}

@@ -15,8 +15,7 @@ export function rivalsFor(ctx: Context, place: Place): (id: string) => Holder | 
   const holders = claimHolders(ctx, place);
   return (id) => {
     const holder = holders.get(id);
-    return holder && !holder.isOwn && Date.parse(holder.until) > ctx.now().getTime()
-      ? holder
-      : undefined;
+    const isLive = holder && Date.parse(holder.until) > ctx.now().getTime();
+    return isLive && !holder.isOwn ? holder : undefined;
   };
 }

@@ -71,11 +71,8 @@ async function readProgress(ctx: Context, place: Place): Promise<Progress> {
   return { group, features, arrived, watch: watchLanding(ctx, group, features) };
 }
 
-function situationOf(
-  ctx: Context,
-  { group, features, watch }: Progress,
-  roster: Roster,
-): Situation {
+function situationOf(ctx: Context, progress: Progress, roster: Roster): Situation {
+  const { group, features, watch } = progress;
   const rivalFor = rivalsFor(ctx, group);
   const feature = ({ id }: Wd): Feature | undefined =>
     rivalFor(id) ? undefined : features.get(id);
