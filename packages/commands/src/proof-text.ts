@@ -65,7 +65,7 @@ export function itemLines({
   text,
 }: ItemProof & { text?: string }): string[] {
   return [
-    `${id} ${status}${text ? `: ${oneLine(text)}` : ""}${why ? ` (it ${why})` : ""}${status === "claimed" ? " (it is manual, or the runner gives no result per test)" : ""}`,
+    `${id} ${status}${text ? `: ${oneLine(text)}` : ""}${why ? ` (it ${why})` : ""}${status === "claimed" ? " (no test result shows it)" : ""}`,
     ...tests.map((test) => `  ${titleOf(test)}`),
   ];
 }

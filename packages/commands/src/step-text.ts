@@ -15,6 +15,8 @@ function failureLines({ check, status, detail, log }: NonNullable<Step["failure"
   return problemLines([{ message, path: log }]);
 }
 
+const NO_RESULTS = "peaks cannot read this runner's tests, so its items rest on your word.";
+
 export function stepText(shown: Shown): string[] {
   const { requestId, step, checks = [], problems = [], memories = [], projectScan } = shown;
   const { id, outcome, repairCycle, reasons = [], notes = [] } = step;
@@ -24,7 +26,7 @@ export function stepText(shown: Shown): string[] {
     ...(id === "implement" ? rerunLines(reasons) : []),
     ...checks.map(
       ({ name, tests }) =>
-        `${name}: ${typeof tests === "string" ? `passed, by its ${tests}` : describeTests(tests)}`,
+        `${name}: ${typeof tests === "string" ? `passed, by its ${tests}. ${NO_RESULTS}` : describeTests(tests)}`,
     ),
     `${requestId}: ${id}${detail ? ` (${detail})` : ""}`,
     ...indent(step.instruction),

@@ -21,6 +21,9 @@ function render(title: string, sections: Sections): string {
   return `# ${title}\n${sectionLines(sections).join("\n") || "\nNothing was found."}\n`;
 }
 
+const hasSystem = ({ archetype }: ProjectScan): boolean =>
+  archetype !== "greenfield" && archetype !== "unknown";
+
 function renderProjectScan({ scan, libraries, sample }: Profile): string {
   const conflicts = (wanted: boolean): string[] =>
     scan.conflicts
@@ -33,6 +36,7 @@ function renderProjectScan({ scan, libraries, sample }: Profile): string {
       `Type: ${scan.archetype}`,
       `Confidence: ${scan.confidence}`,
       labelled("Languages", scan.detected.languages.join(", ")),
+      hasSystem(scan) && "Conventions to follow: `../system/existing-system.md`",
       ...scan.signals.map(({ name, matched, detail }) => matched && `${name}: ${detail}`),
     ],
     "Project mode": [`Frontend-only: ${scan.frontendOnly}`, `Reason: ${scan.frontendOnlyReason}`],
@@ -78,9 +82,8 @@ function isReusable(text: string | undefined): boolean {
 async function write(survey: Survey, profile: Profile, session: Session): Promise<ScanDocuments> {
   const { root } = survey.ctx;
   const writtenFiles: string[] = [];
-  const hasSystem = !["greenfield", "unknown"].includes(profile.scan.archetype);
   // The scan goes last, because it is what marks the work as done.
-  if (hasSystem && !readText(root, systemPath(session))?.trim()) {
+  if (hasSystem(profile.scan) && !readText(root, systemPath(session))?.trim()) {
     const system = render("Existing system", systemSections(existingSystemOf(survey)));
     const path = systemPath(session);
     if (await updateText(root, path, (old) => (old?.trim() ? old : system)))

@@ -206,7 +206,7 @@ function read(entry: Entry, readings: ReadonlyMap<Entry, Reading>): Reading {
 }
 
 const FORM =
-  "`- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW), with (fixed) at its end once it is. If it is no finding, reword it";
+  "`- [HIGH] src/a.ts:42 — what is wrong` (CRITICAL, HIGH, MED or LOW), with (fixed) at its end once it is. If it is no finding, say it without a word of severity";
 
 /** A document's open findings, each with the line that states it, and the lines that may be grave ones. */
 export const readFindings: (lines: readonly Line[]) => {

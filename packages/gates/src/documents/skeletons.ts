@@ -1,5 +1,6 @@
 import {
   bullet,
+  hasSecret,
   hasTitle,
   headings,
   insertAfter,
@@ -112,7 +113,8 @@ function perItem({ items }: Known, gap: string, filled: (tests: string) => strin
   return items.flatMap(({ id, text, tests = [] }) => {
     const quoted = tests.map((name) => (name.includes("`") ? `\`\` ${name} \`\`` : `\`${name}\``));
     return [
-      `<!-- ${inComment(text).slice(0, 600)} -->`,
+      // A redacted item could not be tried as it is written.
+      `<!-- ${hasSecret(text) ? `See ${id} in the PRD.` : inComment(text).slice(0, 600)} -->`,
       `- ${id}: ${tests.length > 0 ? filled(oneLine(quoted.join(", "))) : gap}`,
     ];
   });

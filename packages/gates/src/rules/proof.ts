@@ -57,7 +57,7 @@ export const itemsAreProven: Rule = (attempt) => {
   const path =
     request.evidence.find(({ spec }) => spec.id === "test-cases")?.path ?? request.prd?.path;
   const offer = proof.tests.proving.map((test) => `\`${titleOf(test)}\``);
-  const advice = `Put its tests in backticks on its line${request.state.small ? ' under "## Test cases"' : ""}.${offer.length > 0 ? ` These fail without the change: ${nameSome(offer, 6)}.` : ""}`;
+  const advice = `Put its tests in backticks on its line${request.state.small ? ' under "## Test cases"' : ""}.${offer.length > 0 ? ` These fail without the change: ${nameSome(offer, 6)}.` : ""} If no named test can show it, end it with (manual) in the PRD, on the user's word.`;
   return acceptanceOf(request, proof)
     .filter(({ why }) => why)
     .map(
