@@ -80,7 +80,10 @@ function doubtsAbout(subject: Subject, { gate, gaps }: Classification): string[]
   const unsealed = evidence.length > 0 && hasReached(state, "rd", "qa-handoff") && !state.reviewed;
   // Such a stash may be anything, so it stops no gate. But an agent should not write it again.
   const stash = tree && state.base && !code.obstacle && unappliedStash(tree, state.base.since);
-  const gone = [...goneCode(subject).keys()];
+  // Until a copy is put back, its versions cannot be tried on files that have moved on.
+  const gone = [...goneCode(subject)].flatMap(([path, version]) =>
+    version !== undefined || request.isCopy ? path : [],
+  );
   const wayBack = request.isCopy
     ? "Resuming"
     : `\`${actions.accept(request.id).with("--restore-code")}\``;
