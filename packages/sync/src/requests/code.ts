@@ -123,10 +123,12 @@ export function bringCode(tree: Tree, { files, replaces }: Code): string[] {
       : merged === present || !dirty.has(path)
         ? merged
         : undefined;
+    const isFile = !version || modeOf(version).startsWith("100");
     return {
       path,
       present,
-      version: isPlain(root, path) && !suppliesCommands(path, hooks) ? version : undefined,
+      version:
+        isFile && isPlain(root, path) && !suppliesCommands(path, hooks) ? version : undefined,
     };
   });
   const blocked = planned.filter(({ version }) => version === undefined).map(({ path }) => path);
