@@ -45,7 +45,7 @@ test("a small request takes two documents and the whole proof", async () => {
     .work({ "code-review": "- [MED] total ignores NaN\n\nverdict: pass" })
     .advance();
   expect(project.read(agent.step.handoff)).toContain(
-    "## Minor findings\n\n- [MED] total ignores NaN",
+    "## Open findings\n\n- [MED] total ignores NaN",
   );
   expect(closing).toMatchObject({
     data: { step: { outcome: "passed", acceptance: [{ id: "A1", status: "proven" }] } },

@@ -57,6 +57,11 @@ export function rewriteLines({ before, after }: Test): string[] {
   return [...signed("-", before), ...signed("+", after)];
 }
 
+const statusNotes: Partial<Record<ItemProof["status"], string>> = {
+  tested: " (its tests pass without the change too)",
+  claimed: " (no test result shows it)",
+};
+
 export function itemLines({
   id,
   status,
@@ -65,7 +70,7 @@ export function itemLines({
   text,
 }: ItemProof & { text?: string }): string[] {
   return [
-    `${id} ${status}${text ? `: ${oneLine(text)}` : ""}${why ? ` (it ${why})` : ""}${status === "claimed" ? " (no test result shows it)" : ""}`,
+    `${id} ${status}${text ? `: ${oneLine(text)}` : ""}${why ? ` (it ${why})` : ""}${statusNotes[status] ?? ""}`,
     ...tests.map((test) => `  ${titleOf(test)}`),
   ];
 }

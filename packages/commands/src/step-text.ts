@@ -26,7 +26,7 @@ export function stepText(shown: Shown): string[] {
     ...(id === "implement" ? rerunLines(reasons) : []),
     ...checks.map(
       ({ name, tests }) =>
-        `${name}: ${typeof tests === "string" ? `passed, by its ${tests}. ${NO_RESULTS}` : describeTests(tests)}`,
+        `${name}: ${typeof tests === "string" ? `passed, by its ${tests}. ${NO_RESULTS}` : `${describeTests(tests)}, on this code`}`,
     ),
     `${requestId}: ${id}${detail ? ` (${detail})` : ""}`,
     ...indent(step.instruction),

@@ -62,7 +62,8 @@ const smallInstructions: Partial<typeof instructions> = {
 };
 
 const endings: Record<Outcome, string> = {
-  passed: "Every gate passed. Tell the user, and commit only on their word.",
+  passed:
+    "Every gate passed. Tell the user, and commit only on their word, with what is new in .peaks/.",
   bypassed: "Closed with waived gates. Tell the user which.",
   blocked: "Closed as blocked. Give the user the reasons word for word.",
   unverified:

@@ -178,7 +178,7 @@ const bodies: Record<EvidenceId, (known: Known) => string[]> = {
     "The review read the code; here, give the running code bad and hostile input.",
   ),
   "performance-findings": review(
-    "Time it as a user meets it. Where the perf baseline already did, cite that.",
+    "Time it as a user meets it. Where the perf baseline already did, cite that, and repeat none of its findings.",
   ),
   handoff: () => ["<where the work stands>"],
 };

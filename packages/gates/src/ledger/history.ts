@@ -1,3 +1,4 @@
+import { count } from "@peaks/text";
 import { kindOf } from "../check-names.js";
 import type { EventOf, LedgerEvent, NewEvent } from "./events.js";
 import type { RequestState } from "./state.js";
@@ -8,12 +9,14 @@ export interface HistoryEntry {
   text: string;
 }
 
-/** `12 passed, 1 failed`. */
+/** `12 tests passed, 1 failed`. */
 export function describeTests(tests: NonNullable<EventOf<"checked">["tests"]>): string {
   const counts = Object.entries(tests).filter(
-    ([status, count]) => count > 0 || status === "passed",
+    ([status, number]) => number > 0 || status === "passed",
   );
-  return counts.map(([status, count]) => `${count} ${status}`).join(", ");
+  return counts
+    .map(([status, number], at) => `${at === 0 ? count(number, "test") : number} ${status}`)
+    .join(", ");
 }
 
 export function describeRun({

@@ -72,7 +72,7 @@ function remarks({ evidence }: Request): string[] {
 
 function nextAction({ request, outcome, boundary }: HandoffFacts): string {
   if (outcome !== "blocked")
-    return `Review the changed files and commit them, for example as "${boundary.message}". .peaks/ goes with them; its working files ignore themselves.`;
+    return `Review the changed files and commit them, for example as "${boundary.message}". Add .peaks/ too: git takes only what is shared, such as PROJECT.md, where this request has a line.`;
   return `Decide about the blockers. \`peaks request reopen ${request.id}\` grants one more repair cycle.`;
 }
 
@@ -122,7 +122,7 @@ export function handoffText(facts: HandoffFacts): string {
     ),
     ...part("Notes", notes),
     ...part(outcome === "blocked" ? "Known blockers" : "Accepted warnings", reasons),
-    ...part("Minor findings", remarks(request)),
+    ...part("Open findings", remarks(request)),
     ...part("Open questions", [
       ...statements(prd, "open questions", "risks and open questions", "risks"),
       ...facts.openQuestions,
