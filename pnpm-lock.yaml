@@ -223,6 +223,9 @@ importers:
 
   packages/checks:
     dependencies:
+      '@peaks/gates':
+        specifier: workspace:^
+        version: link:../gates
       '@peaks/git':
         specifier: workspace:^
         version: link:../git
@@ -241,9 +244,6 @@ importers:
       sax:
         specifier: 1.8.1
         version: 1.8.1
-      smol-toml:
-        specifier: 1.9.1
-        version: 1.9.1
       tinyglobby:
         specifier: 0.2.17
         version: 0.2.17
@@ -513,6 +513,9 @@ importers:
       proper-lockfile:
         specifier: 4.1.2
         version: 4.1.2
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
       stubborn-utils:
         specifier: 1.0.2
         version: 1.0.2
@@ -553,9 +556,6 @@ importers:
       ignore:
         specifier: 7.0.19
         version: 7.0.19
-      smol-toml:
-        specifier: 1.9.1
-        version: 1.9.1
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@5.9.3)

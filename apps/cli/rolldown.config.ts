@@ -62,6 +62,8 @@ export default defineConfig([
           },
           // A scan asks git one question, and follows no change.
           { name: "run-git", test: /git.src.(run|file-names)\.ts/ },
+          // Few commands read TOML, and its parser must not come with the rest of runtime-fs.
+          { name: "toml", test: /runtime-fs.src.toml|node_modules.smol-toml/ },
           { name: "policy", test: /requests.src.policy/ },
           { name: libraryOf, debugName: "libraries", minShareCount: 20 },
         ],

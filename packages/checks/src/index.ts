@@ -3,6 +3,7 @@ export type { Check, Project } from "./find/check.js";
 export { commandOf, isForProof, isIn } from "./find/check.js";
 export type { ProjectFiles } from "./find/files.js";
 export { overlaid, workingFiles } from "./find/files.js";
+
 export { findProjects, findSetup } from "./find/projects.js";
 export type { Task, Unfinished } from "./run/checker.js";
 export { Checker } from "./run/checker.js";
@@ -20,7 +21,7 @@ export { buildsBefore } from "./select/builds.js";
 export type { Plan } from "./select/plan.js";
 export { codeUnderTest, planChecks } from "./select/plan.js";
 export { findReferences } from "./select/references.js";
-export type { ChangedFile, Selection } from "./select/select.js";
+export type { Selection } from "./select/select.js";
 export {
   isBareRunner,
   liesAmongSource,

@@ -284,6 +284,13 @@ test("a check's definition holds the scripts behind it, and no others", () => {
   );
 });
 
+test("a Deno task is defined by what it runs, not by the settings of the same name", () => {
+  const config = '{ "test": { "include": ["src/"] }, "tasks": { "test": "deno test -A" } }';
+  expect(define(workingFiles(folder({ "deno.json": config })), "deno task test")).toBe(
+    'deno task test (deno test: "deno test -A")',
+  );
+});
+
 test("lcov is counted from its lines", () => {
   expect(
     parseLcov("TN:\r\nSF:a b.js\r\nDA:1,3\r\nDA:2,0\r\nLF:9\r\nLH:9\r\nend_of_record\r\n"),

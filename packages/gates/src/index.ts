@@ -55,6 +55,7 @@ export {
   CheckResult,
   checkStatuses,
   listLabels,
+  listMeanings,
   listNames,
   Proof,
   Test,

@@ -1,6 +1,8 @@
 import {
   type Context,
+  editAll,
   exists,
+  type FileEdit,
   FORMAT_VERSION,
   formatJson,
   layout,
@@ -21,7 +23,6 @@ import { nestingFault } from "./nested.js";
 import { METADATA, paths, specPath } from "./paths.js";
 import { describeIssue, isError } from "./rules.js";
 import { openTasks } from "./tasks.js";
-import { editAll, type FileEdit } from "./transaction.js";
 import { conflictsOf, inspect, type SpecUpdate } from "./validate.js";
 
 /**

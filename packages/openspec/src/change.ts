@@ -23,17 +23,13 @@ export function findChange(root: string, id: string): string {
   if (changeIds(root).includes(parseId(id, "change id"))) return changeFolder(id);
   refuseStore(root);
   const archived = archivedFolder(root, id);
-  throw new PeaksError(
-    "OPENSPEC_CHANGE_NOT_FOUND",
-    archived ? `${id} is already archived, in ${archived}.` : `There is no ${changeFolder(id)}.`,
-    {
-      nextActions: [
-        exists(root, paths.home)
-          ? action("peaks openspec list")
-          : action("peaks openspec init", "--apply"),
-      ],
-    },
-  );
+  const message = archived
+    ? `${id} is already archived, in ${archived}.`
+    : `There is no ${changeFolder(id)}.`;
+  const way = exists(root, paths.home) ? ["list"] : ["init", "--apply"];
+  throw new PeaksError("OPENSPEC_CHANGE_NOT_FOUND", message, {
+    nextActions: [action("peaks openspec", ...way)],
+  });
 }
 
 /** `YYYY-MM-DD` in the local time zone, which is how OpenSpec dates things. */

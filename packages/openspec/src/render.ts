@@ -1,5 +1,13 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { exists, PeaksError, readText, requirePortableId, withLock } from "@peaks/runtime-fs";
+import {
+  editAll,
+  exists,
+  type FileEdit,
+  PeaksError,
+  readText,
+  requirePortableId,
+  withLock,
+} from "@peaks/runtime-fs";
 import { type Action, action } from "@peaks/text";
 import {
   capabilityOf,
@@ -14,7 +22,6 @@ import { describeIssue, isError } from "./rules.js";
 import { refuseStore } from "./settings.js";
 import { missingScaffold } from "./setup.js";
 import { readRenderRequest, renderDocuments } from "./templates.js";
-import { editAll, type FileEdit } from "./transaction.js";
 import { conflictsOf, inspect } from "./validate.js";
 
 export interface RenderOptions {
@@ -85,12 +92,10 @@ export async function renderChange(
     ...[...documents].map(([name, text]): FileEdit => [`${folder}/${name}`, text]),
   ];
   if (apply) {
+    const removals = removed.map((path): FileEdit => [path, undefined]);
     await withLock(root, paths.changes, () => {
       refuseExisting();
-      editAll(root, paths.changes, [
-        ...writes,
-        ...removed.map((path): FileEdit => [path, undefined]),
-      ]);
+      editAll(root, paths.changes, [...writes, ...removals]);
     });
   }
   const title = changeId.replaceAll("-", " ");

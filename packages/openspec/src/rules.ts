@@ -13,11 +13,9 @@ export interface Remark {
 
 export type Issue = Remark & { path: string };
 
-export const error = (message: string, line?: number): Remark => ({
-  level: "ERROR",
-  message,
-  line,
-});
+export function error(message: string, line?: number): Remark {
+  return { level: "ERROR", message, line };
+}
 const warning = (message: string, line?: number): Remark => ({ level: "WARNING", message, line });
 export const isError = ({ level }: Remark): boolean => level === "ERROR";
 

@@ -25,9 +25,8 @@ const Metadata = v.object({
 });
 
 /** The checked content of a YAML file, or what is wrong with it. */
-function readOrFault<T extends object>(schema: v.GenericSchema<T>, text: string): T | string {
-  const read = attempt(() => parseYaml("the file", schema, text, { values: "standard" }));
-  return read instanceof PeaksError ? read.message.replace(/^.*? is damaged: |\.$/g, "") : read;
+function readOrFault<T>(path: string, schema: v.GenericSchema<T>, text: string): T | PeaksError {
+  return attempt(() => parseYaml(path, schema, text, { values: "standard" }));
 }
 
 /** The project's config file, under either of its names. */
@@ -80,17 +79,18 @@ export function readSettings(root: string, metadata: string | undefined): Settin
     schema === DEFAULT_SCHEMA || exists(root, schemaFile(schema));
   const none = { schema: undefined, skipSpecs: false, mayRetire: false };
   if (metadata === undefined) {
-    const text = readText(root, findConfig(root) ?? paths.config) ?? "";
-    const config = readOrFault(v.object({ schema: filled }), text);
-    const schema = typeof config === "string" ? DEFAULT_SCHEMA : config.schema;
+    const path = findConfig(root) ?? paths.config;
+    const config = readOrFault(path, v.object({ schema: filled }), readText(root, path) ?? "");
+    const schema = config instanceof PeaksError ? DEFAULT_SCHEMA : config.schema;
     return known(schema) ? { ...none, schema } : none;
   }
-  const parsed = readOrFault(Metadata, metadata);
-  if (typeof parsed !== "string" && known(parsed.schema)) {
+  const parsed = readOrFault(METADATA, Metadata, metadata);
+  if (!(parsed instanceof PeaksError) && known(parsed.schema)) {
     const { schema, skip_specs = false, retire_capabilities = false } = parsed;
     return { schema, skipSpecs: skip_specs, mayRetire: retire_capabilities };
   }
-  const fault = typeof parsed === "string" ? parsed : `the schema "${parsed.schema}" is unknown`;
+  const fault =
+    parsed instanceof PeaksError ? parsed.message : `The schema "${parsed.schema}" is unknown.`;
   const asksToSkip = /^\uFEFF?[ \t]*["']?skip_specs["']?[ \t]*:(?![ \t]*false\b)/m.test(metadata);
   return asksToSkip ? { ...none, fault } : none;
 }

@@ -1,4 +1,4 @@
-import { PeaksError, parseJson, readText, relativePath } from "@peaks/runtime-fs";
+import { PeaksError, parseJson, relativePath, requireText } from "@peaks/runtime-fs";
 import { isId, oneLine, parseLines, redact } from "@peaks/text";
 import * as v from "valibot";
 import type { Documents } from "./change.js";
@@ -63,9 +63,7 @@ const RenderRequest = v.strictObject({
 type RenderRequest = v.InferOutput<typeof RenderRequest>;
 export function readRenderRequest(root: string, file: string): RenderRequest {
   const path = relativePath(root, file);
-  const json = readText(root, path);
-  if (json === undefined) throw new PeaksError("FILE_NOT_FOUND", `There is no file ${path}.`);
-  const request = parseJson(path, RenderRequest, json);
+  const request = parseJson(path, RenderRequest, requireText(root, path));
   const id = request.changeId;
   if (!isId(id) || !/^[a-z\d]+(?:-[a-z\d]+)*$/.test(id) || id === "archive") {
     const message = `${JSON.stringify(id.slice(0, 120))} is not a valid changeId. Use lower-case words joined by "-", as in add-login; "archive" is taken.`;
@@ -138,13 +136,8 @@ function requirement({ name, text, scenarios }: v.InferOutput<typeof Requirement
   ]);
 }
 
-function delta({
-  purpose,
-  added,
-  modified,
-  removed,
-  renamed,
-}: v.InferOutput<typeof DeltaRequest>): string {
+function delta(request: v.InferOutput<typeof DeltaRequest>): string {
+  const { purpose, added, modified, removed, renamed } = request;
   const renames = renamed.map(
     ({ from, to }) => `- FROM: \`${header(from)}\`\n- TO: \`${header(to)}\``,
   );

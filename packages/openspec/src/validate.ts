@@ -35,7 +35,7 @@ function checkSpecsFolder({ folder, documents, deltas }: ChangeFiles, settings: 
     .map(([name]) => ({ ...advice, path: `${folder}/${name}` }));
   const refuse = (message: string): Issue[] => [...issues, { ...error(message), path: folder }];
   const { fault, skipSpecs } = settings;
-  if (fault) return refuse(`skip_specs has no effect, as ${METADATA} is invalid (${fault}).`);
+  if (fault) return refuse(`skip_specs has no effect. ${fault}`);
   if (skipSpecs && files.length > 0) {
     return refuse("skip_specs is set, yet specs/ holds files. Remove one or the other.");
   }

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { ChangedFile, Check, Run, Task, TestResult, Unfinished } from "@peaks/checks";
+import type { Check, Run, Task, TestResult, Unfinished } from "@peaks/checks";
 import { buildsBefore, isIn, markDelivered, runPaths } from "@peaks/checks";
-import type { TestLists } from "@peaks/gates";
+import type { Change, TestLists } from "@peaks/gates";
 import { byList } from "@peaks/gates";
 import type { FileChange } from "@peaks/git";
 import { PeaksError, readJson, readText, remove } from "@peaks/runtime-fs";
@@ -16,7 +16,7 @@ import { type Checked, mayStopEarly, type Running, runChecks } from "./suites.js
 import type { ComparerTask } from "./task.js";
 
 export interface CompareOptions extends Omit<Running, "meanwhile"> {
-  change: readonly (FileChange & ChangedFile)[];
+  change: readonly (FileChange & Change)[];
   isFix: boolean;
   /** Tests by the names that documents give them. They are compared too, though the change may not touch them. */
   names: readonly string[];

@@ -39,13 +39,18 @@ export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Gives a `PeaksError` back as a value, for readers that report a bad file and go on. */
+/** Gives a `PeaksError` back as a value, and throws anything else again: `await read().catch(caught)`. */
+export function caught(error: unknown): PeaksError {
+  if (error instanceof PeaksError) return error;
+  throw error;
+}
+
+/** Runs a read and gives its result or its `PeaksError`, for readers that report a bad file and go on. */
 export function attempt<T>(read: () => T): T | PeaksError {
   try {
     return read();
   } catch (error) {
-    if (error instanceof PeaksError) return error;
-    throw error;
+    return caught(error);
   }
 }
 

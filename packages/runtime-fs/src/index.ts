@@ -7,6 +7,7 @@ export { resolveInside } from "./contain.js";
 export { type Context, type ContextOptions, createContext, type Env } from "./context.js";
 export {
   attempt,
+  caught,
   damagedFile,
   errorCode,
   errorMessage,
@@ -32,11 +33,13 @@ export {
   listVisible,
   MAX_DOCUMENT_BYTES,
   readText,
+  requireText,
 } from "./read.js";
 export { readInto, readListed } from "./read-bytes.js";
 export { relocatePaths } from "./relocate.js";
 export type { Report } from "./report.js";
 export { findRoot, findWorkTree, hasWorkflowFolder, isWithin, relativePath } from "./root.js";
 export { withTempFiles } from "./temporary.js";
+export { editAll, type FileEdit } from "./transaction.js";
 export { editText, updateJson, updateText } from "./update.js";
 export { appendLine, isTempFile, makeFolder, move, remove, writeJson, writeText } from "./write.js";

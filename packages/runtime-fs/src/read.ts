@@ -55,6 +55,13 @@ export function readText(root: string, path: string): string | undefined {
   return reading(path, () => readFileSync(locate(root, path), "utf8"));
 }
 
+/** `readText` for a file that the user has named, and that has to exist. */
+export function requireText(root: string, path: string): string {
+  const text = readText(root, path);
+  if (text === undefined) throw new PeaksError("FILE_NOT_FOUND", `There is no file ${path}.`);
+  return text;
+}
+
 function list(root: string, folder: string, kind: "isFile" | "isDirectory"): string[] {
   const read = (): Dirent[] => readdirSync(locate(root, folder), { withFileTypes: true });
   // Asking first is much cheaper than the exception that a missing folder raises.

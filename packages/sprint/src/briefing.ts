@@ -1,4 +1,4 @@
-import { type Action, action, age } from "@peaks/text";
+import { type Action, action, age, capitalize } from "@peaks/text";
 import type { SprintCheckpoint } from "./checkpoints.js";
 import { isFinished, type Sprint, sprintName, sprintTasks } from "./files.js";
 
@@ -96,7 +96,7 @@ export function inEverydayWords(activity: string): string {
 }
 
 export function propose(activity: string, task?: string): NextAction {
-  const label = inEverydayWords(activity).replace(/^./, (first) => first.toUpperCase());
+  const label = capitalize(inEverydayWords(activity));
   return { label, command: action(`/gse:${activity}`, ...(task ? ["--task", task] : [])) };
 }
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { commitDirty, readStatus, recordWorktrees, type SavedWorktree } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, editText, PeaksError, updateText, withLock, writeText } from "@peaks/runtime-fs";
-import { action, nameSome, oneLine, redact } from "@peaks/text";
+import { action, nameSome, oneLine, present, redact } from "@peaks/text";
 import { freeCheckpointName } from "./checkpoints.js";
 import { editYaml, formatYaml, markCommitted } from "./edit.js";
 import type { Sprint, Task } from "./files.js";
@@ -26,13 +26,13 @@ function currentTask(sprint: Sprint, branch: string | null | undefined): Task | 
 
 function commitMessage(sprint: Sprint, task: Task | undefined): string {
   const name = sprintName(sprint.status.current_sprint);
-  const body = [
+  const body = present(
     name && `Sprint: ${name}`,
     task && `Task: ${oneLine(task.id)}`,
     "Reason: session pause",
-  ];
+  );
   const title = oneLine(task?.title ?? task?.id ?? "work in progress");
-  return `gse(pause): checkpoint — ${title}\n\n${body.filter(Boolean).join("\n")}\n`;
+  return `gse(pause): checkpoint — ${title}\n\n${body.join("\n")}\n`;
 }
 
 /** Commits the active tasks' worktrees, or the current branch if no task has one. */
@@ -120,11 +120,8 @@ export async function pauseSprint(
   const sprint = readSprint(root);
   const inGit = usesGit(root, sprint);
   const commit = options.commit ?? sprint.config.git.auto_commit_on_pause;
-  const {
-    commits = [],
-    refusals = [],
-    keyFiles = [],
-  } = commit && inGit ? await commitWork(ctx, sprint) : {};
+  const committed = commit && inGit ? await commitWork(ctx, sprint) : undefined;
+  const { commits = [], refusals = [], keyFiles = [] } = committed ?? {};
   const checkouts = inGit ? recordWorktrees(ctx, readStatus(ctx)) : [];
   const content = formatYaml(checkpointOf(ctx, sprint, checkouts, options.note));
   const checkpoint = await withLock(root, paths.status, () => {
@@ -143,12 +140,12 @@ export async function pauseSprint(
   const message = `The sprint is paused, but not all work is committed. ${refusals.join(" ")}`;
   return {
     data: { checkpoint, path: `${paths.checkpoints}/${checkpoint}`, commits },
-    warnings: [
+    warnings: present(
       options.commit && !inGit && "Nothing was committed, as this sprint does not use git.",
       keyFiles.length > 0 && `Not committed, as it may hold secrets: ${nameSome(keyFiles)}.`,
       dirty.length > 0 && `Uncommitted work stays in: ${nameSome(dirty.map(({ path }) => path))}`,
       gone.length > 0 && `No worktree was found for ${nameSome(gone.map(({ id }) => id))}.`,
-    ].filter((warning) => typeof warning === "string"),
+    ),
     nextActions: [action("peaks sprint resume")],
     failure: refusals.length > 0 ? { code: "COMMIT_FAILED", message } : undefined,
   };

@@ -1,7 +1,7 @@
 import { needsRecovery, verifyWorktrees, type WorktreeVerdict } from "@peaks/git";
 import type { Context, Report } from "@peaks/runtime-fs";
 import type { Option } from "@peaks/text";
-import { action, count } from "@peaks/text";
+import { action, count, present } from "@peaks/text";
 import { brief, type NextAction, nextAction, propose, type SprintBriefing } from "./briefing.js";
 import type { Coherence } from "./checkpoints.js";
 import { checkpointFiles, chooseCheckpoint, coherenceOf, findCheckpoint } from "./checkpoints.js";
@@ -21,10 +21,8 @@ export function stallNotes(sessions: number, config: Sprint["config"]): string[]
 }
 
 /** A note, if the integrity counters have been left behind. GSE-One compares the times as text. */
-export function staleCounterNotes({
-  activity_history,
-  counters_last_write,
-}: SprintStatus): string[] {
+export function staleCounterNotes(status: SprintStatus): string[] {
+  const { activity_history, counters_last_write } = status;
   const since = activity_history.filter(
     ({ completed_at = "" }) => !counters_last_write || completed_at > counters_last_write,
   ).length;
@@ -49,9 +47,10 @@ const discuss = { id: "discuss", label: "Discuss it first", command: null };
 
 /** The first choice is the default. */
 function offer(...choices: (Choice | false)[]): Option[] {
-  return [...choices, discuss]
-    .filter((choice) => choice !== false)
-    .map((choice, index) => ({ ...choice, recommended: index === 0 }));
+  return present<Choice>(...choices, discuss).map((choice, index) => ({
+    ...choice,
+    recommended: index === 0,
+  }));
 }
 
 /** What to offer when there is no pause to resume from. */

@@ -1,6 +1,6 @@
 import { describeVerdict, needsRecovery } from "@peaks/git";
 import { attempt, type Context, exists, PeaksError, type Report } from "@peaks/runtime-fs";
-import { type Action, action, count, layoutBriefing, type Row, wrap } from "@peaks/text";
+import { type Action, action, count, layoutBriefing, type Row, sortBy, wrap } from "@peaks/text";
 import { inEverydayWords, type SprintBriefing } from "./briefing.js";
 import type { CheckpointList, Coherence } from "./checkpoints.js";
 import { paths } from "./files.js";
@@ -43,9 +43,9 @@ function title({ lastTask, task }: SprintBriefing): string {
 function worktreeLines({ worktrees }: SprintResume): string[] {
   const risk = (one: SprintResume["worktrees"][number]): number =>
     needsRecovery(one) ? 2 : Number(one.dirty || one.verdict === "CHANGED");
-  return worktrees
-    .toSorted((a, b) => risk(b) - risk(a))
-    .map((one) => describeVerdict({ ...one, label: one.task }));
+  return sortBy(worktrees, (one) => -risk(one)).map((one) =>
+    describeVerdict({ ...one, label: one.task }),
+  );
 }
 
 function briefingRows(data: SprintResume, briefing: SprintBriefing): Row[] {

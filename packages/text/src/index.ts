@@ -5,14 +5,18 @@ export { wrap } from "./briefing/width.js";
 export { checksum, hashOfAll, hashText } from "./hash.js";
 export { fileStem, isId, isPortableName, slugify } from "./ids.js";
 export {
+  capitalize,
   clip,
   compareText,
   count,
   cut,
+  firstLine,
   firstLines,
   groupBy,
   keyOf,
   nameSome,
+  present,
+  sortBy,
   titleOf,
   unique,
   uniqueBy,
@@ -25,6 +29,6 @@ export { type Field, fields, listItems, parseField, parseItem } from "./markdown
 export { type Line, parseLines } from "./markdown/lines.js";
 export { type Heading, hasTitle, headings, parseHeading, section } from "./markdown/sections.js";
 export { mentions } from "./mentions.js";
-export { once } from "./once.js";
+export { memoize, once } from "./once.js";
 export { quote } from "./quote.js";
 export { hasSecret, redact, redactedJson } from "./redact.js";

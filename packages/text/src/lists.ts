@@ -17,6 +17,26 @@ export function groupBy<T>(items: readonly T[], keyFor: (item: T) => string): Ma
   return groups;
 }
 
+/** The values that are not `false`, empty or absent, so that an item may be `condition && value`. */
+export function present<T>(...values: (T | false | "" | null | undefined)[]): T[] {
+  return values.filter((value): value is T => !!value);
+}
+
+/** A sorted copy. Each key settles the ties of those before it, and `false` comes before `true`. */
+export function sortBy<T>(
+  items: readonly T[],
+  ...keys: ((item: T) => number | string | boolean)[]
+): T[] {
+  return items
+    .map((item) => ({ item, ranks: keys.map((key) => key(item)) }))
+    .sort((a, b) => {
+      const at = a.ranks.findIndex((rank, index) => rank !== b.ranks[index]);
+      const [first = 0, second = 0] = [a.ranks[at], b.ranks[at]];
+      return Number(first > second) - Number(first < second);
+    })
+    .map(({ item }) => item);
+}
+
 /** An order that is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
@@ -38,10 +58,18 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+export function capitalize(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase());
+}
+
 /** Text of at most `length` characters. One that is cut ends in `…`. */
 export function clip(text: string, length: number): string {
   const letters = [...text];
   return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
+}
+
+export function firstLine(text: string): string {
+  return text.split("\n", 1)[0] ?? "";
 }
 
 /** As many of the first lines as fit into so many bytes. */

@@ -1,4 +1,5 @@
 import type { PeaksError } from "@peaks/runtime-fs";
+import * as v from "valibot";
 
 /** In the order in which they run. */
 export const checkKinds = [
@@ -16,18 +17,19 @@ export type CheckKind = (typeof checkKinds)[number];
 export type Commands = Partial<Record<CheckKind, string[]>>;
 
 /** One kind of check in one project. */
-export interface Check {
+export const Check = v.object({
   /** `test` in the root, and `ui:test` in the folder `ui`. */
-  name: string;
-  kind: CheckKind;
-  folder: string;
+  name: v.string(),
+  kind: v.picklist(checkKinds),
+  folder: v.string(),
   /** One for each language or tool. All of them run, and all must pass. */
-  commands: string[];
+  commands: v.array(v.string()),
   /** The commands with the scripts behind them, as text to compare. */
-  definition: string;
+  definition: v.string(),
   /** Its script is to go on after a runner whose tests fail. */
-  keepsGoing?: boolean;
-}
+  keepsGoing: v.optional(v.boolean()),
+});
+export type Check = v.InferOutput<typeof Check>;
 
 /** A folder with checks of its own: the root (`.`), a workspace member, or one with a manifest. */
 export interface Project {

@@ -53,19 +53,16 @@ function commandsIn(script: string, start: string): CiCommand[] {
 
 /** The commands of a GitHub workflow that guards changes, leaving out those that are allowed to fail. */
 function ofWorkflow(data: unknown): CiCommand[] {
-  const parsed = v.safeParse(Workflow, data);
-  if (
-    !parsed.success ||
-    !/push|pull_request|merge_group|workflow_call/.test(JSON.stringify(parsed.output.on))
-  )
-    return [];
+  const { success, output } = v.safeParse(Workflow, data);
+  const guardsChanges = /push|pull_request|merge_group|workflow_call/;
+  if (!success || !guardsChanges.test(JSON.stringify(output.on))) return [];
   const counts = (part: { "continue-on-error": string }): boolean =>
     part["continue-on-error"] !== "true";
-  return Object.values(parsed.output.jobs)
+  return Object.values(output.jobs)
     .filter(counts)
     .flatMap((job) =>
       job.steps.filter(counts).flatMap((step) => {
-        const usual = (job.defaults ?? parsed.output.defaults)?.run["working-directory"] ?? "";
+        const usual = (job.defaults ?? output.defaults)?.run["working-directory"] ?? "";
         const folder = step.run
           ? step["working-directory"] || usual
           : (step.with["working-directory"] ?? "");
@@ -88,12 +85,10 @@ function ofGitLab(data: unknown): CiCommand[] {
 export async function readCi(files: ProjectFiles): Promise<CiCommand[]> {
   const top = files.ancestors.at(-1) ?? "";
   const workflows = `${top}.github/workflows`;
-  const paths = [
-    ...files
-      .list(workflows)
-      .flatMap((name) => (/\.ya?ml$/.test(name) ? `${workflows}/${name}` : [])),
-    ...[`${top}.gitlab-ci.yml`].filter(files.has),
-  ];
+  const names = files.list(workflows).filter((name) => /\.ya?ml$/.test(name));
+  const paths = [...names.map((name) => `${workflows}/${name}`), `${top}.gitlab-ci.yml`].filter(
+    files.has,
+  );
   const cache = { name: "ci.v1", schema: v.array(CiCommand) };
   const found = await fromYaml(files, cache, paths, (data) => [
     ...ofWorkflow(data),

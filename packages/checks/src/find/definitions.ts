@@ -1,4 +1,5 @@
 import type { ProjectFiles } from "./files.js";
+import { denoTask } from "./languages/deno.js";
 import { makeRule, makeVariable } from "./languages/make.js";
 import { readManifest, scriptsRunBy } from "./languages/package-json.js";
 
@@ -16,12 +17,7 @@ function collect(line: string, files: ProjectFiles, found: Map<string, string>):
     if (words.includes("make"))
       for (const word of words) add(`make ${word}`, makeRule(files, word));
     const task = /\bdeno task (\w+)/.exec(part)?.[1];
-    const tasks = task && ["deno.json", "deno.jsonc"].map(files.read).join("\n");
-    if (tasks)
-      add(
-        `deno ${task}`,
-        new RegExp(`"${task}"\\s*:\\s*("(\\\\.|[^"])*"|\\{[^}]*\\})`).exec(tasks)?.[1],
-      );
+    if (task) add(`deno ${task}`, denoTask(files, task));
     if (!/\b(npm|pnpm|yarn|jlpm|bun|run-[sp]|concurrently|nr|node --run)\b/.test(part)) continue;
     const scripts = readManifest(files)?.scripts ?? {};
     for (const name of scriptsRunBy(part, scripts))

@@ -38,7 +38,7 @@ export function inCi({ ci }: Pick<Place, "ci">, pattern: RegExp): string[] {
   );
 }
 
-/** The values that are not `false` or absent. */
-export function present(...values: (string | false | undefined)[]): string[] {
-  return values.filter((value): value is string => !!value);
+/** The `setup` of a language that has one lockfile. */
+export function ifLocked(lockfile: string, command: string): Language["setup"] {
+  return (files) => (files.has(lockfile) ? command : undefined);
 }

@@ -9,9 +9,9 @@ import {
   orAbsent,
   PeaksError,
 } from "@peaks/runtime-fs";
-import { quote } from "@peaks/text";
+import { quote, unique } from "@peaks/text";
 import { type Check, type Commands, checkKinds, commandOf, type Project } from "./check.js";
-import { readCi } from "./ci.js";
+import { type CiCommand, readCi } from "./ci.js";
 import { define } from "./definitions.js";
 import { type ProjectFiles, within } from "./files.js";
 import type { Language, Place } from "./language.js";
@@ -48,12 +48,8 @@ function detect(place: Place, spoken: readonly Language[]): Commands {
       const rules = fallback[kind] ?? [];
       if (kind !== "test") return [kind, [...commands, ...rules]];
       // A rule that the CI runs may set up what the bare runner lacks.
-      return [
-        kind,
-        commands.length === 0 || (isRunByCi(place, "make test") && rules.length > 0)
-          ? rules
-          : commands,
-      ];
+      const prefersRule = rules.length > 0 && isRunByCi(place, "make test");
+      return [kind, commands.length === 0 || prefersRule ? rules : commands];
     }),
   );
 }
@@ -93,20 +89,14 @@ function isIncidental(folder: string): boolean {
 
 /** The folders under the root that have a manifest or a Makefile. */
 function candidates(files: ProjectFiles): string[] {
-  const names = new Set([
-    ...languages.flatMap(({ manifests }) => manifests),
-    ...makefiles,
-    "go.work",
-  ]);
+  const names = new Set([languages.flatMap((each) => each.manifests), makefiles, "go.work"].flat());
   const paths = files
     .manifests()
     .filter((path) => names.has(posix.basename(path)) && files.has(path));
   // Sphinx keeps a `requirements.txt` among the docs, and so do many suites of tests.
   const isForTooling = (path: string): boolean =>
     /(^|\/)(docs?|tests?)\/(requirements\.txt|pytest\.\w+)$/.test(path);
-  return [
-    ...new Set([".", ...paths.filter((path) => !isForTooling(path)).map(posix.dirname)]),
-  ].sort();
+  return unique([".", ...paths.filter((path) => !isForTooling(path)).map(posix.dirname)]).sort();
 }
 
 function configuredProjects(files: ProjectFiles, config: Config): Map<string, Checks> {
@@ -117,6 +107,16 @@ function configuredProjects(files: ProjectFiles, config: Config): Map<string, Ch
     return [folder, checks];
   });
   return new Map(config.checks ? [...entries, [".", config.checks]] : entries);
+}
+
+/** The CI's commands for a folder. A tool that is aimed at a project's folder from the root checks that project. */
+function ciIn(ci: readonly CiCommand[], folder: string): string[] {
+  const commands = ci.flatMap(({ folder: start, command }) => {
+    if (start === folder) return command;
+    const isAimed = start === "." && command.replace(/\/$/, "").endsWith(` ${folder}`);
+    return isAimed ? command.replace(/\S+$/, ".") : [];
+  });
+  return unique(commands);
 }
 
 /**
@@ -131,15 +131,7 @@ export async function findProjects(files: ProjectFiles, config: Config): Promise
   const folders = found.filter((each) => each === "." || members.has(each) || !isIncidental(each));
   return [...new Set([".", ...folders, ...configured.keys()])]
     .map((folder): Project => {
-      // A tool that is aimed at a project's folder from the root checks that project.
-      const commands = ci.flatMap(({ folder: start, command }) =>
-        start === folder
-          ? command
-          : start === "." && command.replace(/\/$/, "").endsWith(` ${folder}`)
-            ? command.replace(/\S+$/, ".")
-            : [],
-      );
-      const place = { folder, files: within(files, folder), ci: [...new Set(commands)] };
+      const place = { folder, files: within(files, folder), ci: ciIn(ci, folder) };
       const read = attempt(() => projectAt(place, config, configured.get(folder)));
       if (!(read instanceof PeaksError)) return { ...read, workspace: members.get(folder) };
       if (folder === ".") throw read;

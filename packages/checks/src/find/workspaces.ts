@@ -9,6 +9,16 @@ import { fromYaml } from "./yaml-files.js";
 const globs = v.fallback(v.array(v.string()), []);
 const PnpmWorkspace = v.fallback(v.object({ packages: globs }), { packages: [] });
 
+function goWorkMembers(files: ProjectFiles): string[] {
+  const text = files.read("go.work") ?? "";
+  return text.replace(/\/\/.*/g, "").match(/(?<=\s)\.\/\S+/g) ?? [];
+}
+
+function uvMembers(files: ProjectFiles): string[] {
+  const list = /^\[tool\.uv\.workspace\][^[]*?members *= *\[([^\]]*)/m;
+  return list.exec(files.read("pyproject.toml") ?? "")?.[1]?.match(/[^\s"',]+/g) ?? [];
+}
+
 /** The folder of the workspace that each of these folders is a member of, by the workspaces' own globs. */
 export async function findMembers(
   files: ProjectFiles,
@@ -20,12 +30,8 @@ export async function findMembers(
     .map((folder) => posix.join(folder, "pnpm-workspace.yaml"))
     .filter(files.has);
   const cache = { name: "workspaces.v1", schema: globs };
-  const listed = await fromYaml(
-    files,
-    cache,
-    lists,
-    (data) => v.parse(PnpmWorkspace, data).packages,
-  );
+  const extract = (data: unknown): string[] => v.parse(PnpmWorkspace, data).packages;
+  const listed = await fromYaml(files, cache, lists, extract);
   for (const top of folders) {
     const inner = folders.filter((folder) => folder !== top && isIn(top, folder));
     if (inner.length === 0) continue;
@@ -33,13 +39,8 @@ export async function findMembers(
     const patterns = [
       ...(listed[lists.indexOf(own.pathOf("pnpm-workspace.yaml"))] ?? []),
       ...(orAbsent(() => readManifest(own))?.workspaces ?? []),
-      ...(own
-        .read("go.work")
-        ?.replace(/\/\/.*/g, "")
-        .match(/(?<=\s)\.\/\S+/g) ?? []),
-      ...(/^\[tool\.uv\.workspace\][^[]*?members *= *\[([^\]]*)/m
-        .exec(own.read("pyproject.toml") ?? "")?.[1]
-        ?.match(/[^\s"',]+/g) ?? []),
+      ...goWorkMembers(own),
+      ...uvMembers(own),
     ].map((glob) => glob.replace(/^(!?)\.\//, "$1").replace(/\/$/, ""));
     const wanted = patterns.filter((glob) => glob && !glob.startsWith("!"));
     if (wanted.length === 0) continue;

@@ -44,6 +44,14 @@ function resultOf(event: Ending, name: string, output: string): TestResult | und
     : failure(file, name, messageOf(event));
 }
 
+/** The test files whose process exited, although they declare tests. */
+function exitedFiles(report: string): string[] {
+  const listed = existsSync(exitsOf(report)) ? readFileSync(exitsOf(report), "utf8") : "";
+  return [...new Set(listed.split("\n"))].filter(
+    (file) => existsSync(file) && readFileSync(file, "utf8").includes("node:test"),
+  );
+}
+
 export function nodeReporter(
   report: string,
 ): (events: AsyncIterable<TestEvent>) => AsyncIterable<string> {
@@ -64,28 +72,14 @@ export function nodeReporter(
       if (resolve(name) !== file)
         open.set(file, (open.get(file) ?? 0) + (event.type === "test:enqueue" ? 1 : -1));
       if (event.type === "test:enqueue") continue;
-      const result = resultOf(
-        event,
-        [...path.slice(0, nesting), name].join(" > "),
-        stderr.get(file) ?? "",
-      );
+      const title = [...path.slice(0, nesting), name].join(" > ");
+      const result = resultOf(event, title, stderr.get(file) ?? "");
       if (result) record(report, result);
       if (result?.name === WHOLE_FILE) open.set(file, 0);
     }
-    const exited = existsSync(exitsOf(report))
-      ? readFileSync(exitsOf(report), "utf8").split("\n")
-      : [];
-    for (const file of new Set(exited))
-      if (
-        file &&
-        (open.get(file) ?? 1) > 0 &&
-        existsSync(file) &&
-        readFileSync(file, "utf8").includes("node:test")
-      )
-        record(
-          report,
-          failure(file, WHOLE_FILE, "Its process exited before all of its tests had reported."),
-        );
+    const cause = "Its process exited before all of its tests had reported.";
+    for (const file of exitedFiles(report))
+      if ((open.get(file) ?? 1) > 0) record(report, failure(file, WHOLE_FILE, cause));
     record(report, null);
     yield "";
   };

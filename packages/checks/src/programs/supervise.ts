@@ -51,13 +51,8 @@ export async function supervise(
   rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   if (isRecorded()) {
     const seconds = Math.round((performance.now() - started) / 100) / 10;
-    const record = {
-      version: FORMAT_VERSION,
-      ...run,
-      ...result,
-      seconds,
-      at: new Date().toISOString(),
-    };
+    const at = new Date().toISOString();
+    const record = { version: FORMAT_VERSION, ...run, ...result, seconds, at };
     attempt(() => writeJson(home, runPaths.record(run.id), record));
     remove(home, runPaths.folder(run.id));
   }

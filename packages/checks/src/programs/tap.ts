@@ -44,8 +44,9 @@ function leave({ folder }: TapPlace): void {
   const { env } = process;
   env.PATH = pathWithout(folder);
   env.NODE_OPTIONS = (env.NODE_OPTIONS ?? "").replaceAll(preloadOf(folder), "").trim();
-  for (const name of ["NODE_OPTIONS", "BUN_OPTIONS", "PYTEST_ADDOPTS"])
-    if (name !== "NODE_OPTIONS" || !env[name]) delete env[name];
+  if (!env.NODE_OPTIONS) delete env.NODE_OPTIONS;
+  delete env.BUN_OPTIONS;
+  delete env.PYTEST_ADDOPTS;
 }
 
 /** Has this process exit with 0, and notes beside its report if it would not have. */
@@ -74,11 +75,9 @@ function intercept(
   if (!runner || !place.reports || !isOurs) return undefined;
   const report = join(place.folder, `${Date.now()}-${process.pid}`);
   const plugin: Call["plugin"] = (name) => {
-    const [file, tap] = [`${report}.${name}.cjs`, JSON.stringify(__filename)];
-    fs.writeFileSync(
-      file,
-      `module.exports = require(${tap}).plugins.${name}(${JSON.stringify(report)});\n`,
-    );
+    const file = `${report}.${name}.cjs`;
+    const made = `require(${JSON.stringify(__filename)}).plugins.${name}(${JSON.stringify(report)})`;
+    fs.writeFileSync(file, `module.exports = ${made};\n`);
     return file;
   };
   if (!runner.rewrite?.({ args, report, plugin })) return undefined;
@@ -140,17 +139,12 @@ export async function asProgram(place: TapPlace): Promise<void> {
     ];
     process.exit(hand(program, [...settings.map((setting) => `--config.${setting}`), ...args]));
   }
-  const rewrite = intercept(
-    place,
-    tapped.find((runner) => runner.program === name),
-    args,
-  );
+  const runner = tapped.find((each) => each.program === name);
+  const rewrite = intercept(place, runner, args);
   if (!rewrite?.capture) process.exit(hand(program, rewrite?.args ?? args));
   const report = fs.openSync(rewrite.report, "a");
-  process.exitCode = hand(program, rewrite.args, [
-    report,
-    rewrite.capture === "all" ? report : "inherit",
-  ]);
+  const stderr = rewrite.capture === "all" ? report : "inherit";
+  process.exitCode = hand(program, rewrite.args, [report, stderr]);
   for await (const line of linesOf(rewrite.report))
     process.stdout.write(rewrite.show?.(line) ?? `${line}\n`);
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Tree } from "@peaks/git";
 import { aftermathOf, isCodeFile, readTree, Snapshot, snapshotOf } from "@peaks/git";
 import { type Config, type Context, orAbsent, readJson } from "@peaks/runtime-fs";
-import { redact } from "@peaks/text";
+import { memoize, redact } from "@peaks/text";
 import * as v from "valibot";
 import { type Check, commandOf, isIn, type Project, projectsAround } from "../find/check.js";
 import { programPath } from "../program-path.js";
@@ -86,9 +86,9 @@ export class Checker {
   readonly home: string;
   readonly #ctx: Context;
   readonly #options: CheckerOptions;
-  /** The runs that this call waited for, and the records that it has read. */
+  /** The runs that this call waited for. */
   readonly #joined = new Set<string>();
-  readonly #records = new Map<string, Run | undefined>();
+  readonly #record = memoize((id: string) => orAbsent(() => readRun(this.home, id)));
 
   constructor(ctx: Context, tree: Tree, options: CheckerOptions) {
     this.tree = tree;
@@ -130,11 +130,7 @@ export class Checker {
 
   /** The runs that are on record, oldest first. */
   get runs(): Run[] {
-    return runIds(this.home, ".json").flatMap((id) => {
-      const read = () => readRun(this.home, id);
-      if (!this.#records.has(id)) this.#records.set(id, orAbsent(read));
-      return this.#records.get(id) ?? [];
-    });
+    return runIds(this.home, ".json").flatMap((id) => this.#record(id) ?? []);
   }
 
   /** A result for the code as it stands: a pass, or a failure that no caller has had or that this one waited for. */
@@ -190,21 +186,10 @@ export class Checker {
     for (;;) {
       const found = (await this.settle()) ?? this.found(task);
       if (found) return found;
-      const run = {
-        id: newRunId(owner),
-        name,
-        command,
-        definition,
-        code: codeOf(this.tree),
-        startedAt: new Date().toISOString(),
-      };
-      const job = {
-        root: this.#ctx.root,
-        home: this.home,
-        run,
-        snapshot: snapshotOf(this.tree),
-        task: task.data(),
-      };
+      const [id, startedAt] = [newRunId(owner), new Date().toISOString()];
+      const run = { id, name, command, definition, code: codeOf(this.tree), startedAt };
+      const snapshot = snapshotOf(this.tree);
+      const job = { root: this.#ctx.root, home: this.home, run, snapshot, task: task.data() };
       if (!(await startRun(this.#ctx.env, job, task.program, () => !this.found(task)))) continue;
       this.#ctx.progress?.(`running ${command}${name.includes(":") ? ` (${name})` : ""}`);
       meanwhile?.();

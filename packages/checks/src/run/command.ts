@@ -23,13 +23,8 @@ export interface Command {
 }
 
 /** Runs a command line with no terminal. No process that it starts is left behind. */
-export async function runCommand({
-  line,
-  cwd,
-  env,
-  output,
-  poll,
-}: Command): Promise<CommandResult["ending"]> {
+export async function runCommand(command: Command): Promise<CommandResult["ending"]> {
+  const { line, cwd, env, output, poll } = command;
   const mark = `PEAKS_CHECK_${Math.random().toString(36).slice(2)}`;
   const file = openSync(output, "a");
   const isWindows = process.platform === "win32";

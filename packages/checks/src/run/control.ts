@@ -63,21 +63,12 @@ export function startRun(
     tidy(root, temporary);
     const scratch = writing(temporary, () => mkdtempSync(join(temporary, "peaks-run-")));
     writeFileSync(join(scratch, JOB_FILE), JSON.stringify(job));
-    const started = {
-      version: FORMAT_VERSION,
-      ...job.run,
-      snapshot: job.snapshot,
-      scratch: basename(scratch),
-    };
-    writeText(root, runPaths.started(job.run.id), JSON.stringify(started), { sync: false });
+    const { run, snapshot } = job;
+    const started = { version: FORMAT_VERSION, ...run, snapshot, scratch: basename(scratch) };
+    writeText(root, runPaths.started(run.id), JSON.stringify(started), { sync: false });
     const { spawn } = process.getBuiltinModule("node:child_process");
-    const options = {
-      cwd: job.root,
-      env,
-      detached: true,
-      windowsHide: true,
-      stdio: "ignore",
-    } as const;
+    const apart = { detached: true, windowsHide: true, stdio: "ignore" } as const;
+    const options = { ...apart, cwd: job.root, env };
     // With this flag the garbage from reading a large report does not pile up.
     const args = ["--optimize-for-size", program, scratch];
     // Gemini CLI ends all descendants of a call that it cancels. Once the shell has exited, the run is none.

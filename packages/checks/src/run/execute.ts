@@ -86,12 +86,8 @@ async function executeCommand(
     top,
     others,
   );
-  const env = installTap(
-    tapFolder,
-    python.env,
-    { tap, top, only, keepsGoing, reports: isTest, scriptShell: shell },
-    definition,
-  );
+  const settings = { tap, top, only, keepsGoing, reports: isTest, scriptShell: shell };
+  const env = installTap(tapFolder, python.env, settings, definition);
   const reports = isTest
     ? watchReports(job, { command: line, definition, cwd, scratch, only }, tapFolder)
     : undefined;
@@ -146,15 +142,10 @@ export async function execute(
   const { root, check, imports } = job;
   const strangers =
     check.kind === "lint" || check.kind === "format" ? [] : strangeMembers(root, imports);
-  if (strangers.length > 0)
-    return {
-      status: "foreign",
-      reason: nameSome(strangers, 3),
-      failures: [],
-      output: [],
-      decisive: [],
-      isClean: false,
-    };
+  if (strangers.length > 0) {
+    const reason = nameSome(strangers, 3);
+    return { status: "foreign", reason, failures: [], output: [], decisive: [], isClean: false };
+  }
 
   const deadline = Date.now() + job.timeoutSeconds * 1000;
   const poll: Command["poll"] = () =>
@@ -166,20 +157,20 @@ export async function execute(
   }
   const outcomes = steps.map(outcomeOf);
   const outcome = overall(outcomes);
+  const isExplained = (step: Executed): boolean => {
+    const { status, reason } = outcomeOf(step);
+    if (reason) return false;
+    if (check.keepsGoing) return step.ending === 0;
+    // A command with failed tests has its reason. Any other must have passed.
+    return failuresOf(step).length > 0 || status === "passed" || status === "no-tests";
+  };
   return {
     ...outcome,
     tests: steps.some((step) => step.tests) ? steps.flatMap((step) => step.tests ?? []) : undefined,
     failures: steps.flatMap(failuresOf),
     output: steps.flatMap(({ output }) => output),
     decisive: steps[outcomes.indexOf(outcome)]?.output ?? [],
-    // A command with failed tests has its reason. Any other must have passed.
-    isClean: steps.every(
-      (step, at) =>
-        (check.keepsGoing
-          ? step.ending === 0
-          : failuresOf(step).length > 0 ||
-            /^(passed|no-tests)$/.test(outcomes[at]?.status ?? "")) && !outcomes[at]?.reason,
-    ),
+    isClean: steps.every(isExplained),
     coverage: steps.find((step) => step.coverage)?.coverage,
   };
 }

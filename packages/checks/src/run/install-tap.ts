@@ -6,10 +6,11 @@ import { tapped } from "../runners/all.js";
 import { mayUseTool } from "../runners/tools.js";
 import { binOf, preloadOf, type TapSettings } from "./tap-place.js";
 
-function writeShim(folder: string, name: string, line: string): void {
-  if (process.platform === "win32")
-    writeFileSync(join(binOf(folder), `${name}.cmd`), `@${line} %*\r\n`);
-  else writeFileSync(join(binOf(folder), name), `#!/bin/sh\n${line} "$@"\n`, { mode: 0o755 });
+/** Puts a stand-in for a program on the tap's PATH. `settings` are variables for it, as a shell takes them. */
+function writeShim(folder: string, name: string, words: string[], settings = ""): void {
+  const [path, line] = [join(binOf(folder), name), words.map(quote).join(" ")];
+  if (process.platform === "win32") writeFileSync(`${path}.cmd`, `@${line} %*\r\n`);
+  else writeFileSync(path, `#!/bin/sh\n${settings} exec ${line} "$@"\n`, { mode: 0o755 });
 }
 
 /**
@@ -29,26 +30,15 @@ export function installTap(
   writeFileSync(preload, `require(${tap}).inNode(${place});\n`);
   writeFileSync(join(folder, "program.cjs"), `require(${tap}).asProgram(${place});\n`);
 
-  const exec = process.platform === "win32" ? "" : "exec ";
-  const programs = [
-    ...(settings.reports ? tapped.flatMap(({ program }) => program ?? []) : []),
-    "pnpm",
-  ];
-  for (const name of programs.filter((each) => findProgram(env, each)))
-    writeShim(
-      folder,
-      name,
-      exec + [process.execPath, join(folder, "program.cjs"), name].map(quote).join(" "),
-    );
+  const programs = settings.reports ? tapped.flatMap(({ program }) => program ?? []) : [];
+  for (const name of [...programs, "pnpm"].filter((each) => findProgram(env, each)))
+    writeShim(folder, name, [process.execPath, join(folder, "program.cjs"), name]);
   const preloads = settings.reports || mayUseTool.test(definition);
   // A script that sets NODE_OPTIONS drops the preload, so a stand-in for `node` brings it back.
-  const node = preloads && exec && /NODE_OPTIONS/.test(definition) && findProgram(env, "node");
+  const mayLose = preloads && process.platform !== "win32" && /NODE_OPTIONS/.test(definition);
+  const node = mayLose && findProgram(env, "node");
   if (node)
-    writeShim(
-      folder,
-      "node",
-      `NODE_OPTIONS="$NODE_OPTIONS "${quote(preloadOf(folder))} exec ${quote(node)}`,
-    );
+    writeShim(folder, "node", [node], `NODE_OPTIONS="$NODE_OPTIONS "${quote(preloadOf(folder))}`);
 
   const pathKey = Object.keys(env).find((key) => key.toUpperCase() === "PATH") ?? "PATH";
   return {

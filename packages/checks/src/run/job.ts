@@ -1,6 +1,6 @@
 import { Snapshot } from "@peaks/git";
 import * as v from "valibot";
-import { checkKinds } from "../find/check.js";
+import { Check } from "../find/check.js";
 import { Started } from "./records.js";
 
 const texts = v.array(v.string());
@@ -21,14 +21,7 @@ export type Job = v.InferOutput<typeof Job>;
 /** All that it takes to run one check in one checkout. */
 export const CheckJob = v.object({
   root: v.string(),
-  check: v.object({
-    name: v.string(),
-    kind: v.picklist(checkKinds),
-    folder: v.string(),
-    commands: texts,
-    definition: v.string(),
-    keepsGoing: v.optional(v.boolean()),
-  }),
+  check: Check,
   /** The path of the tap. */
   tap: v.string(),
   log: v.string(),

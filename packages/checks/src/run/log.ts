@@ -90,11 +90,8 @@ export function logText(output: readonly string[], failures: readonly TestResult
   const share = Math.max(100, Math.floor(2_000_000 / (failures.length || 1)));
   const listed = failures.flatMap((test) => {
     const message = redact(stripVTControlCharacters(test.message ?? ""));
-    return [
-      "",
-      `FAILED ${titleOf(test)}`,
-      message.length > share ? `${message.slice(0, share)} [cut]` : message,
-    ];
+    const shown = message.length > share ? `${message.slice(0, share)} [cut]` : message;
+    return ["", `FAILED ${titleOf(test)}`, shown];
   });
   const heading = failures.length > 0 ? ["", `${count(failures.length, "failed test")}:`] : [];
   return redact([...output, ...heading, ...listed, ""].join("\n"));

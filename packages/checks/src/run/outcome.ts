@@ -1,4 +1,4 @@
-import { keyOf } from "@peaks/text";
+import { keyOf, sortBy } from "@peaks/text";
 import type { TestResult } from "../runners/runner.js";
 import type { RunStatus } from "./records.js";
 
@@ -28,10 +28,7 @@ export interface Outcome {
 }
 
 /** The tests that failed. A runner that retries lists each try, and its exit status has the last word. */
-export function failuresOf({
-  tests = [],
-  ending,
-}: Pick<CommandResult, "tests" | "ending">): TestResult[] {
+export function failuresOf({ tests = [], ending }: CommandResult): TestResult[] {
   const failed = tests.filter(({ status }) => status === "failed");
   if (ending !== 0 || failed.length === 0) return failed;
   const last = new Map(tests.map((test) => [keyOf(test), test.status]));
@@ -56,16 +53,11 @@ export function outcomeOf(result: CommandResult): Outcome {
   return { status: tests && !hasPasses ? "no-tests" : "passed" };
 }
 
-/** The outcome of several commands: the first that went wrong. One with no tests does not spoil another's pass. */
+/** The outcome of several commands: one that was cut short, else the first that went wrong. One with no tests does not spoil another's pass. */
 export function overall(outcomes: readonly Outcome[]): Outcome {
-  const cutShort = outcomes.find(
-    ({ status }) => status === "interrupted" || status === "timed-out",
-  );
-  const bad = outcomes.find(({ status }) => status !== "passed" && status !== "no-tests");
-  return (
-    cutShort ??
-    bad ??
-    outcomes.find(({ status }) => status === "passed") ??
-    outcomes[0] ?? { status: "no-tests" }
-  );
+  const rank = ({ status }: Outcome): number => {
+    if (status === "interrupted" || status === "timed-out") return 0;
+    return status === "passed" ? 2 : status === "no-tests" ? 3 : 1;
+  };
+  return sortBy(outcomes, rank)[0] ?? { status: "no-tests" };
 }

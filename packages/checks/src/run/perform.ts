@@ -58,18 +58,11 @@ function hasRunAll(repo: Repo, folder: string, tests: readonly TestResult[]): bo
   const ran = new Set(tests.flatMap(({ file }) => (isIn(folder, file) ? file : [])));
   if (ran.size === 0) return false;
   const files = unignoredFiles(repo, folder);
-  const hasSettings =
-    files.some((file) =>
-      /\/((vitest|vite|jest)\.config\.\w+|\.mocharc.*|bunfig\.toml)$/.test(file),
-    ) || /"(jest|mocha)"\s*:\s*\{/.test(readText(repo.root, `${folder}/package.json`) ?? "");
-  return (
-    !hasSettings &&
-    files.every(
-      (file) =>
-        ran.has(file) ||
-        !/[._-](test|spec)\.[cm]?[jt]sx?$|\/(test|__tests__)\/[^/]+\.[cm]?[jt]sx?$/.test(file),
-    )
-  );
+  const isSetting = /\/((vitest|vite|jest)\.config\.\w+|\.mocharc.*|bunfig\.toml)$/;
+  const isTest = /[._-](test|spec)\.[cm]?[jt]sx?$|\/(test|__tests__)\/[^/]+\.[cm]?[jt]sx?$/;
+  if (files.some((file) => isSetting.test(file) || (isTest.test(file) && !ran.has(file))))
+    return false;
+  return !/"(jest|mocha)"\s*:\s*\{/.test(readText(repo.root, `${folder}/package.json`) ?? "");
 }
 
 /** Runs a check, writes its log and its tests' results, and gives what is to be recorded. */

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { CheckResult } from "@peaks/gates";
 import { exists, isDead, layout, readJson } from "@peaks/runtime-fs";
 import { hashText } from "@peaks/text";
 import * as v from "valibot";
@@ -23,28 +24,20 @@ export type Started = v.InferOutput<typeof Started>;
 
 export const Run = v.object({
   ...Started.entries,
-  status: v.picklist([
-    ...["passed", "failed", "timed-out", "not-found", "interrupted"],
-    // Files changed while it ran. It ran no test. Its runner died. It ran another checkout's code.
-    ...["voided", "no-tests", "unreported", "foreign"],
-  ] as const),
+  ...v.pick(CheckResult, ["status", "tests", "detail", "log", "excused"]).entries,
   at: v.string(),
   seconds: v.number(),
-  /** Absent for a command that gives only an exit status. */
-  tests: v.optional(v.object({ passed: v.number(), failed: v.number(), skipped: v.number() })),
+
   /** The folders of the other projects whose tests it ran. */
   reached: v.optional(v.array(v.string())),
-  /** Why it did not pass, in about a kilobyte. */
-  detail: text,
-  log: text,
+
   coverage: v.optional(v.record(v.string(), v.tuple([v.number(), v.number()]))),
   /** Some of the untracked files that it left: lockfiles, and the others. */
   lockfiles: text,
   litter: text,
   /** It failed by its failed tests alone. */
   onlyTestsFailed: v.optional(v.boolean()),
-  /** It failed, but in a way that the code before the change did too. So it holds as a pass does. */
-  excused: v.optional(v.boolean()),
+
   /** A caller has been given this result. */
   delivered: v.optional(v.boolean()),
 });

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { errorMessage, relativePath } from "@peaks/runtime-fs";
+import { memoize, unique } from "@peaks/text";
 import * as v from "valibot";
 import { runners } from "../runners/all.js";
 import { watchFiles } from "../runners/fresh-files.js";
@@ -20,13 +21,9 @@ interface Report {
 /** Any other runner, through the JUnit reports that the config names. */
 function configuredRunner({ root, reports }: CheckJob): Runner[] {
   if (!reports) return [];
-  const watch = (): Watch => ({
-    reports: watchFiles(root, reports.globs),
-    isExpected: reports.isExpected,
-  });
-  return [
-    { name: `the testReport ${reports.globs[0]}`, watch, read: (report) => readJunit(report) },
-  ];
+  const { globs, isExpected } = reports;
+  const watch = (): Watch => ({ reports: watchFiles(root, globs), isExpected });
+  return [{ name: `the testReport ${globs[0]}`, watch, read: (report) => readJunit(report) }];
 }
 
 /** The reports of the runners that the tap saw start. */
@@ -48,11 +45,9 @@ async function readAll(root: string, reports: readonly Report[]): Promise<Read> 
   for (const { runner, cwd, path } of reports) {
     try {
       const tests = path ? await runner.read(path, cwd) : undefined;
-      const files = new Map([["", ""]]);
+      const fromRoot = memoize((file: string) => file && relativePath(root, resolve(cwd, file)));
       for (const test of tests ?? []) {
-        if (!files.has(test.file))
-          files.set(test.file, relativePath(root, resolve(cwd, test.file)));
-        test.file = files.get(test.file) ?? "";
+        test.file = fromRoot(test.file);
         test.message &&= test.message.replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, "");
       }
       // Its exit status was hidden, and no test says why it was a failure.
@@ -67,11 +62,7 @@ async function readAll(root: string, reports: readonly Report[]): Promise<Read> 
       );
     }
   }
-  return {
-    tests: lists.length > 0 ? lists.flat() : undefined,
-    silent: [...new Set(silent)],
-    damage,
-  };
+  return { tests: lists.length > 0 ? lists.flat() : undefined, silent: unique(silent), damage };
 }
 
 /** Call this before a command runs with `env` added. Afterwards `read` gives the results of every runner under it. */

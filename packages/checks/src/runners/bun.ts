@@ -14,7 +14,7 @@ export const bun: Runner = {
   program: "bun",
   rewrite({ args, report }) {
     if (args.find((arg) => !arg.startsWith("-")) !== "test") return undefined;
-    const kept = without(without(args, /^--(watch|hot)$/), /^--reporter(-outfile)?$/, true);
+    const kept = without(args, /^--(watch|hot)$/, /^--reporter(-outfile)?$/);
     return { args: withFlags(kept, "--no-install", ...reporting(report)) };
   },
   narrow([verb = "", ...args], cwd, only) {

@@ -57,12 +57,8 @@ function resultsOf(target: Target, isComplete: boolean): TestResult[] {
       return failure(file, name, target.failures.get(printed));
     return { file, name, status: rest.startsWith("ignored") ? "skipped" : "passed" };
   });
-  const died = failure(
-    target.file,
-    WHOLE_FILE,
-    "The test program ended before all of its tests had reported.",
-  );
-  return isComplete ? results : [...results, died];
+  const cause = "The test program ended before all of its tests had reported.";
+  return isComplete ? results : [...results, failure(target.file, WHOLE_FILE, cause)];
 }
 
 async function read(report: string): Promise<TestResult[]> {
@@ -118,11 +114,7 @@ export const cargo: Runner = {
   rewrite({ args }) {
     const verb = args.find((arg) => !/^[-+]/.test(arg));
     if ((verb !== "test" && verb !== "t") || args.includes("--no-run")) return undefined;
-    const kept = without(
-      without(args, /^(-q|--quiet|--no-fail-fast)$/),
-      /^--(color|message-format)$/,
-      true,
-    );
+    const kept = without(args, /^(-q|--quiet|--no-fail-fast)$/, /^--(color|message-format)$/);
     // The JSON messages say which source file each test program was built from.
     const flags = ["--no-fail-fast", "--color=never", "--message-format=json-render-diagnostics"];
     return {

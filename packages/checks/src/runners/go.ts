@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isWithin } from "@peaks/runtime-fs";
+import { memoize } from "@peaks/text";
 import * as v from "valibot";
 import { filesUnder } from "./narrow.js";
 import { failure, linesOf, type Runner, type TestResult, WHOLE_FILE } from "./runner.js";
@@ -34,19 +35,18 @@ function testFilesIn(folder: string): Map<string, string> {
 
 /** Go names a test's package but not its file. The package's folder is the longest end of its path that exists. */
 function locator(cwd: string): (pack: string, test?: string) => string {
-  const known = new Map<string, Map<string, string>>();
-  return (pack, test) => {
+  const testsIn = memoize(testFilesIn);
+  const foldersOf = memoize((pack: string) => {
     const parts = pack.split("/");
     const folders = [...parts.map((_, at) => join(cwd, ...parts.slice(at))), cwd];
-    const modules = folders.filter(
-      (folder) => existsSync(folder) && statSync(folder).isDirectory(),
-    );
-    for (const folder of test ? modules : []) {
-      if (!known.has(folder)) known.set(folder, testFilesIn(folder));
-      const file = known.get(folder)?.get(test?.split("/")[0] ?? "");
+    return folders.filter((folder) => existsSync(folder) && statSync(folder).isDirectory());
+  });
+  return (pack, test) => {
+    for (const folder of test ? foldersOf(pack) : []) {
+      const file = testsIn(folder).get(test?.split("/")[0] ?? "");
       if (file) return file;
     }
-    return modules[0] ?? cwd;
+    return foldersOf(pack)[0] ?? cwd;
   };
 }
 
@@ -57,16 +57,8 @@ async function read(report: string, cwd: string): Promise<TestResult[] | undefin
   const locate = locator(cwd);
   /** By package: the output of each test that has begun and not ended. `""` is the package's own. */
   const running = new Map<string, Map<string, string>>();
-  const [builds, failed, files] = [
-    new Map<string, string>(),
-    new Set<string>(),
-    new Map<string, string>(),
-  ];
-  const fileOf = (pack: string, test: string): string => {
-    const key = `${pack} ${test.split("/")[0]}`;
-    if (!files.has(key)) files.set(key, locate(pack, test));
-    return files.get(key) ?? "";
-  };
+  const builds = new Map<string, string>();
+  const failed = new Set<string>();
   for await (const line of linesOf(report)) {
     if (!line.startsWith("{")) continue;
     const {
@@ -82,27 +74,20 @@ async function read(report: string, cwd: string): Promise<TestResult[] | undefin
     const open = running.get(pack) ?? new Map<string, string>();
     running.set(pack, open);
     const said = open.get(test) ?? "";
+    const isKept = !isFraming(output) && !/^\s*--- FAIL/.test(output) && said.length <= 4000;
     if (action === "run" || (action === "output" && (!test || open.has(test))))
-      open.set(
-        test,
-        isFraming(output) || /^\s*--- FAIL/.test(output) || said.length > 4000
-          ? said
-          : said + output,
-      );
+      open.set(test, isKept ? said + output : said);
     if (action !== "pass" && action !== "fail" && action !== "skip") continue;
     open.delete(test);
     if (test) {
-      const file = fileOf(pack, test);
+      const file = locate(pack, test);
       if (action === "fail") failed.add(pack);
-      results.push(
-        action === "fail"
-          ? failure(file, test, said)
-          : { file, name: test, status: action === "pass" ? "passed" : "skipped" },
-      );
+      const status = action === "pass" ? "passed" : "skipped";
+      results.push(action === "fail" ? failure(file, test, said) : { file, name: test, status });
       continue;
     }
     for (const [name, words] of open)
-      results.push(failure(fileOf(pack, name), name, `It did not finish.\n${words}`));
+      results.push(failure(locate(pack, name), name, `It did not finish.\n${words}`));
     if (action === "fail" && !failed.has(pack) && open.size === 0)
       results.push(failure(locate(pack), WHOLE_FILE, builds.get(build.FailedBuild) ?? said));
     running.delete(pack);

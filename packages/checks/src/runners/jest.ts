@@ -19,12 +19,8 @@ const File = v.object({
 });
 const Report = v.object({ testResults: v.array(File) });
 
-function resultsOf({
-  name: file,
-  status,
-  message,
-  assertionResults,
-}: v.InferOutput<typeof File>): TestResult[] {
+function resultsOf(tested: v.InferOutput<typeof File>): TestResult[] {
+  const { name: file, status, message, assertionResults } = tested;
   const results = assertionResults.map((data): TestResult => {
     const test = v.parse(Assertion, data);
     const name = [...test.ancestorTitles, test.title].filter(Boolean).join(" > ");
@@ -56,11 +52,7 @@ export const jest: Runner = {
   rewrite({ args, report }) {
     if (args.some((arg) => /^(-[hv]|--(help|version|init|showConfig|clearCache))$/.test(arg)))
       return undefined;
-    const kept = without(
-      without(args, /^(-b|--(json|watch|watchAll|bail))$/),
-      /^--outputFile$/,
-      true,
-    );
+    const kept = without(args, /^(-b|--(json|watch|watchAll|bail))$/, /^--outputFile$/);
     return { args: withFlags(kept, "--json", "--bail=0", `--outputFile=${report}`) };
   },
   narrow: narrowing(/^--coverage$/, "--coverage=false", "--runTestsByPath"),
@@ -81,20 +73,13 @@ export const vitest: Runner = {
   rewrite({ args, report }) {
     const [first = "", ...rest] = args;
     if (/^(list|bench|init|-[hv]|--help|--version)$/.test(first)) return undefined;
-    const once = without(/^(watch|dev)$/.test(first) ? rest : args, /^(-w|--watch|--ui|--run)$/);
+    const given = /^(watch|dev)$/.test(first) ? rest : args;
+    const once = without(given, /^(-w|--watch|--ui|--run)$/, /^--outputFile\.json$/);
     // One file for all reporters cannot be given beside a file for each.
     const own = /--reporter[= ](junit|html|blob)/.exec(once.join(" "))?.[1] ?? "junit";
-    const kept = without(once, /^--outputFile\.json$/, true).map((arg) =>
-      arg.replace(/^--outputFile(?==|$)/, `--outputFile.${own}`),
-    );
-    const reporters = kept.some((arg) => arg.startsWith("--reporter"))
-      ? ["json"]
-      : ["default", "json"];
-    const flags = [
-      "--run",
-      ...reporters.map((name) => `--reporter=${name}`),
-      `--outputFile.json=${report}`,
-    ];
+    const kept = once.map((arg) => arg.replace(/^--outputFile(?==|$)/, `--outputFile.${own}`));
+    const shown = kept.some((arg) => arg.startsWith("--reporter")) ? [] : ["--reporter=default"];
+    const flags = ["--run", ...shown, "--reporter=json", `--outputFile.json=${report}`];
     return { args: withFlags(kept, ...flags) };
   },
   narrow: narrowing(/^--coverage\S*$/, "--coverage.enabled=false"),

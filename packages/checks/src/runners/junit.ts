@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { firstLine } from "@peaks/text";
 import sax from "sax";
 import { failure, type TestResult } from "./runner.js";
 
@@ -46,11 +47,8 @@ export async function readJunit(
     }
     if (tag === "testcase") {
       const around = suites.map((suite) => suite.name);
-      test = {
-        ...identify({ name, file, classname: attribute("classname"), suites: around }),
-        status: "passed",
-        text: "",
-      };
+      const known = identify({ name, file, classname: attribute("classname"), suites: around });
+      test = { ...known, status: "passed", text: "" };
     }
     if (test && tag === "skipped" && test.status === "passed") test.status = "skipped";
     isInFailure = tag === "failure" || tag === "error";
@@ -72,14 +70,11 @@ export async function readJunit(
     }
     if (tag !== "testcase" || !test) return;
     const { file, name, status, message = "", text } = test;
-    const told = text
-      .trimStart()
-      .split("\n")[0]
-      ?.includes(message.split("\n")[0] ?? "")
+    const told = firstLine(text.trimStart()).includes(firstLine(message))
       ? text
       : `${message}\n${text}`;
     // Beyond the first failures, nobody reads more than a line of each.
-    const kept = failures < 1000 ? told : (told.trim().split("\n")[0] ?? "");
+    const kept = failures < 1000 ? told : firstLine(told.trim());
     results.push(status === "failed" ? failure(file, name, kept) : { file, name, status });
     failures += status === "failed" ? 1 : 0;
     test = undefined;

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, parse } from "node:path";
+import { memoize, present } from "@peaks/text";
 import { filesMatching, watchFiles } from "./fresh-files.js";
 import { readJunit } from "./junit.js";
 import type { Only } from "./narrow.js";
@@ -12,23 +13,18 @@ const extensions = { java: "java", kotlin: "kt", groovy: "groovy", scala: "scala
 /** The reports name a class but no file, so the file is looked for where the conventions put it. */
 function read(report: string): Promise<TestResult[]> {
   const module = report.replace(/[\\/](target[\\/]\w+-reports|build[\\/]test-results)[\\/].*/, "");
-  const files = new Map<string, string>();
-  const locate = (type: string): string =>
+  const locate = memoize((type: string) =>
     Object.entries(extensions)
       .map(([language, extension]) =>
         join(module, "src/test", language, `${type.replaceAll(".", "/")}.${extension}`),
       )
-      .find(existsSync) ?? "";
+      .find(existsSync),
+  );
   return readJunit(report, ({ classname, name }) => {
     const [outer = "", ...nested] = classname.split("$");
-    if (!files.has(outer)) files.set(outer, locate(outer));
-    const file = files.get(outer) ?? "";
-    return {
-      file,
-      name: [...(file ? nested : [classname]), name.replace(/\(\)$/, "")]
-        .filter(Boolean)
-        .join(" > "),
-    };
+    const file = locate(outer) ?? "";
+    const parts = present(...(file ? nested : [classname]), name.replace(/\(\)$/, ""));
+    return { file, name: parts.join(" > ") };
   });
 }
 
@@ -44,13 +40,8 @@ export const maven: Runner = {
   runs: jvmSource,
   watch({ command, definition, cwd, only }) {
     if (!/\bmvnw?\b/.test(definition)) return undefined;
-    const narrowing = only
-      ? [
-          `-Dtest=${classesOf(only).join()}`,
-          "-Dsurefire.failIfNoSpecifiedTests=false",
-          "-DfailIfNoTests=false",
-        ]
-      : [];
+    const mayBeEmpty = ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"];
+    const narrowing = only ? [`-Dtest=${classesOf(only).join()}`, ...mayBeEmpty] : [];
     // The reports tell of a failure, and the later modules are still tested.
     const args = /\bmvnw?\b[^&|;]*$/.test(command)
       ? ["-Dmaven.test.failure.ignore=true", ...narrowing]

@@ -7,16 +7,10 @@ export const mocha: Runner = {
   script: /\/mocha\/bin\/_?mocha(\.c?js)?$/,
   rewrite({ args, plugin }) {
     if (args.some((arg) => /^(init|-[hV]|--(help|version|list-\w+))$/.test(arg))) return undefined;
-    const kept = without(without(args, /^(-w|--watch)$/), /^(-R|--reporter)$/, true);
+    const kept = without(args, /^(-[wb]|--(watch|bail|forbid-only))$/, /^(-R|--reporter)$/);
     // A `.only` would silence every other file, and bailing would hide the later failures.
-    const flags = [
-      "--no-watch",
-      "--no-bail",
-      "--forbid-only",
-      "--reporter",
-      plugin("mochaReporter"),
-    ];
-    return { args: withFlags(without(kept, /^(-b|--bail|--forbid-only)$/), ...flags) };
+    const flags = ["--no-watch", "--no-bail", "--forbid-only"];
+    return { args: withFlags(kept, ...flags, "--reporter", plugin("mochaReporter")) };
   },
   narrow(args, cwd, only) {
     const { flags, files } = splitPaths(args, cwd, only);

@@ -8,10 +8,8 @@ export const nodeTest: Runner = {
   name: "node --test",
   rewrite({ args, plugin }) {
     const count = (flag: RegExp): number => args.filter((arg) => flag.test(arg)).length;
-    const [reporters, destinations] = [
-      count(/^--test-reporter(=|$)/),
-      count(/^--test-reporter-destination/),
-    ];
+    const reporters = count(/^--test-reporter(=|$)/);
+    const destinations = count(/^--test-reporter-destination/);
     // Node pairs reporters with destinations in order, and lets only a lone reporter go without one.
     const toStdout = "--test-reporter-destination=stdout";
     const flags = [
@@ -45,10 +43,8 @@ export const nodeTest: Runner = {
     const folders = listFolders(cwd, ".").filter(
       (name) => name !== folder && name !== "node_modules",
     );
-    return [
-      ...args,
-      ...[...folders, ...listFiles(cwd, ".").filter(isTest)].map((name) => `./${name}`),
-    ];
+    const names = [...folders, ...listFiles(cwd, ".").filter(isTest)];
+    return [...args, ...names.map((name) => `./${name}`)];
   },
   read: readOwnReport,
   noTests: /^Could not find '/m,

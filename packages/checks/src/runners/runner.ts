@@ -88,12 +88,13 @@ export function linesOf(file: string): AsyncIterable<string> {
   return createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY });
 }
 
-/** Arguments without some flags. A flag that `takesValue` goes with the word after it. */
-export function without(args: readonly string[], flags: RegExp, takesValue = false): string[] {
-  const isFlag = (arg: string): boolean => flags.test(arg.split("=")[0] ?? "");
-  const isValue = (at: number): boolean =>
-    takesValue && isFlag(args[at - 1] ?? "") && !args[at - 1]?.includes("=");
-  return args.filter((arg, at) => !isFlag(arg) && !isValue(at));
+/** Arguments without some `flags`, and without those that are `valued`, which go with the word after them. */
+export function without(args: readonly string[], flags?: RegExp, valued?: RegExp): string[] {
+  const isAmong = (names: RegExp | undefined, arg: string) => names?.test(arg.split("=")[0] ?? "");
+  const isValue = (before = "") => !before.includes("=") && isAmong(valued, before);
+  return args.filter(
+    (arg, at) => !isAmong(flags, arg) && !isAmong(valued, arg) && !isValue(args[at - 1]),
+  );
 }
 
 /** Arguments with more flags, which go before any `--`. */
@@ -105,10 +106,6 @@ const MAX_MESSAGE = 4000;
 
 /** A failed test. The start of its message is copied, as a slice would keep all of the report in memory. */
 export function failure(file: string, name: string, message = ""): TestResult {
-  return {
-    file,
-    name,
-    status: "failed",
-    message: Buffer.from(message.trim().slice(0, MAX_MESSAGE)).toString(),
-  };
+  const start = Buffer.from(message.trim().slice(0, MAX_MESSAGE)).toString();
+  return { file, name, status: "failed", message: start };
 }

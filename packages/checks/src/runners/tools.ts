@@ -29,7 +29,7 @@ export const tools: readonly Tool[] = [
     steer: (args, top) =>
       /^(check|ci|format|lint)$/.test(args[0] ?? "") && existsSync(join(top, ".gitignore"))
         ? withFlags(
-            without(args, /^--vcs-(enabled|client-kind|use-ignore-file)$/, true),
+            without(args, undefined, /^--vcs-(enabled|client-kind|use-ignore-file)$/),
             "--vcs-enabled=true",
             "--vcs-client-kind=git",
             "--vcs-use-ignore-file=true",

@@ -40,14 +40,9 @@ function loadsOutput({ repo, files }: Layout, project: Project, isImported: bool
   if (isImported && isBuiltEntry) return true;
 
   const outputs = [...new Set(folders)].filter((folder) => ignored.has(probe(folder)));
-  const names = isBuiltEntry
-    ? [
-        "\\.\\.(/\\.\\.)*/?",
-        "\\./?",
-        "#[^\"']+",
-        ...project.names.map((name) => `${name}(/[^"']*)?`),
-      ]
-    : [];
+  const byPath = ["\\.\\.(/\\.\\.)*/?", "\\./?", "#[^\"']+"];
+  const byName = project.names.map((name) => `${name}(/[^"']*)?`);
+  const names = isBuiltEntry ? [...byPath, ...byName] : [];
   const patterns = [
     ...outputs.map((folder) => `["'\`/ ]${folder}["'\`/]`),
     ...names.map((name) => `(from |import |require\\(|import\\()["']${name}["']`),
@@ -97,10 +92,8 @@ export function buildsBefore(
   );
   const needs = (folder: string): string[] =>
     references.flatMap(([from, to]) => (from === folder ? to : []));
-  const order = closure(
-    running.map(({ folder }) => folder),
-    needs,
-  );
+  const folders = running.map(({ folder }) => folder);
+  const order = closure(folders, needs);
   const imported = new Set(order.flatMap(needs));
   const builds = order.flatMap((folder) => {
     const project = projects.find((each) => each.folder === folder);

@@ -1,10 +1,12 @@
+import type { Change } from "@peaks/gates";
 import { type FileChange, hiddenDifferences, identityOf, type Repo, type Tree } from "@peaks/git";
 import type { Config } from "@peaks/runtime-fs";
+import { memoize } from "@peaks/text";
 import { workingFiles } from "../find/files.js";
 import { findProjects } from "../find/projects.js";
 import type { Layout } from "./builds.js";
 import { findReferences } from "./references.js";
-import { type ChangedFile, type Selection, selectChecks } from "./select.js";
+import { type Selection, selectChecks } from "./select.js";
 
 /** The checks that a change can affect, and what it takes to run them. */
 export interface Plan extends Selection, Layout {
@@ -16,7 +18,7 @@ export interface PlanOptions {
   config: Config;
   /** The change by content and by class. Without the latter, every check is affected. */
   change: readonly FileChange[];
-  changed?: readonly ChangedFile[];
+  changed?: readonly Change[];
   /** The part of the change that HEAD holds. */
   committed?: readonly FileChange[];
 }
@@ -37,12 +39,7 @@ export async function planChecks(
   tree: Tree,
   { config, change, changed, committed }: PlanOptions,
 ): Promise<Plan> {
-  const identities = new WeakMap<Tree, string>();
-  const codeOf = (look: Tree): string => {
-    const identity = identities.get(look) ?? codeUnderTest(look, change, committed);
-    identities.set(look, identity);
-    return identity;
-  };
+  const codeOf = memoize((look: Tree) => codeUnderTest(look, change, committed));
   const files = { ...workingFiles(repo, tree), mayCache: true };
   const projects = await findProjects(files, config);
   const references = await findReferences(repo, projects, () => codeOf(tree));

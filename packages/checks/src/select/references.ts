@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Repo } from "@peaks/git";
 import { fileClassOf, grep } from "@peaks/git";
+import { memoize } from "@peaks/text";
 import * as v from "valibot";
 import { isIn, type Project, projectsAround } from "../find/check.js";
 import { escapeRegExp } from "../runners/narrow.js";
@@ -51,11 +52,7 @@ function searchReferences(repo: Repo, projects: readonly Project[]): References 
   if (byModule.size > 0)
     patterns.push(`^ *(from|import) (${[...byModule.keys()].map(escapeRegExp).join("|")})([ .]|$)`);
 
-  const owners = new Map<string, string>();
-  const ownerOf = (path: string): string => {
-    if (!owners.has(path)) owners.set(path, projectsAround(projects, path)[0]?.folder ?? ".");
-    return owners.get(path) ?? ".";
-  };
+  const ownerOf = memoize((path: string) => projectsAround(projects, path)[0]?.folder ?? ".");
   const found = new Map<string, [string, string]>();
   for (const { path, text } of grep(repo, patterns)) {
     const folder = posix.dirname(path);

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Change } from "@peaks/gates";
 import { fileClassOf, isAmongCode, isCodeFile } from "@peaks/git";
 import {
   type Check,
@@ -12,12 +13,6 @@ import {
 import type { ProjectFiles } from "../find/files.js";
 import { languages } from "../find/languages/all.js";
 import { closure, type References } from "./references.js";
-
-export interface ChangedFile {
-  path: string;
-  class: "source" | "test" | "config" | "lockfile" | "docs";
-  status: "added" | "modified" | "deleted";
-}
 
 /** The checks that a change can affect. */
 export interface Selection {
@@ -87,7 +82,7 @@ function checksFor(projects: readonly Project[], project: Project, kind: CheckKi
 }
 
 /** The folders of the projects that a changed file touches. */
-function touchedBy(projects: readonly Project[], file: ChangedFile): string[] {
+function touchedBy(projects: readonly Project[], file: Change): string[] {
   const owner = ownerOf(projects, file.path);
   if (!owner) return [];
   const inner = projects.filter(({ folder }) => isIn(owner.folder, folder));
@@ -141,7 +136,7 @@ function withDependents(
 export function selectChecks(
   projects: readonly Project[],
   references: References,
-  changed: readonly ChangedFile[] = [],
+  changed: readonly Change[] = [],
 ): Selection {
   const touched = changed.flatMap((file) => touchedBy(projects, file));
   const affected =

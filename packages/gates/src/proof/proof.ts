@@ -80,6 +80,17 @@ export const listLabels: Record<ListName, string> = {
   flaky: "flaky",
 };
 
+/** What the tests of each list have in common. */
+export const listMeanings: Record<ListName, string> = {
+  proving: "fail without the change, pass with it",
+  broken: "fail with the change",
+  lost: "failed with the change, and no longer say so",
+  rewritten: "had to be changed to pass",
+  removed: "gone or renamed, though they would still pass",
+  alreadyFailing: "fail without the change too",
+  flaky: "passed and failed on the same code",
+};
+
 /** A value for each list. */
 export function byList<T>(make: (name: ListName) => T): Record<ListName, T> {
   return {

@@ -16,13 +16,16 @@ export function holds({ name, status, excused, hadTests }: CheckResult): boolean
   );
 }
 
+export function isOnlyTestsAndDocs(changes: readonly Change[]): boolean {
+  return changes.every((change) => change.class === "test" || change.class === "docs");
+}
+
 /** Why a change is not shown to work, if it is not. */
 export function whyUnproven(
   { counts, doubts }: Proof,
   changes: readonly Change[],
 ): string | undefined {
-  if (changes.every((change) => change.class === "test" || change.class === "docs"))
-    return "Nothing has changed but tests and docs.";
+  if (isOnlyTestsAndDocs(changes)) return "Nothing has changed but tests and docs.";
   if (counts.proving > 0) return undefined;
   return ["No test fails without the change and passes with it.", ...doubts].join(" ");
 }

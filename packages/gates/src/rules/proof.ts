@@ -4,7 +4,7 @@ import { kindOf } from "../check-names.js";
 import { isWaived, type Problem } from "../problems.js";
 import { acceptanceOf, isAllManual } from "../proof/acceptance.js";
 import type { Proof } from "../proof/proof.js";
-import { holds, needsProof, whyUnproven } from "../proof/verdict.js";
+import { holds, isOnlyTestsAndDocs, needsProof, whyUnproven } from "../proof/verdict.js";
 import { checkKey, sourceIsCovered } from "./checks.js";
 
 /**
@@ -36,18 +36,10 @@ export const changeIsProven: Rule = (attempt) => {
     !isAllManual(request) &&
     whyUnproven(proof, code.changes ?? []);
   if (!why) return [];
-  const advice =
-    "Write a test that does, or name in the test cases one that the change repairs. What no test can show is marked (manual) in the PRD.";
-  return [
-    {
-      code: "NO_PROOF",
-      key: "no-proof",
-      perCode: true,
-      message: why.startsWith("Nothing")
-        ? `${why} Make the change itself, or retype the request.`
-        : `${why} ${advice}`,
-    },
-  ];
+  const advice = isOnlyTestsAndDocs(code.changes ?? [])
+    ? "Make the change itself, or retype the request."
+    : "Write a test that does, or name in the test cases one that the change repairs. What no test can show is marked (manual) in the PRD.";
+  return [{ code: "NO_PROOF", key: "no-proof", perCode: true, message: `${why} ${advice}` }];
 };
 
 export const itemsAreProven: Rule = (attempt) => {

@@ -1,5 +1,5 @@
 import type { Context, Report } from "@peaks/runtime-fs";
-import { action, compareText, cut, uniqueBy } from "@peaks/text";
+import { action, cut, sortBy, uniqueBy } from "@peaks/text";
 import { parentOf } from "../files/paths.js";
 import type { ListOptions } from "../lists.js";
 import { type Ecosystem, type Manifest, type Scope, scopes } from "../manifests/manifest.js";
@@ -41,10 +41,11 @@ export function librariesOf(manifests: readonly Manifest[], resolve: Resolve): L
 
 /** Each library once per version and scope: the flagged first, then by scope and name. */
 export function mergeLibraries(libraries: readonly Library[]): Library[] {
-  const rank = (library: Library): number =>
-    scopes.indexOf(library.scope) - (library.breakingChanges ? scopes.length : 0);
-  return uniqueBy(libraries, (it) => `${it.ecosystem} ${it.name} ${it.version} ${it.scope}`).sort(
-    (a, b) => rank(a) - rank(b) || compareText(a.name, b.name),
+  return sortBy(
+    uniqueBy(libraries, (it) => `${it.ecosystem} ${it.name} ${it.version} ${it.scope}`),
+    (it) => !it.breakingChanges,
+    (it) => scopes.indexOf(it.scope),
+    (it) => it.name,
   );
 }
 

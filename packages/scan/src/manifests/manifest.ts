@@ -58,6 +58,8 @@ export type Catalogs = Record<string, Record<string, string> | undefined>;
 export interface Manifest extends Declared {
   path: string;
   ecosystem: Ecosystem;
+  /** It cannot be read, and so declares nothing. */
+  isBroken?: true;
 }
 
 export type Parser = (path: string, text: string) => Declared;

@@ -1,6 +1,7 @@
+import { parseToml } from "@peaks/runtime-fs/toml";
 import * as v from "valibot";
 import { type Declared, type Dependency, declare, lenient, type Scope } from "./manifest.js";
-import { about, parseToml, versionTable } from "./toml.js";
+import { about, versionTable } from "./toml.js";
 
 const devName = /(?:^|[-_./])(?:dev(?:elop(?:ment)?)?|test(?:s|ing)?|lint|docs?|ci|local)\b/i;
 

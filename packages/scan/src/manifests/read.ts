@@ -145,5 +145,5 @@ export function readManifest(root: string, path: string, warnings: string[]): Ma
   });
   if (declared && !(declared instanceof PeaksError)) return { path, ecosystem, ...declared };
   if (declared) warnings.push(`${declared.message} Its dependencies are left out.`);
-  return { path, ecosystem, dependencies: [] };
+  return { path, ecosystem, dependencies: [], isBroken: true };
 }

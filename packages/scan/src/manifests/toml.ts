@@ -1,22 +1,6 @@
-import { damagedFile, errorMessage, parseData } from "@peaks/runtime-fs";
-import { parse, TomlError } from "smol-toml";
+import { parseToml } from "@peaks/runtime-fs/toml";
 import * as v from "valibot";
 import { type Declared, declare, lenient } from "./manifest.js";
-
-export function parseToml<S extends v.GenericSchema>(
-  path: string,
-  schema: S,
-  text: string,
-): v.InferOutput<S> {
-  let data: unknown;
-  try {
-    data = parse(text);
-  } catch (error) {
-    const line = error instanceof TomlError ? error.line : undefined;
-    throw damagedFile(path, `${errorMessage(error).split("\n")[0]}.`, line);
-  }
-  return parseData(path, schema, data);
-}
 
 /** What Cargo, Poetry and Python's own `[project]` all say of a package. */
 export const about = {

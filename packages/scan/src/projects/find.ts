@@ -1,7 +1,7 @@
 import { findProjects, type Project, workingFiles } from "@peaks/checks";
 import { manifestsIn } from "@peaks/git";
-import { PeaksError, readConfig } from "@peaks/runtime-fs";
-import type { Survey } from "../survey.js";
+import { caught, readConfig } from "@peaks/runtime-fs";
+import { productManifests, type Survey } from "../survey.js";
 
 /** The repository's projects as the gates see them, by folder. What stops the search is a warning. */
 export async function checkedProjects(survey: Survey): Promise<Map<string, Project>> {
@@ -15,10 +15,11 @@ export async function checkedProjects(survey: Survey): Promise<Map<string, Proje
     const stated = config.checks ? await findProjects(view, config) : [];
     return new Map([...detected, ...stated].map((project) => [project.folder, project]));
   } catch (error) {
-    if (!(error instanceof PeaksError)) throw error;
-    // The message begins with the file's name, and a broken manifest has been named already.
-    const [file = ""] = error.message.split(/[: ]/);
-    if (!warnings.some((warning) => warning.startsWith(file))) warnings.push(error.message);
+    const { message, data } = caught(error);
+    const isNamed = productManifests(survey).some(
+      ({ path, isBroken }) => isBroken && "path" in data && data.path === path,
+    );
+    if (!isNamed) warnings.push(message);
     return new Map();
   }
 }

@@ -1,4 +1,4 @@
-import { count, nameSome } from "@peaks/text";
+import { count, nameSome, present } from "@peaks/text";
 import { gatherFacts } from "../archetype/facts.js";
 import { type ArchetypeScan, archetypeOf, doubts } from "../archetype/scan.js";
 import { pathsOf } from "../files/file.js";
@@ -119,16 +119,11 @@ export async function profileOf(
     legacy: firedSignals(parts.flatMap(({ legacy }) => legacy)),
   };
   const skipped = `The counts leave out ${count(unread.length, "file")} that could not be read or passed 5 MB: ${nameSome(unread, 3)}.`;
-  const warnings = [
+  const warnings = present(
     ...fewWarnings(survey.warnings),
-    ...(unread.length > 0 ? [skipped] : []),
+    unread.length > 0 && skipped,
     ...doubts(archetype),
-  ];
-  return {
-    scan,
-    parts,
-    libraries: mergeLibraries(parts.flatMap((part) => part.libraries)),
-    sample,
-    warnings,
-  };
+  );
+  const libraries = mergeLibraries(parts.flatMap((part) => part.libraries));
+  return { scan, parts, libraries, sample, warnings };
 }

@@ -16,19 +16,15 @@ function placed({ scan }: Profile, rules: { path: string; rule: string }[]): Ite
 
 function stackRules(profile: Profile): Item[] {
   const { conflicts, frontendOnly } = profile.scan;
-  const components = profile.parts.flatMap(
-    ({ path, stack: { componentLibraries: found, css } }) => {
-      const barsTailwind =
-        found.some(({ name }) => name === "antd") && !css.some(({ name }) => name === "Tailwind");
-      const tailwind = barsTailwind ? ", and no Tailwind: its preflight resets antd's styles" : "";
-      const rule = `Take components from ${describeItems(found)}. Add no other component library${tailwind}.`;
-      return found.length > 0 ? { path, rule } : [];
-    },
-  );
-  const advice = conflicts.map(({ path, message, advice }) => ({
-    path,
-    rule: `${message} ${advice}`,
-  }));
+  const components = profile.parts.flatMap(({ path, stack }) => {
+    const { componentLibraries: found, css } = stack;
+    const barsTailwind =
+      found.some(({ name }) => name === "antd") && !css.some(({ name }) => name === "Tailwind");
+    const tailwind = barsTailwind ? ", and no Tailwind: its preflight resets antd's styles" : "";
+    const rule = `Take components from ${describeItems(found)}. Add no other component library${tailwind}.`;
+    return found.length > 0 ? { path, rule } : [];
+  });
+  const advice = conflicts.map((it) => ({ path: it.path, rule: `${it.message} ${it.advice}` }));
   return [
     frontendOnly && "There is no server here. Mock an API that does not exist yet.",
     ...placed(profile, [...components, ...advice]),

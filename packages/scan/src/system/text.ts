@@ -1,7 +1,7 @@
 import { describePaths, type Item, labelled, type Sections } from "../text.js";
 import type { Conventions, Habit } from "./conventions.js";
 import type { ExistingSystem } from "./scan.js";
-import { tokenKinds } from "./tokens.js";
+import { type Token, tokenKinds } from "./tokens.js";
 
 function habitRule(lead: string, { usual, except }: Habit, say: (way: string) => string): string {
   const others = except.map(({ way, paths }) => ` In ${describePaths(paths, 4)}: ${say(way)}.`);
@@ -27,20 +27,12 @@ export function conventionRules(conventions: Conventions): Item[] {
   ];
 }
 
-export function systemSections({
-  visualTokens,
-  conventions,
-  inconsistencies,
-  omitted,
-}: ExistingSystem): Sections {
+export function systemSections(system: ExistingSystem): Sections {
+  const { visualTokens, conventions, inconsistencies, omitted } = system;
   const list = (key: string, items: string[]): Item =>
     labelled(key, items.join(", ") + (omitted[key] ? ` and ${omitted[key]} more` : ""));
-  const tokens = tokenKinds.map((kind) =>
-    list(
-      kind,
-      visualTokens[kind].map(({ name, value }) => `${name}: ${value}`),
-    ),
-  );
+  const describe = ({ name, value }: Token): string => `${name}: ${value}`;
+  const tokens = tokenKinds.map((kind) => list(kind, visualTokens[kind].map(describe)));
   return {
     "Visual tokens": [...tokens, list("sources", visualTokens.sources)],
     Conventions: conventionRules(conventions),

@@ -1,4 +1,4 @@
-import { compareText, uniqueBy } from "@peaks/text";
+import { sortBy, uniqueBy } from "@peaks/text";
 import { type File, namesOf } from "../files/file.js";
 import { extensionOf, isStylesheet, nameOf, pathIn } from "../files/paths.js";
 import { readSource, withoutComments } from "../files/source.js";
@@ -102,13 +102,14 @@ export function findTokens({ ctx, units }: Survey): FoundToken[] {
         return kind ? { name: name.slice(0, 80), value, source, kind, folder } : [];
       });
       const isCentral = centralFile.test(nameOf(source)) && !variantFile.test(source);
-      return { source, rank: Number(!isCentral), tokens };
+      return { source, isCentral, tokens };
     }),
   );
-  return perFile
-    .sort(
-      (a, b) =>
-        a.rank - b.rank || b.tokens.length - a.tokens.length || compareText(a.source, b.source),
-    )
-    .flatMap(({ tokens }) => tokens);
+  const ranked = sortBy(
+    perFile,
+    (it) => !it.isCentral,
+    (it) => -it.tokens.length,
+    (it) => it.source,
+  );
+  return ranked.flatMap(({ tokens }) => tokens);
 }

@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { ifLocked } from "../language.js";
 import { deno } from "./deno.js";
 import { go } from "./go.js";
 import { gradle, maven } from "./jvm.js";
@@ -11,16 +12,9 @@ function unchecked(
   name: string,
   manifest: string,
   extension: string,
-  lockfile?: string,
-  setup?: string,
+  setup?: Language["setup"],
 ): Language {
-  return {
-    name,
-    manifests: [manifest],
-    extensions: [extension],
-    checks: () => ({}),
-    setup: (files) => (lockfile && files.has(lockfile) ? setup : undefined),
-  };
+  return { name, manifests: [manifest], extensions: [extension], checks: () => ({}), setup };
 }
 
 export const languages: readonly Language[] = [
@@ -31,9 +25,9 @@ export const languages: readonly Language[] = [
   python,
   maven,
   gradle,
-  unchecked("ruby", "Gemfile", "rb", "Gemfile.lock", "bundle install"),
-  unchecked("php", "composer.json", "php", "composer.lock", "composer install"),
-  unchecked("elixir", "mix.exs", "ex", "mix.lock", "mix deps.get"),
+  unchecked("ruby", "Gemfile", "rb", ifLocked("Gemfile.lock", "bundle install")),
+  unchecked("php", "composer.json", "php", ifLocked("composer.lock", "composer install")),
+  unchecked("elixir", "mix.exs", "ex", ifLocked("mix.lock", "mix deps.get")),
   unchecked("dart", "pubspec.yaml", "dart"),
   unchecked("swift", "Package.swift", "swift"),
 ];

@@ -1,6 +1,16 @@
-import { inCi, type Language, present } from "../language.js";
+import { present } from "@peaks/text";
+import type { ProjectFiles } from "../files.js";
+import { ifLocked, inCi, type Language } from "../language.js";
 
 const manifests = ["deno.json", "deno.jsonc"];
+
+/** What a task runs. The config may have comments, so it is searched as text, past the settings of the same name. */
+export function denoTask(files: ProjectFiles, name: string): string | undefined {
+  const task = new RegExp(
+    `"${name}"\\s*:\\s*("(\\\\.|[^"])*"|\\{[^}]*"(command|dependencies)"[^}]*\\})`,
+  );
+  return task.exec(manifests.map(files.read).join("\n"))?.[1];
+}
 
 export const deno: Language = {
   name: "deno",
@@ -10,9 +20,7 @@ export const deno: Language = {
     const { files } = place;
     // A package that is also published for Deno is tested by its own scripts.
     if (/"test"\s*:/.test(files.read("package.json") ?? "")) return {};
-    const config = manifests.map(files.read).join("\n");
-    const task = (name: string): string | false =>
-      new RegExp(`"${name}"\\s*:\\s*("|\\{[^}]*"command")`).test(config) && `deno task ${name}`;
+    const task = (name: string): string | undefined => denoTask(files, name) && `deno task ${name}`;
     const [test = "deno test"] = [...present(task("test")), ...inCi(place, /^deno test\b/)];
     return {
       typecheck: inCi(place, /^deno check\b/),
@@ -21,5 +29,5 @@ export const deno: Language = {
       test: [test],
     };
   },
-  setup: (files) => (files.has("deno.lock") ? "deno install --frozen" : undefined),
+  setup: ifLocked("deno.lock", "deno install --frozen"),
 };

@@ -1,4 +1,5 @@
-import { inCi, type Language, present } from "../language.js";
+import { present } from "@peaks/text";
+import { ifLocked, inCi, type Language } from "../language.js";
 
 export const go: Language = {
   name: "go",
@@ -27,5 +28,5 @@ export const go: Language = {
       needs: text.match(/\S+(?= v\d)/g) ?? [],
     };
   },
-  setup: (files) => (files.has("go.sum") ? "go mod download" : undefined),
+  setup: ifLocked("go.sum", "go mod download"),
 };

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { present } from "@peaks/text";
 import { above, type ProjectFiles } from "../files.js";
-import { type Language, present } from "../language.js";
+import type { Language } from "../language.js";
 
 const extensions = ["java", "kt", "scala", "groovy"];
 

@@ -1,6 +1,7 @@
+import { present } from "@peaks/text";
 import type { Commands } from "../check.js";
 import type { ProjectFiles } from "../files.js";
-import { inCi, type Place, present, rewrites } from "../language.js";
+import { inCi, type Place, rewrites } from "../language.js";
 
 export const makefiles: string[] = ["GNUmakefile", "makefile", "Makefile"];
 

@@ -1,5 +1,6 @@
+import { present } from "@peaks/text";
 import { scriptsBehind } from "../definitions.js";
-import { inCi, type Place, present, rewrites } from "../language.js";
+import { inCi, type Place, rewrites } from "../language.js";
 import { type Scripts, scriptsRunBy } from "./package-json.js";
 
 // The type, lint and format checks of a Node project.
@@ -86,10 +87,8 @@ export function staticChecks(
     inCi({ ci: ci.filter(isTool).map(bare) }, tools[kind]).map(
       (line) => `${execOf[manager] ?? manager} ${line}`,
     );
-  const byCi = scriptsReached(
-    ci.filter((line) => !isTool(line)),
-    table,
-  );
+  const scriptLines = ci.filter((line) => !isTool(line));
+  const byCi = scriptsReached(scriptLines, table);
 
   const scriptsOf = (kind: Kind): string[] => {
     const fits = (name: string): boolean =>
@@ -103,13 +102,10 @@ export function staticChecks(
   const chosen = kinds.flatMap(scriptsOf);
   const isRunByAnother = (name: string): boolean =>
     chosen.some((other) => other !== name && `\n${behind(other)}`.includes(`\n${name}: `));
-  const commandsOf = (kind: Kind): string[] =>
-    present(
-      ...scriptsOf(kind)
-        .filter((name) => !isRunByAnother(name))
-        .map(commandFor),
-      ...direct(kind),
-    );
+  const commandsOf = (kind: Kind): string[] => {
+    const scripts = scriptsOf(kind).filter((name) => !isRunByAnother(name));
+    return present(...scripts.map(commandFor), ...direct(kind));
+  };
   return {
     typecheck: commandsOf("typecheck"),
     lint: commandsOf("lint"),

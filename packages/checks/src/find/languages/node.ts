@@ -1,5 +1,6 @@
+import { present } from "@peaks/text";
 import type { Commands } from "../check.js";
-import { type Language, type Place, present } from "../language.js";
+import type { Language, Place } from "../language.js";
 import { staticChecks } from "./node-static.js";
 import { frozenInstall, type Manifest, readManifest, scriptsOf } from "./package-json.js";
 
@@ -59,16 +60,14 @@ export const node: Language = {
   extensions: "js cjs mjs jsx ts cts mts tsx vue svelte".split(" "),
   checks,
   links(files) {
-    const manifest = readManifest(files);
-    const { dependencies, devDependencies, peerDependencies, optionalDependencies } =
-      manifest ?? {};
-    const needs = {
-      ...dependencies,
-      ...devDependencies,
-      ...peerDependencies,
-      ...optionalDependencies,
-    };
-    return { names: present(manifest?.name), needs: Object.keys(needs) };
+    const own = readManifest(files);
+    const tables = [
+      own?.dependencies,
+      own?.devDependencies,
+      own?.peerDependencies,
+      own?.optionalDependencies,
+    ];
+    return { names: present(own?.name), needs: tables.flatMap((table = {}) => Object.keys(table)) };
   },
   // A root that is one folder of a workspace has its lockfile further up.
   setup: (files) => frozenInstall(files, files.pathOf(".") === "." ? files.ancestors : [""]),

@@ -1,7 +1,7 @@
 import { parseJson } from "@peaks/runtime-fs";
+import { present } from "@peaks/text";
 import * as v from "valibot";
 import type { ProjectFiles } from "../files.js";
-import { present } from "../language.js";
 
 const text = v.fallback(v.string(), "");
 const table = v.fallback(v.record(v.string(), text), {});
@@ -49,11 +49,10 @@ const lockfiles = [
 /** The package manager that the project, or the workspace around it, declares or has a lockfile of. */
 export function packageManager(files: ProjectFiles): string {
   for (const prefix of files.ancestors) {
-    const declared = /^(npm|pnpm|yarn|bun)@/.exec(
-      readManifest(files, prefix)?.packageManager ?? "",
-    );
-    const manager =
-      declared?.[1] ?? lockfiles.find(({ file }) => files.has(prefix + file))?.manager;
+    const declared = readManifest(files, prefix)?.packageManager.match(
+      /^(npm|pnpm|yarn|bun)@/,
+    )?.[1];
+    const manager = declared ?? lockfiles.find(({ file }) => files.has(prefix + file))?.manager;
     if (manager) return manager;
   }
   return "npm";

@@ -1,5 +1,4 @@
-import { damagedFile, errorMessage } from "@peaks/runtime-fs";
-import { parse } from "smol-toml";
+import { parseToml } from "@peaks/runtime-fs/toml";
 import * as v from "valibot";
 import type { ProjectFiles } from "../files.js";
 
@@ -13,13 +12,7 @@ const Toml = v.object({
 });
 
 function readToml(files: ProjectFiles, path: string): v.InferOutput<typeof Toml> {
-  const text = files.read(path) ?? "";
-  try {
-    return v.parse(Toml, parse(text.trimStart()));
-  } catch (error) {
-    // The rest of the message quotes the file, and that could be a secret.
-    throw damagedFile(files.pathOf(path), `${errorMessage(error).split("\n")[0]}.`);
-  }
+  return parseToml(files.pathOf(path), Toml, files.read(path) ?? "");
 }
 
 /** `Typing_Extensions>=4` is `typing-extensions`. */

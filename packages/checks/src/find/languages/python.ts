@@ -1,7 +1,7 @@
-import { quote } from "@peaks/text";
+import { present, quote } from "@peaks/text";
 import type { Commands } from "../check.js";
 import type { ProjectFiles } from "../files.js";
-import { inCi, type Language, type Place, present } from "../language.js";
+import { inCi, type Language, type Place } from "../language.js";
 import { makeRule } from "./make.js";
 import { type PythonSettings, readPythonSettings } from "./python-settings.js";
 

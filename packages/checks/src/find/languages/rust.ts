@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { present } from "@peaks/text";
 import { above, type ProjectFiles } from "../files.js";
-import { inCi, type Language, present } from "../language.js";
+import { ifLocked, inCi, type Language } from "../language.js";
 
 const manifestAt = (files: ProjectFiles, prefix = ""): string =>
   files.read(`${prefix}Cargo.toml`) ?? "";
@@ -29,12 +30,9 @@ export const rust: Language = {
     if (isMember(files)) return {};
     const hasLints =
       ["clippy.toml", ".clippy.toml"].some(files.has) || /lints\.clippy\]/.test(manifestAt(files));
-    const [clippy = hasLints && "cargo clippy --workspace"] = inCi(
-      place,
-      /^cargo clippy\b(?!.*--target )/,
-    );
+    const [clippy] = inCi(place, /^cargo clippy\b(?!.*--target )/);
     return {
-      lint: present(clippy),
+      lint: present(clippy ?? (hasLints && "cargo clippy --workspace")),
       format: inCi(place, /^cargo fmt\b.* --check\b/).slice(0, 1),
       test: ["cargo test --workspace"],
     };
@@ -50,5 +48,5 @@ export const rust: Language = {
     );
     return { names: present(own), needs };
   },
-  setup: (files) => (files.has("Cargo.lock") ? "cargo fetch --locked" : undefined),
+  setup: ifLocked("Cargo.lock", "cargo fetch --locked"),
 };

@@ -1,6 +1,9 @@
 import { rmdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { editText, exists, readText, remove, resolveInside } from "@peaks/runtime-fs";
+import { resolveInside } from "./contain.js";
+import { exists, readText } from "./read.js";
+import { editText } from "./update.js";
+import { remove } from "./write.js";
 
 /** A file's new text, or `undefined` to delete it. */
 export type FileEdit = [path: string, text: string | undefined];
