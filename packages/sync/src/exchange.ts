@@ -4,16 +4,17 @@ import { git } from "@peaks/git";
 import { filesOf, hasEnded, ledgerPath, readRequest, shelves } from "@peaks/requests";
 import { type Context, orAbsent, PeaksError, withLock } from "@peaks/runtime-fs";
 import { checkpointFolder } from "@peaks/session";
-import { isUnderWay, LEASE_MS } from "./claims/claim.js";
+import { LEASE_MS } from "./claims/claim.js";
 import { readGroups, rememberGroups, tellStages } from "./claims/groups.js";
 import { changeHeld, type HeldItem, readHeld } from "./claims/held.js";
+import { isUnderWay } from "./claims/stages.js";
 import { type Home, homeOf, notePath } from "./home.js";
 import { identityOf } from "./identity.js";
 import { noteQuiet } from "./quiet.js";
 import { chooseRemote } from "./remote.js";
 import { gatherOffers, type LeftOut } from "./requests/offers.js";
-import { type Offer, type Traded, tradeRequests } from "./requests/trade.js";
-import type { Round } from "./round.js";
+import { type Offer, tradeRequests } from "./requests/trade.js";
+import type { Round, Traded } from "./round.js";
 import { blankSeen, readSeen, writeSeen } from "./seen.js";
 import { fetchShared, pushShared, type Shared, withWrites } from "./shared.js";
 
@@ -96,75 +97,67 @@ async function afterLosing(
 /** A clone's syncs take turns, and each may be waiting for a slow remote. */
 const WAIT_FOR_TURN_MS = 600_000;
 
+/** Takes in what a round has fetched, and adds this clone's news to its writes. */
+async function merge(round: Round, offers: Map<string, Offer>, edit: ExchangeOptions["edit"]) {
+  const held = readHeld(round.home);
+  try {
+    refuseStrangers(round);
+    readGroups(round);
+    const lost = tellStages(round, held);
+    edit?.(round);
+    return { held, lost, closedTimes: await tradeRequests(round, offers) };
+  } finally {
+    writeSeen(round.home, round.seen);
+  }
+}
+
+async function exchangeInTurn(
+  ctx: Context,
+  home: Home,
+  options: ExchangeOptions,
+): Promise<Exchanged> {
+  const earlier = readSeen(home);
+  const remote = chooseRemote(ctx, options.remote, earlier.remote);
+  const seen = remote === earlier.remote ? earlier : blankSeen(remote);
+  const warnings = new Set<string>();
+  const traded: Traded = { sent: new Set(), received: new Set(), diverged: new Set() };
+  const lasting = { ctx, home, me: identityOf(ctx, home), seen, warnings, traded };
+  let shared = fetchShared(ctx, remote, home.ref);
+  noteQuiet(home);
+  const { offers, leftOut } = await gatherOffers(ctx, home, !!options.code, warnings);
+  const codeFiles = [...offers.values()]
+    .flatMap(({ code }) => code?.files ?? [])
+    .map(({ path }) => path);
+  const since = Date.now();
+  for (let tries = 1; ; tries++) {
+    const dropped = options.drop?.filter((name) => shared.entries.delete(name)) ?? [];
+    const writes: Round["writes"] = new Map(dropped.map((name) => [name, null]));
+    const round: Round = { ...lasting, shared, writes, edited: new Map(), refused: new Map() };
+    const { held, lost, closedTimes } = await merge(round, offers, options.edit);
+    if (writes.size > 0) {
+      round.shared = withWrites(ctx, shared, writes, round.me);
+      const refusal = pushShared(ctx, round.shared, codeFiles.length > 0);
+      if (refusal) {
+        shared = await afterLosing(ctx, shared, refusal, tries);
+        continue;
+      }
+    }
+    const { commit, entries } = round.shared;
+    rememberGroups(round);
+    for (const [name, closedAt] of closedTimes)
+      seen.requests[name] = { id: entries.get(name)?.id ?? "", closedAt };
+    writeSeen(home, seen);
+    await settleHeld(home, held, lost);
+    const until = ctx.now().getTime() + LEASE_MS / 4;
+    if (round.refused.size + warnings.size === 0)
+      noteQuiet(home, { remote, commit, since, until, watched: watchedBy(home, offers.values()) });
+    return { ...traded, codeFiles, remote, leftOut, warnings, refused: round.refused };
+  }
+}
+
 /** Fetches, merges and pushes, again and again until no other clone has come between. */
 export function exchange(ctx: Context, options: ExchangeOptions = {}): Promise<Exchanged> {
   const home = homeOf(ctx);
-  const inTurn = async (): Promise<Exchanged> => {
-    const earlier = readSeen(home);
-    const remote = chooseRemote(ctx, options.remote, earlier.remote);
-    const seen = remote === earlier.remote ? earlier : blankSeen(remote);
-    const [me, warnings] = [identityOf(ctx, home), new Set<string>()];
-    const traded: Traded = { sent: new Set(), received: new Set(), diverged: new Set() };
-    let shared = fetchShared(ctx, remote, home.ref);
-    noteQuiet(home);
-    const { offers, leftOut } = await gatherOffers(ctx, home, !!options.code, warnings);
-    const since = Date.now();
-    for (let tries = 1; ; tries++) {
-      const dropped = options.drop?.filter((name) => shared.entries.delete(name)) ?? [];
-      const writes: Round["writes"] = new Map(dropped.map((name) => [name, null]));
-      const round: Round = {
-        ctx,
-        home,
-        me,
-        seen,
-        shared,
-        writes,
-        warnings,
-        edited: new Map(),
-        refused: new Map(),
-      };
-      const held = readHeld(home);
-      let [lost, closedTimes]: [HeldItem[], Map<string, number | undefined>] = [[], new Map()];
-      try {
-        refuseStrangers(round);
-        readGroups(round);
-        lost = tellStages(round, held);
-        options.edit?.(round);
-        closedTimes = await tradeRequests(round, offers, traded);
-      } finally {
-        writeSeen(home, seen);
-      }
-      if (writes.size > 0) {
-        round.shared = withWrites(ctx, shared, writes, me);
-        const refusal = pushShared(
-          ctx,
-          round.shared,
-          [...offers.values()].some(({ code }) => code),
-        );
-        if (refusal) {
-          shared = await afterLosing(ctx, shared, refusal, tries);
-          continue;
-        }
-      }
-      rememberGroups(round);
-      for (const [name, closedAt] of closedTimes)
-        seen.requests[name] = { id: round.shared.entries.get(name)?.id ?? "", closedAt };
-      writeSeen(home, seen);
-      await settleHeld(home, held, lost);
-      const until = ctx.now().getTime() + LEASE_MS / 4;
-      if (round.refused.size + warnings.size === 0)
-        noteQuiet(home, {
-          remote,
-          commit: round.shared.commit,
-          since,
-          until,
-          watched: watchedBy(home, offers.values()),
-        });
-      const codeFiles = [...offers.values()].flatMap(
-        ({ code }) => code?.files.map(({ path }) => path) ?? [],
-      );
-      return { ...traded, codeFiles, remote, leftOut, warnings, refused: round.refused };
-    }
-  };
+  const inTurn = () => exchangeInTurn(ctx, home, options);
   return withLock(home.git, notePath(home, "seen"), inTurn, Date.now() + WAIT_FOR_TURN_MS);
 }

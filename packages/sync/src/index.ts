@@ -1,5 +1,6 @@
-export type { Claim, Holder } from "./claims/claim.js";
-export { claimHolders, noteStage, owesNews } from "./claims/held.js";
+export type { Claim } from "./claims/claim.js";
+export { claimHolders, type Holder, noteStage, owesNews } from "./claims/held.js";
+export { isUnderWay, type Stage, stages } from "./claims/stages.js";
 export { holdClaim, reserveIds } from "./claims/take.js";
 export { syncLink } from "./link.js";
 export { isShared, type Synced, sync, syncIfShared } from "./sync.js";

@@ -41,8 +41,6 @@ export function listen(ctx: Context, remote: string, args: string[]): string {
   const output = talk(ctx, args);
   if (typeof output === "string") return output;
   if (output.code !== "GIT_FAILED") throw output;
-  throw new PeaksError(
-    "REMOTE_UNREACHABLE",
-    `The remote ${remote} cannot be reached. ${output.message}`,
-  );
+  const message = `The remote ${remote} cannot be reached. ${output.message}`;
+  throw new PeaksError("REMOTE_UNREACHABLE", message);
 }

@@ -6,6 +6,9 @@ import type { Identity } from "./identity.js";
 import type { Seen } from "./seen.js";
 import { type Entry, MAX_FILE_BYTES, type Shared, textsOf, type Writes } from "./shared.js";
 
+/** The ids of the requests that a sync has moved. */
+export type Traded = Record<"sent" | "received" | "diverged", Set<string>>;
+
 /** One try at an exchange: what was fetched, and what is to be pushed on top of it. */
 export interface Round {
   ctx: Context;
@@ -19,6 +22,7 @@ export interface Round {
   /** Why each file of the remote was refused, by its name. */
   refused: Map<string, string>;
   warnings: Set<string>;
+  traded: Traded;
 }
 
 /** The checked content of some files. One that is too large or damaged is noted as refused instead. */

@@ -31,26 +31,11 @@ export type Writes = Map<string, object | null>;
 const fetchedRef = (ref: string): string => ref.replace("/shared/", "/fetched/");
 
 export function fetchShared(ctx: Context, remote: string, ref: string): Shared {
-  const only = [
-    "--no-tags",
-    "--no-recurse-submodules",
-    "--no-write-fetch-head",
-    "--no-auto-gc",
-    "--refmap=",
-  ];
+  const fetch = ["-c", "fetch.pruneTags=false", "fetch", "--quiet", "--prune", "--no-auto-gc"];
+  const only = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="];
   // A pattern, because git takes a ref that is not there yet for an error.
   const refspec = `+${ref}*:${fetchedRef(ref)}*`;
-  listen(ctx, remote, [
-    "-c",
-    "fetch.pruneTags=false",
-    "fetch",
-    "--quiet",
-    "--prune",
-    ...only,
-    "--",
-    remote,
-    refspec,
-  ]);
+  listen(ctx, remote, [...fetch, ...only, "--", remote, refspec]);
   const commit = resolveCommit(ctx, fetchedRef(ref));
   const listing = commit ? git(ctx, ["ls-tree", "--full-tree", "-l", "-z", commit]) : "";
   const entries = [...listing.matchAll(/(\d+ \w+) (\w+) +(\S+)\t([^\0]*)/g)].map(
@@ -92,15 +77,11 @@ export function withWrites(
   const written = [...writes].flatMap(([name, data]) =>
     data ? { name, text: formatJson(data) } : [],
   );
-  const ids = withTempFiles(
-    Object.fromEntries(written.map(({ text }, at) => [at, text])),
-    (folder) => {
-      const input = written.map((_, at) => `${join(folder, String(at))}\n`).join("");
-      return git(repo, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input }).split(
-        "\n",
-      );
-    },
-  );
+  const texts = Object.fromEntries(written.map(({ text }, at) => [at, text]));
+  const ids = withTempFiles(texts, (folder) => {
+    const input = written.map((_, at) => `${join(folder, String(at))}\n`).join("");
+    return git(repo, ["hash-object", "-w", "--no-filters", "--stdin-paths"], { input });
+  }).split("\n");
   const entries = new Map([...shared.entries].filter(([name]) => !writes.has(name)));
   for (const [at, { name, text }] of written.entries())
     entries.set(name, { name, kind: "100644 blob", id: ids[at] ?? "", size: text.length });
@@ -116,10 +97,8 @@ export function withWrites(
     GIT_COMMITTER_NAME: author,
     GIT_COMMITTER_EMAIL: "",
   };
-  const commit = git(repo, ["commit-tree", "-m", `peaks sync from ${clone}`, ...parent, tree], {
-    env,
-  }).trim();
-  return { ...shared, commit, entries };
+  const args = ["commit-tree", "-m", `peaks sync from ${clone}`, ...parent, tree];
+  return { ...shared, commit: git(repo, args, { env }).trim(), entries };
 }
 
 /** Pushes a commit, which works only if the remote is still at its parent. Gives git's refusal, if any. */
@@ -128,13 +107,9 @@ export function pushShared(
   { remote, ref, commit }: Shared,
   hasCode: boolean,
 ): PeaksError | undefined {
+  const how = ["--quiet", "--no-follow-tags", "--recurse-submodules=no"];
   // A pre-push hook is there for code, and would otherwise run the whole suite at every claim.
-  const how = [
-    "--quiet",
-    "--no-follow-tags",
-    "--recurse-submodules=no",
-    ...(hasCode ? [] : ["--no-verify"]),
-  ];
+  if (!hasCode) how.push("--no-verify");
   const result = talk(repo, ["push", ...how, "--", remote, `${commit}:${ref}`]);
   if (result instanceof PeaksError) return result;
   git(repo, ["update-ref", fetchedRef(ref), commit ?? ""]);

@@ -6,7 +6,7 @@ import {
   readConfig,
 } from "@peaks/runtime-fs";
 import { action, cut } from "@peaks/text";
-import type { ExchangeOptions } from "./exchange.js";
+import type { Exchanged, ExchangeOptions } from "./exchange.js";
 import { homeOf } from "./home.js";
 import { quietRemote } from "./quiet.js";
 import type { LeftOut } from "./requests/offers.js";
@@ -31,31 +31,25 @@ export interface Synced {
 
 const MAX_LISTED = 20;
 
+/** What has been exchanged, or nothing if it can be told at once that there is no news. */
+async function exchangeNews(
+  ctx: Context,
+  options: SyncOptions,
+): Promise<Partial<Exchanged> & { remote: string }> {
+  const isPlain = !options.code && !options.drop?.length;
+  const remote = isPlain && quietRemote(ctx, homeOf(ctx), options.remote);
+  return remote ? { remote } : (await import("./exchange.js")).exchange(ctx, options);
+}
+
 /** Exchanges requests and claims with the remote. It touches no branch, and no file outside the workflow folders. */
 export async function sync(ctx: Context, options: SyncOptions = {}): Promise<Report<Synced>> {
-  const quiet =
-    !options.code && !options.drop?.length && quietRemote(ctx, homeOf(ctx), options.remote);
-  if (quiet)
-    return {
-      data: {
-        remote: quiet,
-        sent: [],
-        received: [],
-        diverged: [],
-        omitted: 0,
-        codeFiles: [],
-        leftOut: [],
-        refused: [],
-      },
-    };
-  const { remote, codeFiles, leftOut, warnings, diverged, ...result } = await (
-    await import("./exchange.js")
-  ).exchange(ctx, options);
-  const [sent, received] = [
-    cut([...result.sent], MAX_LISTED),
-    cut([...result.received], MAX_LISTED),
-  ];
-  const refused = [...result.refused].slice(0, MAX_LISTED).map(([name, why]) => ({ name, why }));
+  const result = await exchangeNews(ctx, options);
+  const { remote, codeFiles = [], leftOut = [], warnings = [], diverged = [] } = result;
+  const sent = cut([...(result.sent ?? [])], MAX_LISTED);
+  const received = cut([...(result.received ?? [])], MAX_LISTED);
+  const refused = [...(result.refused ?? [])]
+    .slice(0, MAX_LISTED)
+    .map(([name, why]) => ({ name, why }));
   const omitted = sent.omitted + received.omitted;
   const report = {
     data: {

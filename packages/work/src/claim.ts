@@ -1,9 +1,9 @@
 import type { Outcome } from "@peaks/gates";
 import { type Context, damagedFile, editText, PeaksError, readText } from "@peaks/runtime-fs";
-import { isShared, noteStage } from "@peaks/sync";
+import { isShared, noteStage, stages } from "@peaks/sync";
 import { editLine, insertAfter, parseLines } from "@peaks/text";
 import { parseDefinition } from "./format/definition.js";
-import { lifecycle, type Stage, stageOf } from "./format/terms.js";
+import { type Stage, stageOf } from "./format/terms.js";
 import { requireWd, type Wd } from "./group.js";
 import { answerMarker } from "./jobs/store.js";
 import type { GroupReport, Place, WdTarget } from "./place.js";
@@ -67,7 +67,7 @@ function requireStage(word: string | undefined, label: string): Stage {
   const stage = stageOf(word ?? "");
   if (stage) return stage;
   const hint = /^ready$/i.test(word ?? "") ? " A READY WD is claimed from DRAFT." : "";
-  const message = `${label} is one of ${lifecycle.join(", ")}.${hint}`;
+  const message = `${label} is one of ${stages.join(", ")}.${hint}`;
   throw workError("USAGE", message, "claim", "--help");
 }
 

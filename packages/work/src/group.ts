@@ -1,9 +1,10 @@
 import type { PeaksError } from "@peaks/runtime-fs";
 import type { Memo } from "@peaks/runtime-fs/cache";
+import { isUnderWay as isUnderWayStatus, stages } from "@peaks/sync";
 import type { Action } from "@peaks/text";
-import { groupBy } from "@peaks/text";
+import { groupBy, sortBy } from "@peaks/text";
 import { type Definition, type Dependency, dependencyKey } from "./format/definition.js";
-import { lifecycle, parseWdId, stageOf, type WdStatus } from "./format/terms.js";
+import { parseWdId, stageOf, type WdStatus } from "./format/terms.js";
 import { analyze, type Fault, type GraphNode } from "./graph.js";
 import { type Place, workCommand, workError } from "./place.js";
 
@@ -60,7 +61,7 @@ export function isWaiting({ stage }: Definition): boolean {
 }
 
 export function isUnderWay({ status }: Wd): boolean {
-  return status === "SPECIFYING" || status === "IMPLEMENTING";
+  return isUnderWayStatus(status);
 }
 
 export function having(wds: readonly Wd[], ...statuses: WdStatus[]): Wd[] {
@@ -79,7 +80,7 @@ function checkWd({ state = "COMPLETE" }: Dependency, targets: readonly Wd[]): Un
   if (!stage) return { reason: `${state} is not a status that can be required` };
   const { status } = target;
   const hasBegun = status !== "READY" && status !== "BLOCKED";
-  if (hasBegun && lifecycle.indexOf(status) >= lifecycle.indexOf(stage)) return undefined;
+  if (hasBegun && stages.indexOf(status) >= stages.indexOf(stage)) return undefined;
   const cause = status === "BLOCKED" ? "blocked" : "unfinished";
   return { cause, reason: `is ${status}, needs ${stage}` };
 }
@@ -210,6 +211,5 @@ export function describeSummary(summary: WdCounts): string {
 
 /** The overview of each group, the unfinished ones first. */
 export function overviews(groups: readonly Group[]): GroupOverview[] {
-  const rank = ({ summary }: GroupOverview): number => Number(isFinished(summary));
-  return groups.map(overviewOf).sort((a, b) => rank(a) - rank(b));
+  return sortBy(groups.map(overviewOf), ({ summary }) => isFinished(summary));
 }

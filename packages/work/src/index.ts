@@ -1,3 +1,4 @@
+export { claimHolders } from "@peaks/sync";
 export { type Draft, draftTemplate } from "./authoring/draft.js";
 export { addWd, createGroup, decompose, discardCheckpoint } from "./authoring/write.js";
 export { claimWd } from "./claim.js";
@@ -46,5 +47,5 @@ export { readGroups } from "./read.js";
 export type { Readiness } from "./resolve.js";
 export { groupBriefing } from "./resume/briefing.js";
 export { type GroupList, resumeWork } from "./resume/resume.js";
-export { claimHolders, rivalsFor } from "./rivals.js";
+
 export { groupStatus, resolveGroup } from "./status.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { exists, PeaksError, parseData, readJson, readText } from "@peaks/runtime-fs";
+import { caught, exists, parseData, readJson, readText } from "@peaks/runtime-fs";
 import { once, plain } from "@peaks/text";
 import * as v from "valibot";
 import type { Dependency } from "./format/definition.js";
@@ -74,10 +74,7 @@ export async function checkFiles(root: string, wanted: Dependency[]): Promise<Bl
   const files: Blockers = new Map();
   const outside = wanted.filter(({ type }) => type !== "wd");
   for (const [key, dependency] of new Map(outside.map((each) => [demandKey(each), each]))) {
-    const unmet = await check(dependency).catch((error: unknown) => {
-      if (error instanceof PeaksError) return { reason: error.message };
-      throw error;
-    });
+    const unmet = await check(dependency).catch((error) => ({ reason: caught(error).message }));
     if (unmet) files.set(key, { ...dependency, ...unmet });
   }
   return files;

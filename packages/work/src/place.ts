@@ -14,7 +14,7 @@ import {
   withLock,
   writeText,
 } from "@peaks/runtime-fs";
-import { type Action, action, isId, nameSome } from "@peaks/text";
+import { type Action, action, isId, nameSome, sortBy } from "@peaks/text";
 
 export const WORKTREES: string = layout.worktrees;
 
@@ -54,7 +54,7 @@ export function listGroups(root: string): Place[] {
       .map((slug) => placeOf(checkout, slug)),
   );
   const bySlug = new Map(places.map((place) => [place.slug, place]));
-  return [...bySlug.values()].sort((a, b) => (a.slug < b.slug ? -1 : 1));
+  return sortBy([...bySlug.values()], ({ slug }) => slug);
 }
 
 export function findGroup(root: string, slug: string): Place | undefined {

@@ -1,9 +1,10 @@
 import {
+  caught,
   exists,
   layout,
   listFiles,
   orAbsent,
-  PeaksError,
+  type PeaksError,
   parseData,
   readJson,
   readListed,
@@ -62,9 +63,8 @@ export async function readCharter({ root, dir }: Place, known?: Memo<unknown>): 
     const { goal, external_deps } = parseData(path, CharterHeader, header);
     const lines = goal ? [{ text: goal }] : (section(parseLines(body), "goal") ?? []);
     return { goal: oneLine(lines.map(({ text }) => text).join(" ")), externalDeps: external_deps };
-  } catch (damage) {
-    if (damage instanceof PeaksError) return { goal: "", externalDeps: [], damage };
-    throw damage;
+  } catch (error) {
+    return { goal: "", externalDeps: [], damage: caught(error) };
   }
 }
 
@@ -82,8 +82,7 @@ function oddity({ path, stored, damage }: Definition): string | undefined {
 }
 
 /** A damaged file still counts, under the id in its name, so that its group stays open. */
-function damagedDefinition(path: string, damage: unknown): Definition {
-  if (!(damage instanceof PeaksError)) throw damage;
+function damagedDefinition(path: string, damage: PeaksError): Definition {
   const name = path.slice(path.lastIndexOf("/") + 1, -".md".length);
   const id = wdIdOf(/^wd-\d+[a-z]?\b/i.exec(name)?.[0] ?? "") ?? name;
   const unknown = { stored: "", domains: [], deps: [], produces: [], body: "" };
@@ -96,7 +95,7 @@ async function readDefinitions(place: Place, known: Memo<unknown>, warnings: str
     parseDefinition(path, String(readListed(place.root, path) ?? ""), known);
   const definitions: Definition[] = [];
   for (const path of definitionFiles(place)) {
-    const definition = await read(path).catch((damage) => damagedDefinition(path, damage));
+    const definition = await read(path).catch((error) => damagedDefinition(path, caught(error)));
     const warning = definition ? oddity(definition) : `${path} has no id, and is skipped.`;
     if (definition) definitions.push(definition);
     if (warning) warnings.push(warning);
@@ -181,8 +180,7 @@ export async function readDecomposeRecord(place: Place): Promise<DecomposeRecord
     const content = readText(place.root, path);
     if (content === undefined) return undefined;
     return parseData(path, CheckpointHeader, (await parseHeader(path, content)).header);
-  } catch (damage) {
-    if (damage instanceof PeaksError) return { damage };
-    throw damage;
+  } catch (error) {
+    return { damage: caught(error) };
   }
 }

@@ -1,5 +1,6 @@
 import { addMemory } from "@peaks/memory";
 import { folder } from "@peaks/testkit";
+import { start } from "@peaks/workflow";
 import { expect, test } from "vitest";
 import { batchStatus } from "../src/dispatch/batch.js";
 import { dispatch, reportDone } from "../src/dispatch/dispatch.js";
@@ -30,6 +31,15 @@ test("a diamond is handed out as its nodes finish, each once", async () => {
   expect((await Promise.all([done("b"), done("c")])).flat()).toEqual(["d"]);
   await done("d");
   expect(batchStatus(app, {}).data.complete).toBe(true);
+});
+
+test("with several requests open, a dispatch names them and its own flag", async () => {
+  const { app, send } = withDag("a", []);
+  for (const title of ["one", "two"]) await start(app, { title });
+  await expect(send()).rejects.toMatchObject({
+    code: "AMBIGUOUS_REQUEST",
+    message: expect.stringMatching(/(one, two|two, one)\. Choose one with --request-id/),
+  });
 });
 
 test("a standing rule reaches every prompt", async () => {

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { type Context, orAbsent, orWarn, relativePath } from "@peaks/runtime-fs";
+import type { Action } from "@peaks/text";
+import { sortBy } from "@peaks/text";
 import type { Group, GroupOverview, WdStatus } from "@peaks/work";
 import {
   awaitingLanding,
@@ -10,7 +12,6 @@ import {
   listStuck,
   overviewOf,
   readAsLanded,
-  rivalsFor,
   runStatus,
   someWarnings,
   workCommand,
@@ -66,28 +67,22 @@ function blockersOf({ blockers }: Wd): Pick<WdView, "waitsFor" | "otherBlockers"
 
 /** The WDs that the orchestrator has set aside, and those whose agent reported a failure. */
 function stoppedIn(ctx: Context, { slug, wds }: Group): Need[] {
-  const need = (id: string, reason: string, step: Need["steps"][number]): Need[] => {
+  const need = (id: string, reason: string, label: string, command: Action): Need | [] => {
     const wd = wds.find((each) => each.id === id && each.status !== "COMPLETE");
-    const title = `${slug} ${id}: ${wd?.title}`;
-    return wd
-      ? [{ kind: "blocked", title, reasons: [reason], steps: [step], group: slug, wds: [id] }]
-      : [];
+    if (!wd) return [];
+    const about = { title: `${slug} ${id}: ${wd.title}`, group: slug, wds: [id] };
+    return { kind: "blocked", ...about, reasons: [reason], steps: [{ label, command }] };
   };
+  const unblock = (id: string): Action => workCommand("orchestrator", "unblock", slug, id);
   const blocked = orAbsent(() => runStatus(ctx, slug))?.data.blocked ?? [];
   const stuck = orAbsent(() => listStuck(ctx, slug))?.data.stuck ?? [];
   return [
     ...blocked.flatMap(({ id, question }) =>
-      need(id, question, {
-        label: "Once it is settled, queue it again",
-        command: workCommand("orchestrator", "unblock", slug, id),
-      }),
+      need(id, question, "Once it is settled, queue it again", unblock(id)),
     ),
     ...stuck.flatMap(({ wd_id: id, failure_reason: reason }) =>
       reason && !blocked.some((each) => each.id === id)
-        ? need(id, `Its agent failed: ${reason}`, {
-            label: "See the ways on",
-            command: workCommand("resume", slug),
-          })
+        ? need(id, `Its agent failed: ${reason}`, "See the ways on", workCommand("resume", slug))
         : [],
     ),
   ];
@@ -113,10 +108,10 @@ function readGroupView(
   const unlanded = group.wds.filter(({ id }) => passed.has(id));
   const stopped = stoppedIn(ctx, group);
   const holders = orWarn(health, () => claimHolders(ctx, group));
-  const rivalFor = orWarn(health, () => rivalsFor(ctx, group));
+
   const stateOf = ({ id, status }: Wd): WdState => {
     if (passed.has(id)) return "UNLANDED";
-    return status !== "COMPLETE" && rivalFor?.(id) ? "CLAIMED" : status;
+    return status !== "COMPLETE" && holders?.get(id)?.isRival ? "CLAIMED" : status;
   };
   const wds = group.wds.map((wd): WdView => {
     const stop = stopped.find((need) => need.wds?.includes(wd.id));
@@ -148,10 +143,7 @@ export async function readGroupViews(
     health.push(...someWarnings(group), ...faults);
     return readGroupView(ctx, group, health);
   });
-  return {
-    groups: read
-      .map(({ view }) => view)
-      .sort((a, b) => Number(isFinished(a.summary)) - Number(isFinished(b.summary))),
-    needs: read.flatMap(({ needs }) => needs),
-  };
+  const views = read.map(({ view }) => view);
+  const needs = read.flatMap((each) => each.needs);
+  return { groups: sortBy(views, ({ summary }) => isFinished(summary)), needs };
 }

@@ -1,26 +1,23 @@
 import * as v from "valibot";
 import { Label, Time } from "../outside.js";
-
-/** The statuses that a work definition stores, in order. */
-const stages = ["DRAFT", "SPECIFYING", "SPECIFIED", "IMPLEMENTING", "COMPLETE"] as const;
-export const Stage = v.picklist(stages);
-export type Stage = v.InferOutput<typeof Stage>;
+import { isUnderWay, type Stage, stages } from "./stages.js";
 
 const WdId = v.pipe(v.string(), v.regex(/^WD-\d{1,9}[a-z]?$/));
 
 /** What a clone last did with a work definition. While that is under way, it has it `until` then. */
-export const Claim = v.object({ stage: Stage, owner: Label, clone: Label, until: Time });
+export const Claim = v.object({
+  stage: v.picklist(stages),
+  owner: Label,
+  clone: Label,
+  until: Time,
+});
 export type Claim = v.InferOutput<typeof Claim>;
-export type Holder = Omit<Claim, "clone">;
 
 /** A group's file on the remote: the ids that have been given out, and the claims. */
 export const SharedGroup = v.object({ ids: v.array(WdId), claims: v.record(WdId, Claim) });
 export type SharedGroup = v.InferOutput<typeof SharedGroup>;
 
 export const LEASE_MS: number = 24 * 60 * 60 * 1000;
-
-export const isUnderWay = (stage: Stage): boolean =>
-  stage === "SPECIFYING" || stage === "IMPLEMENTING";
 
 export interface Claimant {
   clone: string;
@@ -40,7 +37,7 @@ export function obstacleOf(
 }
 
 /** A WD's stage in this clone. One that is `paused` is free for the taking. */
-export const Held = v.object({ stage: Stage, paused: v.optional(v.boolean()) });
+export const Held = v.object({ stage: v.picklist(stages), paused: v.optional(v.boolean()) });
 export type Held = v.InferOutput<typeof Held>;
 
 /** The claim that tells the team of a stage, or `undefined` if the present one does. A lease is renewed at half time. */

@@ -1,9 +1,11 @@
 import type { Repo } from "@peaks/git";
+import type { Context } from "@peaks/runtime-fs";
 import { exists, gitHome, withLock } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { cloneId, type Home, homeOf, notePath, readNote, writeNote } from "../home.js";
 import { readSeen } from "../seen.js";
-import { Held, type Holder, isUnderWay, type Stage } from "./claim.js";
+import { type Claim, Held, obstacleOf } from "./claim.js";
+import { isUnderWay, type Stage } from "./stages.js";
 
 // What this clone has to tell the team of its work definitions. Noting it needs no network.
 
@@ -21,7 +23,8 @@ export function readHeld(home: Home): HeldItem[] {
 
 export function changeHeld(home: Home, change: (held: HeldItem[]) => HeldItem[]): Promise<void> {
   return withLock(home.git, notePath(home, "held"), () => {
-    const [before, after] = [readHeld(home), change(readHeld(home))];
+    const before = readHeld(home);
+    const after = change(before);
     if (JSON.stringify(before) !== JSON.stringify(after)) writeNote(home, "held", { held: after });
   });
 }
@@ -44,15 +47,24 @@ export function noteStage(
 export const owesNews = (repo: Repo): boolean =>
   readHeld(homeOf(repo)).some(({ isTold }) => !isTold);
 
-/** Who has each WD that is under way, as of the last sync. It uses no network. */
-export function claimHolders(repo: Repo, slug: string): Map<string, Holder & { isOwn: boolean }> {
-  const home = gitHome(repo.root) && homeOf(repo);
+export interface Holder extends Omit<Claim, "clone"> {
+  /** It is another clone, and its lease has not ended. */
+  isRival: boolean;
+}
+
+/** Who has each WD of a group that is under way, as of the last sync. It uses no network. */
+export function claimHolders(
+  { env, now }: Context,
+  { root, slug }: { root: string; slug: string },
+): Map<string, Holder> {
+  const home = gitHome(root) && homeOf({ root, env });
   if (!home || !exists(home.git, notePath(home, "seen"))) return new Map();
-  const [{ groups }, own] = [readSeen(home), cloneId(home)];
-  const claims = Object.entries(groups[slug]?.claims ?? {}).filter(([, { stage }]) =>
-    isUnderWay(stage),
-  );
-  return new Map(
-    claims.map(([id, { clone, ...holder }]) => [id, { ...holder, isOwn: clone === own }]),
-  );
+  const me = { clone: cloneId(home) ?? "", now: now() };
+  const holders = new Map<string, Holder>();
+  for (const [id, claim] of Object.entries(readSeen(home).groups[slug]?.claims ?? {})) {
+    const { clone: _, ...holder } = claim;
+    if (isUnderWay(claim.stage))
+      holders.set(id, { ...holder, isRival: obstacleOf(claim, me) === "held" });
+  }
+  return holders;
 }

@@ -1,9 +1,10 @@
 import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { type Action, action } from "@peaks/text";
 import type { Round } from "../round.js";
-import { type Claim, obstacleOf, renewed, type Stage } from "./claim.js";
+import { type Claim, obstacleOf, renewed } from "./claim.js";
 import { editGroup, groupIn } from "./groups.js";
 import { noteStage } from "./held.js";
+import type { Stage } from "./stages.js";
 
 /** Makes a change on the remote in one push. `retry` is the user's command, for the way on without the remote. */
 async function atomically(
@@ -33,26 +34,17 @@ export interface Claiming {
 function refusal(
   { group, id, retry }: Claiming,
   { owner, stage, until }: Claim,
-  why: string,
+  why: NonNullable<ReturnType<typeof obstacleOf>>,
 ): PeaksError {
   const data = { id, owner, until, actual: stage };
-  if (why === "held")
-    return new PeaksError(
-      "CLAIM_CONFLICT",
-      `${id} is ${stage} with ${owner}, who has it until ${until}.`,
-      { data, nextActions: [action("peaks work resume", group)] },
-    );
-  const [code, message] =
-    why === "expired"
-      ? [
-          "CONFIRMATION_REQUIRED",
-          `${id} was ${stage} with ${owner}, whose lease ended at ${until}. Take it over only on the user's word.`,
-        ]
-      : [
-          "CLAIM_CONFLICT",
-          `${owner} has made ${id} ${stage}, which this checkout has not pulled. Do it again only on the user's word.`,
-        ];
-  return new PeaksError(code, message, { data, nextActions: [retry.with("--confirm")] });
+  const message = {
+    held: `${id} is ${stage} with ${owner}, who has it until ${until}.`,
+    expired: `${id} was ${stage} with ${owner}, whose lease ended at ${until}. Take it over only on the user's word.`,
+    further: `${owner} has made ${id} ${stage}, which this checkout has not pulled. Do it again only on the user's word.`,
+  }[why];
+  const code = why === "expired" ? "CONFIRMATION_REQUIRED" : "CLAIM_CONFLICT";
+  const way = why === "held" ? action("peaks work resume", group) : retry.with("--confirm");
+  return new PeaksError(code, message, { data, nextActions: [way] });
 }
 
 /** Claims a WD on the remote. Of any number of clones one wins, and the rest are told who has it. */

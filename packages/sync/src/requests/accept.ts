@@ -1,6 +1,7 @@
 import { isAncestor } from "@peaks/git";
 import { foreignBase, type Subject } from "@peaks/requests";
 import { attempt, type Context, PeaksError } from "@peaks/runtime-fs";
+import { present } from "@peaks/text";
 import type { Addition } from "@peaks/workflow";
 import { homeOf } from "../home.js";
 import { readSeen } from "../seen.js";
@@ -15,12 +16,11 @@ export function acceptCode(ctx: Context, { request, tree }: Subject): Addition |
   if (!tree || !code || code.change !== request.state.observed?.change) return undefined;
   const brought = attempt(() => bringCode(tree, code));
   const { head, branch } = foreignBase(request) ?? {};
-  const behind =
-    head && !isAncestor(ctx, head, "HEAD")
-      ? [
-          `It was written on the commit ${head.slice(0, 7)} of ${branch ?? "no branch"}, which this checkout lacks. Have ${request.state.observed?.by} push that, pull it, and accept again.`,
-        ]
-      : [];
+  const behind = present(
+    head &&
+      !isAncestor(ctx, head, "HEAD") &&
+      `It was written on the commit ${head.slice(0, 7)} of ${branch ?? "no branch"}, which this checkout lacks. Have ${request.state.observed?.by} push that, pull it, and accept again.`,
+  );
   return brought instanceof PeaksError
     ? { warnings: [brought.message, ...behind] }
     : { data: { brought }, warnings: behind };

@@ -14,7 +14,7 @@ import {
 } from "@peaks/git";
 import type { Subject } from "@peaks/requests";
 import { layout, orAbsent, PeaksError, relativePath, resolveInside } from "@peaks/runtime-fs";
-import { hasSecret, nameSome } from "@peaks/text";
+import { hasSecret, nameSome, sortBy } from "@peaks/text";
 import type { Code } from "./parcel.js";
 
 const [MAX_FILE_BYTES, MAX_CODE_BYTES] = [1024 * 1024, 8 * 1024 * 1024];
@@ -101,15 +101,11 @@ function isPlain(root: string, path: string): boolean {
  * into newer committed code, and takes the place of nothing uncommitted but what it was made from.
  */
 export function bringCode(tree: Tree, { files, replaces }: Code): string[] {
-  const {
-    repo: { root },
-    store,
-  } = tree;
-  const [onDisk, dirty, isReplaced] = [
-    tree.read(files),
-    byPath(tree.uncommitted()),
-    endsLike(replaces),
-  ];
+  const { repo, store } = tree;
+  const { root } = repo;
+  const onDisk = tree.read(files);
+  const dirty = byPath(tree.uncommitted());
+  const isReplaced = endsLike(replaces);
   const hooks = hooksFolderOf(tree);
   const planned = files.map((file) => {
     const { path, before } = file;
@@ -118,18 +114,11 @@ export function bringCode(tree: Tree, { files, replaces }: Code): string[] {
       file.after &&
       `${modeOf(file.after)} ${store.learn(Buffer.from(file.content, file.encoding), idOf(file.after))}`;
     const merged = store.replay({ path, before, after }, present);
-    const version = isReplaced({ path, before, after: present })
-      ? after
-      : merged === present || !dirty.has(path)
-        ? merged
-        : undefined;
+    const fitted = merged === present || !dirty.has(path) ? merged : undefined;
+    const version = isReplaced({ path, before, after: present }) ? after : fitted;
     const isFile = !version || modeOf(version).startsWith("100");
-    return {
-      path,
-      present,
-      version:
-        isFile && isPlain(root, path) && !suppliesCommands(path, hooks) ? version : undefined,
-    };
+    const isAllowed = isFile && isPlain(root, path) && !suppliesCommands(path, hooks);
+    return { path, present, version: isAllowed ? version : undefined };
   });
   const blocked = planned.filter(({ version }) => version === undefined).map(({ path }) => path);
   const inTheWay = blocked.filter((path) => dirty.has(path));
@@ -145,7 +134,7 @@ export function bringCode(tree: Tree, { files, replaces }: Code): string[] {
     );
   store.keep([]);
   const due = planned.filter(({ present, version }) => version !== present);
-  for (const { path, version } of due.toSorted((a, b) => Number(!!a.version) - Number(!!b.version)))
+  for (const { path, version } of sortBy(due, (file) => !!file.version))
     store.write(path, version ?? null);
   return due.map(({ path }) => path);
 }

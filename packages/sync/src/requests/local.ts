@@ -37,10 +37,8 @@ export function localRequests({ root }: Context, { git }: Home): Map<string, Loc
     allRequests(checkout).map((ref) => ({ root: checkout, ref })),
   );
   const fromGit = (path: string): string => relativePath(git, resolve(root, path));
-  const lost = lostRequests(
-    root,
-    present.map(({ ref }) => ref),
-  ).map(({ id, session, paths }) => ({
+  const refs = present.map(({ ref }) => ref);
+  const lost = lostRequests(root, refs).map(({ id, session, paths }) => ({
     root: git,
     ref: {
       id,

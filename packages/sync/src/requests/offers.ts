@@ -1,6 +1,7 @@
-import { readTree, type Tree } from "@peaks/git";
+import { readTree } from "@peaks/git";
 import { openAmong, readSummary } from "@peaks/requests";
 import { type Context, errorMessage, mainCheckout, relativePath } from "@peaks/runtime-fs";
+import { memoize } from "@peaks/text";
 import { record } from "@peaks/workflow";
 import type { Home } from "../home.js";
 import { packCode } from "./code.js";
@@ -21,25 +22,20 @@ export async function gatherOffers(
   warnings: Set<string>,
 ): Promise<{ offers: Map<string, Offer>; leftOut: LeftOut[] }> {
   const [offers, leftOut]: [Map<string, Offer>, LeftOut[]] = [localRequests(ctx, home), []];
-  const looks = new Map<string, Tree>();
+  const treeOf = memoize((root: string) => readTree({ ...ctx, root }));
   for (const offer of offers.values()) {
     const { root, ref } = offer;
     const [open] = ref.isCopy ? [] : openAmong(root, [ref]);
     if (!open && withCode && !ref.isCopy && root !== mainCheckout(root)) {
       const { closed, landed } = readSummary(root, ref).state;
+      const why = "it has passed: land it and push";
       if (closed?.outcome === "passed" && !landed)
-        leftOut.push({
-          requestId: ref.id,
-          path: relativePath(ctx.root, root),
-          why: "it has passed: land it and push",
-        });
+        leftOut.push({ requestId: ref.id, path: relativePath(ctx.root, root), why });
     }
     // To look at a request that another clone has would make it seem to be this one's.
     if (!open || (open.ledger.at(-1)?.by && !withCode)) continue;
-    const there = { ...ctx, root };
     try {
-      looks.set(root, looks.get(root) ?? readTree(there));
-      const subject = await record(there, open, looks.get(root));
+      const subject = await record({ ...ctx, root }, open, treeOf(root));
       if (!withCode || !subject.tree || subject.code.obstacle) continue;
       const packed = packCode(subject, subject.tree);
       offer.code = packed.code;

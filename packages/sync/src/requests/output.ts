@@ -1,10 +1,10 @@
 import { byList, type LedgerEvent } from "@peaks/gates";
-
-const firstLine = (text: string): string => text.split("\n")[0] ?? "";
+import { firstLine } from "@peaks/text";
 
 /** An event without what it quotes of a log or of a test's source, as neither is to leave the machine. */
 export function withoutOutput(event: LedgerEvent): LedgerEvent {
   const unquoted = { detail: undefined, log: undefined };
+  const nameOnly = { message: undefined, before: undefined, after: undefined };
   switch (event.type) {
     case "checked":
       return { ...event, ...unquoted };
@@ -13,14 +13,7 @@ export function withoutOutput(event: LedgerEvent): LedgerEvent {
         ...event,
         results: event.results.map((result) => ({ ...result, ...unquoted })),
         doubts: [],
-        tests: byList((list) =>
-          event.tests[list].map((test) => ({
-            ...test,
-            message: undefined,
-            before: undefined,
-            after: undefined,
-          })),
-        ),
+        tests: byList((list) => event.tests[list].map((test) => ({ ...test, ...nameOnly }))),
       };
     case "waived":
       return { ...event, message: firstLine(event.message) };

@@ -2,6 +2,7 @@ import type { NewEvent } from "@peaks/gates";
 import { copyName, keepCopy, ledgerPath, reread, stamp } from "@peaks/requests";
 import {
   attempt,
+  caught,
   formatJson,
   orAbsent,
   PeaksError,
@@ -17,13 +18,6 @@ import { hasNews, mergeParcels } from "./merge.js";
 import { type Code, Parcel } from "./parcel.js";
 import { isOver, lastMove, MAX_CLOSED, shelve, trimShelf, unpack, unshelve } from "./unpack.js";
 
-/** The ids of the requests that a sync has moved. */
-export interface Traded {
-  sent: Set<string>;
-  received: Set<string>;
-  diverged: Set<string>;
-}
-
 /** A request of this clone, with the code that is to go along. */
 export interface Offer extends Local {
   code?: Code;
@@ -31,42 +25,34 @@ export interface Offer extends Local {
 
 /** Some earlier versions of requests' files, by their object ids. Git may have pruned any. */
 export function earlierParcels(repo: Round["ctx"], ids: readonly string[]): Map<string, Parcel> {
-  const found = [
-    ...textsOf(
-      repo,
-      ids.map((id) => ({ id, size: 100_000 })),
-    ),
-  ].flatMap(([{ id }, text]) => {
+  const files = ids.map((id) => ({ id, size: 100_000 }));
+  const found = new Map<string, Parcel>();
+  for (const [{ id }, text] of textsOf(repo, files)) {
     const parcel = orAbsent(() => parseJson(id, Parcel, text));
-    return parcel ? [[id, parcel] as const] : [];
-  });
-  return new Map(found);
+    if (parcel) found.set(id, parcel);
+  }
+  return found;
 }
 
 /** Merges a request of this clone with the remote's version, and gives the result. */
 async function mergeLocal(
-  { ctx, me }: Round,
+  { ctx, me, traded }: Round,
   { root, ref, code }: Offer,
   [theirs, base]: (Parcel | undefined)[],
-  traded: Traded,
 ): Promise<Parcel> {
   const there = { ...ctx, root };
   const parcel = await withLock(root, ledgerPath(ref), () => {
     const request = reread(there, ref);
-    const ours = {
-      ...pack(root, request, me.name, Object.keys({ ...base?.documents, ...theirs?.documents })),
-      code,
-    };
+    const known = Object.keys({ ...base?.documents, ...theirs?.documents });
+    const ours = { ...pack(root, request, me.name, known), code };
     const { parcel: merged, hasDiverged, kept } = mergeParcels(ours, theirs, base);
     const paths = kept.map((path) => `${newSession(ref.session.id).dir}/${path}`);
     const news: NewEvent[] = hasDiverged ? [{ type: "diverged", kept: paths }] : [];
     if (code && code.change !== request.state.sent)
       news.push({ type: "sent", change: code.change });
     const note = stamp(ctx, merged.events, news);
-    const whole = {
-      ...merged,
-      events: [...merged.events, ...note.map((each) => ({ ...each, by: me.name }))],
-    };
+    const signed = note.map((each) => ({ ...each, by: me.name }));
+    const whole = { ...merged, events: [...merged.events, ...signed] };
     if (hasDiverged) traded.diverged.add(ref.id);
     if (hasNews({ ...merged, code }, ours)) traded.received.add(ref.id);
     else if (note.length === 0) return whole;
@@ -95,12 +81,8 @@ function tryToShelve({ ctx, home, refused }: Round, parcel: Parcel): boolean {
 }
 
 /** Shelves the requests that only other clones have, and gives the remote's new versions of this one's. */
-function receive(
-  round: Round,
-  offers: ReadonlyMap<string, Offer>,
-  traded: Traded,
-): Map<string, Parcel> {
-  const { home, shared, seen, refused } = round;
+function receive(round: Round, offers: ReadonlyMap<string, Offer>): Map<string, Parcel> {
+  const { home, shared, seen, refused, traded } = round;
   const fresh = [...shared.entries.values()].filter(
     ({ name, id }) => name.startsWith("request.") && seen.requests[name]?.id !== id,
   );
@@ -131,26 +113,23 @@ function receive(
 export async function tradeRequests(
   round: Round,
   offers: ReadonlyMap<string, Offer>,
-  traded: Traded,
 ): Promise<Map<string, number | undefined>> {
-  const { ctx, home, shared, seen, refused, writes, warnings } = round;
-  const fresh = receive(round, offers, traded);
+  const { ctx, home, shared, seen, refused, writes, warnings, traded } = round;
+  const fresh = receive(round, offers);
   const due = [...offers].filter(([name, offer]) => {
     const { id, closedAt } = seen.requests[name] ?? {};
     const isSettled =
       id === shared.entries.get(name)?.id && closedAt && closedAt === ledgerTime(offer);
     return !refused.has(name) && !isSettled && ledgerTime(offer) !== undefined;
   });
-  const bases = earlierParcels(
-    ctx,
-    due.flatMap(([name]) => seen.requests[name]?.id ?? []),
-  );
+  const baseIds = due.flatMap(([name]) => seen.requests[name]?.id ?? []);
+  const bases = earlierParcels(ctx, baseIds);
   const times = new Map<string, number | undefined>();
   for (const [name, offer] of due) {
     const [entry, base] = [shared.entries.get(name), bases.get(seen.requests[name]?.id ?? "")];
     const [theirs, time] = [entry && (fresh.get(name) ?? base), ledgerTime(offer)];
     try {
-      const parcel = await mergeLocal(round, offer, [theirs, base], traded);
+      const parcel = await mergeLocal(round, offer, [theirs, base]);
       unshelve(home, copyName(offer.ref));
       if (entry) seen.requests[name] = { id: entry.id };
       if (hasNews(parcel, theirs)) {
@@ -160,8 +139,7 @@ export async function tradeRequests(
       }
       times.set(name, isOver(parcel) ? time : undefined);
     } catch (error) {
-      if (!(error instanceof PeaksError)) throw error;
-      warnings.add(`${offer.ref.id} is left out: ${error.message}`);
+      warnings.add(`${offer.ref.id} is left out: ${caught(error).message}`);
     }
   }
   return times;

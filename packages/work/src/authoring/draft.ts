@@ -1,5 +1,5 @@
 import { requestTypes } from "@peaks/gates/documents";
-import { damagedFile, PeaksError, parseData, readText } from "@peaks/runtime-fs";
+import { damagedFile, parseData, requireText } from "@peaks/runtime-fs";
 import { nameSome } from "@peaks/text";
 import * as v from "valibot";
 import type { NewDefinition } from "../format/definition.js";
@@ -70,8 +70,7 @@ export async function readDrafts(
   root: string,
   path: string,
 ): Promise<{ drafts: Draft[]; warnings: string[] }> {
-  const typed = readText(root, path);
-  if (typed === undefined) throw new PeaksError("FILE_NOT_FOUND", `${path} does not exist.`);
+  const typed = requireText(root, path);
   if (typed.length > MAX_DRAFT_LENGTH) throw damagedFile(path, "it is over 1 MB. Split the list.");
   const { parseYaml } = await import("@peaks/runtime-fs/yaml");
   const data = parseYaml(path, v.unknown(), unwrap(typed));

@@ -1,10 +1,10 @@
-import type { Context } from "@peaks/runtime-fs";
+import type { Context, FileEdit } from "@peaks/runtime-fs";
 import {
+  editAll,
   exists,
   layout,
   makeFolder,
   PeaksError,
-  readText,
   relativePath,
   remove,
   writeText,
@@ -72,11 +72,8 @@ async function unfinishedIds(group: Group, draft: string): Promise<Set<string>> 
   return group.wds.some(({ id, stage }) => ids.has(id) && stage !== "DRAFT") ? new Set() : ids;
 }
 
-function writeDefinitions(place: Place, wds: readonly NewDefinition[]): void {
-  for (const wd of wds) {
-    writeText(place.root, definitionPath(place, wd.id), definitionText(place.slug, wd));
-  }
-  ensureManifest(place);
+function definitionEdits(place: Place, wds: readonly NewDefinition[]): FileEdit[] {
+  return wds.map((wd) => [definitionPath(place, wd.id), definitionText(place.slug, wd)]);
 }
 
 export function checkpointText(slug: string, ids: string[], draft: string, now: Date): string {
@@ -91,23 +88,6 @@ export function checkpointText(slug: string, ids: string[], draft: string, now: 
     "---",
     "",
   ].join("\n");
-}
-
-/** Writes WDs under the checkpoint. If that fails, the files that it made are removed again. */
-function writeAllOrNone(place: Place, wds: readonly NewDefinition[], checkpoint: string): void {
-  const [{ root }, path] = [place, checkpointPath(place)];
-  const earlier = readText(root, path);
-  const fresh = idsOf(wds).filter((id) => !exists(root, definitionPath(place, id)));
-  writeText(root, path, checkpoint);
-  try {
-    writeDefinitions(place, wds);
-    recordIds(place, idsOf(wds));
-  } catch (error) {
-    for (const id of fresh) remove(root, definitionPath(place, id));
-    if (earlier === undefined) remove(root, path);
-    else writeText(root, path, earlier);
-    throw error;
-  }
 }
 
 /** Runs an edit under the group's lock, and reports what it gives. */
@@ -134,7 +114,7 @@ export function addWd(
     const wds = await placeDrafts(ctx, group, [draft], { alone, retry });
     const id = wds[0]?.id ?? "";
     recordIds(group, [id]);
-    writeDefinitions(group, wds);
+    editAll(group.root, group.dir, definitionEdits(group, wds), () => ensureManifest(group));
     await resolveLocked(ctx, group);
     return { id, path: definitionPath(group, id) };
   });
@@ -155,7 +135,14 @@ export async function decompose(
     const redone = await unfinishedIds(group, draft);
     const wds = await placeDrafts(ctx, group, drafts, { alone, retry }, redone);
     const ids = idsOf(wds);
-    writeAllOrNone(place, wds, checkpointText(slug, ids, draft, ctx.now()));
+    const checkpoint: FileEdit = [
+      checkpointPath(place),
+      checkpointText(slug, ids, draft, ctx.now()),
+    ];
+    editAll(place.root, place.dir, [checkpoint, ...definitionEdits(place, wds)], () => {
+      ensureManifest(place);
+      recordIds(place, ids);
+    });
     for (const id of redone) if (!ids.includes(id)) remove(place.root, definitionPath(place, id));
     await resolveLocked(ctx, place);
     remove(place.root, checkpointPath(place));

@@ -14,7 +14,7 @@ import {
   writeJson,
 } from "@peaks/runtime-fs";
 import { currentSession, listSessions, type Session } from "@peaks/session";
-import { type Action, action, fileStem } from "@peaks/text";
+import { type Action, action, fileStem, sortBy } from "@peaks/text";
 import * as v from "valibot";
 import { Job, type Jobs, jobsById, settled } from "../jobs/job.js";
 
@@ -52,11 +52,10 @@ export interface BatchChoice {
 
 /** A session's batches, the one changed last first. */
 export function batchesIn(root: string, session: Session): BatchRef[] {
-  const changed = (ref: BatchRef): number => fileInfo(root, recordPath(ref))?.mtimeMs ?? 0;
-  return listFiles(root, dispatchFolder(session))
+  const batches = listFiles(root, dispatchFolder(session))
     .filter((name) => name.endsWith(".json"))
-    .map((name) => ({ root, id: name.slice(0, -".json".length), session }))
-    .sort((a, b) => changed(b) - changed(a));
+    .map((name) => ({ root, id: name.slice(0, -".json".length), session }));
+  return sortBy(batches, (ref) => -(fileInfo(root, recordPath(ref))?.mtimeMs ?? 0));
 }
 
 /** A batch by id, in the current session or else in any. With no id, the current session's latest. */

@@ -1,5 +1,5 @@
 import { steps } from "@peaks/gates";
-import { attempt, PeaksError, parseData, parseId, readJson } from "@peaks/runtime-fs";
+import { attempt, PeaksError, parseData, parseId, parseJson, requireText } from "@peaks/runtime-fs";
 import * as v from "valibot";
 import { analyze, type GraphNode } from "../graph.js";
 
@@ -27,8 +27,7 @@ function invalid(causes: readonly string[]): PeaksError {
 /** The DAG in a file that holds it bare, or as `build-dag` printed it. */
 export function readDag(root: string, path: string): Dag {
   const dag = attempt(() => {
-    const saved = readJson(root, path, v.unknown());
-    if (saved === undefined) throw new PeaksError("FILE_NOT_FOUND", `${path} does not exist.`);
+    const saved = parseJson(path, v.unknown(), requireText(root, path));
     if (!v.is(Envelope, saved)) return parseData(path, Dag, saved);
     if (!saved.ok) throw invalid([`${path} holds a failure: ${saved.message}`]);
     return parseData(path, Dag, saved.data);

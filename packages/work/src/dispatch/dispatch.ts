@@ -5,6 +5,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { attempt, PeaksError, parseId, relativePath, requirePortableId } from "@peaks/runtime-fs";
 import { currentSession, openSession } from "@peaks/session";
 import { action, nameSome, redact } from "@peaks/text";
+import * as v from "valibot";
 import { idsOf } from "../format/terms.js";
 import { answered, type Job, type Jobs, jobsWith, reset, sent } from "../jobs/job.js";
 import { type BatchChoice, type BatchRef, batchesIn, changeBatch, requireBatch } from "./batch.js";
@@ -67,8 +68,10 @@ function chooseRequest(ctx: Context, rid?: string, sessionId?: string): RequestR
   if (!(found instanceof PeaksError)) return found;
   if (found.code === "NO_OPEN_REQUEST" || found.code === "RESUME_REQUIRED") return undefined;
   if (found.code !== "AMBIGUOUS_REQUEST") throw found;
-  const message = found.message.replace("--rid", "--request-id");
-  throw new PeaksError(found.code, message, { data: found.data });
+  // Here the flag has another name.
+  const data = v.parse(v.object({ requestIds: v.array(v.string()) }), found.data);
+  const message = `Several requests are open: ${nameSome(data.requestIds)}. Choose one with --request-id.`;
+  throw new PeaksError(found.code, message, { data });
 }
 
 /** Whether a job gives way to a new one with its id: it has not begun, has failed or is settled. */

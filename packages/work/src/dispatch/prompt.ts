@@ -4,6 +4,7 @@ import { standingRules } from "@peaks/memory";
 import type { Request } from "@peaks/requests";
 import { type Context, exists } from "@peaks/runtime-fs";
 import { currentMode, type Session } from "@peaks/session";
+import { present } from "@peaks/text";
 import type { Job } from "../jobs/job.js";
 
 /** A call for the calling agent to run. Hosts without an `Agent` tool map it to their own. */
@@ -105,11 +106,11 @@ const LIMITS =
 function fileLines(root: string, request: Request, job: Job, brief: Brief): string[] {
   const { dir, evidence } = request;
   const due = evidence.filter(({ spec, required }) => required && brief.writes?.includes(spec.id));
-  const write = [
-    ...(job.role === "prd" ? [prdPath(request)] : []),
+  const write = present(
+    job.role === "prd" && prdPath(request),
     ...due.map(({ path }) => path),
-    ...(brief.draft ? [`${dir}/${brief.draft}`] : []),
-  ];
+    brief.draft && `${dir}/${brief.draft}`,
+  );
   const plans = evidence.flatMap(({ spec, missing, path }) =>
     spec.step === "plan" && !missing ? path : [],
   );

@@ -42,39 +42,32 @@ async function planOne(drive: Drive, wd: Wd): Promise<{ at: Located; taken: Take
   return { at, taken };
 }
 
+async function planChosen(drive: Drive, options: DriveOptions): Promise<Report<Taken | HandedOut>> {
+  const { ctx, group } = drive;
+  const which = keyword(options.which);
+  const ready = inTurn(having(group.wds, "READY"));
+  const first = which ? ready[0] : requireWd(group, options.which);
+  const watch = watchLanding(ctx, group, drive.features);
+  const held = (first ? [first] : group.wds).filter((wd) => waitsOnlyForLanding(wd, watch));
+  if (held.length > 0) throw waitingForMerge(held, (wd) => watch.awaitedBy(wd, "here"));
+  if (!first) throw nothingTo(group, "READY");
+  refuseUnready(drive, first);
+  await chooseMode(drive, options.mode);
+  if (which !== "all") {
+    const others = which ? ready.slice(1) : [];
+    const { taken } = await firstFree([first, ...others], (wd) => planOne(drive, wd));
+    const nextActions = needsPlan(taken) ? [] : [workCommand("start", group.slug, taken.id)];
+    return { data: taken, nextActions };
+  }
+  const data = await handOutEach(drive, ready, async (wd) => {
+    const { at, taken } = await planOne(drive, wd);
+    return needsPlan(taken) ? handOut(drive, wd, at, "plan") : undefined;
+  });
+  return { data, nextActions: [workCommand("resume", group.slug)] };
+}
+
 /** Claims a READY WD as SPECIFYING and begins its request. `all` hands each to a sub-agent. */
 export function planWork(ctx: Context, options: DriveOptions): Promise<Report<Taken | HandedOut>> {
-  return driving<Taken | HandedOut>(
-    ctx,
-    requireGroup(ctx.root, options.group),
-    teamOf("plan", options),
-    async (drive) => {
-      const { group } = drive;
-      const which = keyword(options.which);
-      const ready = inTurn(having(group.wds, "READY"));
-      const first = which ? ready[0] : requireWd(group, options.which);
-      const watch = watchLanding(ctx, group, drive.features);
-      const held = (first ? [first] : group.wds).filter((wd) => waitsOnlyForLanding(wd, watch));
-      if (held.length > 0)
-        throw waitingForMerge(
-          held,
-          held.flatMap((wd) => watch.awaitedBy(wd, "here")),
-        );
-      if (!first) throw nothingTo(group, "READY");
-      refuseUnready(drive, first);
-      await chooseMode(drive, options.mode);
-      if (which !== "all") {
-        const { taken } = await firstFree([first, ...(which ? ready.slice(1) : [])], (wd) =>
-          planOne(drive, wd),
-        );
-        const nextActions = needsPlan(taken) ? [] : [workCommand("start", group.slug, taken.id)];
-        return { data: taken, nextActions };
-      }
-      const data = await handOutEach(drive, ready, async (wd) => {
-        const { at, taken } = await planOne(drive, wd);
-        return needsPlan(taken) ? handOut(drive, wd, at, "plan") : undefined;
-      });
-      return { data, nextActions: [workCommand("resume", group.slug)] };
-    },
-  );
+  const place = requireGroup(ctx.root, options.group);
+  return driving(ctx, place, teamOf("plan", options), (drive) => planChosen(drive, options));
 }

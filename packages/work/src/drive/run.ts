@@ -119,7 +119,7 @@ function turnReport(
     (wd) => waitsOnlyForLanding(wd, watch) || (open.includes(wd) && awaited(wd).length > 0),
   );
   const needsPlanning = idsOf(having(open, "READY"));
-  const toLand = idsOf(wds).filter(watch.waiting);
+  const toLand = idsOf(watch.allWaiting());
   const isComplete = isFinished(summarize(wds)) && !wds.some(({ id }) => features.get(id)?.open);
   const commit = isComplete && watch.target()?.commit;
   const done =

@@ -68,12 +68,8 @@ export function schedule(
     // One that a landing has given back has its code already, so nothing is gained by holding it up.
     const returned = able.filter((id) => features.get(id)?.isReturned).slice(0, room);
     const fresh = able.filter((id) => !busy.includes(id));
-    const { chosen, heldBack } = apartFromEachOther(
-      fresh,
-      fresh.length > 0 ? busy : [],
-      room - returned.length,
-      filesOf,
-    );
+    const taken = fresh.length > 0 ? busy : [];
+    const { chosen, heldBack } = apartFromEachOther(fresh, taken, room - returned.length, filesOf);
     return { wds: [...returned, ...chosen].flatMap((id) => byId.get(id) ?? []), heldBack };
   };
   const alone = pick("here");

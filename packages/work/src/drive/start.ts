@@ -62,11 +62,8 @@ function worktreeFor(
   const target = targetOf(home, group);
   if (!isWanted && !target?.isAside && !(feature && isOwnWorktree(group, slug, feature.root)))
     return undefined;
-  if (!target)
-    throw new PeaksError(
-      "GIT_REQUIRED",
-      "A worktree needs a git repository with a commit. Make one first.",
-    );
+  const message = "A worktree needs a git repository with a commit. Make one first.";
+  if (!target) throw new PeaksError("GIT_REQUIRED", message);
   return () => openWorktree(home, slug, target.commit);
 }
 
@@ -101,10 +98,8 @@ export function startOne(
 /** A WD that has passed starts again only if its files have changed since or are in another clone, and then goes through its gates again. */
 async function takeUpChanged(drive: Drive, wd: Wd, passed: Passed): Promise<Taken> {
   const { ctx, group, team } = drive;
-  const [{ inspect }, { giveBack }] = [
-    await import("../landing/as-passed.js"),
-    await import("../landing/land-one.js"),
-  ];
+  const { inspect } = await import("../landing/as-passed.js");
+  const { giveBack } = await import("../landing/land-one.js");
   const { changed = [] } =
     passed.place === "copy" || passed.place === "clone" ? {} : inspect(passed);
   const isRedone = passed.place === "clone" && team.confirm;
@@ -117,66 +112,65 @@ async function takeUpChanged(drive: Drive, wd: Wd, passed: Passed): Promise<Take
   return takenBy(drive, wd, { ctx: { ...ctx, root: passed.repo.root }, ref: passed.request });
 }
 
-/** Claims a SPECIFIED WD as IMPLEMENTING. `all` hands each to a sub-agent. */
-export function startWork(
-  ctx: Context,
-  options: DriveOptions & { worktree?: boolean },
+type StartOptions = DriveOptions & { worktree?: boolean };
+
+async function startChosen(
+  drive: Drive,
+  options: StartOptions,
 ): Promise<Report<Taken | HandedOut>> {
   const { worktree = false } = options;
-  const team = teamOf("start", options, worktree && "--worktree");
-  return driving<Taken | HandedOut>(
-    ctx,
-    requireGroup(ctx.root, options.group),
-    team,
-    async (drive) => {
-      const { group, features, ended, warnings } = drive;
-      const watch = watchLanding(ctx, group, features);
-      const awaited = (wd: Wd): Passed[] => watch.awaitedBy(wd, worktree ? "worktree" : "here");
-      const which = keyword(options.which);
-      const named = which ? undefined : requireWd(group, options.which);
-      if (named) {
-        const [feature, passed] = [features.get(named.id), watch.waiting(named.id)];
-        if (ended.includes(named.id) && named.status === "COMPLETE" && feature?.request) {
-          const at = { ctx: { ...ctx, root: feature.root }, ref: feature.request };
-          return { data: await takenBy(drive, named, at) };
-        }
-        if (passed) return { data: await takeUpChanged(drive, named, passed) };
-        if (!waitsOnlyForLanding(named, watch)) refuseUnspecified(group, named, feature);
-      }
-      const roster = which && refuseDamaged(readJobs(group));
-      const isFree = (wd: Wd): boolean =>
-        (wd.status === "SPECIFIED" || waitsOnlyForLanding(wd, watch)) &&
-        roster?.jobs.get(wd.id)?.slot?.set !== "in-flight";
-      const free = named ? [named] : inTurn(group.wds.filter(isFree));
-      const stopped = free.filter(({ id }) => features.get(id)?.stopped);
-      // With nothing else to start, trying a stopped one gives the refusal that names the way on.
-      const wanted =
-        stopped.length < free.length ? free.filter((wd) => !stopped.includes(wd)) : free;
-      const able = wanted.filter((wd) => wd.status !== "BLOCKED" && awaited(wd).length === 0);
-      const [first, ...others] = able;
-      if (wanted.length === 0) throw nothingTo(group, "SPECIFIED");
-      if (!first) throw waitingForMerge(wanted, wanted.flatMap(awaited));
-      await chooseMode(drive, options.mode);
-      warnOfStopped(drive, stopped);
+  const { ctx, group, features, ended, warnings } = drive;
+  const watch = watchLanding(ctx, group, features);
+  const awaited = (wd: Wd): Passed[] => watch.awaitedBy(wd, worktree ? "worktree" : "here");
+  const which = keyword(options.which);
+  const named = which ? undefined : requireWd(group, options.which);
+  if (named) {
+    const [feature, passed] = [features.get(named.id), watch.waiting(named.id)];
+    if (ended.includes(named.id) && named.status === "COMPLETE" && feature?.request) {
+      const at = { ctx: { ...ctx, root: feature.root }, ref: feature.request };
+      return { data: await takenBy(drive, named, at) };
+    }
+    if (passed) return { data: await takeUpChanged(drive, named, passed) };
+    if (!waitsOnlyForLanding(named, watch)) refuseUnspecified(group, named, feature);
+  }
+  const roster = which && refuseDamaged(readJobs(group));
+  const isFree = (wd: Wd): boolean =>
+    (wd.status === "SPECIFIED" || waitsOnlyForLanding(wd, watch)) &&
+    roster?.jobs.get(wd.id)?.slot?.set !== "in-flight";
+  const free = named ? [named] : inTurn(group.wds.filter(isFree));
+  const stopped = free.filter(({ id }) => features.get(id)?.stopped);
+  // With nothing else to start, trying a stopped one gives the refusal that names the way on.
+  const wanted = stopped.length < free.length ? free.filter((wd) => !stopped.includes(wd)) : free;
+  const able = wanted.filter((wd) => wd.status !== "BLOCKED" && awaited(wd).length === 0);
+  const [first, ...others] = able;
+  if (wanted.length === 0) throw nothingTo(group, "SPECIFIED");
+  if (!first) throw waitingForMerge(wanted, awaited);
+  await chooseMode(drive, options.mode);
+  warnOfStopped(drive, stopped);
 
-      if (which !== "all") {
-        const data = await firstFree([first, ...others], async (wd) =>
-          takenBy(drive, wd, await startOne(drive, wd, { worktree })),
-        );
-        if (worktree && !data.worktree)
-          warnings.push(`${data.id} stays here, where its earlier changes are.`);
-        return { data };
-      }
-      const data = await handOutEach(drive, able, async (wd, isFirst) => {
-        const later = !worktree && !isFirst && !hasCode(features.get(wd.id));
-        const at = await startOne(drive, wd, { worktree, later });
-        return handOut(drive, wd, at, later ? "follow" : "start");
-      });
-      const left = wanted.filter((wd) => !able.includes(wd));
-      if (left.length > 0) warnings.push(waitingForMerge(left, left.flatMap(awaited)).message);
-      if (!worktree && data.toolCalls.length > 1)
-        warnings.push("These share one folder: run the calls one by one, in order.");
-      return { data };
-    },
-  );
+  if (which !== "all") {
+    const data = await firstFree([first, ...others], async (wd) =>
+      takenBy(drive, wd, await startOne(drive, wd, { worktree })),
+    );
+    if (worktree && !data.worktree)
+      warnings.push(`${data.id} stays here, where its earlier changes are.`);
+    return { data };
+  }
+  const data = await handOutEach(drive, able, async (wd, isFirst) => {
+    const later = !worktree && !isFirst && !hasCode(features.get(wd.id));
+    const at = await startOne(drive, wd, { worktree, later });
+    return handOut(drive, wd, at, later ? "follow" : "start");
+  });
+  const left = wanted.filter((wd) => !able.includes(wd));
+  if (left.length > 0) warnings.push(waitingForMerge(left, awaited).message);
+  if (!worktree && data.toolCalls.length > 1)
+    warnings.push("These share one folder: run the calls one by one, in order.");
+  return { data };
+}
+
+/** Claims a SPECIFIED WD as IMPLEMENTING. `all` hands each to a sub-agent. */
+export function startWork(ctx: Context, options: StartOptions): Promise<Report<Taken | HandedOut>> {
+  const place = requireGroup(ctx.root, options.group);
+  const team = teamOf("start", options, !!options.worktree && "--worktree");
+  return driving(ctx, place, team, (drive) => startChosen(drive, options));
 }

@@ -1,5 +1,5 @@
 import { PeaksError } from "@peaks/runtime-fs";
-import { nameSome } from "@peaks/text";
+import { nameSome, sortBy } from "@peaks/text";
 import { claimConflict } from "../claim.js";
 import { idsOf, type WdStatus } from "../format/terms.js";
 import { describeBlocker, type Group, type Wd } from "../group.js";
@@ -19,7 +19,11 @@ export interface DriveOptions extends TeamOptions {
 
 /** The order in which WDs are taken: those that unblock most first, then those that need fewest. */
 export function inTurn(wds: readonly Wd[]): Wd[] {
-  return wds.toSorted((a, b) => b.unblocks.length - a.unblocks.length || a.depsCount - b.depsCount);
+  return sortBy(
+    wds,
+    (wd) => -wd.unblocks.length,
+    (wd) => wd.depsCount,
+  );
 }
 
 /** `next`, `all`, or `undefined` for the id of a WD. */
@@ -41,13 +45,8 @@ export function wrongStatus({ slug }: Group, wd: Wd, wanted: "READY" | "SPECIFIE
     });
   }
   if (status !== "READY") return claimConflict(slug, wd, wanted);
-  return workError(
-    "OUT_OF_ORDER",
-    `${id} is READY, and has to be planned first.`,
-    "plan",
-    slug,
-    id,
-  );
+  const message = `${id} is READY, and has to be planned first.`;
+  return workError("OUT_OF_ORDER", message, "plan", slug, id);
 }
 
 export function teamOf(
@@ -55,14 +54,12 @@ export function teamOf(
   { group, which, mode, alone, confirm }: DriveOptions,
   ...flags: (string | false)[]
 ): Team {
-  return {
-    alone,
-    confirm,
-    retry: workCommand(verb, group, which, ...flags, ...(mode ? ["--mode", mode] : [])),
-  };
+  const retry = workCommand(verb, group, which, ...flags, ...(mode ? ["--mode", mode] : []));
+  return { alone, confirm, retry };
 }
 
-export function waitingForMerge(wds: readonly Wd[], awaited: readonly Passed[]): PeaksError {
+export function waitingForMerge(wds: readonly Wd[], awaitedBy: (wd: Wd) => Passed[]): PeaksError {
+  const awaited = wds.flatMap(awaitedBy);
   const [ids, needed] = [idsOf(wds), [...new Set(idsOf(awaited))]];
   return new PeaksError(
     "WAITING_FOR_MERGE",

@@ -1,4 +1,5 @@
 import { PeaksError } from "@peaks/runtime-fs";
+import { type Stage, stages } from "@peaks/sync";
 import { compareText, isId, plain } from "@peaks/text";
 
 /** The WD id that text spells, in any letter case. */
@@ -36,19 +37,17 @@ export function parseFeatureSlug(slug: string): { group: string; id: string } | 
   return id && isId(group) ? { group, id } : undefined;
 }
 
-/** The statuses that a WD's file stores, in order. */
-export const lifecycle = ["DRAFT", "SPECIFYING", "SPECIFIED", "IMPLEMENTING", "COMPLETE"] as const;
-export type Stage = (typeof lifecycle)[number];
+export type { Stage };
 
 /** What readiness makes of a stored status. */
 export type WdStatus = Exclude<Stage, "DRAFT"> | "READY" | "BLOCKED";
 
-const stages = new Map<string, Stage>(lifecycle.map((stage) => [stage, stage]));
-for (const gap of "_ -") stages.set(`IN${gap}PROGRESS`, "IMPLEMENTING");
+const stageNamed = new Map<string, Stage>(stages.map((stage) => [stage, stage]));
+for (const gap of "_ -") stageNamed.set(`IN${gap}PROGRESS`, "IMPLEMENTING");
 
 /** The stage that a word names, in any letter case. */
 export function stageOf(word: string): Stage | undefined {
-  return stages.get(word) ?? stages.get(plain(word).toUpperCase());
+  return stageNamed.get(word) ?? stageNamed.get(plain(word).toUpperCase());
 }
 
 /** A time as the format writes it: UTC, in whole seconds. */

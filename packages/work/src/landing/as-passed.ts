@@ -42,20 +42,12 @@ export function inspect(passed: Passed): Inspection {
   const { repo, request, files, place } = passed;
   const tree = readTree(repo);
   const recorded = baseOf(request);
-  if (place !== "worktree")
-    return {
-      tree,
-      changed: inspectShared(tree, passed),
-      own: [],
-      strays: [],
-      base: recorded.commit,
-    };
+  if (place !== "worktree") {
+    const changed = inspectShared(tree, passed);
+    return { tree, changed, own: [], strays: [], base: recorded.commit };
+  }
 
-  const now = readOwnChange(tree, {
-    base: recorded,
-    recorded: files,
-    since: Number.POSITIVE_INFINITY,
-  });
+  const now = readOwnChange(tree, { base: recorded, recorded: files, since: Infinity });
   const belongs = byPath([...files, ...now.base.committed]);
   // A worktree is given the config of the group's checkout, committed or not.
   const dirty = tree
@@ -66,14 +58,7 @@ export function inspect(passed: Passed): Inspection {
   // A landing that was cut short has compared them already, and a hook may have formatted them since.
   const isCompared = own.length === 0 && isMarked(repo, markOf(passed));
   const current = now.files.filter(({ path }) => belongs.has(path));
-  return {
-    tree,
-    own,
-    changed:
-      isCompared || tree.unfinished
-        ? []
-        : changedSince(tree, files, current).map(({ path }) => path),
-    strays: dirty.filter((path) => !belongs.has(path)),
-    base: now.base.commit,
-  };
+  const differing = isCompared || tree.unfinished ? [] : changedSince(tree, files, current);
+  const strays = dirty.filter((path) => !belongs.has(path));
+  return { tree, own, changed: differing.map(({ path }) => path), strays, base: now.base.commit };
 }

@@ -1,5 +1,5 @@
 import { type Context, exists, type Report } from "@peaks/runtime-fs";
-import { Action, action, distinctActions, nameSome } from "@peaks/text";
+import { Action, action, distinctActions, nameSome, present } from "@peaks/text";
 import { commitMessage } from "@peaks/workflow";
 import { branchOf, requireGroup } from "../place.js";
 import { readGroup } from "../read.js";
@@ -32,14 +32,10 @@ function deliveryOf(home: string, passed: Passed): Delivery {
   if (changed.length > 0) return { id, changed };
   const dirty = dirtyPaths(repo);
   const paths = files.map(({ path }) => path).filter((path) => dirty.has(path));
-  return {
-    id,
-    commit: paths.length > 0 ? commitCommand(repo.root, paths, commitMessage(request)) : undefined,
-    merge:
-      place === "worktree"
-        ? action("git", "-C", home, "merge", "--no-edit", branchOf(request.id))
-        : undefined,
-  };
+  const commit =
+    paths.length > 0 ? commitCommand(repo.root, paths, commitMessage(request)) : undefined;
+  const merge = action("git", "-C", home, "merge", "--no-edit", branchOf(request.id));
+  return { id, commit, merge: place === "worktree" ? merge : undefined };
 }
 
 /** The WDs that have passed and are not on the target, with the git commands that would bring them there unchecked. */
@@ -56,8 +52,6 @@ export async function listUnmerged(
     warnings: unmerged.flatMap(({ id, changed }) =>
       changed ? `${id} has changed since it passed: ${nameSome(changed)}.` : [],
     ),
-    nextActions: distinctActions(
-      unmerged.flatMap(({ commit, merge }) => [commit ?? [], merge ?? []].flat()),
-    ),
+    nextActions: distinctActions(unmerged.flatMap(({ commit, merge }) => present(commit, merge))),
   };
 }

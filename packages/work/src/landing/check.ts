@@ -3,7 +3,7 @@ import { askGit, checkoutOf, identityOf, readTree, resolveCommit, type Tip } fro
 import { proveBranch } from "@peaks/prove";
 import { baseOf, readSummary } from "@peaks/requests";
 import { type Context, layout, PeaksError } from "@peaks/runtime-fs";
-import { type Action, nameSome } from "@peaks/text";
+import { type Action, nameSome, present, unique } from "@peaks/text";
 import { unfinishedError } from "@peaks/workflow";
 import { findFeatures } from "../features.js";
 import type { Place } from "../place.js";
@@ -18,12 +18,8 @@ export interface Patience {
 }
 
 function describe({ name, command, status, detail }: CheckResult): string {
-  return [
-    `The ${name} check (${command}) ${status === "failed" ? "fails" : `ends as ${status}`}.`,
-    detail,
-  ]
-    .filter(Boolean)
-    .join("\n");
+  const ending = status === "failed" ? "fails" : `ends as ${status}`;
+  return present(`The ${name} check (${command}) ${ending}.`, detail).join("\n");
 }
 
 /** The results of the checks in a checkout. A check that fails at `base` too is excused. */
@@ -33,12 +29,8 @@ async function resultsIn(
   { wait, retry }: Patience,
   everything?: boolean,
 ): Promise<CheckResult[]> {
-  const proved = await proveBranch(there, {
-    base,
-    wait,
-    everything,
-    type: everything ? "chore" : undefined,
-  });
+  const type = everything ? "chore" : undefined;
+  const proved = await proveBranch(there, { base, wait, everything, type });
   if ("unfinished" in proved) throw unfinishedError(proved, retry);
   return proved.proof.results;
 }
@@ -81,16 +73,10 @@ function beforeGroup(home: Context, place: Place, { commit }: Tip): string | und
     const { root = "", request } = features.get(id) ?? {};
     return (request && baseOf(readSummary(root, request)).commit) ?? [];
   });
-  const added = [
-    "log",
-    "--diff-filter=A",
-    "--format=%P",
-    commit,
-    "--",
-    `:(literal)${place.dir}/work.md`,
-  ];
-  const starts = [...new Set([...bases, ...(askGit(home, added)?.match(/\w+/g) ?? [])])].filter(
-    (start) => resolveCommit(home, start),
+  const charter = `:(literal)${place.dir}/work.md`;
+  const added = askGit(home, ["log", "--diff-filter=A", "--format=%P", commit, "--", charter]);
+  const starts = unique([...bases, ...(added?.match(/\w+/g) ?? [])]).filter((start) =>
+    resolveCommit(home, start),
   );
   return starts.length > 0
     ? askGit(home, ["merge-base", "--octopus", commit, ...starts])

@@ -68,12 +68,8 @@ async function finalCommit(
   const messages = messagesBeyond(home, combined, target.commit);
   const isLandings = (text: string): boolean => text.includes(message);
   const parents = messages.every(isLandings) ? [target.commit] : [target.commit, combined];
-  return commitTree(
-    home,
-    treeWith(home, combined, papers),
-    parents,
-    messages.find(isLandings) ?? message,
-  );
+  const tree = treeWith(home, combined, papers);
+  return commitTree(home, tree, parents, messages.find(isLandings) ?? message);
 }
 
 /** What a hook has made of the files that were committed as they stood takes their place. */
@@ -107,10 +103,7 @@ export async function landOne(
     throw new PeaksError(
       "CHANGED_SINCE_PASSED",
       `Since it passed, there have been changes to ${nameSome(changed)}. Undo them, or take it through its gates again.`,
-      {
-        data: { files: changed },
-        nextActions: [workCommand("start", place.slug, id)],
-      },
+      { data: { files: changed }, nextActions: [workCommand("start", place.slug, id)] },
     );
   // In the group's own checkout, its files are the uncommitted work that the move leaves in place.
   const kept = landing.place === "here" ? files.map(({ path }) => path) : [];
@@ -118,13 +111,10 @@ export async function landOne(
   if (checkout) sparedFiles(checkout, files, kept);
 
   const combined = await combine(landing);
-  if ("conflicts" in combined)
-    return sendBack(
-      place,
-      landing,
-      "MERGE_CONFLICT",
-      `It conflicts with ${target.branch} in ${nameSome(combined.conflicts)}.`,
-    );
+  if ("conflicts" in combined) {
+    const cause = `It conflicts with ${target.branch} in ${nameSome(combined.conflicts)}.`;
+    return sendBack(place, landing, "MERGE_CONFLICT", cause);
+  }
   const head = requireCommit(combined.there, "HEAD");
   const { failure, isGreen } = await checkCombined(combined.there, landing, patience);
   if (failure) return sendBack(place, landing, "CHECK_FAILED", failure);

@@ -75,16 +75,11 @@ export function readTargetFiles(
 ): TargetFiles {
   let known = { since: Number.POSITIVE_INFINITY, times: new Map<string, number>() };
   const timesSince = (since: number): Map<string, number> => {
-    const log = [
-      "log",
-      `--since=@${since} +0000`,
-      "--format=%x01%H %ct",
-      "--name-only",
-      "--no-renames",
-      "--relative",
-      "-z",
-    ];
-    const records = (askGit(repo, [...log, commit, "--"]) ?? "").split("\u0001").reverse();
+    const log = ["log", `--since=@${since} +0000`, "--format=%x01%H %ct"];
+    const names = ["--name-only", "--no-renames", "--relative", "-z"];
+    const records = (askGit(repo, [...log, ...names, commit, "--"]) ?? "")
+      .split("\u0001")
+      .reverse();
     return new Map(
       records.flatMap((record) => {
         const [head = "", ...paths] = record.split(/\0\n?/);

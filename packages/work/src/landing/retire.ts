@@ -27,17 +27,10 @@ import type { Passed } from "./passed.js";
 
 /** The messages of the commits that a branch has and the target lacks, newest first. Merges are left out. */
 export function messagesBeyond(repo: Repo, tip: string, target: string): string[] {
-  const log = [
-    "log",
-    "-z",
-    "--no-merges",
-    "--no-show-signature",
-    "--format=%B",
-    tip,
-    `^${target}`,
-    "--",
-  ];
-  return git(repo, log).split("\0").filter(Boolean);
+  const log = ["log", "-z", "--no-merges", "--no-show-signature", "--format=%B"];
+  return git(repo, [...log, tip, `^${target}`, "--"])
+    .split("\0")
+    .filter(Boolean);
 }
 
 /** The files that only this worktree has. Of those that git ignores, only keys and passwords count. */

@@ -51,12 +51,10 @@ async function furnish(there: Context, lender: Tree): Promise<void> {
   const [theirs, ours] = [lender.read(differing), own.read(differing)];
   if (differing.some(({ path }) => theirs.get(path) !== ours.get(path))) return install(there);
   const top = requireWorkTree(lender.repo);
-  const ignored = lender.ignored.map((path) => relativePath(top, join(lender.repo.root, path)));
-  borrow(
-    top,
-    requireWorkTree(there),
-    ignored.filter((path) => !/(^|\/)\.(work|gse)(\/|$)/.test(path)),
-  );
+  const ignored = lender.ignored
+    .map((path) => relativePath(top, join(lender.repo.root, path)))
+    .filter((path) => !/(^|\/)\.(work|gse)(\/|$)/.test(path));
+  borrow(top, requireWorkTree(there), ignored);
 }
 
 export interface ScratchPlan {

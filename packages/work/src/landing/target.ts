@@ -37,11 +37,8 @@ export const readTargetRecord = (place: Place): Record =>
 /** The caller holds the landing's lock. */
 export function recordTarget(place: Place, change: Record): void {
   ensureFile(place.root, `${place.dir}/.jobs/.gitignore`, "*\n");
-  writeJson(place.root, recordPath(place), {
-    version: FORMAT_VERSION,
-    ...readTargetRecord(place),
-    ...change,
-  });
+  const record = { version: FORMAT_VERSION, ...readTargetRecord(place), ...change };
+  writeJson(place.root, recordPath(place), record);
 }
 
 /** `into`, else the one last named while it has work that the checkout lacks, else the checkout's own. Absent with no commit. */

@@ -4,16 +4,16 @@ import { type Context, PeaksError } from "@peaks/runtime-fs";
 import { type Action, nameSome } from "@peaks/text";
 import { commitMessage, recordLanding } from "@peaks/workflow";
 import { recordEnding } from "../claim.js";
-import { type Features, findFeatures } from "../features.js";
+import { findFeatures } from "../features.js";
 import { idsOf } from "../format/terms.js";
-import { type Group, having, requireWd } from "../group.js";
-import { type Place, workCommand, workError } from "../place.js";
+import { having, requireWd } from "../group.js";
+import { type Place, workError } from "../place.js";
 import { readGroup } from "../read.js";
 import { inspect } from "./as-passed.js";
 import type { Patience } from "./check.js";
 import { landOne, type Returned } from "./land-one.js";
 import { collectPapers } from "./papers.js";
-import { type Passed, passedOf } from "./passed.js";
+import type { Passed } from "./passed.js";
 import { recreateWorktree } from "./recreate.js";
 import { isChecked, readTargetRecord, recordTarget, targetOf } from "./target.js";
 import { type Watch, watchLanding } from "./watch.js";
@@ -40,6 +40,11 @@ export interface Queue extends Patience {
   ways: Action[];
 }
 
+/** The group and its target as they stand by now. */
+export async function watchQueue({ home, place, into }: Queue): Promise<Watch> {
+  return watchLanding(home, await readGroup(place), findFeatures(place), into);
+}
+
 export function requireTarget(home: Context, place: Place, into?: string): Tip {
   const { branch, commit, isAside } = targetOf(home, place, into) ?? {};
   if (!commit)
@@ -47,47 +52,31 @@ export function requireTarget(home: Context, place: Place, into?: string): Tip {
   if (into !== undefined && branch !== into)
     throw new PeaksError("INVALID_REF", `There is no branch ${into}.`);
   const unfinished = !isAside && readTree(home).unfinished;
-  if (unfinished)
-    throw new PeaksError(
-      "MERGE_IN_PROGRESS",
-      `Git is in the middle of a ${unfinished}. Finish or abort that first.`,
-    );
-  if (!branch)
-    throw new PeaksError(
-      "INVALID_REF",
-      "No branch is checked out. Name the one to land on with --into.",
-    );
-  return { branch, commit };
+  const midway = `Git is in the middle of a ${unfinished}. Finish or abort that first.`;
+  if (unfinished) throw new PeaksError("MERGE_IN_PROGRESS", midway);
+  if (branch) return { branch, commit };
+  throw new PeaksError(
+    "INVALID_REF",
+    "No branch is checked out. Name the one to land on with --into.",
+  );
 }
 
-function refuseOutOfTurn(group: Group, watch: Watch, { id, place, request }: Passed): void {
-  const needed = idsOf(watch.awaitedBy(requireWd(group, id), "worktree"));
-  if (needed.length > 0)
-    throw workError(
-      "WAITING_FOR_MERGE",
-      `It builds on ${nameSome(needed)}, which has to land first.`,
-      "land",
-      group.slug,
-    );
+function refuseOutOfTurn({ group, awaitedBy }: Watch, { id, place, request }: Passed): void {
+  const needed = idsOf(awaitedBy(requireWd(group, id), "worktree"));
+  if (needed.length > 0) {
+    const message = `It builds on ${nameSome(needed)}, which has to land first.`;
+    throw workError("WAITING_FOR_MERGE", message, "land", group.slug);
+  }
   if (place !== "clone") return;
   const message = `It passed with ${request.state.closed?.by}, and lands from there. If that clone is gone, it can be done again here, on the user's word.`;
-  throw new PeaksError("WAITING_FOR_MERGE", message, {
-    nextActions: [workCommand("start", group.slug, id, "--confirm")],
-  });
+  throw workError("WAITING_FOR_MERGE", message, "start", group.slug, id, "--confirm");
 }
 
 /** Of a WD that was done in the group's checkout, the files that began with nothing uncommitted but what has landed since. */
-function plainFiles(
-  group: Group,
-  features: Features,
-  watch: Watch,
-  { repo, request, files, place }: Passed,
-): FileChange[] {
+function plainFiles(watch: Watch, { request, files, place }: Passed): FileChange[] {
   if (place !== "here" || watch.target()?.isAside) return [];
-  const arrived = idsOf(group.wds).filter(watch.hasArrived);
-  const hasLanded = endsLike(
-    arrived.flatMap((id) => passedOf(repo.env, group, id, features.get(id))?.files ?? []),
-  );
+  const arrived = idsOf(watch.group.wds).filter(watch.hasArrived);
+  const hasLanded = endsLike(arrived.flatMap((id) => watch.passed(id)?.files ?? []));
   const others = baseOf(request).inherited.filter((file) => !hasLanded(file));
   return files.filter(({ path }) => !others.some((file) => file.path === path));
 }
@@ -95,19 +84,18 @@ function plainFiles(
 /** Lands one WD if it can, on the target as it is by now. */
 export async function takeTurn(queue: Queue, id: string): Promise<void> {
   const { home, place, into, data } = queue;
-  const [group, features] = [await readGroup(place), findFeatures(place)];
-  const watch = watchLanding(home, group, features, into);
+  const watch = await watchQueue(queue);
   const [passed, target] = [watch.waiting(id), requireTarget(home, place, into)];
   if (!passed) return;
-  refuseOutOfTurn(group, watch, passed);
+  refuseOutOfTurn(watch, passed);
   if (passed.place === "copy")
     return recreateWorktree(home, passed, target).then(() => takeTurn(queue, id));
   if (passed.place === "worktree") collectPapers(passed.repo, place);
 
-  const waiting = idsOf(group.wds).filter(watch.waiting);
+  const waiting = idsOf(watch.allWaiting());
   const isFirst =
     !readTargetRecord(place).checked &&
-    having(group.wds, "COMPLETE").every((wd) => waiting.includes(wd.id));
+    having(watch.group.wds, "COMPLETE").every((wd) => waiting.includes(wd.id));
   const wasChecked = isChecked(home, place, target.commit);
   home.progress?.(`landing ${id} on ${target.branch}`);
   const landing = {
@@ -116,7 +104,7 @@ export async function takeTurn(queue: Queue, id: string): Promise<void> {
     home,
     target,
     message: commitMessage(passed.request),
-    plain: plainFiles(group, features, watch, passed),
+    plain: plainFiles(watch, passed),
     behind: waiting.filter((other) => other !== id),
   };
   const result = await landOne(place, landing, queue);
@@ -128,11 +116,8 @@ export async function takeTurn(queue: Queue, id: string): Promise<void> {
     ...(into && { into }),
     ...((wasChecked || (isFirst && isGreen)) && { checked: commit }),
   });
-  await recordLanding({ ...home, root: passed.repo.root }, passed.request, {
-    to: "land",
-    branch: target.branch,
-    commit,
-  });
+  const there = { ...home, root: passed.repo.root };
+  await recordLanding(there, passed.request, { to: "land", branch: target.branch, commit });
   await recordEnding(home, place, id, "passed");
   data.landed.push({ id, commit });
 }

@@ -1,5 +1,5 @@
 import type { Context } from "@peaks/runtime-fs";
-import { type Action, distinctActions, once } from "@peaks/text";
+import { type Action, distinctActions, memoize, once } from "@peaks/text";
 import { type Features, findFeatures } from "../features.js";
 import { idsOf, parseFeatureSlug } from "../format/terms.js";
 import { type Group, having, type Wd } from "../group.js";
@@ -17,9 +17,13 @@ import { readTargetRecord, type Target, targetOf } from "./target.js";
 
 /** How a group's finished work stands to its target. Git is asked only about WDs that have passed. */
 export interface Watch {
+  group: Group;
+  /** A WD that has passed, whether it has landed or not. */
+  passed(id: string): Passed | undefined;
   target(): Target | undefined;
   /** A WD that has passed, and whose code is not on the target. */
   waiting(id: string): Passed | undefined;
+  allWaiting(): Passed[];
   /** Whether a WD has passed apart from the group's checkout, and its code is on the target. */
   hasArrived(id: string): boolean;
   /**
@@ -52,15 +56,14 @@ export function watchLanding(
       : !isOnTarget(passed, files);
   };
 
-  const known = new Map<string, Passed | undefined>();
-  const waiting: Watch["waiting"] = (id) => {
-    if (known.has(id)) return known.get(id);
-    const passed = passedOf(ctx.env, group, id, features.get(id));
+  const passed = memoize((id: string) => passedOf(ctx.env, group, id, features.get(id)));
+  const waiting = memoize((id: string) => {
+    const found = passed(id);
     // With its files gone from this machine, a WD that is stored as COMPLETE has nothing left to land.
-    const isGone = byId.get(id)?.stage === "COMPLETE" && /^(copy|clone)$/.test(passed?.place ?? "");
-    known.set(id, passed && !isGone && isWaiting(passed) ? passed : undefined);
-    return known.get(id);
-  };
+    const isGone = byId.get(id)?.stage === "COMPLETE" && /^(copy|clone)$/.test(found?.place ?? "");
+    return found && !isGone && isWaiting(found) ? found : undefined;
+  });
+  const allWaiting = (): Passed[] => group.wds.flatMap(({ id }) => waiting(id) ?? []);
 
   const ofOtherGroups = once(() =>
     group.externalDeps.flatMap(({ ref: slug }) => {
@@ -81,7 +84,7 @@ export function watchLanding(
     return all.filter(({ place }) => place !== "here" || where === "worktree");
   };
   const hasArrived = (id: string): boolean => !!features.get(id)?.hasPassed && !waiting(id);
-  return { target, waiting, hasArrived, awaitedBy };
+  return { group, target, passed, waiting, allWaiting, hasArrived, awaitedBy };
 }
 
 /** Whether nothing but a landing stands between a BLOCKED WD and its start. */

@@ -1,8 +1,8 @@
 import { actions, atLeast, type Problem, stepsFor } from "@peaks/gates";
 import { withMarkers } from "@peaks/git";
-import { type Context, errorCode, PeaksError } from "@peaks/runtime-fs";
-import { isShared, noteStage } from "@peaks/sync";
-import { nameSome } from "@peaks/text";
+import { type Context, caught, errorCode, PeaksError } from "@peaks/runtime-fs";
+import { claimHolders, isShared, noteStage } from "@peaks/sync";
+import { nameSome, present } from "@peaks/text";
 import type { Addition, Link } from "@peaks/workflow";
 import { moveWd, recordEnding, recordPlanned } from "../claim.js";
 import { reopenWorktree } from "../drive/worktree.js";
@@ -13,7 +13,7 @@ import { isApart } from "../landing/passed.js";
 import { watchLanding } from "../landing/watch.js";
 import { findGroup, isOwnWorktree, placeOf, requireGroup, workCommand } from "../place.js";
 import { readGroup } from "../read.js";
-import { claimHolders, rivalsFor } from "../rivals.js";
+import { rivalsFor } from "../rivals.js";
 import { tellTeam, withClaim } from "../team.js";
 
 type Hook<Name extends keyof Link> = NonNullable<Link[Name]>;
@@ -37,25 +37,17 @@ const standing = ({ group, wd }: { group: Group; wd: Wd }): Addition["data"] => 
 async function claimFirst(ctx: Context, { slug }: Group, { id, stage }: Wd): Promise<Problem[]> {
   const team = { retry: workCommand("claim", slug, id, stage, "IMPLEMENTING") };
   const move = () => moveWd(ctx, requireGroup(ctx.root, slug), id, () => "IMPLEMENTING");
-  return withClaim(ctx, team, { group: slug, id, from: stage, stage: "IMPLEMENTING" }, move).then(
-    () => [],
-    (error) => {
-      if (!(error instanceof PeaksError)) throw error;
-      return [{ code: "OUT_OF_ORDER", message: error.message, fix: error.nextActions[0] }];
-    },
-  );
+  const claim = { group: slug, id, from: stage, stage: "IMPLEMENTING" } as const;
+  const refusal = await withClaim(ctx, team, claim, move).catch(caught);
+  if (!(refusal instanceof PeaksError)) return [];
+  return [{ code: "OUT_OF_ORDER", message: refusal.message, fix: refusal.nextActions[0] }];
 }
 
 /** Advancing claims a WD that nobody started, so it has to hold to what `work start` would ask. */
 export const problems: Hook<"problems"> = async (ctx, { request, gate }) => {
   const marked = withMarkers(ctx, request.state.returned?.conflicts ?? []);
-  if (marked.length > 0)
-    return [
-      {
-        code: "MERGE_IN_PROGRESS",
-        message: `A conflict's markers are left in ${nameSome(marked)}.`,
-      },
-    ];
+  const message = `A conflict's markers are left in ${nameSome(marked)}.`;
+  if (marked.length > 0) return [{ code: "MERGE_IN_PROGRESS", message }];
   const assigned = atLeast(gate, "implemented") && (await findAssigned(ctx.root, request.id));
   if (!assigned) return [];
   const { group, wd } = assigned;
@@ -68,14 +60,10 @@ export const problems: Hook<"problems"> = async (ctx, { request, gate }) => {
   if (!isUnstarted(wd))
     return rival ? [objection(`is claimed by ${rival.owner} until ${rival.until}`, "resume")] : [];
   const awaited = idsOf(watchLanding(ctx, group).awaitedBy(wd, "here"));
-  const found = [
-    ...wd.blockers.map((blocker) =>
-      objection(`is blocked by ${describeBlocker(blocker)}`, "status"),
-    ),
-    ...(awaited.length > 0
-      ? [objection(`waits for the merge of ${nameSome(awaited)}`, "land")]
-      : []),
-  ];
+  const found = present(
+    ...wd.blockers.map((each) => objection(`is blocked by ${describeBlocker(each)}`, "status")),
+    awaited.length > 0 && objection(`waits for the merge of ${nameSome(awaited)}`, "land"),
+  );
   return found.length === 0 && isShared(ctx) ? claimFirst(ctx, group, wd) : found;
 };
 
@@ -87,11 +75,8 @@ export const guide: Hook<"guide"> = async (ctx, { request, step }) => {
   const awaitsTurn = wd.stage === "IMPLEMENTING" && isHandedOut(group, wd.id);
   if (!isUnstarted(wd) && !awaitsTurn) return undefined;
   const start = workCommand("start", group.slug, wd.id);
-  return {
-    notes: [
-      `Before changing any code, run \`${start}\`, or leave it to \`${workCommand("run", group.slug)}\`.`,
-    ],
-  };
+  const run = workCommand("run", group.slug);
+  return { notes: [`Before changing any code, run \`${start}\`, or leave it to \`${run}\`.`] };
 };
 
 export const passed: Hook<"passed"> = async (ctx, { request, gate }) => {
@@ -142,8 +127,7 @@ async function takeOver(ctx: Context, requestId: string): Promise<Addition | und
   return withClaim(ctx, team, { ...named, from: assigned?.wd.stage ?? stage, stage }, take).catch(
     async (error) => {
       // Work that this clone has, or that was left, goes on without the remote.
-      const isFree = holder.isOwn || Date.parse(holder.until) <= ctx.now().getTime();
-      if (!isFree || errorCode(error) !== "REMOTE_UNREACHABLE") throw error;
+      if (holder.isRival || errorCode(error) !== "REMOTE_UNREACHABLE") throw error;
       await take();
       return { warnings: [`The remote cannot be reached, so ${named.id} is claimed only here.`] };
     },

@@ -10,7 +10,6 @@ import { checkpointPath, type DecomposeRecord, definitionFiles } from "../read.j
 import { manifestIds } from "../resolve.js";
 import type { Choice, WorkOption } from "./menu.js";
 import { choice, draftDefinitions, kit, land, menu, reopenFeature } from "./menu.js";
-
 import type { Situation } from "./rules.js";
 
 const ORPHAN_AFTER_MS = 7 * 24 * 60 * 60 * 1000;
@@ -96,6 +95,7 @@ function runChoices(group: string): Record<RunState, Choice[]> {
     choice("run", label, runOn, `${kit("work-run", group)} --resume`);
   const clear = operation("clear", "Clear the run's records");
   const keep = choice("keep", "Keep them, and go on", workCommand("resume", group, "--route"));
+  const again = "Their sub-agents are gone: hand them all out again";
   const inspect = operation("status", "Inspect what is blocked");
   return {
     corrupt: [clear, keep],
@@ -103,11 +103,7 @@ function runChoices(group: string): Record<RunState, Choice[]> {
     "in-flight": [
       operation("hung", "Look for hung WDs"),
       resume("Take in results and run on"),
-      choice(
-        "requeue",
-        "Their sub-agents are gone: hand them all out again",
-        runOn.with("--requeue"),
-      ),
+      choice("requeue", again, runOn.with("--requeue")),
     ],
     finished: [clear, keep],
     queued: [resume("Run what is queued"), clear],
@@ -126,9 +122,6 @@ export function judgeRun(
   const open = stopped.filter(({ id }) => !isCompleted(roster, id));
   const retries = open.map((wd) => reopenFeature(place.slug, wd));
   const lands = state !== "paused" && wds.some(toLand) ? [land(place.slug)] : [];
-  return {
-    state,
-    ...status,
-    options: menu([...lands, ...runChoices(place.slug)[state], ...retries]),
-  };
+  const options = menu([...lands, ...runChoices(place.slug)[state], ...retries]);
+  return { state, ...status, options };
 }

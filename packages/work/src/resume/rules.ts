@@ -1,5 +1,5 @@
 import { actions } from "@peaks/gates";
-import { action, count, nameSome } from "@peaks/text";
+import { action, count, nameSome, sortBy } from "@peaks/text";
 import type { Feature } from "../features.js";
 import { dependencyKey } from "../format/definition.js";
 import { featureSlug, idsOf, type WdStatus } from "../format/terms.js";
@@ -108,8 +108,7 @@ const stuckDispatch: RouteRule = ({ group, wds, stuck, feature: featureOf }) => 
 };
 
 function newestFirst({ lastActivity }: Situation, wds: readonly Wd[]): Wd[] {
-  const times = wds.map((wd) => ({ wd, at: lastActivity(wd) }));
-  return times.sort((a, b) => b.at - a.at).map(({ wd }) => wd);
+  return sortBy(wds, (wd) => -lastActivity(wd));
 }
 
 const noDefinitions: RouteRule = ({ group, wds }) => {
@@ -195,12 +194,8 @@ function remedy(group: string, blocker: Blocker, wd: Wd): Choice {
   const write = (key: string): string => `Write ${file}${state ? ` with ${key} ${state}` : ""}`;
   if (type === "kb") return choice(id, `Write ${file}`, status, kit("research", ref));
   if (type === "adr") return choice(id, write("status"), status, kit("architect", ref));
-  return choice(
-    id,
-    `${write("state")}, and register it`,
-    status,
-    kit("spec-author", ref, wd.title),
-  );
+  const label = `${write("state")}, and register it`;
+  return choice(id, label, status, kit("spec-author", ref, wd.title));
 }
 
 const MAX_BLOCKERS = 3;
@@ -216,8 +211,7 @@ const allBlocked: RouteRule = ({ group, free }) => {
       if (!distinct.has(key)) distinct.set(key, { blocker, wd });
     }
   }
-  const isKnockOn = ({ cause }: Blocker): number => Number(cause === "blocked");
-  const ranked = [...distinct.values()].sort((a, b) => isKnockOn(a.blocker) - isKnockOn(b.blocker));
+  const ranked = sortBy([...distinct.values()], ({ blocker }) => blocker.cause === "blocked");
   const choices = ranked
     .slice(0, MAX_BLOCKERS)
     .map(({ blocker, wd }) => remedy(group, blocker, wd));
@@ -239,11 +233,8 @@ const allComplete: RouteRule = (situation) => {
   const retro = choice("retro", label, log, kit("feature-retro", slug));
   const help = workCommand("create", "--help");
   const create = choice("create", "Begin another group", help, kit("work", "<goal>"));
-  if (wds.some(situation.toLand))
-    return {
-      reason: "Every WD has passed, and not all of it is committed.",
-      choices: [land(group), retro],
-    };
+  const uncommitted = "Every WD has passed, and not all of it is committed.";
+  if (wds.some(situation.toLand)) return { reason: uncommitted, choices: [land(group), retro] };
   return { reason: "Every WD is COMPLETE.", choices: [retro, create] };
 };
 
