@@ -1,3 +1,4 @@
+import { sortBy } from "@peaks/text";
 import type { JSX } from "preact";
 import type { Card } from "../src/overview/card.js";
 import type { Need } from "../src/overview/needs.js";
@@ -47,9 +48,7 @@ function RequestCard({ card, asks }: { card: Card; asks: boolean }): JSX.Element
       </p>
       {card.why && !card.checking && (
         <p class="why">
-          <span>
-            <Words text={card.why} />
-          </span>
+          <Words as="span" text={card.why} />
         </p>
       )}
       <p class="meta">
@@ -65,7 +64,7 @@ function Column(props: { step: Card["step"]; cards: Card[]; needs: Need[] }): JS
   const asking = new Set(cards.filter((card) => needsOf(card, needs).length > 0));
   const rank = (card: Card): number =>
     asking.has(card) ? 0 : step !== "done" && card.status !== "active" ? 1 : 2;
-  const ordered = cards.toSorted((a, b) => rank(a) - rank(b));
+  const ordered = sortBy(cards, rank);
   const [shown, more] = useFirst(ordered, Math.max(asking.size, step === "done" ? 3 : 6));
   return (
     <section class="column" aria-label={title}>

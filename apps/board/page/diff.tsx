@@ -40,12 +40,8 @@ function rowsOf({ hunks }: FileDiff): Row[] {
       const [mark, rest] = [line[0] ?? " ", line.slice(1)];
       const text = rest.length > MAX_LINE ? `${rest.slice(0, MAX_LINE)} [line cut]` : rest;
       if (mark === "\\") return { mark: "@", text: text.trim() };
-      return {
-        mark,
-        text,
-        old: mark === "+" ? undefined : old++,
-        fresh: mark === "-" ? undefined : fresh++,
-      };
+      if (mark === "+") return { mark, text, fresh: fresh++ };
+      return { mark, text, old: old++, fresh: mark === "-" ? undefined : fresh++ };
     });
     return newStart > 1 ? [{ mark: "@", text: `From line ${newStart}` }, ...lines] : lines;
   });
@@ -58,11 +54,10 @@ function marked({ mark, text, twin }: Row): ComponentChildren {
   const [old, fresh] = mark === "-" ? [text, twin?.text] : [twin?.text, text];
   if (old === undefined || fresh === undefined) return text;
   const parts = diffWordsWithSpace(old, fresh, { maxEditLength: 12 });
-  const own = parts?.filter((part) => !(mark === "-" ? part.added : part.removed));
-  return (
-    own?.map(({ value, added, removed }) => (added || removed ? <mark>{value}</mark> : value)) ??
-    text
-  );
+  if (!parts) return text;
+  return parts
+    .filter((part) => !(mark === "-" ? part.added : part.removed))
+    .map(({ value, added, removed }) => (added || removed ? <mark>{value}</mark> : value));
 }
 
 const classes: Record<string, string> = { "+": "added", "-": "removed", "@": "gap" };
@@ -116,12 +111,8 @@ export function Change({ target, files }: { target: Route; files: ChangedFile[] 
           key={file.path}
           id={link({ ...target, path: file.path })}
           open={at < UNFOLDED}
-          summary={
-            <>
-              <code class="grow">{file.path}</code>
-              <Badge status="" label={file.status} />
-            </>
-          }
+          summary={<code class="grow">{file.path}</code>}
+          aside={<Badge status="" label={file.status} />}
         >
           <Diff target={target} file={file} />
         </Fold>

@@ -28,15 +28,11 @@ function Log({ text, failureAt }: ShownDocument): JSX.Element {
   }, [text]);
   const lines = text.trimEnd().split("\n");
   const at = failureAt ?? lines.length;
+  const before = lines.slice(0, at).map((line) => `${line}\n`);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it.
     <pre class="log" ref={frame} tabIndex={0}>
-      {text.trim()
-        ? lines
-            .slice(0, at)
-            .map((line) => `${line}\n`)
-            .join("")
-        : "It printed nothing."}
+      {text.trim() ? before.join("") : "It printed nothing."}
       {at < lines.length && <mark>{lines[at]}</mark>}
       {`\n${lines.slice(at + 1).join("\n")}`.trimEnd()}
     </pre>

@@ -8,6 +8,10 @@ import { stateLabel, stateTone } from "./wd.js";
 
 const NODE_WIDTH = 184;
 const [FRAME_PADDING, MAX_FRAME_HEIGHT] = [14, 620];
+const frameStyle = {
+  padding: `${FRAME_PADDING}px`,
+  maxHeight: `${MAX_FRAME_HEIGHT + 2 * FRAME_PADDING}px`,
+};
 const [ZOOM_STEP, MAX_ZOOM] = [1.4, 1.5];
 
 /**
@@ -105,16 +109,11 @@ export function Graph({ group, wds }: { group: string; wds: WdView[] }): JSX.Ele
   /** The point that was in the middle before a zoom, as shares of the whole. */
   const middle = useRef({ x: 0.5, y: 0.5 });
   const zoomTo = (next?: number): void => {
-    const {
-      scrollLeft = 0,
-      scrollTop = 0,
-      clientWidth = 0,
-      clientHeight = 0,
-    } = frame.current ?? {};
-    const { scrollWidth = 1, scrollHeight = 1 } = frame.current ?? {};
+    const box = frame.current;
+    if (!box) return;
     middle.current = {
-      x: (scrollLeft + clientWidth / 2) / scrollWidth,
-      y: (scrollTop + clientHeight / 2) / scrollHeight,
+      x: (box.scrollLeft + box.clientWidth / 2) / box.scrollWidth,
+      y: (box.scrollTop + box.clientHeight / 2) / box.scrollHeight,
     };
     setZoom(next && next > fit ? Math.min(next, MAX_ZOOM) : undefined);
   };
@@ -125,6 +124,7 @@ export function Graph({ group, wds }: { group: string; wds: WdView[] }): JSX.Ele
       y * box.scrollHeight - box.clientHeight / 2,
     );
   }, [zoom]);
+  const scaled = (length: number): string => `${Math.floor(length * scale)}px`;
   const drag = ({ buttons, pointerType, movementX, movementY }: PointerEvent): void => {
     if (buttons === 1 && pointerType === "mouse") frame.current?.scrollBy(-movementX, -movementY);
   };
@@ -146,22 +146,9 @@ export function Graph({ group, wds }: { group: string; wds: WdView[] }): JSX.Ele
           </button>
         </div>
       )}
-      <div
-        class="graph"
-        ref={frame}
-        onPointerMove={drag}
-        style={{
-          padding: `${FRAME_PADDING}px`,
-          maxHeight: `${MAX_FRAME_HEIGHT + 2 * FRAME_PADDING}px`,
-        }}
-      >
+      <div class="graph" ref={frame} onPointerMove={drag} style={frameStyle}>
         {!drawn && <p class="quiet">{String(layout)}</p>}
-        <div
-          style={{
-            width: `${Math.floor(width * scale)}px`,
-            height: `${Math.floor(height * scale)}px`,
-          }}
-        >
+        <div style={{ width: scaled(width), height: scaled(height) }}>
           <div style={{ scale: `${scale}` }}>
             {drawn && <Edges layout={drawn} />}
             {wds.map((wd) => (

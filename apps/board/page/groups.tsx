@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Card } from "../src/overview/card.js";
 import type { GroupView, WdState, WdView } from "../src/overview/groups.js";
+import type { Overview } from "../src/overview/overview.js";
 import { Graph } from "./graph.js";
 import { Command, Fold, Meter, Panel, useFirst, Words } from "./parts.js";
 import { link, useRemembered } from "./route.js";
@@ -45,14 +46,9 @@ function WdRow({ wd, group: { group, wds }, requests }: Props & { wd: WdView }):
           ))}
         </p>
       )}
-      {remarks.map(
-        (text) =>
-          text && (
-            <p class="detail">
-              <Words text={text} />
-            </p>
-          ),
-      )}
+      {remarks.map((text) => (
+        <Words class="detail" text={text} />
+      ))}
     </li>
   );
 }
@@ -81,12 +77,8 @@ function nextInTurn(wds: readonly WdView[]): WdView[] {
   const chosen = new Set<string>();
   const isDue = ({ id, state, waitsFor }: WdView): boolean =>
     state !== "COMPLETE" && !chosen.has(id) && waitsFor.every((other) => chosen.has(other));
-  for (
-    let wave = wds.filter(isDue);
-    wave.length > 0 && chosen.size < NEXT_DRAWN;
-    wave = wds.filter(isDue)
-  )
-    for (const { id } of wave.slice(0, NEXT_DRAWN - chosen.size)) chosen.add(id);
+  while (chosen.size < NEXT_DRAWN && wds.some(isDue))
+    for (const { id } of wds.filter(isDue).slice(0, NEXT_DRAWN - chosen.size)) chosen.add(id);
   return wds.filter(({ id }) => chosen.has(id));
 }
 
@@ -132,13 +124,7 @@ function Group(props: Props): JSX.Element {
   );
 }
 
-export function Groups({
-  groups,
-  requests,
-}: {
-  groups: GroupView[];
-  requests: Card[];
-}): JSX.Element {
+export function Groups({ groups, requests }: Pick<Overview, "groups" | "requests">): JSX.Element {
   return (
     <Panel title="Work groups">
       {groups.map((group, index) => (
@@ -147,13 +133,11 @@ export function Groups({
           id={`group ${group.group}`}
           open={index < UNFOLDED}
           summary={
-            <>
-              <span class="grow">
-                <b>{group.group}</b> <span class="goal quiet">{group.goal}</span>
-              </span>
-              <Meter done={group.summary.complete} total={group.summary.total} />
-            </>
+            <span class="grow">
+              <b>{group.group}</b> <span class="goal quiet">{group.goal}</span>
+            </span>
           }
+          aside={<Meter done={group.summary.complete} total={group.summary.total} />}
         >
           <Group group={group} requests={requests} />
         </Fold>

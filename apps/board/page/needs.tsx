@@ -21,9 +21,7 @@ function NeedRow({ need, titled }: { need: Need; titled: boolean }): JSX.Element
       <div>
         {titled && <h3>{href ? <a href={href}>{need.title}</a> : need.title}</h3>}
         {need.reasons.map((reason) => (
-          <p>
-            <Words text={reason} />
-          </p>
+          <Words text={reason} />
         ))}
       </div>
       <div>
@@ -40,11 +38,9 @@ function NeedRow({ need, titled }: { need: Need; titled: boolean }): JSX.Element
 
 /** Everything that waits for the user. None of it is ever folded away. */
 export function NeedsYou({ needs }: { needs: readonly Need[] }): JSX.Element {
+  const count = <span class="count">{needs.length || "Nothing waits for you."}</span>;
   return (
-    <Panel
-      title="Needs you"
-      aside={<span class="count">{needs.length || "Nothing waits for you."}</span>}
-    >
+    <Panel title="Needs you" aside={count}>
       {needs.length > 0 && (
         <ul class="rows">
           {needs.map((need) => (

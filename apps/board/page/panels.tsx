@@ -32,10 +32,8 @@ export function Checkpoints({ checkpoints }: Pick<Overview, "checkpoints">): JSX
             {checkpointReasons[reason] ?? "Saved"}
             {worktree && `, in ${worktree}`}
           </p>
-          {[said.note, said.currentPlan, ...said.openQuestions].filter(Boolean).map((text) => (
-            <p class="detail">
-              <Words text={text} />
-            </p>
+          {[said.note, said.currentPlan, ...said.openQuestions].map((text) => (
+            <Words class="detail" text={text} />
           ))}
         </li>
       ))}

@@ -25,21 +25,29 @@ export function Badge({ status, label }: { status: string; label?: string }): JS
   return <span class={`badge ${tone(status)}`}>{label ?? status.toLowerCase()}</span>;
 }
 
-const reviewers: Record<string, string> = {
-  "peaks-qa": "QA",
-  "peaks-mut": "Mutation tests",
-  "code-review": "Code review",
-  "security-audit": "Security review",
-  "perf-audit": "Performance review",
-  "karpathy-reviewer": "Karpathy review",
-};
+const reviewers = new Map([
+  ["peaks-qa", "QA"],
+  ["peaks-mut", "Mutation tests"],
+  ["code-review", "Code review"],
+  ["security-audit", "Security review"],
+  ["perf-audit", "Performance review"],
+  ["karpathy-reviewer", "Karpathy review"],
+]);
 
-/** A sentence from peaks or from a document, with what is in backticks as code. */
-export function Words({ text }: { text: string }): JSX.Element {
-  const named = text.replace(/^[a-z-]+(?=: )/, (source) => reviewers[source] ?? source);
-  const parts = named.split(/`([^`\n]+)`/);
+/** An element with a sentence from peaks or from a document, and what is in backticks as code. Without text it is left out. */
+export function Words(props: {
+  text?: string | false;
+  as?: "p" | "span" | "small";
+  class?: string;
+}): JSX.Element | null {
+  const { text, as: Tag = "p" } = props;
+  if (!text) return null;
+  const named = text.replace(/^[a-z-]+(?=: )/, (source) => reviewers.get(source) ?? source);
   const plain = (part: string): string => part.replace(/\*\*(\S.*?)\*\*/g, "$1");
-  return <>{parts.map((part, at) => (at % 2 ? <code>{part}</code> : plain(part)))}</>;
+  const parts = named
+    .split(/`([^`\n]+)`/)
+    .map((part, at) => (at % 2 ? <code>{part}</code> : plain(part)));
+  return <Tag class={props.class}>{parts}</Tag>;
 }
 
 export function Age({ at }: { at?: string }): JSX.Element | null {
@@ -110,9 +118,7 @@ export function Rows({ title, aside, children }: Titled): JSX.Element | null {
 export function textRows(texts: readonly string[]): JSX.Element[] {
   return texts.map((text) => (
     <li>
-      <span class="grow">
-        <Words text={text} />
-      </span>
+      <Words as="span" class="grow" text={text} />
     </li>
   ));
 }
@@ -132,17 +138,24 @@ export function useFirst<T>(
   ];
 }
 
-/** Content that is fetched or drawn only once it is unfolded. Under its `id`, it stays as it was left. */
+/**
+ * Content that is fetched or drawn only once it is unfolded. Under its `id`, it stays as it was left.
+ * With no content, there is only the summary.
+ */
 export function Fold(props: {
   id: string;
   summary: ComponentChildren;
+  /** Badges, for the end of the summary. */
+  aside?: ComponentChildren;
   open?: boolean;
   children: ComponentChildren;
 }): JSX.Element {
   const [open, setOpen] = useRemembered(`fold ${props.id}`, props.open ?? false);
+  const summary = [props.summary, props.aside];
+  if (!props.children) return <p class="unfoldable">{summary}</p>;
   return (
     <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>{props.summary}</summary>
+      <summary>{summary}</summary>
       {open && props.children}
     </details>
   );

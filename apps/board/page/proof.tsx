@@ -1,4 +1,4 @@
-import type { ListName, Test } from "@peaks/gates";
+import type { Test } from "@peaks/gates";
 import { titleOf } from "@peaks/text";
 import type { JSX } from "preact";
 import type { CheckView, ItemView, ProofView } from "../src/request/proof.js";
@@ -10,11 +10,8 @@ const isPast = ({ isOutdated, ranBy }: ProofView): boolean => isOutdated || ranB
 /** A result. Once the code has changed under a good one, it loses its colour. */
 function Result(props: { status: string; label?: string; isOutdated: boolean }): JSX.Element {
   const { status, label = status, isOutdated } = props;
-  return isOutdated ? (
-    <Badge status="" label={`${label} earlier`} />
-  ) : (
-    <Badge status={status} label={label} />
-  );
+  if (isOutdated) return <Badge status="" label={`${label} earlier`} />;
+  return <Badge status={status} label={label} />;
 }
 
 const meanings: Record<ItemView["status"], string> = {
@@ -29,47 +26,26 @@ function Item(props: { item: ItemView; isOutdated: boolean; qaHolds: boolean }):
   const { id, text, status, why, tests, result, remark } = props.item;
   const isOutdated = props.isOutdated && (status === "proven" || status === "tested");
   const meaning = why ? `It ${why}.` : meanings[status];
+  const label = status === "pending" ? "no test result" : status;
+  const isResultOutdated = result === "pass" && !props.qaHolds;
   return (
     <li>
       <code>{id}</code>
-      <span class="grow">
-        {/^<[^<>]*>$/.test(text) ? "Not written yet." : <Words text={text} />}
-      </span>
-      <Result
-        status={status}
-        label={status === "pending" ? "no test result" : status}
-        isOutdated={isOutdated}
-      />
-      {result && (
-        <Result
-          status={result}
-          label={`QA: ${result}`}
-          isOutdated={result === "pass" && !props.qaHolds}
-        />
-      )}
+      <Words as="span" class="grow" text={/^<[^<>]*>$/.test(text) ? "Not written yet." : text} />
+      <Result status={status} label={label} isOutdated={isOutdated} />
+      {result && <Result status={result} label={`QA: ${result}`} isOutdated={isResultOutdated} />}
       {tests.map((test) => (
         <code class="detail">{titleOf(test)}</code>
       ))}
-      {[!isOutdated && meaning, remark && `QA: ${remark}`].map(
-        (words) =>
-          words && (
-            <p class="detail">
-              <Words text={words} />
-            </p>
-          ),
-      )}
+      <Words class="detail" text={!isOutdated && meaning} />
+      <Words class="detail" text={remark && `QA: ${remark}`} />
     </li>
   );
 }
 
 /** `qaHolds` says that the document with QA's results still covers the code. */
-export function Acceptance({
-  proof,
-  qaHolds,
-}: {
-  proof: ProofView;
-  qaHolds: boolean;
-}): JSX.Element {
+export function Acceptance(props: { proof: ProofView; qaHolds: boolean }): JSX.Element {
+  const { proof, qaHolds } = props;
   return (
     <Rows title="Acceptance">
       {proof.acceptance.map((item) => (
@@ -78,16 +54,6 @@ export function Acceptance({
     </Rows>
   );
 }
-
-const lists: Record<ListName, [label: string, meaning: string]> = {
-  proving: ["proving", "Fail without the change, and pass with it"],
-  broken: ["broken", "Fail with the change"],
-  lost: ["lost", "Failed with the change, and no longer run as they did"],
-  rewritten: ["rewritten", "Had to be edited to pass"],
-  removed: ["removed", "Are gone, though they would still pass"],
-  alreadyFailing: ["already failing", "Fail without the change too"],
-  flaky: ["flaky", "Gave both results on the same code"],
-};
 
 function TestRow({ test }: { test: Test }): JSX.Element {
   const { message, byNotLoading, before, after } = test;
@@ -118,20 +84,18 @@ export function Tests({ id, proof }: { id: string; proof: ProofView }): JSX.Elem
   if (proof.tests.length + proof.doubts.length === 0) return null;
   return (
     <Panel title="Tests">
-      {proof.tests.map(({ list, count, tests }) => (
+      {proof.tests.map(({ list, label, meaning, count, tests }) => (
         <Fold
           key={list}
           id={`${id} ${list}`}
           open={list !== "proving"}
-          summary={
-            <>
-              <span class="grow">{lists[list][1]}</span>
-              <Result
-                status={list}
-                label={`${count} ${lists[list][0]}`}
-                isOutdated={isPast(proof) && list === "proving"}
-              />
-            </>
+          summary={<span class="grow">{meaning}</span>}
+          aside={
+            <Result
+              status={list}
+              label={`${count} ${label}`}
+              isOutdated={isPast(proof) && list === "proving"}
+            />
           }
         >
           <ul class="rows">
@@ -160,28 +124,16 @@ export function Checks({ id, checks }: { id: string; checks: CheckView[] }): JSX
     <Panel title="Checks">
       {checks.map((check) => {
         const { name, text, at, status, logPath } = check;
-        const summary = (
-          <>
-            <span class="grow">{text}</span>
-            <Age at={at} />
-            <CheckResult {...check} />
-          </>
-        );
         const key = `${id} ${name} ${status}`;
-        if (!logPath)
-          return (
-            <p key={key} class="unfoldable">
-              {summary}
-            </p>
-          );
         return (
           <Fold
             key={key}
             id={key}
             open={status !== "passed" && status !== "excused"}
-            summary={summary}
+            summary={<span class="grow">{text}</span>}
+            aside={[<Age at={at} />, <CheckResult {...check} />]}
           >
-            <Document path={logPath} passed={status === "passed"} />
+            {logPath && <Document path={logPath} passed={status === "passed"} />}
           </Fold>
         );
       })}

@@ -53,31 +53,19 @@ function Verdict({ state, headline, caveats }: Conclusion): JSX.Element {
   );
 }
 
-const evidenceLabels: Partial<Record<EvidenceView["state"], string>> = { later: "not due yet" };
-
 function EvidenceRow({ title, state, why, path }: EvidenceView): JSX.Element {
   const summary = (
-    <>
-      <span class="grow">
-        {title}
-        {why && (
-          <small class="detail">
-            <Words text={why} />
-          </small>
-        )}
-      </span>
-      <Badge status={state} label={evidenceLabels[state]} />
-    </>
+    <span class="grow">
+      {title}
+      <Words as="small" class="detail" text={why} />
+    </span>
   );
+  const badge = <Badge status={state} label={state === "later" ? "not due yet" : state} />;
   return (
     <li>
-      {path ? (
-        <Fold id={path} summary={summary}>
-          <Document path={path} />
-        </Fold>
-      ) : (
-        <p class="unfoldable">{summary}</p>
-      )}
+      <Fold key={path} id={path ?? title} summary={summary} aside={badge}>
+        {path && <Document path={path} />}
+      </Fold>
     </li>
   );
 }
@@ -111,9 +99,7 @@ function Grounds({ findings, target }: { findings: Findings; target: Route }): J
 function Next({ id, instruction, command, objections }: NextStep & { id: string }): JSX.Element {
   return (
     <Panel title="Next" aside={<span class="count">for its agent</span>}>
-      <p>
-        <Words text={instruction} />
-      </p>
+      <Words text={instruction} />
       {command && <Command line={String(command)} />}
       {objections.length > 0 && (
         <Fold
@@ -133,9 +119,7 @@ function Timeline({ timeline }: Pick<RequestDetail, "timeline">): JSX.Element {
     <Rows title="Timeline">
       {shown.map(({ at, text }) => (
         <li>
-          <span class="grow">
-            <Words text={text} />
-          </span>
+          <Words as="span" class="grow" text={text} />
           <Age at={at} />
         </li>
       ))}
@@ -155,11 +139,7 @@ function Detail(props: { detail: RequestDetail; target: Route; needs: Need[] }):
       )}
       {findings && <Verdict {...findings.conclusion} />}
       <OwnNeeds needs={needs} />
-      {card.why && !isSaid && (
-        <p class={`why ${tone(card.status)}`}>
-          <Words text={card.why} />
-        </p>
-      )}
+      <Words class={`why ${tone(card.status)}`} text={!isSaid && card.why} />
       {next && <Next id={link(target)} {...next} />}
       {findings && <Grounds findings={findings} target={target} />}
       <Panel title="Documents">

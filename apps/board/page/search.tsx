@@ -31,15 +31,13 @@ export function SearchBox(props: { query: string; onQuery(query: string): void }
 function Notes({ query }: { query: string }): JSX.Element {
   const [wholeFor, setWholeFor] = useState("");
   const { data, error } = useApi("search", { query, all: `${wholeFor === query}` });
+  const total = (
+    <span class="count" aria-live="polite">
+      {data?.total}
+    </span>
+  );
   return (
-    <Panel
-      title="Memory"
-      aside={
-        <span class="count" aria-live="polite">
-          {data?.total}
-        </span>
-      }
-    >
+    <Panel title="Memory" aside={total}>
       {!data?.results.length && (
         <p class="quiet">{error ?? (data ? "No note matches." : "Searching…")}</p>
       )}

@@ -53,8 +53,8 @@ export function WdLine({ group, wd }: { group: string; wd: WdView }): JSX.Elemen
   );
 }
 
-function wdRows(group: string, wds: readonly WdView[]): JSX.Element[] {
-  return wds.map((wd) => (
+function wdRows({ group, wds }: GroupView, isListed: (wd: WdView) => boolean): JSX.Element[] {
+  return wds.filter(isListed).map((wd) => (
     <li>
       <WdLine group={group} wd={wd} />
     </li>
@@ -62,11 +62,8 @@ function wdRows(group: string, wds: readonly WdView[]): JSX.Element[] {
 }
 
 export function WdDrawer(props: { group: GroupView; wd: WdView; overview: Overview }): JSX.Element {
-  const {
-    group: { group, wds },
-    wd,
-    overview,
-  } = props;
+  const { wd, overview } = props;
+  const { group } = props.group;
   const card = cardOf(wd, overview.requests);
   const isOwn = (need: Overview["needs"][number]) =>
     need.group === group && need.wds?.includes(wd.id);
@@ -82,25 +79,13 @@ export function WdDrawer(props: { group: GroupView; wd: WdView; overview: Overvi
   );
   return (
     <Drawer title={wd.title || wd.id} aside={aside}>
-      {wd.state === "DAMAGED" && (
-        <p class="why tone-bad">
-          <Words text={wd.why ?? ""} />
-        </p>
-      )}
+      <Words class="why tone-bad" text={wd.state === "DAMAGED" && wd.why} />
       <OwnNeeds needs={overview.needs.filter(isOwn)} />
       <Rows title="Waiting for">
-        {wdRows(
-          group,
-          wds.filter(({ id }) => wd.waitsFor.includes(id)),
-        )}
+        {wdRows(props.group, ({ id }) => wd.waitsFor.includes(id))}
         {textRows(wd.otherBlockers)}
       </Rows>
-      <Rows title="Needed by">
-        {wdRows(
-          group,
-          wds.filter(({ needs }) => needs.includes(wd.id)),
-        )}
-      </Rows>
+      <Rows title="Needed by">{wdRows(props.group, ({ needs }) => needs.includes(wd.id))}</Rows>
       <Document path={wd.path} />
     </Drawer>
   );

@@ -10,7 +10,7 @@ export interface Command {
   /** The words after `peaks`. */
   name: string;
   summary: string;
-  /** A whole command line that parses. By default it is the command with no arguments. */
+  /** A whole command line that parses. By default it is the command with the samples of its arguments. */
   example: string;
   /** An agent host runs it and reads its text as it is. A fault goes to stderr, and the status is 0. */
   forHost?: true;
@@ -22,7 +22,7 @@ export interface Command {
 
 /** A row that is being written. `O` is the type of its options, which its handler has to take. */
 class Draft<O extends Options> {
-  constructor(private readonly row: Omit<Command, "load">) {}
+  constructor(private readonly row: Omit<Command, "load" | "example"> & { example?: string }) {}
 
   example(example: string): Draft<O> {
     return new Draft({ ...this.row, example });
@@ -45,12 +45,14 @@ class Draft<O extends Options> {
     file: () => Promise<Record<NoInfer<Name>, Handler<Args<O>>>>,
     name: Name,
   ): Command {
+    const samples = Object.values(this.row.options).flatMap(({ sample }) => sample ?? []);
+    const example = ["peaks", this.row.name, ...samples].join(" ");
     // `checkArguments` builds the handler's arguments from these same options.
-    return { ...this.row, load: async () => (await file())[name] } as Command;
+    return { example, ...this.row, load: async () => (await file())[name] } as Command;
   }
 }
 
 /** Begins a row of the command table. */
 export function command(name: string, summary: string): Draft<Record<never, Option>> {
-  return new Draft({ name, summary, example: `peaks ${name}`, options: {} });
+  return new Draft({ name, summary, options: {} });
 }

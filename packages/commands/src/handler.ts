@@ -50,12 +50,15 @@ export type HandlerOf<Run extends (ctx: CliContext, args: never) => unknown> = H
   Parameters<Run>[1]
 >;
 
+/** The handler of a command whose one argument is `Key`. */
+export type On<Key extends string> = Handler<Record<Key, string>>;
+
 /** `handler` for a library function that takes the one argument `key`, such as a group's slug. */
 export function handlerOn<Key extends string, Data extends object>(
   key: Key,
   run: (ctx: CliContext, value: string) => Report<Data> | Promise<Report<Data>>,
   text: (data: Data, value: string) => Lines,
-): Handler<Record<Key, string>> {
+): On<Key> {
   return async (ctx, args) => reply(await run(ctx, args[key]), (data) => text(data, args[key]));
 }
 

@@ -9,6 +9,8 @@ export interface Option {
   choices?: readonly string[];
   /** What completion offers for a value that is not held to `choices`. */
   suggestions?: readonly string[];
+  /** A value for the example of a command that gives none of its own. */
+  sample?: string;
   /** The value is an id, and anything else is `INVALID_ID`. */
   id?: true;
 }
@@ -50,8 +52,8 @@ export function positional<O extends Option>(option: O): O {
 }
 
 /** A required word of the command line, such as the title in `peaks work add <group> <title>`. */
-export function argument<O extends Option>(option: O): O & { required: true } {
-  return required(positional(option));
+export function argument<O extends Option>(option: O, sample?: string): O & { required: true } {
+  return required(positional({ ...option, sample }));
 }
 
 export function flagName(key: string): string {

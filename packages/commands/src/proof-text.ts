@@ -4,21 +4,13 @@ import {
   describeTests,
   holds,
   listLabels,
+  listMeanings,
   listNames,
   type Test,
 } from "@peaks/gates";
-import { count, oneLine, titleOf } from "@peaks/text";
+import { capitalize, count, oneLine, present, titleOf } from "@peaks/text";
 import type { ProofReport } from "@peaks/workflow";
-
-const meanings: Record<ListName, string> = {
-  proving: "fail without the change, pass with it",
-  broken: "fail with the change",
-  lost: "failed with the change, and no longer say so",
-  rewritten: "had to be changed to pass",
-  removed: "gone or renamed, though they would still pass",
-  alreadyFailing: "fail without the change too",
-  flaky: "passed and failed on the same code",
-};
+import { indent, more } from "./text.js";
 
 const marks: Record<ListName, string> = {
   proving: "✓",
@@ -31,7 +23,7 @@ const marks: Record<ListName, string> = {
 };
 
 const heading = (name: ListName): string =>
-  listLabels[name].replace(/^./, (first) => first.toUpperCase());
+  `${capitalize(listLabels[name])}: ${listMeanings[name]}`;
 
 function remarkOn(name: ListName, { message, byNotLoading, oldName }: Test): string {
   if (name === "lost") return ` (${message})`;
@@ -42,12 +34,9 @@ function remarkOn(name: ListName, { message, byNotLoading, oldName }: Test): str
 function checkLine(result: CheckResult): string {
   const { name, status, tests, excused, isCovered } = result;
   if (isCovered) return `${name}: run by a wider check`;
-  const basis = tests
-    ? describeTests(tests)
-    : status === "passed" && name.endsWith("test")
-      ? "passed, by its exit status alone"
-      : status;
-  return `${name}: ${basis}${excused && !tests ? ", as it does without the change" : ""}`;
+  if (tests) return `${name}: ${describeTests(tests)}`;
+  const isBare = status === "passed" && name.endsWith("test");
+  return `${name}: ${isBare ? "passed, by its exit status alone" : status}${excused ? ", as it does without the change" : ""}`;
 }
 
 /** A rewritten test's old text beside its new. */
@@ -62,20 +51,13 @@ const statusNotes: Partial<Record<ItemProof["status"], string>> = {
   claimed: " (no test result shows it)",
 };
 
-export function itemLines({
-  id,
-  status,
-  tests,
-  why,
-  text,
-}: ItemProof & { text?: string }): string[] {
+export function itemLines(item: ItemProof & { text?: string }): string[] {
+  const { id, status, tests, why, text } = item;
   return [
     `${id} ${status}${text ? `: ${oneLine(text)}` : ""}${why ? ` (it ${why})` : ""}${statusNotes[status] ?? ""}`,
-    ...tests.map((test) => `  ${titleOf(test)}`),
+    ...indent(tests.map(titleOf)),
   ];
 }
-
-const indent = (lines: readonly string[], by = "  "): string[] => lines.map((line) => by + line);
 
 function summary({ verdict, counts, type }: ProofReport): string {
   if (verdict !== "proven") return verdict === "failing" ? "Failing." : "Not proven.";
@@ -90,31 +72,25 @@ function footer({ type, changedFiles, base }: ProofReport): string {
 
 export function proofText(report: ProofReport): string[] {
   const { verdict, tests, counts, checks, doubts, acceptance = [] } = report;
-  const lists = listNames.flatMap((name) => {
-    const rows = tests[name].flatMap((test) => [
+  const part = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ["", title, ...indent(lines)] : [];
+  const rowsOf = (name: ListName): string[] => [
+    ...tests[name].flatMap((test) => [
       `${marks[name]} ${titleOf(test)}${remarkOn(name, test)}`,
       ...(name === "rewritten" ? indent(rewriteLines(test)) : []),
-    ]);
-    const more =
-      counts[name] > tests[name].length
-        ? [`and ${counts[name] - tests[name].length} more (--all lists them)`]
-        : [];
-    // A check's own lines name its broken tests, with what they said.
-    return counts[name] > 0 && name !== "broken"
-      ? ["", `${heading(name)}: ${meanings[name]}`, ...indent([...rows, ...more])]
-      : [];
+    ]),
+    ...present(more(counts[name] - tests[name].length)),
+  ];
+  const results = checks.flatMap((result) => {
+    const causes = [...(result.detail?.split("\n") ?? []), ...present(result.log)];
+    return [checkLine(result), ...(holds(result) ? [] : indent(causes))];
   });
-  const results = checks.flatMap((result) => [
-    checkLine(result),
-    ...(holds(result)
-      ? []
-      : indent([...(result.detail?.split("\n") ?? []), ...(result.log ? [result.log] : [])])),
-  ]);
   return [
     ...(verdict === "proven" ? [summary(report)] : []),
-    ...lists,
-    ...(acceptance.length > 0 ? ["", "Acceptance", ...indent(acceptance.flatMap(itemLines))] : []),
-    ...(results.length > 0 ? ["", "Checks", ...indent(results)] : []),
+    // A check's own lines name its broken tests, with what they said.
+    ...listNames.flatMap((name) => (name === "broken" ? [] : part(heading(name), rowsOf(name)))),
+    ...part("Acceptance", acceptance.flatMap(itemLines)),
+    ...part("Checks", results),
     ...(verdict !== "unproven" && doubts.length > 0 ? ["", ...doubts] : []),
     "",
     footer(report),
@@ -153,6 +129,7 @@ export function proofMarkdown(report: ProofReport): string[] {
       ? [`- and ${counts[name] - tests[name].length} more`]
       : []),
   ];
+  const item = (line: string): string => `- ${prose(line)}`;
   const onWord = [
     ...acceptance
       .filter(({ status }) => status === "claimed")
@@ -165,14 +142,8 @@ export function proofMarkdown(report: ProofReport): string[] {
     "",
     `${summary(report)} ${footer(report)}`,
     ...part("Acceptance", items),
-    ...listNames.flatMap((name) => part(`${heading(name)}: ${meanings[name]}`, rowsOf(name))),
-    ...part(
-      "Checks",
-      [...checks.map(checkLine), ...doubts].map((line) => `- ${prose(line)}`),
-    ),
-    ...part(
-      "What rests on someone's word",
-      onWord.map((line) => `- ${prose(line)}`),
-    ),
+    ...listNames.flatMap((name) => part(heading(name), rowsOf(name))),
+    ...part("Checks", [...checks.map(checkLine), ...doubts].map(item)),
+    ...part("What rests on someone's word", onWord.map(item)),
   ];
 }

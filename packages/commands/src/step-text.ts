@@ -1,8 +1,8 @@
 import { describeReason, describeTests, type Reason } from "@peaks/gates";
-import { titleOf, wrap } from "@peaks/text";
+import { present, titleOf, wrap } from "@peaks/text";
 import type { PrintedProblem, Started, Step, StepData } from "@peaks/workflow";
 import { itemLines, rewriteLines } from "./proof-text.js";
-import { problemLines } from "./text.js";
+import { indent, problemLines } from "./text.js";
 
 export function rerunLines(reasons: readonly Reason[] = []): string[] {
   return reasons.map((reason) => `re-run reason: ${JSON.stringify(reason)}`);
@@ -21,30 +21,31 @@ export function stepText(shown: Shown): string[] {
   const { requestId, step, checks = [], problems = [], memories = [], projectScan } = shown;
   const { id, outcome, repairCycle, reasons = [], notes = [] } = step;
   const detail = outcome ?? (repairCycle && `repair cycle ${repairCycle}`);
-  const indent = (text: string): string[] => wrap(text, 78, 20).map((line) => `  ${line}`);
-  return [
+  const folded = (text: string): string[] => indent(wrap(text, 78, 20));
+  const rewritten = (step.rewritten ?? []).flatMap((test) => [
+    `rewritten: ${titleOf(test)}`,
+    ...rewriteLines(test),
+  ]);
+  return present(
     ...(id === "implement" ? rerunLines(reasons) : []),
     ...checks.map(
       ({ name, tests }) =>
         `${name}: ${typeof tests === "string" ? `passed, by its ${tests}. ${NO_RESULTS}` : `${describeTests(tests)}, on this code`}`,
     ),
     `${requestId}: ${id}${detail ? ` (${detail})` : ""}`,
-    ...indent(step.instruction),
+    ...folded(step.instruction),
     ...(id === "implement" ? [] : reasons.map((reason) => `  - ${describeReason(reason)}`)),
-    ...(step.questions ?? []).flatMap((question) => indent(`Open question: ${question}`)),
-    ...(step.acceptance ?? []).flatMap(itemLines).map((line) => `  ${line}`),
-    ...(step.rewritten ?? [])
-      .flatMap((test) => [`rewritten: ${titleOf(test)}`, ...rewriteLines(test)])
-      .map((line) => `  ${line}`),
-    ...(step.checking ? ["  A check is still running. The command waits for it."] : []),
+    ...(step.questions ?? []).flatMap((question) => folded(`Open question: ${question}`)),
+    ...indent([...(step.acceptance ?? []).flatMap(itemLines), ...rewritten]),
+    step.checking && "  A check is still running. The command waits for it.",
     ...(step.failure ? failureLines(step.failure) : []),
-    ...(step.diff ? [`  see   ${step.diff}`] : []),
-    ...notes.flatMap(indent),
-    ...memories.flatMap(({ name, title }) => indent(`Remember: ${title} (${name})`)),
-    ...[projectScan ?? [], step.read ?? []].flat().map((path) => `  read  ${path}`),
+    step.diff && `  see   ${step.diff}`,
+    ...notes.flatMap(folded),
+    ...memories.flatMap(({ name, title }) => folded(`Remember: ${title} (${name})`)),
+    ...present(projectScan, ...(step.read ?? [])).map((path) => `  read  ${path}`),
     ...step.write.map(({ path, required }) => `  ${required ? "write" : "maybe"} ${path}`),
-    ...(step.handoff ? [`  handoff ${step.handoff}`] : []),
+    step.handoff && `  handoff ${step.handoff}`,
     ...(problems.length > 0 ? ["advance would object:", ...problemLines(problems)] : []),
-    ...(step.command ? [`next: ${step.command}`] : []),
-  ];
+    step.command && `next: ${step.command}`,
+  );
 }

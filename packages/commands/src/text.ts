@@ -1,8 +1,13 @@
+import { present } from "@peaks/text";
 import type { ToolCall } from "@peaks/work";
 
 /** The line that ends a list which was cut short. */
 export function more(omitted: number): string | false {
   return omitted > 0 && `and ${omitted} more (--all lists them)`;
+}
+
+export function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
 }
 
 /** A row for each item, with the columns lined up. */
@@ -29,10 +34,8 @@ function fold(text: string, first: string, rest: string): string[] {
 export function problemLines(problems: readonly { message: string; path?: string }[]): string[] {
   return problems.flatMap(({ message, path }) => {
     const [first = "", ...quoted] = message.split("\n");
-    return [
-      ...fold(first, "  - ", "    "),
-      ...[...quoted, ...(path ? [path] : [])].map((line) => `    ${line}`),
-    ];
+    const below = [...quoted, ...present(path)].map((line) => `    ${line}`);
+    return [...fold(first, "  - ", "    "), ...below];
   });
 }
 

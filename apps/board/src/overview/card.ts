@@ -3,7 +3,7 @@ import { closedStanding, standingOf } from "@peaks/gates";
 import type { RequestType } from "@peaks/gates/documents";
 import type { Subject, Summary } from "@peaks/requests";
 import { changedSinceClosing, hasEnded, readSubject } from "@peaks/requests";
-import { type Context, orAbsent, orWarn, PeaksError } from "@peaks/runtime-fs";
+import { type Context, caught, orAbsent, orWarn, PeaksError } from "@peaks/runtime-fs";
 import {
   asWindow,
   type Checkpoint,
@@ -59,16 +59,10 @@ export interface Reading {
   asks?: ReturnType<typeof asksOf>;
 }
 
-/** The standing of a request, or why there is none. */
 async function judged({ tree }: Checkout, owner: Context, summary: Summary) {
-  try {
-    const subject = await readSubject(owner, summary, { tree: tree() });
-    const asks = orAbsent(() => asksOf(owner, subject.request, "advance"));
-    return { subject, asks, standing: standingOf(subject.request, subject.code, asks) };
-  } catch (error) {
-    if (error instanceof PeaksError) return error;
-    throw error;
-  }
+  const subject = await readSubject(owner, summary, { tree: tree() });
+  const asks = orAbsent(() => asksOf(owner, subject.request, "advance"));
+  return { subject, asks, standing: standingOf(subject.request, subject.code, asks) };
 }
 
 /** Reads one request. What is wrong with its files is added to `health`. */
@@ -87,7 +81,7 @@ export async function readCard(
   const found =
     state.closed && isOver && !whole
       ? { standing: closedStanding(state, state.closed.outcome) }
-      : await judged(checkout, owner, summary);
+      : await judged(checkout, owner, summary).catch(caught);
   if (!state.closed) health.push(...blemishes.map(({ message }) => message));
   const tree = state.closed && orWarn(health, checkout.tree);
   const card: Card = {

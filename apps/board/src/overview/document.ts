@@ -10,8 +10,8 @@ import {
   layout,
   orAbsent,
   PeaksError,
-  readText,
   relativePath,
+  requireText,
   resolveInside,
   rootMarkers,
 } from "@peaks/runtime-fs";
@@ -64,8 +64,7 @@ function failureIn(log: string): number | undefined {
 export function readDocument({ root }: Context, path: string): ShownDocument {
   if (!isShown(root, resolve(root, path)))
     throw new PeaksError("OUTSIDE_WORKFLOW", `${path} is not a document in a workflow folder.`);
-  const text = readText(root, path);
-  if (text === undefined) throw new PeaksError("FILE_NOT_FOUND", `There is no file ${path}.`);
+  const text = requireText(root, path);
   if (/\.log$/i.test(path)) return { path, text, failureAt: failureIn(text) };
   const lines = parseLines(splitFrontmatter(text).body);
   return { path, text: lines.map((line) => (line.fenced ? line.raw : line.text)).join("\n") };

@@ -3,7 +3,7 @@ import { roles } from "@peaks/gates/documents";
 import { findRequest } from "@peaks/requests";
 import { orAbsent } from "@peaks/runtime-fs";
 import { readRecord } from "@peaks/session";
-import { type Action, action } from "@peaks/text";
+import { type Action, action, present } from "@peaks/text";
 import type { CardTarget, Reading } from "./card.js";
 import { aimedAt } from "./checkout.js";
 import { isRecent, pauseNote, type Saved } from "./saved.js";
@@ -74,20 +74,15 @@ function callsOf(reading: Reading): Call[] {
   const { failure, status, why } = standing;
   const noted = checkpoint?.requestId === id ? checkpoint.openQuestions : [];
   const detail = failure?.detail?.split("\n").slice(0, 2).join("\n");
-  const calls: (Call | false | undefined)[] = [
+  const resume = action("peaks resume", "--rid", id);
+  const hasFailed = status === "failing" && !card.checking;
+  return present<Call>(
     question(reading, standing),
-    noted.length > 0 && [
-      "question",
-      noted,
-      "See where it stands",
-      action("peaks resume", "--rid", id),
-    ],
+    noted.length > 0 && ["question", noted, "See where it stands", resume],
     status === "blocked" && block(reading),
-    status === "failing" &&
-      !card.checking && ["failing", [why, detail], "See what failed", actions.next(id)],
+    hasFailed && ["failing", [why, detail], "See what failed", actions.next(id)],
     record.pause && ["paused", [pauseNote(checkpoint)], "Take it up again", actions.accept(id)],
-  ];
-  return calls.filter((call) => !!call);
+  );
 }
 
 /** A command for a request, as it has to be run from the board's root. */

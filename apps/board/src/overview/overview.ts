@@ -8,6 +8,7 @@ import type { Context, Report } from "@peaks/runtime-fs";
 import { findWorkTree, orWarn, otherCheckouts, readConfig } from "@peaks/runtime-fs";
 import { currentSession, type Presence, readPresence } from "@peaks/session";
 import { type SprintSummary, sprintSummary } from "@peaks/sprint";
+import { sortBy } from "@peaks/text";
 import { type Card, type Reading, readCard } from "./card.js";
 import { type Checkout, openCheckout } from "./checkout.js";
 import { type GroupView, readGroupViews } from "./groups.js";
@@ -61,10 +62,8 @@ async function readRequests(checkout: Checkout, health: string[]): Promise<Readi
 async function readCopies(own: Checkout, present: readonly Reading[]): Promise<LostRequest[]> {
   const { root } = own.ctx;
   const copies: LostRequest[] = [];
-  for (const ref of lostRequests(
-    root,
-    present.map(({ summary }) => summary),
-  )) {
+  const summaries = present.map(({ summary }) => summary);
+  for (const ref of lostRequests(root, summaries)) {
     const { card } = await readCard(own, readSummary(root, ref), []);
     copies.push({ card, checkout: ref.checkout });
   }
@@ -99,14 +98,15 @@ export async function readOverview(ctx: Context): Promise<Overview> {
   const losses = orWarn(health, () => readWorktrees(own, saved, lost));
   const work = await readGroupViews(ctx, health);
   const { total = 0, byKind = {} } = dataOf(() => listMemories(ctx, { budget: 0 })) ?? {};
+  const needs = [
+    losses?.needs ?? [],
+    readings.flatMap(requestNeeds),
+    work.needs,
+    sessionNeeds(saved),
+  ];
   return {
     project: basename(root),
-    needs: [
-      ...(losses?.needs ?? []),
-      ...readings.flatMap(requestNeeds),
-      ...work.needs,
-      ...sessionNeeds(saved),
-    ].sort((a, b) => needKinds.indexOf(a.kind) - needKinds.indexOf(b.kind)),
+    needs: sortBy(needs.flat(), ({ kind }) => needKinds.indexOf(kind)),
     requests: [...open, ...ended],
     groups: work.groups,
     changes: dataOf(() => listChanges(ctx, { all: true }))?.changes ?? [],

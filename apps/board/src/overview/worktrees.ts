@@ -11,7 +11,7 @@ import {
 } from "@peaks/git";
 import { lostWorktrees } from "@peaks/requests";
 import { exists, findWorkTree, isWithin, orAbsent, relativePath } from "@peaks/runtime-fs";
-import { type Action, action, once, uniqueBy } from "@peaks/text";
+import { type Action, action, once, present, uniqueBy } from "@peaks/text";
 import type { Card } from "./card.js";
 import { aimedAt, type Checkout } from "./checkout.js";
 import type { Need } from "./needs.js";
@@ -28,6 +28,8 @@ interface Trace extends SavedWorktree {
   recover: Action;
 }
 
+const recovery = (path: string): Action => action("peaks worktree recover", path);
+
 /** A worktree's top folder as git's list names it: from the root, with the root's own as `.`. */
 function nameOf(root: string, top: string): string {
   return top === findWorkTree(root) ? "." : relativePath(root, top);
@@ -38,12 +40,7 @@ function savedTraces(root: string, { checkout, checkpoint }: Saved): Trace[] {
   const from = checkout.ctx.root;
   return checkpoint.worktrees.map((worktree) => {
     const top = worktree.path === "." ? (findWorkTree(from) ?? from) : resolve(from, worktree.path);
-    const recover = action(
-      "peaks worktree recover",
-      worktree.path,
-      "--checkpoint",
-      checkpoint.path,
-    );
+    const recover = recovery(worktree.path).with("--checkpoint", checkpoint.path);
     return { ...worktree, path: nameOf(root, top), recover: aimedAt(checkout.worktree, recover) };
   });
 }
@@ -66,13 +63,13 @@ function lostWorktree(
   return {
     kind: "lost",
     title: `Worktree ${path}`,
-    reasons: [
+    reasons: present(
       `The folder of ${branch ?? "a detached HEAD"} is gone: ${detail}.`,
-      ...(trace.clean || held.length > 0
-        ? []
-        : ["It had uncommitted changes, which recreating it does not bring back."]),
+      !trace.clean &&
+        held.length === 0 &&
+        "It had uncommitted changes, which recreating it does not bring back.",
       ...held.map(({ card }) => `"${card.title}" was open in it, and has a safety copy.`),
-    ],
+    ),
     steps: recoverable ? [recover, ...held.map((each) => putBack(root, each))] : [inspect],
   };
 }
@@ -107,7 +104,7 @@ export function readWorktrees(
     ].map((each) => ({
       ...each,
       clean: true,
-      recover: action("peaks worktree recover", each.path),
+      recover: recovery(each.path),
     })),
   ];
   const traces = uniqueBy(all, ({ path }) => path);

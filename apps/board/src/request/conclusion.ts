@@ -37,11 +37,9 @@ export interface Grounds {
 }
 
 function caveatsOf({ proof, evidence }: Grounds, isOver: boolean): string[] {
+  const unshown = isOver ? ["claimed", "unproven", "pending"] : ["claimed"];
   const claimed = proof.acceptance
-    .filter(
-      ({ status }) =>
-        status === "claimed" || (isOver && status !== "proven" && status !== "tested"),
-    )
+    .filter(({ status }) => unshown.includes(status))
     .map(({ id }) => id);
   return [
     ...(claimed.length > 0 ? [`No named test shows ${nameSome(claimed, 10)}.`] : []),

@@ -1,6 +1,6 @@
 import { describeReason, issuedVerdict, type RepairStatus, repairStatus } from "@peaks/gates";
 import { changedSinceClosing, findHandoff, type Subject } from "@peaks/requests";
-import { type Context, orAbsent, PeaksError } from "@peaks/runtime-fs";
+import { type Context, caught, orAbsent, PeaksError } from "@peaks/runtime-fs";
 import { checkpointsOf } from "@peaks/session";
 import type { Action } from "@peaks/text";
 import { next } from "@peaks/workflow";
@@ -74,15 +74,13 @@ async function nextStep(reading: Reading): Promise<NextStep | undefined> {
   const { card, owner, summary, standing } = reading;
   if (summary.isCopy || standing?.next === null) return undefined;
   const aimed = (command?: Action | null) => (command ? commandFor(reading, command) : undefined);
-  try {
-    const target = { rid: card.requestId, sessionId: card.sessionId };
-    const { step, problems } = (await next(owner, target)).data;
-    const objections = problems.map(({ message }) => message);
-    return { instruction: step.instruction, command: aimed(step.command), objections };
-  } catch (error) {
-    if (!(error instanceof PeaksError)) throw error;
-    return { instruction: error.message, command: aimed(error.nextActions[0]), objections: [] };
-  }
+  const target = { rid: card.requestId, sessionId: card.sessionId };
+  const told = await next(owner, target).catch(caught);
+  if (told instanceof PeaksError)
+    return { instruction: told.message, command: aimed(told.nextActions[0]), objections: [] };
+  const { step, problems } = told.data;
+  const objections = problems.map(({ message }) => message);
+  return { instruction: step.instruction, command: aimed(step.command), objections };
 }
 
 const recordTitles: Record<string, string> = {

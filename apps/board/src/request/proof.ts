@@ -1,8 +1,17 @@
 import { codeUnderTest, isOwnedBy, liveRuns } from "@peaks/checks";
 import type { EventOf, ItemProof, ListName, Test } from "@peaks/gates";
-import { acceptanceOf, describeRun, latestRuns, listNames, resultsOf } from "@peaks/gates";
+import {
+  acceptanceOf,
+  describeRun,
+  latestRuns,
+  listLabels,
+  listMeanings,
+  listNames,
+  resultsOf,
+} from "@peaks/gates";
 import { ledgerPath, type Subject } from "@peaks/requests";
 import { orAbsent } from "@peaks/runtime-fs";
+import { capitalize } from "@peaks/text";
 import type { Checkout } from "../overview/checkout.js";
 
 export interface ItemView extends Omit<ItemProof, "status"> {
@@ -29,7 +38,7 @@ export interface CheckView {
 export interface ProofView {
   acceptance: ItemView[];
   /** The lists that have tests. `count` is a list's real size, as the ledger keeps only its start. */
-  tests: { list: ListName; count: number; tests: Test[] }[];
+  tests: { list: ListName; label: string; meaning: string; count: number; tests: Test[] }[];
   doubts: string[];
   checks: CheckView[];
   /** Who ran the tests, if that was in another clone. Such a run is shown, and never trusted. */
@@ -64,13 +73,8 @@ export function proofView(subject: Subject, { ctx, seen }: Checkout): ProofView 
   const running = (request.isChecking ? liveRuns(ctx.root) : [])
     .filter(({ id }) => isOwnedBy(ledgerPath(request), id))
     .map(({ name, command, startedAt: at }): CheckView => {
-      return {
-        name,
-        text: `${name} is running (${command})`,
-        at,
-        status: "running",
-        isOutdated: false,
-      };
+      const text = `${name} is running (${command})`;
+      return { name, text, at, status: "running", isOutdated: false };
     });
   const finished = runs
     .filter(({ name }) => !running.some((each) => each.name === name))
@@ -87,9 +91,11 @@ export function proofView(subject: Subject, { ctx, seen }: Checkout): ProofView 
     });
   return {
     acceptance: itemViews(subject, proof),
-    tests: listNames.flatMap((list) =>
-      proof?.counts[list] ? { list, count: proof.counts[list], tests: proof.tests[list] } : [],
-    ),
+    tests: listNames.flatMap((list) => {
+      if (!proof?.counts[list]) return [];
+      const words = { label: listLabels[list], meaning: capitalize(listMeanings[list]) };
+      return { list, ...words, count: proof.counts[list], tests: proof.tests[list] };
+    }),
     doubts: proof?.doubts ?? [],
     ranBy: proof?.by,
     checks: [...running, ...finished],

@@ -6,6 +6,7 @@ import {
   type StepId,
 } from "@peaks/gates";
 import type { Checkpoint } from "@peaks/session";
+import { sortBy } from "@peaks/text";
 import { checkpointReasons, stepTitles } from "../words.js";
 
 export interface TimelineEntry {
@@ -86,8 +87,7 @@ export function timelineOf(
     .map(({ createdAt: at, reason, note }) => {
       return { at, text: `${checkpointReasons[reason] ?? "Saved"}${note ? `: ${note}` : "."}` };
     });
-  const time = ({ at }: TimelineEntry): number => Date.parse(at) || 0;
-  const entries = [...events, ...saves].sort((a, b) => time(a) - time(b)).reverse();
+  const entries = sortBy([...events, ...saves], ({ at }) => Date.parse(at) || 0).reverse();
   // Abandoning moves every role, with the same words.
   return entries.filter(({ text }, at) => text !== entries[at - 1]?.text);
 }

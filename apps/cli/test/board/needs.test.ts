@@ -92,7 +92,12 @@ test("a failed check, a block, work on another branch and a noted question each 
   const parked = await begin(inWindow(worktree(project, "parked"), "p"), "Price list");
   const park = ["--role", "prd", "--state", "blocked", "--reason", "Needs a price list"];
   await parked.project.ok("request", "transition", parked.rid, ...park);
-  await parked.project.ok("session", "checkpoint", "--open-questions", "Net or gross?");
+  await parked.project.ok(
+    "session",
+    "checkpoint",
+    "--open-questions",
+    "constructor: net or gross?",
+  );
   const moved = await (await begin(inWindow(worktree(project, "moved"), "m"), "Move away")).until(
     "review",
   );
@@ -103,7 +108,7 @@ test("a failed check, a block, work on another branch and a noted question each 
 
   const { region, row } = await openBoard(project);
   await shows(row(NEEDS, "Add discount"), "check failed", "BUG in rounding");
-  await shows(row(NEEDS, "Price list"), "Needs a price list", "Net or gross?");
+  await shows(row(NEEDS, "Price list"), "Needs a price list", "constructor: net or gross?");
   await shows(row(NEEDS, "Move away"), "on the branch moved");
   await runCommands(project, region(NEEDS));
   await isGone(row(NEEDS, "Needs a price list"));

@@ -73,10 +73,7 @@ export const show: Handler<{ watch: boolean; all: boolean }> = async (ctx, args)
 
 /** Replies once the board is listening. The open server then keeps the process alive. */
 export async function serve(ctx: CliContext, args: { port?: number }): Promise<Reply> {
-  const { url, port, warnings } = await startBoard(ctx, {
-    port: args.port,
-    assets: ctx.assets.board,
-  });
+  const { url, port, warnings } = await startBoard(ctx, { ...args, assets: ctx.assets.board });
   return reply({ data: { url, port }, warnings }, () => [
     `The board is at ${url}`,
     "Anyone on this machine who has that address can read it. Stop it with Ctrl+C.",

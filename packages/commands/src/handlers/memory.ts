@@ -1,6 +1,6 @@
 import { addMemory, extractMemories, forgetMemory, listMemories, showMemory } from "@peaks/memory";
 import { count } from "@peaks/text";
-import type { CliContext, Handler, HandlerOf } from "../handler.js";
+import type { CliContext, HandlerOf, On } from "../handler.js";
 import { handler, handlerOn, reply, typedPath } from "../handler.js";
 
 export async function extract(ctx: CliContext, args: { artifact: string[]; apply: boolean }) {
@@ -19,14 +19,14 @@ export const add: HandlerOf<typeof addMemory> = handler(addMemory, (note) => [
   `${note.new ? "Wrote" : "Already in"} ${note.path}`,
 ]);
 
-export const show: Handler<{ name: string }> = handlerOn("name", showMemory, (note) => [
+export const show: On<"name"> = handlerOn("name", showMemory, (note) => [
   note.title,
   `${note.kind}, ${note.path}`,
   note.description,
   note.body !== "" && `\n${note.body}`,
 ]);
 
-export const forget: Handler<{ name: string }> = handlerOn("name", forgetMemory, ({ path }) => [
+export const forget: On<"name"> = handlerOn("name", forgetMemory, ({ path }) => [
   `Moved to ${path}`,
 ]);
 

@@ -2,12 +2,14 @@ import { resolve } from "node:path";
 import * as openspec from "@peaks/openspec";
 import { count } from "@peaks/text";
 import { unfinishedRequests } from "@peaks/workflow";
-import type { CliContext, Handler, HandlerOf, Reply } from "../handler.js";
+import type { CliContext, Handler, HandlerOf, On, Reply } from "../handler.js";
 import { handler, handlerOn, reply, usageError } from "../handler.js";
+import { indent } from "../text.js";
 
 export const list: HandlerOf<typeof openspec.listChanges> = handler(
   openspec.listChanges,
-  ({ changes, omitted }) => {
+  (data) => {
+    const { changes, omitted } = data;
     const width = Math.max(...changes.map(({ id }) => id.length));
     return [
       count(changes.length + omitted, "open change"),
@@ -20,40 +22,32 @@ export const list: HandlerOf<typeof openspec.listChanges> = handler(
   },
 );
 
-export const show: Handler<{ changeId: string }> = handlerOn(
-  "changeId",
-  openspec.showChange,
-  ({ id, proposal, deltas, ...tasks }) => [
-    `${id}: ${tasks.completedTasks}/${tasks.totalTasks} tasks`,
-    proposal ? proposal.why : "It has no proposal.md.",
-    ...(proposal?.whatChanges ?? []).map((item) => `  - ${item}`),
-    deltas.length > 0 && "Deltas",
-    ...deltas.map(
-      ({ operation, spec, requirement, to }) =>
-        `  ${operation.padEnd(8)}  ${spec}: ${requirement}${to ? ` -> ${to}` : ""}`,
-    ),
-  ],
-);
+export const show: On<"changeId"> = handlerOn("changeId", openspec.showChange, (data) => [
+  `${data.id}: ${data.completedTasks}/${data.totalTasks} tasks`,
+  data.proposal ? data.proposal.why : "It has no proposal.md.",
+  ...(data.proposal?.whatChanges ?? []).map((item) => `  - ${item}`),
+  data.deltas.length > 0 && "Deltas",
+  ...data.deltas.map(
+    ({ operation, spec, requirement, to }) =>
+      `  ${operation.padEnd(8)}  ${spec}: ${requirement}${to ? ` -> ${to}` : ""}`,
+  ),
+]);
 
-export const toRd: Handler<{ changeId: string }> = handlerOn(
-  "changeId",
-  openspec.changeToRd,
-  ({ acceptance, commitBoundaries }) => [
-    "Acceptance",
-    ...acceptance.map((item) => `  - ${item}`),
-    ...commitBoundaries.flatMap(({ section, heading, todos, doneItems }) => [
-      `${heading} (--section ${section})`,
-      ...doneItems.map((task) => `  [x] ${task}`),
-      ...todos.map((task) => `  [ ] ${task}`),
-    ]),
-  ],
-);
+export const toRd: On<"changeId"> = handlerOn("changeId", openspec.changeToRd, (data) => [
+  "Acceptance",
+  ...data.acceptance.map((item) => `  - ${item}`),
+  ...data.commitBoundaries.flatMap(({ section, heading, todos, doneItems }) => [
+    `${heading} (--section ${section})`,
+    ...doneItems.map((task) => `  [x] ${task}`),
+    ...todos.map((task) => `  [ ] ${task}`),
+  ]),
+]);
 
 export const init: HandlerOf<typeof openspec.initOpenSpec> = handler(
   openspec.initOpenSpec,
   ({ applied, files }) => {
     if (files.length === 0) return ["openspec/ is already set up."];
-    return [applied ? "Wrote" : "Would write", ...files.map((path) => `  ${path}`)];
+    return [applied ? "Wrote" : "Would write", ...indent(files)];
   },
 );
 
@@ -71,47 +65,38 @@ export async function choose(
   });
 }
 
-export function validate(
-  ctx: CliContext,
-  args: openspec.ValidateOptions & { changeId: string },
-): Reply {
-  return reply(
-    openspec.validateChange(ctx, args.changeId, args),
-    ({ changeId, valid, issues, omitted }) => [
-      valid && `${changeId} is valid.`,
-      // INFO issues are also the report's warnings, which are printed anyway.
-      ...issues
-        .filter(({ level }) => level !== "INFO")
-        .map((issue) => `  ${issue.level} ${openspec.describeIssue(issue)}`),
-      omitted > 0 && `  and ${omitted} more (--all)`,
-    ],
-  );
-}
+export const validate: Handler<openspec.ValidateOptions & { changeId: string }> = handler(
+  (ctx, args) => openspec.validateChange(ctx, args.changeId, args),
+  ({ changeId, valid, issues, omitted }) => [
+    valid && `${changeId} is valid.`,
+    // INFO issues are also the report's warnings, which are printed anyway.
+    ...issues
+      .filter(({ level }) => level !== "INFO")
+      .map((issue) => `  ${issue.level} ${openspec.describeIssue(issue)}`),
+    omitted > 0 && `  and ${omitted} more (--all)`,
+  ],
+);
 
-export async function render(ctx: CliContext, args: openspec.RenderOptions): Promise<Reply> {
-  const report = await openspec.renderChange(ctx, {
-    ...args,
-    request: resolve(ctx.cwd, args.request),
-  });
-  return reply(report, ({ applied, files, removed }) => [
+export const render: Handler<openspec.RenderOptions> = handler(
+  (ctx, args) => openspec.renderChange(ctx, { ...args, request: resolve(ctx.cwd, args.request) }),
+  ({ applied, files, removed }) => [
     applied ? "Wrote" : "Would write",
-    ...files.map((path) => `  ${path}`),
+    ...indent(files),
     removed.length > 0 && (applied ? "Removed" : "Would remove"),
-    ...removed.map((path) => `  ${path}`),
-  ]);
-}
+    ...indent(removed),
+  ],
+);
 
-export const archive: Handler<openspec.ArchiveOptions & { changeId: string }> = async (
-  ctx,
-  args,
-) => {
+type ArchiveArgs = openspec.ArchiveOptions & { changeId: string };
+
+export async function archive(ctx: CliContext, args: ArchiveArgs): Promise<Reply> {
   const unfinished = await unfinishedRequests(ctx, args.changeId);
   const report = await openspec.archiveChange(ctx, args.changeId, { ...args, unfinished });
   const totals = Object.entries(report.data.totals).map(([what, amount]) => `${amount} ${what}`);
   return reply(report, ({ applied, changeId, to, specsUpdated, waived }) => [
     `${applied ? "Archived" : "Would archive"} ${changeId} in ${to}`,
-    ...specsUpdated.map((path) => `  ${path}`),
+    ...indent(specsUpdated),
     specsUpdated.length > 0 && `  ${totals.join(", ")}`,
     waived && `  ${waived}`,
   ]);
-};
+}

@@ -7,10 +7,6 @@ export const showProof: Handler<ProveQuery & { markdown?: boolean }> = async (ct
   const report = await prove(ctx, args);
   if (!args.markdown) return reply(report, proofText);
   const lines = proofMarkdown(report.data);
-  return {
-    ...report,
-    data: { ...report.data, markdown: lines.join("\n") },
-    text: () => lines,
-    isDocument: true,
-  };
+  const data = { ...report.data, markdown: lines.join("\n") };
+  return { ...report, data, text: () => lines, isDocument: true };
 };

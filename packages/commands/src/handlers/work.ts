@@ -1,6 +1,6 @@
 import { layout } from "@peaks/runtime-fs";
 import * as work from "@peaks/work";
-import type { CliContext, Handler, HandlerOf, Reply } from "../handler.js";
+import type { CliContext, Handler, HandlerOf, On, Reply } from "../handler.js";
 import { handler, handlerOn, reply, typedPath, usageError } from "../handler.js";
 
 export const create: HandlerOf<typeof work.createGroup> = handler(
@@ -8,20 +8,15 @@ export const create: HandlerOf<typeof work.createGroup> = handler(
   ({ group, path }) => [`Created ${group} in ${path}`],
 );
 
-export async function add(
-  ctx: CliContext,
-  args: work.Draft & { group: string; alone: boolean },
-): Promise<Reply> {
-  return reply(await work.addWd(ctx, args.group, args), ({ id, path }) => [`Added ${id}: ${path}`]);
-}
+export const add: Handler<work.Draft & { group: string; alone: boolean }> = handler(
+  (ctx, args) => work.addWd(ctx, args.group, args),
+  ({ id, path }) => [`Added ${id}: ${path}`],
+);
 
-type Decompose = {
-  group: string;
-  from?: string;
-  template: boolean;
-  discard: boolean;
-  alone: boolean;
-};
+type Decompose = { group: string; from?: string } & Record<
+  "template" | "discard" | "alone",
+  boolean
+>;
 
 export async function decomposeGroup(ctx: CliContext, args: Decompose): Promise<Reply> {
   const { group, from, template, discard } = args;
@@ -56,19 +51,12 @@ function statusLines({ group, summary, wds }: work.Readiness): string[] {
   ];
 }
 
-export const status: Handler<{ group: string }> = handlerOn("group", work.groupStatus, statusLines);
-export const resolve: Handler<{ group: string }> = handlerOn(
-  "group",
-  work.resolveGroup,
-  statusLines,
-);
-export const graph: Handler<{ group: string }> = handlerOn("group", work.drawGroup, ({ mermaid }) =>
+export const status: On<"group"> = handlerOn("group", work.groupStatus, statusLines);
+export const resolve: On<"group"> = handlerOn("group", work.resolveGroup, statusLines);
+export const graph: On<"group"> = handlerOn("group", work.drawGroup, ({ mermaid }) =>
   mermaid.split("\n"),
 );
 
-export const validate: Handler<{ group: string }> = handlerOn(
-  "group",
-  work.validateGroup,
-  ({ valid, problems }, group) =>
-    valid ? [`${group} is valid.`] : problems.map(({ message }) => `  ${message}`),
+export const validate: On<"group"> = handlerOn("group", work.validateGroup, (data) =>
+  data.valid ? [`${data.group} is valid.`] : data.problems.map(({ message }) => `  ${message}`),
 );

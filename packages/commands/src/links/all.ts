@@ -4,7 +4,7 @@ import { speaksOfFrontend } from "@peaks/gates/documents";
 import type { Request } from "@peaks/requests";
 import { exists, layout, mainCheckout, PeaksError, readText } from "@peaks/runtime-fs";
 import { syncLink } from "@peaks/sync";
-import { type Action, action, fields, nameSome, parseLines } from "@peaks/text";
+import { type Action, action, fields, nameSome, parseLines, unique } from "@peaks/text";
 import { dispatchLink, workLink } from "@peaks/work";
 import type { Link, Step } from "@peaks/workflow";
 
@@ -12,10 +12,8 @@ import type { Link, Step } from "@peaks/workflow";
 function marked(root: string, request: Request): { path: string; text: string }[] {
   const { documents, evidence, karpathy } = request;
   const written = evidence.filter(({ spec }) => spec.step !== "handoff");
-  const paths = [...Object.values(documents), ...written, karpathy].flatMap(
-    (one) => one?.path ?? [],
-  );
-  return [...new Set(paths)]
+  const files = [...Object.values(documents), ...written, karpathy];
+  return unique(files.flatMap((one) => one?.path ?? []))
     .map((path) => ({ path, text: readText(root, path) ?? "" }))
     .filter(({ text }) => /peaks-memory:/i.test(text));
 }
@@ -52,13 +50,11 @@ const memoryLink: Link = {
     const faults = documents.flatMap(({ path, text }) =>
       readBlocks(text).skipped.map(({ line, reason }) => `${path}:${line} (${reason})`),
     );
+    const warning = `These memory blocks cannot become notes: ${nameSome(faults)}.`;
+    const hasNotes = handoff && readBlocks(text).facts.length > 0;
     return {
-      warnings:
-        faults.length > 0 ? [`These memory blocks cannot become notes: ${nameSome(faults)}.`] : [],
-      nextActions:
-        handoff && readBlocks(text).facts.length > 0
-          ? [extractCommand(root, request, handoff)]
-          : [],
+      warnings: faults.length > 0 ? [warning] : [],
+      nextActions: hasNotes ? [extractCommand(root, request, handoff)] : [],
     };
   },
 };
@@ -118,7 +114,8 @@ const openspecLink: Link = {
   async started(ctx, { request: { state } }) {
     if (state.link) return (await change()).started(ctx, state.link);
     const { shouldAskOptIn } = await import("./openspec-opt-in.js");
-    return shouldAskOptIn(ctx) ? { nextActions: [action("peaks openspec opt-in")] } : undefined;
+    if (!shouldAskOptIn(ctx)) return undefined;
+    return { data: { askOpenSpec: true }, nextActions: [action("peaks openspec opt-in")] };
   },
   async problems(ctx, { request: { state } }) {
     return state.link ? (await change()).problems(ctx, state.link) : [];

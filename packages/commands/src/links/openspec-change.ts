@@ -3,7 +3,7 @@ import type { PrdContent } from "@peaks/gates/documents";
 import * as openspec from "@peaks/openspec";
 import type { Request } from "@peaks/requests";
 import { type Context, PeaksError } from "@peaks/runtime-fs";
-import { type Action, action, count } from "@peaks/text";
+import { type Action, action, count, present } from "@peaks/text";
 import type { Addition } from "@peaks/workflow";
 
 /** The PRD that a change, or one section of its tasks, stands for. */
@@ -51,7 +51,7 @@ export function guide({ changeId, section }: ChangeLink, step: StepId): { notes:
     prd: `The PRD is filled in from ${folder}. ${part ? "Keep only the criteria that this section meets." : "Check it."}`,
     implement: `Do${part} ${folder}/tasks.md, and tick each task as you finish it.`,
   };
-  return { notes: [notes[step] ?? []].flat() };
+  return { notes: present(notes[step]) };
 }
 
 /** The archive command once a request has passed, and what has to happen before it can run. */
@@ -75,5 +75,5 @@ export function handoff(ctx: Context, request: Request): string[] {
 
 export function ended(ctx: Context, request: Request): Addition {
   const { command, caveat } = offer(ctx, request) ?? {};
-  return { nextActions: command ? [command] : [], warnings: caveat ? [caveat] : [] };
+  return { nextActions: present(command), warnings: present(caveat) };
 }

@@ -2,7 +2,7 @@ import { type Command, command } from "../command.js";
 import { argument, flag, id, required, text } from "../option.js";
 import { all, preview } from "./shared.js";
 
-const changeId = argument(id("The change's folder in openspec/changes/"));
+const changeId = argument(id("The change's folder in openspec/changes/"), "add-login");
 
 export const openspecCommands: Command[] = [
   command("openspec init", "Scaffold openspec/")
@@ -29,7 +29,6 @@ export const openspecCommands: Command[] = [
     .options({ all })
     .runs(() => import("../handlers/openspec.js"), "list"),
   command("openspec show", "Show a change's proposal, deltas and task progress")
-    .example("peaks openspec show add-login")
     .options({ changeId })
     .runs(() => import("../handlers/openspec.js"), "show"),
   command("openspec validate", "Check a change by OpenSpec's rules")
@@ -37,7 +36,6 @@ export const openspecCommands: Command[] = [
     .options({ changeId, strict: flag("Fail on warnings too"), all })
     .runs(() => import("../handlers/openspec.js"), "validate"),
   command("openspec to-rd", "Give a change's acceptance items and commit boundaries")
-    .example("peaks openspec to-rd add-login")
     .options({ changeId })
     .runs(() => import("../handlers/openspec.js"), "toRd"),
   command("openspec archive", "Merge a finished change into the specs and archive it")

@@ -42,7 +42,7 @@ export const scanCommands: Command[] = [
     .runs(() => import("../handlers/scan.js"), "updateStandards"),
 ];
 
-const name = argument(text("The note's name"));
+const name = argument(text("The note's name"), "money-is-integer-cents");
 
 const filters = {
   kind: text("Only notes of this kind"),
@@ -65,11 +65,9 @@ export const memoryCommands: Command[] = [
     })
     .runs(() => import("../handlers/memory.js"), "add"),
   command("memory show", "Print one note")
-    .example("peaks memory show money-is-integer-cents")
     .options({ name })
     .runs(() => import("../handlers/memory.js"), "show"),
   command("memory forget", "Move a note to archived/")
-    .example("peaks memory forget money-is-integer-cents")
     .options({ name })
     .runs(() => import("../handlers/memory.js"), "forget"),
   command("memory search", "Find the notes on a subject")

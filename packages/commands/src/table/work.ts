@@ -3,8 +3,8 @@ import { type Command, command } from "../command.js";
 import { argument, count, flag, id, list, oneOf, positional, text } from "../option.js";
 import { all, confirm, mode, wait } from "./shared.js";
 
-const group = argument(id("The group's slug"));
-const oneWd = { group, id: argument(text("The work definition, such as WD-01")) };
+const group = argument(id("The group's slug"), "billing");
+const oneWd = { group, id: argument(text("The work definition, such as WD-01"), "WD-01") };
 const withReason = {
   ...oneWd,
   text: positional(text("The same as --reason")),
@@ -76,7 +76,6 @@ export const workCommands: Command[] = [
     .runs(() => import("../handlers/work-run.js"), "run"),
   command("work land", "Commit what has passed, check it with the target, and merge it")
     .daily("The project")
-    .example("peaks work land billing")
     .options({
       group,
       id: positional(text("Only this WD")),
@@ -88,7 +87,6 @@ export const workCommands: Command[] = [
     "work unmerged",
     "List the WDs that wait to land, with the git commands to do that by hand",
   )
-    .example("peaks work unmerged billing")
     .options({ group })
     .runs(() => import("../handlers/work-land.js"), "unmerged"),
   command("work resume", "Say where a group stands and what is next, or list the groups")
@@ -102,19 +100,15 @@ export const workCommands: Command[] = [
     })
     .runs(() => import("../handlers/work-resume.js"), "resume"),
   command("work status", "Show every WD's computed status")
-    .example("peaks work status billing")
     .options({ group })
     .runs(() => import("../handlers/work.js"), "status"),
   command("work resolve", "Show the status, and rewrite the cache and the manifest's table")
-    .example("peaks work resolve billing")
     .options({ group })
     .runs(() => import("../handlers/work.js"), "resolve"),
   command("work validate", "Name each cycle, unknown reference and duplicate id")
-    .example("peaks work validate billing")
     .options({ group })
     .runs(() => import("../handlers/work.js"), "validate"),
   command("work graph", "Draw a group's dependencies in Mermaid")
-    .example("peaks work graph billing")
     .options({ group })
     .runs(() => import("../handlers/work.js"), "graph"),
   command("work claim", "Change a WD's stored status, if it is still the one expected")
@@ -127,7 +121,6 @@ export const workCommands: Command[] = [
     })
     .runs(() => import("../handlers/work.js"), "claim"),
   command("work dispatch stuck", "List the dispatches that failed or never reported")
-    .example("peaks work dispatch stuck billing")
     .options({ group })
     .runs(() => import("../handlers/work-run.js"), "stuck"),
   command("work dispatch ack", "Record a dispatch's result")
@@ -143,11 +136,9 @@ export const workCommands: Command[] = [
     .options(withReason)
     .runs(() => import("../handlers/work-run.js"), "fail"),
   command("work dispatch clear", "Delete a dispatch marker")
-    .example("peaks work dispatch clear billing WD-01")
     .options(oneWd)
     .runs(() => import("../handlers/work-run.js"), "clearDispatch"),
   command("work orchestrator status", "Show what is queued, in flight, blocked and completed")
-    .example("peaks work orchestrator status billing")
     .options({ group })
     .runs(() => import("../handlers/work-run.js"), "status"),
   command("work orchestrator hung", "List the WDs in flight that have gone idle")
@@ -159,23 +150,18 @@ export const workCommands: Command[] = [
     .options(withReason)
     .runs(() => import("../handlers/work-run.js"), "block"),
   command("work orchestrator unblock", "Queue a blocked WD again")
-    .example("peaks work orchestrator unblock billing WD-01")
     .options(oneWd)
     .runs(() => import("../handlers/work-run.js"), "unblock"),
   command("work orchestrator requeue", "Queue a WD again whose sub-agent is gone")
-    .example("peaks work orchestrator requeue billing WD-01")
     .options(oneWd)
     .runs(() => import("../handlers/work-run.js"), "requeue"),
   command("work orchestrator skip", "Give up on a blocked WD for this run")
-    .example("peaks work orchestrator skip billing WD-01")
     .options(withReason)
     .runs(() => import("../handlers/work-run.js"), "skip"),
   command("work orchestrator resume", "Lift the pause, once nothing is blocked")
-    .example("peaks work orchestrator resume billing")
     .options({ group })
     .runs(() => import("../handlers/work-run.js"), "unpause"),
   command("work orchestrator clear", "Delete the run's records, and nothing else")
-    .example("peaks work orchestrator clear billing")
     .options({ group })
     .runs(() => import("../handlers/work-run.js"), "clear"),
 ];

@@ -27,6 +27,8 @@ export interface Started extends StepData, Pick<Opened, "rotation"> {
   memories?: { name: string; title: string }[];
   /** The session's scan of the project. */
   projectScan?: string;
+  /** The user has yet to say whether the project uses OpenSpec. */
+  askOpenSpec?: true;
 }
 
 /** Begins a request: workspace, presence and the PRD. Nothing is written if it is refused. */
