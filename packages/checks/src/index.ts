@@ -3,7 +3,6 @@ export type { Check, Project } from "./find/check.js";
 export { commandOf, isForProof, isIn } from "./find/check.js";
 export type { ProjectFiles } from "./find/files.js";
 export { overlaid, workingFiles } from "./find/files.js";
-
 export { findProjects, findSetup } from "./find/projects.js";
 export type { Task, Unfinished } from "./run/checker.js";
 export { Checker } from "./run/checker.js";

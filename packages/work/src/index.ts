@@ -47,5 +47,4 @@ export { readGroups } from "./read.js";
 export type { Readiness } from "./resolve.js";
 export { groupBriefing } from "./resume/briefing.js";
 export { type GroupList, resumeWork } from "./resume/resume.js";
-
 export { groupStatus, resolveGroup } from "./status.js";

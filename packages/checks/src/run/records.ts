@@ -27,17 +27,14 @@ export const Run = v.object({
   ...v.pick(CheckResult, ["status", "tests", "detail", "log", "excused"]).entries,
   at: v.string(),
   seconds: v.number(),
-
   /** The folders of the other projects whose tests it ran. */
   reached: v.optional(v.array(v.string())),
-
   coverage: v.optional(v.record(v.string(), v.tuple([v.number(), v.number()]))),
   /** Some of the untracked files that it left: lockfiles, and the others. */
   lockfiles: text,
   litter: text,
   /** It failed by its failed tests alone. */
   onlyTestsFailed: v.optional(v.boolean()),
-
   /** A caller has been given this result. */
   delivered: v.optional(v.boolean()),
 });
