@@ -20,5 +20,5 @@ fi
 
 mkdir -p .runners/npm
 npm install --prefix .runners/npm --no-save --no-package-lock --no-audit --no-fund --loglevel=error \
-  vitest@4.1.12 @vitest/coverage-v8@4.1.12 jest@30.5.2 mocha@12.0.3 tape@5.12.0 bun@1.5.0 \
+  vitest@4.1.12 @vitest/coverage-v8@4.1.12 jest@30.5.2 mocha@12.0.3 tape@5.12.0 ava@7.0.0 tap@21.8.0 bun@1.5.0 \
   pnpm@10.34.11 yarn@1.22.22 turbo@2.11.18 prettier@3 @biomejs/biome@2.6.12

@@ -144,3 +144,13 @@ test("a run whose own process is killed leaves nothing running, and is run again
   project.write({ go: "" });
   expect((await agent.advance()).ok).toBe(true);
 });
+
+test("a caller whose run is killed under it is told so, and not that the change fails", async () => {
+  const { project } = await slowShop();
+  const proving = project.peaks("prove");
+  await vi.waitUntil(() => project.has("pids"), patiently);
+  await project.shell("kill -9 $(ls .peaks/_runtime/runs/*.running | sed -n 's/-.*@.*//p')");
+  const { message, data } = await proving;
+  expect(message).toBe("The change has no result from the test check (interrupted).");
+  expect(data.checks.at(-1).detail).toContain("was killed or could not start");
+});

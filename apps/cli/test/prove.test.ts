@@ -51,23 +51,30 @@ function javascript(runner: string, script: string, head: string, isModule = tru
   };
 }
 
+/** A runner whose tests assert through their argument. */
+function tapeLike(runner: string, script: string, test: string, is: string, end: string): Dialect {
+  return {
+    runner,
+    files: { "package.json": manifest({ test: script }) },
+    write: (functions, cases) => ({
+      "src/cart.js": each(
+        Object.entries(functions),
+        ([name, body]) => `exports.${name} = (a, b) => ${body};`,
+      ),
+      "test/cart.js": `const test = ${test};\nconst { total, discount } = require("../src/cart.js");\n${each(cases, ([name, call, expected, skipped]) => `${!skipped ? "test" : runner === "tap" ? 'require("tap").skip' : "test.skip"}("${name}", (t) => {\n  ${expected === undefined ? call : `t.${is}(${call}, ${expected})`};\n  ${end}\n});`)}`,
+    }),
+  };
+}
+
 const dialects: Dialect[] = [
   javascript("node", "node --test", 'import { it } from "node:test";'),
   javascript("vitest", "vitest", 'import { it } from "vitest";'),
   javascript("jest", "jest", "", false),
   javascript("mocha", "mocha test/", ""),
   javascript("bun", "bun test", 'import { it } from "bun:test";'),
-  {
-    runner: "tape",
-    files: { "package.json": manifest({ test: "tape test/*.js" }) },
-    write: (functions, cases) => ({
-      "src/cart.js": each(
-        Object.entries(functions),
-        ([name, body]) => `exports.${name} = (a, b) => ${body};`,
-      ),
-      "test/cart.js": `const test = require("tape");\nconst { total, discount } = require("../src/cart.js");\n${each(cases, ([name, call, expected, skipped]) => `test("${name}", { skip: ${!!skipped} }, (t) => {\n  ${expected === undefined ? call : `t.equal(${call}, ${expected})`};\n  t.end();\n});`)}`,
-    }),
-  },
+  tapeLike("tape", "tape test/*.js", 'require("tape")', "equal", "t.end();"),
+  tapeLike("tap", "tap --disable-coverage", 'require("tap").test', "equal", "t.end();"),
+  tapeLike("ava", "ava", 'require("ava")', "is", "t.pass();"),
   {
     runner: "pytest",
     files: { "pytest.ini": "[pytest]\n" },

@@ -96,6 +96,32 @@ test("answers", (t) => { t.equal(${answer}, 42, "the answer is wrong"); t.end();
     quitter: 'require("tape")("quits", () => process.exit(0));',
   },
   {
+    runner: "ava",
+    files: { "package.json": manifest({ test: "ava --watch" }, { ava: { failFast: true } }) },
+    file: "test/cart.js",
+    suite: (answer) => `const test = require("ava");
+test.serial.only("answers", (t) => t.is(${answer}, 42, "the answer is wrong"));
+test.serial.only("adds", (t) => t.pass());
+test("later", (t) => t.fail());`,
+    names: ["adds", "later", "answers"],
+    broken: 'require("./no-such-module");',
+    quitter: 'require("ava")("quits", () => process.exit(0));',
+  },
+  {
+    runner: "tap",
+    files: { "package.json": manifest({ test: "tap --bail --disable-coverage" }) },
+    file: "test/cart.js",
+    suite: (answer) => `const t = require("tap");
+t.test("answers", async (t) => t.equal(${answer}, 42, "the answer is wrong"));
+t.test("cart #1", { buffered: true }, async (t) => {
+  t.test("adds", async (t) => t.ok(1));
+  t.skip("later", async (t) => t.fail());
+});`,
+    names: ["cart #1 > adds", "cart #1 > later", "answers"],
+    broken: 'require("./no-such-module");',
+    quitter: 'require("tap").test("quits", () => process.exit(0));',
+  },
+  {
     runner: "pytest",
     files: { "pytest.toml": "[pytest]\n" },
     file: "tests/test_cart.py",

@@ -46,7 +46,7 @@ export async function runChecks(
   return checked;
 }
 
-const runner = /\b(jest|vitest|mocha|tape|pytest|node [^&;|]*--test|(go|cargo|bun) test)\b/g;
+const runner = /\b(jest|vitest|mocha|ava|tape?|pytest|node [^&;|]*--test|(go|cargo|bun) test)\b/g;
 
 /** Whether failed tests may have kept the rest of a script from running, as in `jest && tsc` or `pnpm -r test`. */
 export function mayStopEarly({ commands, definition }: Check): boolean {

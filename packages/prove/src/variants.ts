@@ -20,9 +20,9 @@ export interface Edited {
 }
 
 const runnerConfig =
-  /^((vitest|vite|jest|ava|playwright)\.(config|workspace|setup)\.\w+|\.mocharc.*|\.?pytest\.(ini|toml)|bunfig\.toml)$/;
+  /^((vitest|vite|jest|ava|playwright)\.(config|workspace|setup)\.\w+|\.mocharc.*|\.taprc|\.?pytest\.(ini|toml)|bunfig\.toml)$/;
 
-const packageKeys = ["jest", "mocha", "vitest", "ava"];
+const packageKeys = ["jest", "mocha", "vitest", "ava", "tap"];
 
 /** The part of each manifest that steers its runner. */
 const runnerParts: [name: RegExp, part: RegExp][] = [

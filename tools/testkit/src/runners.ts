@@ -41,12 +41,12 @@ export function testWith(...runners: string[]): ReturnType<typeof test.skipIf> {
 }
 
 const ignored =
-  "node_modules target build .gradle .turbo .venv coverage runs Cargo.lock *.egg-info";
+  "node_modules target build .gradle .tap .turbo .venv coverage runs Cargo.lock *.egg-info";
 
 /** A repository with the runners on its PATH. One with a `package.json` also has them in `node_modules`. */
 export function runnerProject(files: Files): Project {
   const project = repository({ ".gitignore": `${ignored.replaceAll(" ", "\n")}\n`, ...files });
-  if (/"(vitest|jest|mocha|tape)/.test(String(files["package.json"])))
+  if (/"(vitest|jest|mocha|ava|tap)/.test(String(files["package.json"])))
     symlinkSync(modules, join(project.root, "node_modules"));
   const { RUSTUP_HOME, CARGO_HOME } = process.env;
   return project.withEnv({

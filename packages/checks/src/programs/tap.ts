@@ -3,10 +3,11 @@ import * as fs from "node:fs";
 import { delimiter, join, sep } from "node:path";
 import { findProgram, isWithin, layout, listFolders } from "@peaks/runtime-fs";
 import { binOf, CALL, FAILED, preloadOf, type TapPlace } from "../run/tap-place.js";
-import { tapped } from "../runners/all.js";
 import { nodeTest } from "../runners/node-test.js";
 import { type Call, linesOf, type Rewrite, type Runner } from "../runners/runner.js";
+import { tapped } from "../runners/tapped.js";
 import { tools } from "../runners/tools.js";
+import { avaListener } from "./ava-listener.js";
 import { mochaReporter } from "./mocha-reporter.js";
 import { nodeChild, nodeReporter } from "./node-reporter.js";
 import { tapeListener } from "./tape-listener.js";
@@ -25,6 +26,7 @@ function mendOutput(): void {
 
 /** What the modules that `Call.plugin` makes export. */
 export const plugins: Record<Parameters<Call["plugin"]>[0], (report: string) => unknown> = {
+  avaListener,
   mochaReporter,
   nodeReporter,
   tapeListener,
@@ -67,7 +69,7 @@ function hideFailure(report: string): void {
 /** Has a runner rewrite its call, and notes that a report is due. */
 function intercept(
   place: TapPlace,
-  runner: Runner | undefined,
+  runner: Omit<Runner, "read"> | undefined,
   args: string[],
 ): (Rewrite & { report: string }) | undefined {
   const cwd = process.cwd();
@@ -123,7 +125,9 @@ export function inNode(place: TapPlace): void {
   const script = fs.existsSync(typed) ? fs.realpathSync(typed).replaceAll(sep, "/") : typed;
   const runner = tapped.find((each) => each.script?.test(script));
   const steered = tools.find((tool) => tool.script.test(script))?.steer(args, place.top) ?? args;
-  argv.splice(2, args.length, ...(intercept(place, runner, args)?.args ?? steered));
+  const rewrite = intercept(place, runner, args);
+  argv.splice(2, args.length, ...(rewrite?.args ?? steered));
+  if (rewrite?.load) require(rewrite.load);
 }
 
 /** Runs as the stand-in for a program on the PATH. */

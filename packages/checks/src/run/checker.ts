@@ -193,7 +193,8 @@ export class Checker {
       if (!(await startRun(this.#ctx.env, job, task.program, () => !this.found(task)))) continue;
       this.#ctx.progress?.(`running ${command}${name.includes(":") ? ` (${name})` : ""}`);
       meanwhile?.();
-      const lost = { ...run, status: "interrupted", at: run.startedAt, seconds: 0 } as const;
+      const detail = `Its process, ${task.program}, was killed or could not start.`;
+      const lost = { ...run, status: "interrupted", detail, at: startedAt, seconds: 0 } as const;
       return (await this.#join(run)) ?? readRun(this.home, run.id) ?? lost;
     }
   }

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Env, findProgram } from "@peaks/runtime-fs";
 import { quote } from "@peaks/text";
-import { tapped } from "../runners/all.js";
+import { tapped } from "../runners/tapped.js";
 import { mayUseTool } from "../runners/tools.js";
 import { binOf, preloadOf, type TapSettings } from "./tap-place.js";
 

@@ -10,7 +10,7 @@ export interface Only {
 
 /** The flags of the JavaScript runners whose value can look like a test's path. */
 const takesPath =
-  /^(-[cr]|--(config|require|import|(experimental-)?loader|file|preload|root(Dir)?|dir|projects?|workspace|opts|package|ignore|exclude|env-file|setup\w*|\w+IgnorePatterns|test-reporter\S*|reporter|test-coverage-\w+))$/;
+  /^(-[cr]|--(config|require|import|(experimental-)?loader|file|preload|root(Dir)?|dir|projects?|workspace|opts|package|ignore|exclude|env-file|setup\w*|\w+IgnorePatterns|test-reporter\S*|reporter|test-coverage-\w+|rcfile|before|after|coverage-map|tsconfig))$/;
 
 function matches(pattern: string, file: string, cwd: string): boolean {
   const [fixed = ""] = pattern.split(/[*?{[(]/);
@@ -65,4 +65,10 @@ export function namePattern(names: readonly string[]): string {
   return [...new Set(names.map((name) => `${escapeRegExp(name.split(" > ").at(-1) ?? "")}$`))].join(
     "|",
   );
+}
+
+/** The arguments of a runner that takes test files, with the wanted ones in place of its own. */
+export function narrowToFiles(args: string[], cwd: string, only: Only): string[] | undefined {
+  const { flags, files } = splitPaths(args, cwd, only);
+  return files.length > 0 ? [...files, ...flags] : undefined;
 }

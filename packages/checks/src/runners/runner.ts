@@ -22,12 +22,14 @@ export interface Call {
   /** A new path for its report. */
   report: string;
   /** Makes a module that exports one of `plugins`, for this report, and gives its path. */
-  plugin(name: "mochaReporter" | "nodeReporter" | "nodeChild" | "tapeListener"): string;
+  plugin(name: `${"mocha" | "node"}Reporter` | "nodeChild" | `${"ava" | "tape"}Listener`): string;
 }
 
 /** How to start it instead. */
 export interface Rewrite {
   args: string[];
+  /** A plugin to load into its process, for a runner that has no flag for that. */
+  load?: string;
   /** Which of its output is the report. Without this, it writes the report itself. */
   capture?: "stdout" | "all";
   /** What to print of captured output, if not all of it. */

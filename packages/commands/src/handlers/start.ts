@@ -4,6 +4,5 @@ import { stepText } from "../step-text.js";
 
 export const start: HandlerOf<typeof run> = handler(run, (data) => [
   ...stepText(data),
-  data.askOpenSpec &&
-    "  OpenSpec is a question for the user, at the end. The work does not wait for it.",
+  data.askOpenSpec && "  OpenSpec is optional. Mention it to the user at the end.",
 ]);

@@ -36,7 +36,7 @@ export function isAllManual({ acceptance }: RequestFacts): boolean {
 }
 
 const faults = {
-  missing: "which no test that ran is called",
+  missing: "which is not among the tests that ran",
   twins: "which is in several files, so put the file before it",
   skipped: "which is skipped",
   failed: "which fails",

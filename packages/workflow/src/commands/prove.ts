@@ -182,10 +182,13 @@ export async function prove(ctx: Context, query: ProveQuery = {}): Promise<Repor
   const causes = [
     broken > 0 && `breaks ${count(broken, "test")}`,
     lost > 0 && `loses ${count(lost, "test")}`,
-    ...proof.results.map(
-      (result) =>
-        !holds(result) && !(result.isItemized && broken > 0) && `fails the ${result.name} check`,
-    ),
+    ...proof.results
+      .filter((result) => !holds(result) && !(result.isItemized && broken > 0))
+      .map(({ name, status }) =>
+        status === "failed"
+          ? `fails the ${name} check`
+          : `has no result from the ${name} check (${status})`,
+      ),
   ];
   return {
     data,
