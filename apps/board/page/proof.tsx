@@ -16,7 +16,7 @@ function Result(props: { status: string; label?: string; isOutdated: boolean }):
 
 const meanings: Record<ItemView["status"], string> = {
   proven: "A test fails without the change, and passes with it.",
-  tested: "Its tests pass, as they did before the change.",
+  tested: "Its tests pass, but none of them proves the change.",
   claimed: "No named test shows it, so it rests on QA's word.",
   unproven: "",
   pending: "",

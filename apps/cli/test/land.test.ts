@@ -515,3 +515,28 @@ test("a config that is committed after a worktree was given it stops no landing"
   app.git("commit", "--message", "config", ".peaks/config.json");
   expect([(await app.ok("work", "land", "g")).landed.length, remains(app)]).toEqual([1, [0, ""]]);
 });
+
+test("a WD's own branch is no target, and a landing on another branch does not complete it here", async () => {
+  const app = shop(workGroup("g", { "WD-01": "SPECIFIED" }));
+  await app.ok("work", "start", "g", "WD-01", ...auto);
+  app.commit("begun");
+  app.git("switch", "--quiet", "--create", "work/g--wd-01");
+  await passWd(app, "WD-01");
+  expect((await app.peaks("work", "land", "g")).message).toContain("is a WD's own branch");
+  app.git("branch", "--move", "side");
+  await app.ok("work", "land", "g");
+  app.git("switch", "--quiet", "--force", "main");
+  await app.peaks("work", "land", "g");
+  expect([await statuses(app), app.has("src/WD-01.js")]).toEqual(["IMPLEMENTING", false]);
+});
+
+test("a target that was red before the group is not said to pass", async () => {
+  const app = library({ "src/price.js": "export const price = () => 5;\n" });
+  app.write(testOf("red", "price", "equal(lib.price(), 6)")).commit("red");
+  app.write(testOf("green", "price", "equal(lib.price(), 5)")).commit("green");
+  app.write(workGroup("g", {})).commit("group");
+  expect(await app.ok("work", "land", "g")).toMatchObject({
+    targetPasses: false,
+    alreadyFailing: ["test"],
+  });
+});

@@ -336,13 +336,17 @@ describe("more shortcuts", () => {
 
   test("a red test does not hide what comes after it in its script", async () => {
     const project = nodeShop({
-      "package.json": manifest({ test: "node --test && ! grep -q debugger src/cart.js" }),
+      "package.json": manifest({ test: "node --test && ! grep -n debugger src/cart.js" }),
       "test/red.test.js": testFile(check("red", "assert.fail()")),
     }).write(feature);
     expect(await proof(project)).toEqual({ ...proven, alreadyFailing: ["red"] });
-    expect(
-      (await proof(project.write({ "src/cart.js": `${withDiscount}debugger;` }))).verdict,
-    ).toBe("failing");
+    const { data } = await project
+      .write({ "src/cart.js": `${withDiscount}debugger;` })
+      .peaks("prove");
+    expect(data).toMatchObject({
+      verdict: "failing",
+      checks: [{ detail: expect.stringContaining("3:debugger") }],
+    });
   });
 
   test("a test that the copy fails for a reason of its own is not taken for already failing", async () => {
@@ -600,6 +604,38 @@ exit $failed
         'import type { Id } from "../src/id";\n// @ts-expect-error\nexport const id: Id = 1;\n',
     });
     expect(await proof(project)).toEqual({ verdict: "proven", proving: ["(types)"] });
+  });
+
+  test("a type test that the change breaks cannot be dropped, and may be rewritten", async () => {
+    const tsc = join(import.meta.dirname, "../../../node_modules/.bin/tsc");
+    const typeTest = (line: string) => ({
+      "test/id.test-d.ts": `import type { Id } from "../src/id";\n${line}\n`,
+    });
+    const project = nodeShop({
+      "package.json": manifest({
+        test: "node --test test/*.js",
+        typecheck: `${tsc} --noEmit --strict --lib es5 */*.ts`,
+      }),
+      "src/id.ts": "export type Id = string;\n",
+      ...typeTest('export const id: Id = "a";'),
+    }).write({ ...feature, "src/id.ts": "export type Id = number;\n" });
+    expect(await proof(project.write(typeTest("")))).toEqual({
+      ...proven,
+      verdict: "failing",
+      lost: ["(types)"],
+    });
+    expect(await proof(project.write(typeTest("export const id: Id = 1;")))).toEqual({
+      ...proven,
+      rewritten: ["(types)"],
+    });
+  });
+
+  test("an empty function is not proven by a call, though its name sounds like a check", async () => {
+    const project = nodeShop().write({
+      "src/cart.js": `${cart}exports.validate = () => {};\n`,
+      "test/validate.test.js": testFile(check("validates", "cart.validate(1)")),
+    });
+    expect(await proof(project)).toEqual({ verdict: "unproven" });
   });
 
   test("a linter that was complaining already refuses only for a changed file", async () => {

@@ -129,6 +129,7 @@ test("a pause syncs and ends the lease, so that resuming takes the WD over", asy
   // The code is still in the other clone.
   expect((await ada.ok("work", "run", "g")).done).toBe(false);
   expect(await statuses(ada)).toBe("IMPLEMENTING");
+  expect((await ada.ok("work", "resume", "g")).route.reason).toMatch(/passed with Bob.*from there/);
   const { nextActions } = await ada.peaks("work", "land", "g");
   expect((await ada.follow(nextActions[0])).data.step.id).toBe("implement");
 });

@@ -47,7 +47,7 @@ export function rewriteLines({ before, after }: Test): string[] {
 }
 
 const statusNotes: Partial<Record<ItemProof["status"], string>> = {
-  tested: " (its tests pass without the change too)",
+  tested: " (its tests pass, but none proves the change)",
   claimed: " (no test result shows it)",
 };
 

@@ -145,6 +145,6 @@ export function obstacleProblem(
       message: `Git is ${place}. Finish or abort that first.`,
       fix,
     };
-  const message = `Its work is ${place}, and not here. \`${actions.rebase(id, "HEAD")}\` leaves that work behind.`;
+  const message = `Its work is not here: it is ${place}. To go on without that work, run \`${actions.rebase(id, "HEAD")}\`.`;
   return { code: "WRONG_BRANCH", message, fix };
 }

@@ -107,7 +107,7 @@ function comparisonTask(
     typechecks: checked.flatMap(({ check, run }) =>
       run?.status === "passed" &&
       (check.kind === "typecheck" ||
-        (check.kind === "test" && /\b(tsc|tsd)\b/.test(check.definition)))
+        (check.kind === "test" && /\b(tsc|tsd|tstyche)\b/.test(check.definition)))
         ? jobOf(check)
         : [],
     ),

@@ -1,8 +1,7 @@
 import { join, posix } from "node:path";
-import type { CheckJob, Job, TestResult } from "@peaks/checks";
+import type { Job, TestResult } from "@peaks/checks";
 import { escapeRegExp, isIn, runPaths } from "@peaks/checks";
 import { aftermath, type Ending, execute, type Workplace } from "@peaks/checks/running";
-import type { Test } from "@peaks/gates";
 import { fileClassOf, grep, ignoredAmong, readTree, type Tree } from "@peaks/git";
 import { appendLine, writeText } from "@peaks/runtime-fs";
 import { redactedJson } from "@peaks/text";
@@ -12,11 +11,11 @@ import type { Findings } from "./findings.js";
 import { readChange, readSources } from "./read-change.js";
 import { complaintsIn, readResults } from "./results.js";
 import { Bench } from "./scratch/bench.js";
-import { isTypeTest } from "./source/test-body.js";
 import { ComparerTask } from "./task.js";
 import { touchedTests } from "./touched.js";
 import { Trial } from "./trial.js";
 import { runTrials, type TestedCheck, wholeCommand } from "./trials.js";
+import { TypeTests } from "./type-tests.js";
 import { changesProgram, changesTests, type Edited } from "./variants.js";
 
 /** Gives a function from the file that a runner ran to its source, as from `dist/a.test.js` to `src/a.test.ts`. */
@@ -36,30 +35,6 @@ function sourceFinder(
     typed.length > 0 && ignoredAmong(repo, files.slice(0, 1)).has(files[0] ?? "\0");
   const sources = new Map(areCompiled ? typed.map(({ path }) => [stemOf(path), path]) : []);
   return (file) => sources.get(stemOf(file)) ?? file;
-}
-
-/** The changed files of type tests that a check rejects without the change, and accepts with it. */
-async function provingTypeTests(
-  bench: Bench,
-  jobs: readonly CheckJob[],
-  change: readonly Edited[],
-): Promise<Test[]> {
-  const files = change.filter(
-    (file) => file.class === "test" && !!file.new && isTypeTest(file.path, String(file.new)),
-  );
-  for (const job of files.length > 0 ? jobs : []) {
-    const { status, output } = await bench.run(job, { program: "old", tests: "new" });
-    const complaints = status === "failed" ? complaintsIn(output) : [];
-    const named = files.filter(({ path }) =>
-      complaints.some((name) => posix.basename(name) === posix.basename(path)),
-    );
-    if (
-      named.length > 0 &&
-      (await bench.run(job, { program: "new", tests: "new" })).status === "passed"
-    )
-      return named.map(({ path }) => ({ file: path, name: "(types)" }));
-  }
-  return [];
 }
 
 /** The failed type, lint and format checks that fail on the base too, over some of the same files. */
@@ -165,8 +140,12 @@ export async function performComparison(job: Job, place: Workplace): Promise<End
     findings.isUnfair ||= isUnfair;
   }
   const lists = Object.values(findings.tests);
+  const typeTests = new TypeTests(bench, task.typechecks, change);
   if (lists.every(({ proving }) => proving.length === 0))
-    lists[0]?.proving.push(...(await provingTypeTests(bench, task.typechecks, change)));
+    lists[0]?.proving.push(...(await typeTests.proving()));
+  const { lost, rewritten } = await typeTests.outgrown(results.flat());
+  lists[0]?.lost.push(...lost);
+  lists[0]?.rewritten.push(...rewritten);
   findings.excused = await excusedChecks(bench, task);
   if (place.isStopped()) return { status: "interrupted" };
   writeText(home, runPaths.results(run.id), `${redactedJson(findings)}\n`);

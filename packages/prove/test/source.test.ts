@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { testsNamed } from "../src/names.js";
-import { assertsSomething } from "../src/source/asserts.js";
+import { assertsSomething, functionsIn } from "../src/source/asserts.js";
 import { splitRust } from "../src/source/rust.js";
 import { bareCode, bodyOf } from "../src/source/test-body.js";
 
@@ -91,4 +91,29 @@ test.each([
     return { file, name: name.join(" "), status: "passed" as const };
   });
   expect(testsNamed(typed, tests).map((each) => tests.indexOf(each))).toEqual(expected);
+});
+
+test.each([
+  ["validateName(1)", false],
+  ["names.verifyName(1, x)", false],
+  ["equal(a, b)", false],
+  ["t.equal(equal(a, b), true)", true],
+  ["expect(validateName(1)).to.equal(2)", true],
+  ["checkTotal(validateName(1))", true],
+])("with functions of such names under test, %s asserts: %s", (statement, expected) => {
+  const body = `it("a", () => { ${statement} })`;
+  const program =
+    "export function validateName() {}\nexports.verifyName = async (a) => {};\nclass A { equal(a, b) {} }";
+  const added = new Set(functionsIn("a.js", program));
+  expect(assertsSomething("a.js", body, body, { added })).toBe(expected);
+});
+
+test.each([
+  ['test("a", codeIs, " a ", "A")', true],
+  ['test("a", { timeout: 5 }, codeIs)', true],
+  ['test("a", log, 1)', false],
+  ['test("a", () => { log(codeIs) })', false],
+])("%s asserts through the function that it is given: %s", (body, expected) => {
+  const helpers = "function codeIs(t, a, b) {\n  t.is(code(a), b);\n}\nfunction log() {}\n";
+  expect(assertsSomething("a.js", body, helpers + body)).toBe(expected);
 });

@@ -79,7 +79,9 @@ export async function performCheck(
 
   const { altered, ...after } = await aftermath(job, place.env);
   const isVoid = altered.length > 0 && (status === "passed" || status === "no-tests");
-  const why = status === "passed" ? undefined : (reason ?? summarize(failures, result.decisive));
+  // A script that goes on after its failed tests has failed for what came after them.
+  const causes = task.check.keepsGoing && !result.isClean ? [] : failures;
+  const why = status === "passed" ? undefined : (reason ?? summarize(causes, result.decisive));
   const hint = why && sandboxHint(place.env, [why, ...failures.map(({ message = "" }) => message)]);
   const count = (wanted: string): number =>
     tests?.filter((test) => test.status === wanted).length ?? 0;

@@ -15,6 +15,8 @@ export const land: HandlerOf<typeof landWork> = handler(landWork, (data) => [
   data.salvaged.length > 0 &&
     `Ignored files of the removed worktrees are kept in ${data.salvaged.join(", ")}.`,
   data.targetPasses && `The checks have passed on ${data.target} as it is.`,
+  data.alreadyFailing.length > 0 &&
+    `${data.target} has no new failure, but still fails as it did before: ${data.alreadyFailing.join(", ")}.`,
 ]);
 
 export const unmerged: On<"group"> = handlerOn("group", listUnmerged, (data, group) => {

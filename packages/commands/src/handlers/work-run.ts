@@ -94,7 +94,7 @@ export const plan: HandlerOf<typeof work.planWork> = handler(work.planWork, driv
 export const start: HandlerOf<typeof work.startWork> = handler(work.startWork, driveLines);
 
 export const run: HandlerOf<typeof work.runWork> = handler(work.runWork, (turn) => [
-  ...(turn.done ? ["Every WD is COMPLETE, and the target passes."] : runLines(turn)),
+  ...(turn.done ? ["Every WD is COMPLETE, and the target has no new failure."] : runLines(turn)),
   idsLine("to plan", turn.needsPlanning),
   idsLine("to land", turn.toLand),
   idsLine("waiting", [

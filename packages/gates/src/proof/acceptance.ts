@@ -10,7 +10,7 @@ import type { Proof, Test } from "./proof.js";
 /** What an acceptance item rests on. */
 export interface ItemProof {
   id: string;
-  /** `proven`: a test of it fails without the change. `tested`: its tests pass either way. `claimed`: only QA's word. */
+  /** `proven`: a test of it fails without the change. `tested`: its tests pass, and none proves. `claimed`: only QA's word. */
   status: "proven" | "tested" | "claimed" | "unproven";
   tests: Pick<Test, "file" | "name">[];
   /** Why it is unproven, to follow its id in a sentence. */

@@ -37,6 +37,29 @@ function helperIn(code: string, name: string): string | undefined {
   return at < 0 ? undefined : code.slice(at).split(/\n(?=[^\s}\])])/, 1)[0];
 }
 
+/** `function f`, `def f` and the like, a function that is given a name, or a method. */
+const functionHead =
+  /\b(?:function\*?|def|func(?: \([^)]*\))?|fn|fun) +([\w$]+)|([\w$]+) *[=:] *(?:async *)?(?:function\b|(?:\([^()]*\)[^=;\n]*|[\w$]+ *)=>)|([\w$]+) *\([^()]*\)[^(){};\n]*\{/g;
+
+/** The names of the functions that a file defines. */
+export function functionsIn(file: string, text = ""): string[] {
+  return [...bareCode(file, text).matchAll(functionHead)].map(
+    ([, ...names]) => names.find(Boolean) ?? "",
+  );
+}
+
+/** A word that could be taken for an assertion, unless it is a method of the test's own, as in `t.equal`. */
+const checkingWord =
+  /(?<!(?:\b(?:s*t+\d?|b|self|assert\w*|require)|\))\s*\.|[\w$])(?:\w*(?:[aA]ssert|Equal)|check|must|validate|compare|test\w|expect|should|equal|ok|throws|rejects|verify|fail|raises|warns|(?:get|find)(?:All)?By)[\w$]*/g;
+
+/** What else is known when a test is read. */
+export interface Surroundings {
+  /** Gives the text of the test files that may define some functions. */
+  elsewhere?(names: string[]): string[];
+  /** The functions that the change adds to the program. A call of a new `validateName` is what is under test, and checks nothing. */
+  added?: ReadonlySet<string>;
+}
+
 /**
  * Whether a test checks anything: by itself, through a helper in its file or among the test files
  * that `elsewhere` finds for some names, or through one with a name such as `checkTotal`. A test
@@ -46,15 +69,22 @@ export function assertsSomething(
   file: string,
   body: string,
   whole: string,
-  elsewhere: (names: string[]) => string[] = () => [],
+  { elsewhere = () => [], added = new Set() }: Surroundings = {},
 ): boolean {
+  const own = [...added];
   const bare = (text: string): string =>
-    bareCode(file, text.replace(/require\(["'](node:)?assert[/\w]*["']\)/g, "assert"));
+    bareCode(file, text.replace(/require\(["'](node:)?assert[/\w]*["']\)/g, "assert")).replace(
+      checkingWord,
+      (word) => (added.has(word) ? `added${own.indexOf(word)}` : word),
+    );
   const [code, rest] = [bare(body), bare(whole)];
   if (/^(\w+\.)*(fails|failing)\b/.test(code)) return false;
   // Go checks what an example prints.
   if (hasAssertion(code) || /\/\/ (Unordered o|O)utput:/.test(body)) return true;
-  const calls = [...new Set(code.slice(code.indexOf("(") + 1).match(/[\w$]+(?=!?\()/g))];
+  // As in `test("trims", codeIs, " a ")`, a test may be given a function that is defined elsewhere.
+  const isHandedOver = /\.[cm]?[jt]sx?$/.test(file) && !/=>|\bfunction\b/.test(code);
+  const called = isHandedOver ? /[a-z_$][\w$]*/gi : /[\w$]+(?=!?\()/g;
+  const calls = [...new Set(code.slice(code.indexOf("(") + 1).match(called))];
   const asserts = (helper = ""): boolean => !helper.includes(code) && hasAssertion(helper);
   if (calls.some((name) => asserts(helperIn(rest, name)))) return true;
   const foreign = calls.filter((name) => !helperIn(rest, name));

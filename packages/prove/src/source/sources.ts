@@ -1,8 +1,8 @@
 import { WHOLE_FILE } from "@peaks/checks";
 import type { Test } from "@peaks/gates";
-import { keyOf } from "@peaks/text";
+import { keyOf, once } from "@peaks/text";
 import type { Age, Edited } from "../variants.js";
-import { assertsSomething } from "./asserts.js";
+import { assertsSomething, functionsIn } from "./asserts.js";
 import { declaredIn, droppedTests } from "./declared.js";
 import { bodyOf } from "./test-body.js";
 
@@ -44,6 +44,13 @@ export function sourcesOf(
   const bare = (text?: string): string | undefined => text?.replace(/\s+/g, "");
   const isKnownLanguage = (path: string): boolean =>
     /\.([cm]?[jt]sx?|py|go|rs|java|kt)$/.test(path);
+  const added = once(() => {
+    const program = change.filter((file) => file.class === "source" && isKnownLanguage(file.path));
+    const namesIn = (age: Age): string[] =>
+      program.flatMap((file) => functionsIn(file.path, file[age]?.toString()));
+    const old = new Set(namesIn("old"));
+    return new Set(namesIn("new").filter((name) => !old.has(name)));
+  });
   /** The text of the tests that the change adds to a file, or edits there. */
   const writtenIn = (file: Edited | undefined): string => {
     const [before = [], after = []] = file
@@ -76,7 +83,7 @@ export function sourcesOf(
           return (
             !whole ||
             !isKnownLanguage(path) ||
-            assertsSomething(path, own || whole, whole, defining)
+            assertsSomething(path, own || whole, whole, { elsewhere: defining, added: added() })
           );
         })
       );

@@ -34,7 +34,7 @@ export interface Turn extends HandedOut, RunStatus {
   toLand: string[];
   waitingForMerge: string[];
   heldBack: HeldBack[];
-  /** Whether every WD is COMPLETE and on the target, and the checks have passed on that as it is. */
+  /** Whether every WD is COMPLETE and on the target, and the checks show no new failure on that as it is. */
   done: boolean;
 }
 

@@ -83,13 +83,13 @@ function beforeGroup(home: Context, place: Place, { commit }: Tip): string | und
     : undefined;
 }
 
-/** Why the target does not pass as it is, if it does not. What failed when it was last checked, or before the group, is excused. */
+/** Why the target does not pass as it is, if it does not. What failed when it was last checked, or before the group, is `excused`. */
 export async function checkTarget(
   home: Context,
   place: Place,
   target: Tip,
   patience: Patience,
-): Promise<string | undefined> {
+): Promise<{ failure: string; excused: string[] }> {
   const checkout = checkoutOf(home, target.branch);
   const lender = readTree(checkout ?? home);
   const there =
@@ -100,5 +100,6 @@ export async function checkTarget(
   const base = (checked && resolveCommit(home, checked)) || beforeGroup(home, place, target);
   const results = await resultsIn(there, base ?? target.commit, patience, true);
   const failed = results.filter((result) => !holds(result) || (result.excused && !base));
-  return failed.length > 0 ? failed.map(describe).join("\n") : undefined;
+  const excused = results.filter((result) => result.excused).map(({ name }) => name);
+  return { failure: failed.map(describe).join("\n"), excused };
 }

@@ -22,7 +22,7 @@ import { checkTarget } from "./check.js";
 import type { Passed } from "./passed.js";
 import { retire, SALVAGED } from "./retire.js";
 import { closeScratch } from "./scratch.js";
-import { isChecked, recordTarget } from "./target.js";
+import { isChecked, readTargetRecord, recordTarget, targetOf } from "./target.js";
 import { type Landed, type Queue, requireTarget, takeTurn, watchQueue } from "./turn.js";
 import type { Watch } from "./watch.js";
 
@@ -95,13 +95,12 @@ async function workThrough(queue: Queue, typedId?: string): Promise<Report["fail
 
   const target = requireTarget(home, place, into);
   const left = [...data.refused, ...data.returned];
-  data.targetPasses = isChecked(home, place, target.commit);
   if (left[0]) return { code: left[0].code, message: `${nameSome(idsOf(left))} did not land.` };
-  const failure = data.targetPasses ? undefined : await checkTarget(home, place, target, queue);
+  if (isChecked(home, place, target.commit)) return undefined;
+  const { failure, excused } = await checkTarget(home, place, target, queue);
   const message = `${target.branch} does not pass as it is. Fix that, and land again. ${failure}`;
   if (failure) return { code: "CHECK_FAILED", message };
-  recordTarget(place, { checked: target.commit });
-  data.targetPasses = isChecked(home, place, requireTarget(home, place, into).commit);
+  recordTarget(place, { checked: target.commit, excused });
   return undefined;
 }
 
@@ -121,11 +120,17 @@ export async function landWork(
     refused: [],
     salvaged: [],
     targetPasses: false,
+    alreadyFailing: [],
   };
   const queue: Queue = { home, place, into, wait, retry, data, warnings: [], ways: [] };
   const locked = async (): Promise<Report["failure"]> => {
     const ending = await workThrough(queue, id).catch((error) => noteRefusal(queue, caught(error)));
     if (ending?.code !== "CHECK_RUNNING") closeScratch(home);
+    const commit = targetOf(home, place, into)?.commit;
+    if (commit && isChecked(home, place, commit)) {
+      const { excused = [] } = readTargetRecord(place);
+      Object.assign(data, { targetPasses: excused.length === 0, alreadyFailing: excused });
+    }
     return ending;
   };
   const until = waitUntil(ctx.env, wait);

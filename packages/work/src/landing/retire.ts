@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import {
   askGit,
+  checkoutOf,
   contentOf,
   deleteWorktree,
   fromTop,
@@ -111,6 +112,8 @@ export async function retire(
   if (!tip) return undefined;
   if (!isSpent(home, tip, target, message))
     return `${id} has landed. The branch ${branch} stays, as the target lacks some of its commits.`;
+  if (checkoutOf(home, branch))
+    return `${id} has landed. The branch ${branch} stays, as it is checked out.`;
   git(home, ["branch", "--quiet", "-D", "--", branch]);
   return undefined;
 }

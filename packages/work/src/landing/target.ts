@@ -26,6 +26,8 @@ const Record = v.object({
   landings: v.optional(v.array(v.string())),
   /** The last commit on which the checks are known to have passed. */
   checked: v.optional(v.pipe(v.string(), v.regex(/^[\da-f]+$/))),
+  /** The checks that failed there, though only as they had before. */
+  excused: v.optional(v.array(v.string())),
 });
 type Record = v.InferOutput<typeof Record>;
 
@@ -55,7 +57,7 @@ export function targetOf({ env }: Context, place: Place, into?: string): Target 
     : { branch: current, commit: head, isAside: false };
 }
 
-/** Whether the checks have passed on the code that a commit has. */
+/** Whether the checks have shown no new failure on the code that a commit has. */
 export function isChecked(repo: Repo, place: Place, commit: string): boolean {
   const { checked } = readTargetRecord(place);
   const since = checked && orAbsent(() => diffCommits(repo, checked, commit));

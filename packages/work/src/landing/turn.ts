@@ -7,7 +7,7 @@ import { recordEnding } from "../claim.js";
 import { findFeatures } from "../features.js";
 import { idsOf } from "../format/terms.js";
 import { having, requireWd } from "../group.js";
-import { type Place, workError } from "../place.js";
+import { branchOf, type Place, workError } from "../place.js";
 import { readGroup } from "../read.js";
 import { inspect } from "./as-passed.js";
 import type { Patience } from "./check.js";
@@ -28,6 +28,8 @@ export interface Landed {
   salvaged: string[];
   /** Whether the checks have passed on the target as it is. */
   targetPasses: boolean;
+  /** The checks that fail on it, though only as they did before. */
+  alreadyFailing: string[];
 }
 
 /** One call of `work land`, and what has come of it so far. */
@@ -54,11 +56,10 @@ export function requireTarget(home: Context, place: Place, into?: string): Tip {
   const unfinished = !isAside && readTree(home).unfinished;
   const midway = `Git is in the middle of a ${unfinished}. Finish or abort that first.`;
   if (unfinished) throw new PeaksError("MERGE_IN_PROGRESS", midway);
-  if (branch) return { branch, commit };
-  throw new PeaksError(
-    "INVALID_REF",
-    "No branch is checked out. Name the one to land on with --into.",
-  );
+  const isWds = branch?.startsWith(branchOf(`${place.slug}--`));
+  if (branch && !isWds) return { branch, commit };
+  const fault = branch ? `${branch} is a WD's own branch.` : "No branch is checked out.";
+  throw new PeaksError("INVALID_REF", `${fault} Name the one to land on with --into.`);
 }
 
 function refuseOutOfTurn({ group, awaitedBy }: Watch, { id, place, request }: Passed): void {
@@ -93,10 +94,10 @@ export async function takeTurn(queue: Queue, id: string): Promise<void> {
   if (passed.place === "worktree") collectPapers(passed.repo, place);
 
   const waiting = idsOf(watch.allWaiting());
+  const { checked, excused } = readTargetRecord(place);
   const isFirst =
-    !readTargetRecord(place).checked &&
-    having(watch.group.wds, "COMPLETE").every((wd) => waiting.includes(wd.id));
-  const wasChecked = isChecked(home, place, target.commit);
+    !checked && having(watch.group.wds, "COMPLETE").every((wd) => waiting.includes(wd.id));
+  const wasChecked = isChecked(home, place, target.commit) && !excused?.length;
   home.progress?.(`landing ${id} on ${target.branch}`);
   const landing = {
     ...passed,

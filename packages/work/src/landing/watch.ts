@@ -49,7 +49,13 @@ export function watchLanding(
   });
   const isWaiting = (passed: Passed): boolean => {
     const { landed } = passed.request.state;
-    const files = !(landed && !landed.by) && targetFiles();
+    // A landing on another branch has reached this one if it brought the WD's COMPLETE file along.
+    const isLandedHere =
+      landed &&
+      !landed.by &&
+      ((byId.get(passed.id)?.stage ?? "COMPLETE") === "COMPLETE" ||
+        landed.branch === target()?.branch);
+    const files = !isLandedHere && targetFiles();
     if (!files) return false;
     return passed.place === "here"
       ? isUncommitted(passed, files, dirty())
@@ -70,8 +76,8 @@ export function watchLanding(
       const [place, theirs] = [placeOf(group.root, slug), findFeatures({ root: group.root, slug })];
       return theirs.ids
         .flatMap((id) => passedOf(ctx.env, place, id, theirs.get(id)) ?? [])
-        .filter((passed) => passed.place !== "copy" && isWaiting(passed))
-        .map((passed) => ({ ...passed, id: passed.request.id }));
+        .map((passed) => ({ ...passed, id: passed.request.id }))
+        .filter((passed) => passed.place !== "copy" && isWaiting(passed));
     }),
   );
   const awaitedBy: Watch["awaitedBy"] = (wd, where) => {

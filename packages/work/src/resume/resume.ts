@@ -76,6 +76,8 @@ function situationOf(ctx: Context, progress: Progress, roster: Roster): Situatio
   const rivalFor = rivalsFor(ctx, group);
   const feature = ({ id }: Wd): Feature | undefined =>
     rivalFor(id) ? undefined : features.get(id);
+  const landsFrom = ({ id }: Wd): string | undefined =>
+    watch?.waiting(id)?.request.state.closed?.by;
   return {
     group: group.slug,
     wds: group.wds,
@@ -85,7 +87,8 @@ function situationOf(ctx: Context, progress: Progress, roster: Roster): Situatio
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
     waitsForMerge: (wd) => watch?.awaitedBy(wd, "here")[0] !== undefined,
-    toLand: (wd) => watch?.waiting(wd.id) !== undefined,
+    toLand: (wd) => watch?.waiting(wd.id) !== undefined && !landsFrom(wd),
+    landsFrom,
     rivalFor,
   };
 }

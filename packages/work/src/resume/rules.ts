@@ -33,6 +33,8 @@ export interface Situation {
   waitsForMerge(wd: Wd): boolean;
   /** Whether it has passed, and its code is not on the target. */
   toLand(wd: Wd): boolean;
+  /** The other clone in which it has passed, and from which it has yet to land. */
+  landsFrom(wd: Wd): string | undefined;
   /** The other clone that has a WD, by the last sync. */
   rivalFor(id: string): { owner: string } | undefined;
 }
@@ -119,17 +121,20 @@ const noDefinitions: RouteRule = ({ group, wds }) => {
 };
 
 function underWay(situation: Situation, among: readonly Wd[], status: WdStatus): Offer | undefined {
-  const { group, feature, toLand } = situation;
+  const { group, feature, toLand, landsFrom } = situation;
   const wds = newestFirst(situation, having(among, status).filter(feature));
   if (wds.length === 0) return undefined;
-  const [passed, open] = [wds.filter(toLand), wds.filter((wd) => !toLand(wd))];
+  const [passed, open] = [wds.filter(toLand), wds.filter((wd) => !toLand(wd) && !landsFrom(wd))];
+  const theirs = wds
+    .filter(landsFrom)
+    .map((wd) => ` ${wd.id} passed with ${landsFrom(wd)}, and lands from there.`);
   const choices = [
     ...(passed.length > 0 ? [land(group)] : []),
     ...open.map((wd) => resumeFeature(group, wd, feature(wd))),
   ].slice(0, 3);
   const landing = passed.length > 0 ? ` ${nameSome(idsOf(passed))} passed, and can land.` : "";
   return {
-    reason: `${count(wds.length, "WD")} ${status}.${landing}`,
+    reason: `${count(wds.length, "WD")} ${status}.${landing}${theirs.slice(0, 3).join("")}`,
     choices: [...choices, showStatus(group)],
     others: idsOf(wds.slice(1)),
   };

@@ -1,0 +1,79 @@
+import { posix } from "node:path";
+import type { CheckJob, TestResult } from "@peaks/checks";
+import type { Test, TestLists } from "@peaks/gates";
+import { complaintsIn } from "./results.js";
+import type { Bench } from "./scratch/bench.js";
+import { isTypeTest } from "./source/test-body.js";
+import { type Age, changesProgram, type Edited } from "./variants.js";
+
+const testOf = ({ path }: Edited): Test => ({ file: path, name: "(types)" });
+
+/** The lines of a text that another lacks. */
+function linesBeyond(text: Buffer | undefined, other: Buffer | undefined): string {
+  const known = new Set(other?.toString().split(/\r?\n/));
+  const lines = text?.toString().split(/\r?\n/) ?? [];
+  return lines
+    .filter((line) => !known.has(line))
+    .join("\n")
+    .slice(0, 1500);
+}
+
+/** Compares the files of assertions for a type checker. It tells only which files it rejects, so each file is one test. */
+export class TypeTests {
+  readonly #bench: Bench;
+  readonly #jobs: readonly CheckJob[];
+  readonly #change: readonly Edited[];
+
+  /** `jobs` are the checks that may read them, all of which pass on the change. */
+  constructor(bench: Bench, jobs: readonly CheckJob[], change: readonly Edited[]) {
+    this.#bench = bench;
+    this.#jobs = jobs;
+    this.#change = change;
+  }
+
+  #changed(age: Age): Edited[] {
+    return this.#change.filter(
+      (file) => file.class === "test" && !!file[age] && isTypeTest(file.path, String(file[age])),
+    );
+  }
+
+  /** Those of some files that, at one age, fit the program of that age and not the other one. */
+  async #fittingOnly(tests: Age, files: readonly Edited[]): Promise<Edited[]> {
+    const other = tests === "new" ? "old" : "new";
+    for (const job of files.length > 0 ? this.#jobs : []) {
+      const { status, output } = await this.#bench.run(job, { program: other, tests });
+      const names = status === "failed" ? complaintsIn(output) : [];
+      const rejected = files.filter(({ path }) =>
+        names.some((name) => posix.basename(name) === posix.basename(path)),
+      );
+      if (rejected.length === 0) continue;
+      const control = await this.#bench.run(job, { program: tests, tests });
+      if (control.status === "passed") return rejected;
+    }
+    return [];
+  }
+
+  /** The changed files that are rejected without the change, and accepted with it. */
+  async proving(): Promise<Test[]> {
+    return (await this.#fittingOnly("new", this.#changed("new"))).map(testOf);
+  }
+
+  /** The changed files whose old form the change breaks. Those that a runner `ran` are compared test by test instead. */
+  async outgrown(ran: readonly TestResult[]): Promise<Pick<TestLists, "lost" | "rewritten">> {
+    const isApart = ({ path }: Edited): boolean => ran.every(({ file }) => file !== path);
+    const edited = this.#change.some(changesProgram) ? this.#changed("old").filter(isApart) : [];
+    const broken = await this.#fittingOnly("old", edited);
+    // A file that was moved says what is expected under its new name.
+    const fresh = this.#changed("new").filter((file) => !file.old || broken.includes(file));
+    const heirs = await this.#fittingOnly("new", broken.length > 0 ? fresh : []);
+    const lists: Pick<TestLists, "lost" | "rewritten"> = { lost: [], rewritten: [] };
+    for (const file of broken) {
+      const heir = heirs.find((each) => (file.new ? each === file : !each.old));
+      const [before, after] = [linesBeyond(file.old, heir?.new), linesBeyond(heir?.new, file.old)];
+      const message = file.new ? "edited to pass either way" : "gone";
+      if (heir) lists.rewritten.push({ ...testOf(heir), before, after });
+      else lists.lost.push({ ...testOf(file), message });
+    }
+    return lists;
+  }
+}
