@@ -37,6 +37,8 @@ export interface Store {
    * rebase would. `undefined` if the two conflict.
    */
   replay(change: FileChange, onto: Version): Version | undefined;
+  /** Whether a file is exactly a change and another version of it together, with their conflicting lines one after the other. */
+  isBothOf(change: FileChange, onto: string, together: string): boolean;
   /** The lines that a change removes and adds, without their places. `undefined` if it cannot be read. */
   patch(path: string, before: Version, after: Version): string | undefined;
   /** Takes in a file's bytes, to be kept with the next `keep`, and gives their id. */
@@ -74,11 +76,13 @@ export function openStore(repo: Repo): Store {
     return id;
   };
 
-  const mergeLines = (path: string, ids: string[]): string | undefined => {
+  const mergeLines = (path: string, ids: string[], ...flags: string[]): string | undefined => {
     const [before, after, onto] = ids.map((id) => readObject(id, path));
     if (!before || !after || !onto) return undefined;
     const merged = withTempFiles({ before, after, onto }, (cwd) =>
-      attempt(() => gitBytes(repo, ["merge-file", "-p", "onto", "before", "after"], { cwd })),
+      attempt(() =>
+        gitBytes(repo, ["merge-file", "-p", ...flags, "onto", "before", "after"], { cwd }),
+      ),
     );
     return merged instanceof PeaksError ? undefined : learn(merged, ids[0] ?? "");
   };
@@ -94,6 +98,13 @@ export function openStore(repo: Repo): Store {
         merge(idOf(before), idOf(after), idOf(onto)) ??
         mergeLines(path, [before, after, onto].map(idOf));
       return mode && id && `${mode} ${id}`;
+    },
+    isBothOf({ path, before, after }, onto, together) {
+      if (!before || !after || modeOf(together) !== modeOf(after)) return false;
+      // With `--diff3`, git does not merge the lines that both sides happen to share, such as a closing bracket.
+      const union = (...sides: string[]) =>
+        mergeLines(path, [before, ...sides].map(idOf), "--union", "--diff3");
+      return union(after, onto) === idOf(together) || union(onto, after) === idOf(together);
     },
     patch(path, ...versions) {
       const [before, after] = versions.map((version) => version && readObject(idOf(version), path));

@@ -7,11 +7,13 @@ import type { Tree } from "../code/tree.js";
 function keptBothSides(store: Store, old: FileChange, fresh: FileChange): boolean {
   const patch = (from: Version, to: Version) => store.patch(fresh.path, from, to);
   const own = old.before === fresh.before ? undefined : patch(old.before, old.after);
-  return (
-    own !== undefined &&
-    own === patch(fresh.before, fresh.after) &&
-    patch(old.before, fresh.before) === patch(old.after, fresh.after)
-  );
+  if (own === undefined || !fresh.before || !fresh.after) return false;
+  const theirs = patch(old.before, fresh.before);
+  if (own === patch(fresh.before, fresh.after) && theirs === patch(old.after, fresh.after))
+    return true;
+  // Where both added alike blocks at one place, a diff can draw their borders in several ways.
+  const onlyAdds = (lines = "-"): boolean => !/^[\d,]*-/m.test(lines);
+  return onlyAdds(own) && onlyAdds(theirs) && store.isBothOf(old, fresh.before, fresh.after);
 }
 
 /**
