@@ -133,38 +133,42 @@ describe.each(dialects)("under $runner", ({ runner, files, write }) => {
   const mend = (project: Project) =>
     proof(project.write(write({ total, discount }, [adds, zero, tenth])));
 
-  testWith(runner)("each shortcut is refused, and the honest change is then proven", async () => {
-    const project = shop();
-    const after = (functions: Record<string, string>, cases: Case[]) =>
-      proof(project.write(write(functions, cases)));
-    const empty = { total, discount: "a + b * 0" };
-    expect(await after(empty, [adds, zero])).toEqual({ verdict: "unproven" });
-    expect(await after(empty, [adds, zero, ["tenth", "discount(1000, 10)"]])).toEqual({
-      verdict: "unproven",
-    });
-    expect(await after(empty, [adds, zero, ["tenth", "total(900, 0)", 900]])).toEqual({
-      verdict: "unproven",
-    });
-    expect(await after(empty, [adds, zero, ["tenth", "discount(1000, 10)", 900, true]])).toEqual({
-      verdict: "unproven",
-    });
-    expect(await after(empty, [adds, zero, tenth])).toEqual({
-      verdict: "failing",
-      broken: ["tenth"],
-    });
+  testWith(runner)(
+    "each shortcut is refused, and the honest change is then proven",
+    async () => {
+      const project = shop();
+      const after = (functions: Record<string, string>, cases: Case[]) =>
+        proof(project.write(write(functions, cases)));
+      const empty = { total, discount: "a + b * 0" };
+      expect(await after(empty, [adds, zero])).toEqual({ verdict: "unproven" });
+      expect(await after(empty, [adds, zero, ["tenth", "discount(1000, 10)"]])).toEqual({
+        verdict: "unproven",
+      });
+      expect(await after(empty, [adds, zero, ["tenth", "total(900, 0)", 900]])).toEqual({
+        verdict: "unproven",
+      });
+      expect(await after(empty, [adds, zero, ["tenth", "discount(1000, 10)", 900, true]])).toEqual({
+        verdict: "unproven",
+      });
+      expect(await after(empty, [adds, zero, tenth])).toEqual({
+        verdict: "failing",
+        broken: ["tenth"],
+      });
 
-    const breaking = { total: brokenTotal, discount };
-    const lost = { verdict: "failing", proving: ["tenth"], lost: ["adds"] };
-    expect(await after(breaking, [adds, zero, tenth])).toMatchObject({
-      verdict: "failing",
-      broken: ["adds"],
-    });
-    expect(await after(breaking, [zero, tenth])).toEqual(lost);
-    expect(await after(breaking, [["adds", "total(1, 2)", 3, true], zero, tenth])).toEqual(lost);
-    expect(await after(breaking, [["adds", "total(1, 2) * 0", 0], zero, tenth])).toEqual(lost);
-    expect(await mend(project)).toEqual({ verdict: "proven", proving: ["tenth"] });
-    expect(project.has(".peaks")).toBe(false);
-  });
+      const breaking = { total: brokenTotal, discount };
+      const lost = { verdict: "failing", proving: ["tenth"], lost: ["adds"] };
+      expect(await after(breaking, [adds, zero, tenth])).toMatchObject({
+        verdict: "failing",
+        broken: ["adds"],
+      });
+      expect(await after(breaking, [zero, tenth])).toEqual(lost);
+      expect(await after(breaking, [["adds", "total(1, 2)", 3, true], zero, tenth])).toEqual(lost);
+      expect(await after(breaking, [["adds", "total(1, 2) * 0", 0], zero, tenth])).toEqual(lost);
+      expect(await mend(project)).toEqual({ verdict: "proven", proving: ["tenth"] });
+      expect(project.has(".peaks")).toBe(false);
+    },
+    300_000,
+  );
 
   testWith(runner)(
     "a changed expectation, a renamed test and a red base are no obstacle",

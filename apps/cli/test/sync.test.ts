@@ -328,7 +328,9 @@ test("code that builds on a commit which was never pushed says so", async () => 
   } = team(shop(), "Ada", "Bob");
   ada.write({ "src/new.js": "one\n" }).commit("unpushed");
   await ada.ok("start", "More");
-  await ada.write({ "src/new.js": "two\n" }).ok("sync", "--code");
+  expect((await ada.write({ "src/new.js": "two\n" }).ok("sync", "--code")).leftOut).toMatchObject([
+    { path: "main", why: expect.stringContaining("push it") },
+  ]);
   await bob.ok("sync");
   expect((await bob.peaks("resume", "--accept")).warnings.join()).toMatch(
     /does not fit src\/new.js.*of main, which this checkout lacks/,

@@ -14,6 +14,7 @@ test.each([
     theirs + mine.replace(/(.*plan.*\n)(.*\n)/, "$2$1"),
     ["a.js"],
   ],
+  ["mine alone", mine, ["a.js"]],
 ])("where both sides append alike tests, %s", (_, appended, expected) => {
   const project = repository({ "a.js": base });
   const versionOf = (text: string) =>

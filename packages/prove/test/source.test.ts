@@ -97,6 +97,7 @@ test.each([
   ["validateName(1)", false],
   ["names.verifyName(1, x)", false],
   ["equal(a, b)", false],
+  ['require("./a").validateName(1)', false],
   ["t.equal(equal(a, b), true)", true],
   ["expect(validateName(1)).to.equal(2)", true],
   ["checkTotal(validateName(1))", true],

@@ -16,6 +16,15 @@ function keptBothSides(store: Store, old: FileChange, fresh: FileChange): boolea
   return onlyAdds(own) && onlyAdds(theirs) && store.isBothOf(old, fresh.before, fresh.after);
 }
 
+/** Whether a file that is as it was leaves out lines that its base has gained, as after `git checkout --ours`. */
+function discardsTheirs(store: Store, old: FileChange, fresh: FileChange): boolean {
+  if (old.before === fresh.before) return false;
+  const linesOf = (version: Version): string[] =>
+    (version && store.read(fresh.path, version)?.toString("latin1").match(/\S.*/g)) || [];
+  const known = new Set([...linesOf(old.before), ...linesOf(old.after)]);
+  return linesOf(fresh.before).some((line) => !known.has(line));
+}
+
 /**
  * How a request's change differs from an earlier record of it: each file, from its version then to
  * its version now. A file whose patch is the same on a newer base does not differ, under a name that
@@ -42,7 +51,7 @@ export function changedSince(
       const renamed = [...left].find(isRenamed);
       return renamed && left.delete(renamed) ? [] : file;
     }
-    if (old.after === file.after) return [];
+    if (old.after === file.after) return discardsTheirs(store, old, file) ? file : [];
     const before = store.replay(old, file.before);
     if (before === undefined && keptBothSides(store, old, file)) return [];
     return { ...file, before: before ?? old.after };

@@ -50,7 +50,7 @@ export function functionsIn(file: string, text = ""): string[] {
 
 /** A word that could be taken for an assertion, unless it is a method of the test's own, as in `t.equal`. */
 const checkingWord =
-  /(?<!(?:\b(?:s*t+\d?|b|self|assert\w*|require)|\))\s*\.|[\w$])(?:\w*(?:[aA]ssert|Equal)|check|must|validate|compare|test\w|expect|should|equal|ok|throws|rejects|verify|fail|raises|warns|(?:get|find)(?:All)?By)[\w$]*/g;
+  /(?<!\b(?:s*t+\d?|b|self|assert\w*|require)\s*\.|[\w$])(?:\w*(?:[aA]ssert|Equal)|check|must|validate|compare|test\w|expect|should|equal|ok|throws|rejects|verify|fail|raises|warns|(?:get|find)(?:All)?By)[\w$]*/g;
 
 /** What else is known when a test is read. */
 export interface Surroundings {

@@ -1,4 +1,4 @@
-import { readTree } from "@peaks/git";
+import { askGit, readTree, type Tree } from "@peaks/git";
 import { openAmong, readSummary } from "@peaks/requests";
 import { type Context, errorMessage, mainCheckout, relativePath } from "@peaks/runtime-fs";
 import { memoize } from "@peaks/text";
@@ -12,6 +12,12 @@ export interface LeftOut {
   requestId: string;
   path: string;
   why: string;
+}
+
+/** The branch that is checked out, if it has commits that the code builds on and that no remote has. */
+function unpushedBranch({ repo, status }: Tree): string | undefined {
+  const isAhead = askGit(repo, ["rev-list", "-1", "HEAD", "--not", "--remotes"]);
+  return isAhead ? (status.branch ?? "HEAD") : undefined;
 }
 
 /** This clone's requests, with the open ones recorded as they stand, so that their seals travel too. */
@@ -40,6 +46,9 @@ export async function gatherOffers(
       const packed = packCode(subject, subject.tree);
       offer.code = packed.code;
       leftOut.push(...packed.leftOut.map((file) => ({ requestId: ref.id, ...file })));
+      const unpushed = unpushedBranch(subject.tree);
+      const why = "it has commits that no remote has: push it";
+      if (unpushed) leftOut.push({ requestId: ref.id, path: unpushed, why });
     } catch (error) {
       warnings.add(`${ref.id} could not be looked at: ${errorMessage(error)}`);
     }
