@@ -25,3 +25,16 @@ test.each([
   const [then, now] = [change(base, base + mine), change(base + theirs, base + appended)];
   expect(changedSince(readTree(project), then, now).map(({ path }) => path)).toEqual(expected);
 });
+
+test.each([
+  ["deleted a line", "a\nc\n", ["a.js"]],
+  ["taken in a part of the change", "a\nb\nc\nd\n", []],
+])("a file that is as it was, on a base that has %s", (_, newBase, expected) => {
+  const project = repository({ "a.js": "" });
+  const [was = "", moved = "", after = ""] = ["a\nb\nc\n", newBase, "a\nb\nc\nd\ne\n"].map(
+    (text) => `100644 ${project.write({ "a.js": text }).git("hash-object", "-w", "a.js")}`,
+  );
+  const from = (before: string) => [{ path: "a.js", before, after }];
+  const changed = changedSince(readTree(project), from(was), from(moved));
+  expect(changed.map(({ path }) => path)).toEqual(expected);
+});

@@ -1,3 +1,4 @@
+import { groupBy } from "@peaks/text";
 import type { Version } from "../code/file-change.js";
 import { byPath, compose, type FileChange } from "../code/file-change.js";
 import type { Store } from "../code/store.js";
@@ -16,13 +17,24 @@ function keptBothSides(store: Store, old: FileChange, fresh: FileChange): boolea
   return onlyAdds(own) && onlyAdds(theirs) && store.isBothOf(old, fresh.before, fresh.after);
 }
 
-/** Whether a file that is as it was leaves out lines that its base has gained, as after `git checkout --ours`. */
+/**
+ * Whether a file that is as it was undoes what others have done to its base, as after `git checkout --ours`.
+ * A base that has only taken in a part of the request's own change has each line no more and no less often
+ * than the change's two ends allow.
+ */
 function discardsTheirs(store: Store, old: FileChange, fresh: FileChange): boolean {
   if (old.before === fresh.before) return false;
-  const linesOf = (version: Version): string[] =>
-    (version && store.read(fresh.path, version)?.toString("latin1").match(/\S.*/g)) || [];
-  const known = new Set([...linesOf(old.before), ...linesOf(old.after)]);
-  return linesOf(fresh.before).some((line) => !known.has(line));
+  const texts = [old.before, old.after, fresh.before].map((version) =>
+    version ? store.read(fresh.path, version)?.toString("latin1") : "",
+  );
+  if (texts.includes(undefined)) return false;
+  const tallies = texts.map((text) => groupBy(text?.match(/\S.*/g) ?? [], (line) => line));
+  return tallies
+    .flatMap((tally) => [...tally.keys()])
+    .some((line) => {
+      const [was = 0, mine = 0, base = 0] = tallies.map((tally) => tally.get(line)?.length);
+      return base < Math.min(was, mine) || base > Math.max(was, mine);
+    });
 }
 
 /**
