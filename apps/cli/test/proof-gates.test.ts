@@ -96,7 +96,7 @@ test("an item without a test is refused with the names of the proving tests", as
   const agent = await implementing({ testCases: "- A1: by eye\n- A2: `subtracts`\n" });
   const refusal = said(await tries(agent, feature));
   expect(refusal).toMatch(
-    /^UNPROVEN_ITEM\nA1 names no test.*\nA2 names `subtracts`, which no test/,
+    /^UNPROVEN_ITEM\nA1 names no test.*\nA2 names `subtracts`, which is not among/,
   );
   const [offered] = /`test\/.*?`/.exec(refusal) ?? [];
   expect(

@@ -632,7 +632,87 @@ exit $failed
       ...proven,
       rewritten: ["(types)"],
     });
+    const stranger = typeTest("export const other: Id = 2;")["test/id.test-d.ts"];
+    project.write({ "test/other.test-d.ts": stranger }).remove("test/id.test-d.ts");
+    expect(await proof(project)).toMatchObject({ verdict: "failing", lost: ["(types)"] });
   });
+
+  testWith("tap")("each assertion at the top of a tap file is a test", async () => {
+    const top = (...lines: string[]) => ({
+      "test/cart.js": `const t = require("tap");\nconst cart = require("../src/cart.js");\n${lines.join("\n")}\n`,
+    });
+    const sums = ["t.equal(cart.total(0, 0), 0);", "t.equal(cart.total(1, 2), 3);"] as const;
+    const tenthLine = 't.equal(cart.discount(1000, 10), 900, "tenth");';
+    const project = runnerProject({
+      "package.json": manifest({ test: "tap --disable-coverage" }),
+      "src/cart.js": cart,
+      ...top(...sums),
+    }).write({ "src/cart.js": withDiscount });
+    const after = (files: Files) => proof(project.write(files));
+    expect(await after(top("cart.discount(1, 1);", ...sums))).toEqual({ verdict: "unproven" });
+    expect(await after(top(...sums, tenthLine))).toEqual(proven);
+    const broken = withDiscount.replace("a + b", "a * b");
+    expect(await after({ "src/cart.js": broken, ...top(sums[0], tenthLine) })).toMatchObject({
+      verdict: "failing",
+      lost: ["should be equal (2)"],
+    });
+  });
+
+  testWith("mocha").each([
+    ["at the root", (tests: string) => tests],
+    ["in a group", (tests: string) => `describe("cart", () => {\n${tests}});\n`],
+  ])(
+    "a hook %s that the change breaks cannot be dropped, and may be rewritten",
+    async (_, wrap) => {
+      const suite = (...more: string[]) => ({
+        "test/cart.js": testFile(wrap([addsTest, ...more].join(""))).replace(
+          /^.*\n/,
+          "const test = it;\n",
+        ),
+      });
+      const expecting = (open: number) => `after(() => assert.equal(cart.open, ${open}));\n`;
+      const hook = [expect.stringContaining('"after all" hook')];
+      const project = runnerProject({
+        "package.json": manifest({ test: "mocha" }),
+        "src/cart.js": `${cart}exports.open = 0;\n`,
+        ...suite(expecting(0)),
+      }).write({ "src/cart.js": `${withDiscount}exports.open = 1;\n`, ...suite(tenthTest) });
+      expect(await proof(project)).toMatchObject({ verdict: "failing", lost: hook });
+      expect(await proof(project.write(suite(tenthTest, expecting(1))))).toMatchObject({
+        verdict: "proven",
+        rewritten: hook,
+      });
+    },
+  );
+
+  testWith("vitest")(
+    "a hook is not dropped unseen from a file that loads only with the change",
+    async () => {
+      const suite = (more: string) => ({
+        "cart.test.mjs": `import { afterAll, expect, test } from "vitest";\nimport { open } from "./cart.mjs";\ntest("counts", () => expect(open).toBeTypeOf("number"));\n${more}`,
+      });
+      const closes = (open: number) => `afterAll(() => expect(open).toBe(${open}));\n`;
+      const tenth =
+        'import { tenth } from "./tenth.mjs";\ntest("tenth", () => expect(tenth(10)).toBe(1));\n';
+      const project = runnerProject({
+        "package.json": manifest({ test: "vitest run" }),
+        "cart.mjs": "export const open = 0;\n",
+        ...suite(closes(0)),
+      }).write({
+        "cart.mjs": "export const open = 1;\n",
+        "tenth.mjs": "export const tenth = (cents) => cents / 10;\n",
+      });
+      const hook = ["(the whole file)"];
+      expect(await proof(project.write(suite(tenth)))).toMatchObject({
+        verdict: "failing",
+        lost: hook,
+      });
+      expect(await proof(project.write(suite(tenth + closes(1))))).toMatchObject({
+        verdict: "proven",
+        rewritten: hook,
+      });
+    },
+  );
 
   test("an empty function is not proven by a call, though its name sounds like a check", async () => {
     const project = nodeShop().write({

@@ -14,7 +14,7 @@ export { isOwnedBy, isRunLive, liveRuns, Run, readRun, runIds, runPaths } from "
 export { OPEN_CODEX_NETWORK } from "./run/sandbox.js";
 export { summarize } from "./run/summary.js";
 export { escapeRegExp } from "./runners/narrow.js";
-export { linesOf, TestResult, WHOLE_FILE } from "./runners/runner.js";
+export { linesOf, OUTSIDE_TESTS, TestResult, WHOLE_FILE } from "./runners/runner.js";
 export type { Layout } from "./select/builds.js";
 export { buildsBefore } from "./select/builds.js";
 export type { Plan } from "./select/plan.js";

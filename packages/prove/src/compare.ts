@@ -1,5 +1,5 @@
 import type { TestResult } from "@peaks/checks";
-import { isIn, WHOLE_FILE } from "@peaks/checks";
+import { isIn, OUTSIDE_TESTS, WHOLE_FILE } from "@peaks/checks";
 import type { TestLists } from "@peaks/gates";
 import { byList, type Test } from "@peaks/gates";
 import { keyOf, nameSome, titleOf } from "@peaks/text";
@@ -68,6 +68,9 @@ export function objection(compared: Compared, test: Test): string | undefined {
   if (weak && !sources.isTouched(test) && newOnOld.of(test)?.status === "absent") return "";
   if ((weak || (!isFix && sources.isTitled(test))) && !sources.asserts(test))
     return weak ? "asserts nothing" : "asserts nothing, which is enough only for a bugfix";
+  // Whatever throws at the top of a file keeps all of its later assertions from running.
+  if (weak && test.name.startsWith(OUTSIDE_TESTS) && !sources.addsAssertion(test.file))
+    return "asserts nothing";
   const name = missingPackage.exec(newOnOld.of(test)?.message ?? "")?.[1];
   return name && !isOwnModule(name) ? `only lacks the package ${name} there` : undefined;
 }
@@ -158,6 +161,27 @@ function judgeOldForms(compared: Compared, lists: TestLists): void {
   }
 }
 
+/** The failures after the tests. Mocha names a hook by the test before it, and gives one at the root no file. */
+const failedHooks = (trial: Trial): TestResult[] =>
+  trial
+    .with("failed")
+    .filter(({ name }) => name === WHOLE_FILE || /"after (each|all)" hook/.test(name));
+
+/** Does the same for the old hooks, such as an `afterEach`, that fail on the change though all the tests of their file pass. */
+function judgeOldHooks(compared: Compared, lists: TestLists): void {
+  const { now, base, oldOnNew, newOnOld, sources } = compared;
+  const known = [...brokenOldForms(compared), ...base.with("failed"), ...now.with("failed")];
+  const explained = new Set(known.map(({ file }) => file));
+  for (const hook of failedHooks(oldOnNew)) {
+    const worked = base.with("passed").some(({ file }) => !hook.file || file === hook.file);
+    if (!worked || explained.has(hook.file)) continue;
+    const failsWithout = failedHooks(newOnOld).some(({ file }) => file === hook.file);
+    // A file that does not load without the change fails there, with or without its hook.
+    if (failsWithout && !sources.dropsHook(hook.file)) lists.rewritten.push(named(hook));
+    else lists.lost.push({ ...named(hook), message: "edited to pass either way" });
+  }
+}
+
 /** Sorts a check's tests into the lists, and says what keeps others out of `proving`. */
 export function compare(compared: Compared): {
   lists: TestLists;
@@ -187,6 +211,7 @@ export function compare(compared: Compared): {
   }
 
   judgeOldForms(compared, lists);
+  judgeOldHooks(compared, lists);
   const isGone = (test: Test): boolean =>
     !/^(passed|failed)$/.test(now.of(test)?.status ?? "") && !isUnloaded(lists, test);
   lists.removed = oldOnNew

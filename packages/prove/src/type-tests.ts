@@ -3,19 +3,19 @@ import type { CheckJob, TestResult } from "@peaks/checks";
 import type { Test, TestLists } from "@peaks/gates";
 import { complaintsIn } from "./results.js";
 import type { Bench } from "./scratch/bench.js";
-import { isTypeTest } from "./source/test-body.js";
+import { isTypeTest, linesBeyond } from "./source/test-body.js";
 import { type Age, changesProgram, type Edited } from "./variants.js";
 
 const testOf = ({ path }: Edited): Test => ({ file: path, name: "(types)" });
 
-/** The lines of a text that another lacks. */
-function linesBeyond(text: Buffer | undefined, other: Buffer | undefined): string {
-  const known = new Set(other?.toString().split(/\r?\n/));
-  const lines = text?.toString().split(/\r?\n/) ?? [];
-  return lines
-    .filter((line) => !known.has(line))
-    .join("\n")
-    .slice(0, 1500);
+const excerpt = (lines: string[]): string => lines.join("\n").slice(0, 1500);
+
+/** Whether a file has gained some of the statements of one that was deleted. */
+function takesOver(file: Edited, deleted: Edited): boolean {
+  const own = new Set(linesBeyond(deleted.old).map((line) => line.trim()));
+  return linesBeyond(file.new, file.old).some(
+    (line) => own.has(line.trim()) && /^\s*(?!import\b)\w/.test(line),
+  );
 }
 
 /** Compares the files of assertions for a type checker. It tells only which files it rejects, so each file is one test. */
@@ -63,13 +63,14 @@ export class TypeTests {
     const isApart = ({ path }: Edited): boolean => ran.every(({ file }) => file !== path);
     const edited = this.#change.some(changesProgram) ? this.#changed("old").filter(isApart) : [];
     const broken = await this.#fittingOnly("old", edited);
-    // A file that was moved says what is expected under its new name.
-    const fresh = this.#changed("new").filter((file) => !file.old || broken.includes(file));
-    const heirs = await this.#fittingOnly("new", broken.length > 0 ? fresh : []);
+    const isHeir = (file: Edited, old: Edited) => (old.new ? file === old : takesOver(file, old));
+    const fresh = this.#changed("new").filter((file) => broken.some((old) => isHeir(file, old)));
+    const heirs = await this.#fittingOnly("new", fresh);
     const lists: Pick<TestLists, "lost" | "rewritten"> = { lost: [], rewritten: [] };
     for (const file of broken) {
-      const heir = heirs.find((each) => (file.new ? each === file : !each.old));
-      const [before, after] = [linesBeyond(file.old, heir?.new), linesBeyond(heir?.new, file.old)];
+      const heir = heirs.find((each) => isHeir(each, file));
+      const before = excerpt(linesBeyond(file.old, heir?.new));
+      const after = excerpt(linesBeyond(heir?.new, heir?.old ?? file.old));
       const message = file.new ? "edited to pass either way" : "gone";
       if (heir) lists.rewritten.push({ ...testOf(heir), before, after });
       else lists.lost.push({ ...testOf(file), message });

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { testsNamed } from "../src/names.js";
-import { assertsSomething, functionsIn } from "../src/source/asserts.js";
+import { functionsIn } from "../src/source/added.js";
+import { assertsSomething } from "../src/source/asserts.js";
 import { splitRust } from "../src/source/rust.js";
 import { bareCode, bodyOf } from "../src/source/test-body.js";
 
@@ -113,8 +114,26 @@ test.each([
   ['test("a", codeIs, " a ", "A")', true],
   ['test("a", { timeout: 5 }, codeIs)', true],
   ['test("a", log, 1)', false],
+  ['test("a", log, testInput)', false],
   ['test("a", () => { log(codeIs) })', false],
 ])("%s asserts through the function that it is given: %s", (body, expected) => {
   const helpers = "function codeIs(t, a, b) {\n  t.is(code(a), b);\n}\nfunction log() {}\n";
   expect(assertsSomething("a.js", body, helpers + body)).toBe(expected);
+});
+
+test.each([
+  ["a.js", "export const validate = (s, o = defaults()) => s;", "", "validate(x)", false],
+  ["a.js", "exports.validate = memo((s) => s);", "", "lib.validate(x)", false],
+  ["a.js", "class Parser { expect(token) {} }", "", "expect(x).toEqual(1)", true],
+  ["a.js", "function assert(c) {}", 'const assert = require("assert")', "assert(x)", true],
+  ["a.js", "function ok(c) {}", 'import { ok } from "node:assert"', "ok(x)", true],
+  ["a.js", "export function assert(c) {}", 'import { assert } from "../a.js"', "assert(x)", false],
+  ["a.js", "", "", "t.strictSame(x, 1)", true],
+  ["a.py", "def raises(self): pass", "import pytest", "with pytest.raises(E): f()", true],
+  ["a.py", "def raises(e): pass", "from pytest import raises", "with raises(E): f()", true],
+  ["a.py", "def verify(e): pass", "from cart import verify", "verify(x)", false],
+])("in %s, with %j added and %j, %s asserts: %s", (file, program, head, statement, expected) => {
+  const body = file === "a.py" ? `def test_a():\n  ${statement}` : `it("a", () => ${statement})`;
+  const added = new Set(functionsIn(file, program));
+  expect(assertsSomething(file, body, `${head}\n${body}`, { added })).toBe(expected);
 });

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import type { Parser, Result } from "tap-parser";
-import { failure, type TestResult, WHOLE_FILE } from "./runner.js";
+import { failure, OUTSIDE_TESTS, type TestResult, WHOLE_FILE } from "./runner.js";
 
 /** A point of a TAP stream. One that ends a subtest has that one's points. */
 interface Point {
@@ -27,13 +27,22 @@ function describe({ result: { name, diag } }: Point): string {
   return [name, diag?.diff, diag?.stack].filter((part) => typeof part === "string").join("\n");
 }
 
-/** The name of the assertions that a file makes at its top. */
-const OUTSIDE = "(outside any test)";
+/** The assertions at the top of a file, by their messages. Those with the same one are numbered. */
+function looseResults(assertions: readonly Point[], file: string): TestResult[] {
+  const counts = new Map<string, number>();
+  return assertions.map((point) => {
+    const { name: message, ok } = point.result;
+    const nth = (counts.get(message) ?? 0) + 1;
+    counts.set(message, nth);
+    const name = `${OUTSIDE_TESTS} > ${message}${nth > 1 ? ` (${nth})` : ""}`;
+    return ok ? { file, name, status: "passed" } : failure(file, name, describe(point));
+  });
+}
 
 /** The results of a subtest and of those in it. One that only groups others has none of its own. */
 function resultsOf(point: Point, file: string, titles: string[]): TestResult[] {
   const { result, inner = [] } = point;
-  const name = titles.join(" > ") || OUTSIDE;
+  const name = titles.join(" > ") || OUTSIDE_TESTS;
   // tap calls a file skipped that asserts by other means, such as Node's `assert`.
   if (isSkipped(point) && result.skip !== "no tests found")
     return [{ file, name, status: "skipped" }];
@@ -41,7 +50,9 @@ function resultsOf(point: Point, file: string, titles: string[]): TestResult[] {
   const below = inner
     .filter(isTest)
     .flatMap((each) => resultsOf(each, file, [...titles, each.result.name]));
-  const assertions = inner.filter((each) => !isTest(each));
+  const points = inner.filter((each) => !isTest(each));
+  if (titles.length === 0) for (const each of looseResults(points, file)) below.push(each);
+  const assertions = titles.length > 0 ? points : [];
   const faults = assertions.filter((each) => !each.result.ok);
   if (faults.length > 0) return [...below, failure(file, name, faults.map(describe).join("\n"))];
   if (!result.ok && below.every(({ status }) => status !== "failed"))

@@ -1,8 +1,9 @@
+import { withoutAdded } from "./added.js";
 import { bareCode, endOfBrackets } from "./test-body.js";
 
 /** The start of an assertion in any of the languages, up to its first argument. */
 const assertion =
-  /\b(\w*[aA]ssert\w*(\.\w+)*!?|expect\w*(\.soft|\.poll)?|should|(strict|deep|not)\w*Equal|equal|ok|throws|rejects|require\.[A-Z]\w+|raises|warns|verify\w*|fail|(s*t+\d?|b)\.(assert\.\w+|is|not|true|false|same|match|like|snapshot|\w*[eE]quals|not[A-Z]\w*|doesNot\w+|(ifE|e)rr\w*|truthy|falsy|regex|throwsAsync|(Error|Fatal|Fail)\w*))\s*[(<]|\bassert |\.should\b|\bthrow |\braise |panic/g;
+  /\b(\w*[aA]ssert\w*(\.\w+)*!?|expect\w*(\.soft|\.poll)?|should|(strict|deep|not)\w*Equal|equal|ok|throws|rejects|require\.[A-Z]\w+|raises|warns|verify\w*|fail|(s*t+\d?|b)\.(assert\.\w+|is|not|true|false|same|strict\w+|has\w*|type|match\w*|resolve\w+|emits|like|snapshot|\w*[eE]quals|not[A-Z]\w*|doesNot\w+|(ifE|e)rr\w*|truthy|falsy|regex|throwsAsync|(Error|Fatal|Fail)\w*))\s*[(<]|\bassert |\.should\b|\bthrow |\braise |panic/g;
 
 /** Whether some arguments are nothing but constants, as in `assert.equal(1, 1)`. */
 const isConstant = (text: string): boolean =>
@@ -37,26 +38,11 @@ function helperIn(code: string, name: string): string | undefined {
   return at < 0 ? undefined : code.slice(at).split(/\n(?=[^\s}\])])/, 1)[0];
 }
 
-/** `function f`, `def f` and the like, a function that is given a name, or a method. */
-const functionHead =
-  /\b(?:function\*?|def|func(?: \([^)]*\))?|fn|fun) +([\w$]+)|([\w$]+) *[=:] *(?:async *)?(?:function\b|(?:\([^()]*\)[^=;\n]*|[\w$]+ *)=>)|([\w$]+) *\([^()]*\)[^(){};\n]*\{/g;
-
-/** The names of the functions that a file defines. */
-export function functionsIn(file: string, text = ""): string[] {
-  return [...bareCode(file, text).matchAll(functionHead)].map(
-    ([, ...names]) => names.find(Boolean) ?? "",
-  );
-}
-
-/** A word that could be taken for an assertion, unless it is a method of the test's own, as in `t.equal`. */
-const checkingWord =
-  /(?<!\b(?:s*t+\d?|b|self|assert\w*|require)\s*\.|[\w$])(?:\w*(?:[aA]ssert|Equal)|check|must|validate|compare|test\w|expect|should|equal|ok|throws|rejects|verify|fail|raises|warns|(?:get|find)(?:All)?By)[\w$]*/g;
-
 /** What else is known when a test is read. */
 export interface Surroundings {
   /** Gives the text of the test files that may define some functions. */
   elsewhere?(names: string[]): string[];
-  /** The functions that the change adds to the program. A call of a new `validateName` is what is under test, and checks nothing. */
+  /** The functions that the change adds to the program. */
   added?: ReadonlySet<string>;
 }
 
@@ -71,29 +57,25 @@ export function assertsSomething(
   whole: string,
   { elsewhere = () => [], added = new Set() }: Surroundings = {},
 ): boolean {
-  const own = [...added];
+  const rename = withoutAdded(added, whole);
   const bare = (text: string): string =>
-    bareCode(file, text.replace(/require\(["'](node:)?assert[/\w]*["']\)/g, "assert")).replace(
-      checkingWord,
-      (word) => (added.has(word) ? `added${own.indexOf(word)}` : word),
-    );
+    rename(bareCode(file, text.replace(/require\(["'](node:)?assert[/\w]*["']\)/g, "assert")));
   const [code, rest] = [bare(body), bare(whole)];
   if (/^(\w+\.)*(fails|failing)\b/.test(code)) return false;
   // Go checks what an example prints.
   if (hasAssertion(code) || /\/\/ (Unordered o|O)utput:/.test(body)) return true;
+  const wordsLike = (pattern: RegExp): string[] => [
+    ...new Set(code.slice(code.indexOf("(") + 1).match(pattern)),
+  ];
+  const called = wordsLike(/[\w$]+(?=!?\()/g);
   // As in `test("trims", codeIs, " a ")`, a test may be given a function that is defined elsewhere.
   const isHandedOver = /\.[cm]?[jt]sx?$/.test(file) && !/=>|\bfunction\b/.test(code);
-  const called = isHandedOver ? /[a-z_$][\w$]*/gi : /[\w$]+(?=!?\()/g;
-  const calls = [...new Set(code.slice(code.indexOf("(") + 1).match(called))];
+  const calls = isHandedOver ? wordsLike(/[a-z_$][\w$]*/gi) : called;
   const asserts = (helper = ""): boolean => !helper.includes(code) && hasAssertion(helper);
   if (calls.some((name) => asserts(helperIn(rest, name)))) return true;
   const foreign = calls.filter((name) => !helperIn(rest, name));
-  if (
-    foreign.some((name) =>
-      /^(check|must|validate|compare|test.|(get|find)(All)?By[A-Z])/.test(name),
-    )
-  )
-    return true;
+  const soundsLikeCheck = /^(check|must|validate|compare|test.|(get|find)(All)?By[A-Z])/;
+  if (foreign.some((name) => called.includes(name) && soundsLikeCheck.test(name))) return true;
   return elsewhere(foreign)
     .map(bare)
     .some((other) => foreign.some((name) => asserts(helperIn(other, name))));

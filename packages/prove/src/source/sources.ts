@@ -1,10 +1,11 @@
 import { WHOLE_FILE } from "@peaks/checks";
 import type { Test } from "@peaks/gates";
-import { keyOf, once } from "@peaks/text";
+import { keyOf, memoize } from "@peaks/text";
 import type { Age, Edited } from "../variants.js";
-import { assertsSomething, functionsIn } from "./asserts.js";
+import { functionsIn } from "./added.js";
+import { assertsSomething } from "./asserts.js";
 import { declaredIn, droppedTests } from "./declared.js";
-import { bodyOf } from "./test-body.js";
+import { bareCode, bodyOf, linesBeyond } from "./test-body.js";
 
 /** What the tests' text says of them. */
 export interface Sources {
@@ -15,6 +16,10 @@ export interface Sources {
   /** Whether the change added or edited a test. */
   isTouched(test: Test): boolean;
   asserts(test: Test): boolean;
+  /** Whether the lines that the change adds to a file assert something. */
+  addsAssertion(file: string): boolean;
+  /** Whether a file has fewer hooks to run after its tests than it had. */
+  dropsHook(file: string): boolean;
   /** Whether a test's own text is known. A whole command's is, if the change has tests with titles. */
   isTitled(test: Test): boolean;
   /** The old tests that, by their text, are gone or check less. */
@@ -44,12 +49,23 @@ export function sourcesOf(
   const bare = (text?: string): string | undefined => text?.replace(/\s+/g, "");
   const isKnownLanguage = (path: string): boolean =>
     /\.([cm]?[jt]sx?|py|go|rs|java|kt)$/.test(path);
-  const added = once(() => {
-    const program = change.filter((file) => file.class === "source" && isKnownLanguage(file.path));
+  const languageOf = (path: string): string =>
+    path
+      .replace(/.*\./, "")
+      .replace(/^[cm]?[jt]sx?$/, "js")
+      .replace("kt", "java");
+  const addedIn = memoize((language: string) => {
+    const program = change.filter(
+      (file) => file.class === "source" && languageOf(file.path) === language,
+    );
     const namesIn = (age: Age): string[] =>
       program.flatMap((file) => functionsIn(file.path, file[age]?.toString()));
     const old = new Set(namesIn("old"));
     return new Set(namesIn("new").filter((name) => !old.has(name)));
+  });
+  const surroundingsOf = (path: string) => ({
+    elsewhere: defining,
+    added: addedIn(languageOf(path)),
   });
   /** The text of the tests that the change adds to a file, or edits there. */
   const writtenIn = (file: Edited | undefined): string => {
@@ -71,6 +87,16 @@ export function sourcesOf(
       const after = test.name === WHOLE_FILE ? undefined : body("new", test);
       return after === undefined || bare(after) !== bare(body("old", test));
     },
+    addsAssertion(path) {
+      const whole = textOf("new", path) ?? "";
+      const lines = linesBeyond(whole, textOf("old", path)).join("\n");
+      return assertsSomething(path, lines, whole, surroundingsOf(path));
+    },
+    dropsHook(path) {
+      const hooksIn = (age: Age): number =>
+        bareCode(path, textOf(age, path) ?? "").split(/\b(?:after(?:Each|All)?|teardown)\(/).length;
+      return hooksIn("new") < hooksIn("old");
+    },
     asserts(test) {
       const paths = test.file
         ? [test.file]
@@ -83,7 +109,7 @@ export function sourcesOf(
           return (
             !whole ||
             !isKnownLanguage(path) ||
-            assertsSomething(path, own || whole, whole, { elsewhere: defining, added: added() })
+            assertsSomething(path, own || whole, whole, surroundingsOf(path))
           );
         })
       );

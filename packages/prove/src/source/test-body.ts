@@ -138,3 +138,10 @@ export function bodyOf(file: string, text: string | undefined, name: string): st
   const span = text && locateTest(file, text, name);
   return span ? text.slice(...span).trim() : undefined;
 }
+
+/** The lines of a text that another lacks. */
+export function linesBeyond(text: string | Buffer = "", other: string | Buffer = ""): string[] {
+  const linesOf = (whole: string | Buffer): string[] => whole.toString().split(/\r?\n/);
+  const known = new Set(linesOf(other));
+  return linesOf(text).filter((line) => !known.has(line));
+}
