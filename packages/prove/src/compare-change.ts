@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Check, Run, Task, TestResult, Unfinished } from "@peaks/checks";
@@ -127,7 +128,9 @@ function comparisonTask(
       ? run.id
       : [],
   );
-  const definition = hashText(JSON.stringify([runs, change, named, isFix]));
+  // What another build of peaks concluded does not hold.
+  const { size, mtimeMs } = statSync(comparer());
+  const definition = hashText(JSON.stringify([runs, change, named, isFix, size, mtimeMs]));
   return {
     name: "comparison",
     command: "the comparison with the base",
