@@ -85,6 +85,9 @@ test("a WD that one clone planned starts in another at implement, and is nobody 
     /Bob.*COMPLETE.*not pulled/,
   );
   expect(await statuses(ada)).toBe("SPECIFIED READY");
+  expect((await ada.ok("work", "resume", "g")).route.reason).toMatch(
+    /^1 WD READY.*passed with Bob/,
+  );
 });
 
 test("without sync, a WD that was specified elsewhere is not back at its PRD", async () => {
@@ -132,6 +135,43 @@ test("a pause syncs and ends the lease, so that resuming takes the WD over", asy
   expect((await ada.ok("work", "resume", "g")).route.reason).toMatch(/passed with Bob.*from there/);
   const { nextActions } = await ada.peaks("work", "land", "g");
   expect((await ada.follow(nextActions[0])).data.step.id).toBe("implement");
+});
+
+test.each([
+  ["the main checkout", []],
+  ["a worktree", ["--worktree"]],
+])("who hands a WD over from %s is told who has it, and then how to pull it", async (_, flags) => {
+  const {
+    clones: [ada, bob],
+  } = team(sharing({ "WD-01": "DRAFT", "WD-02": "DRAFT" }), "Ada", "Bob");
+  await planWd(ada, "WD-01");
+  ada.commit("planned");
+  ada.git("push", "--quiet");
+  bob.git("pull", "--quiet");
+  const { worktree = "." } = await ada.ok("work", "start", "g", "WD-01", ...flags);
+  const desk = ada.at(worktree).write({ "src/half.js": "export const half = 1;\n" });
+  await desk.ok("pause");
+  await desk.ok("sync", "--code");
+  await bob.ok("sync");
+  await bob.ok("resume", "--accept", ...auto);
+  await ada.ok("sync");
+  const withBob = expect.stringContaining("Bob");
+  expect(await desk.ok("resume")).toMatchObject({
+    takenBy: withBob,
+    options: [{ command: "peaks work resume g" }],
+  });
+  expect((await ada.ok("work", "resume", "g")).active).toMatchObject([{ owner: withBob }]);
+
+  await passWd(bob, "WD-01");
+  await bob.ok("work", "land", "g");
+  bob.git("push", "--quiet");
+  await ada.ok("sync");
+  ada.write({ "notes.txt": "mine\n" });
+  const { options } = (await ada.ok("work", "resume", "g")).route;
+  expect(options).toMatchObject([{ id: "plan-next" }, { id: "plan-all" }, { id: "pull" }]);
+  expect((await ada.shell(options[2].command)).status).toBe(0);
+  expect(await statuses(ada)).toBe("COMPLETE READY");
+  expect(ada.git("status", "--short")).toBe("?? notes.txt");
 });
 
 test("with no remote in reach a claim and an id are refused, with a way to go on alone", async () => {

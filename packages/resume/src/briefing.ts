@@ -49,8 +49,8 @@ function rows(resume: Briefed, now: Date): Row[] {
   const names = (paths: string[]): string =>
     paths.map((path) => path.split("/").slice(3).join("/") || posix.basename(path)).join(", ");
   const others = resume.others.map(
-    ({ requestId, kind, worktree }) =>
-      `${requestId} (${kind}${worktree ? `, in ${worktree}` : ""})`,
+    ({ requestId, kind, worktree, takenBy }) =>
+      `${requestId} (${takenBy ? `with ${takenBy}` : `${kind}${worktree ? `, in ${worktree}` : ""}`})`,
   );
   return [
     [resume.paused ? "Paused" : "Stopped", stoppedAt && age(new Date(stoppedAt), now)],
@@ -60,6 +60,7 @@ function rows(resume: Briefed, now: Date): Row[] {
         `Gone from ${resume.returnsTo ?? "this checkout"}. Resuming puts them back from the safety copy.`,
     ],
     ["From", resume.from && `${resume.from.by}, ${age(new Date(resume.from.at), now)}`],
+    ["With", resume.takenBy && `${resume.takenBy}, by the last sync.`],
     ["Branch", resume.unmerged && `${resume.unmerged} is not merged.`],
     ["Both", resume.diverged],
     ["Returned", resume.returned],

@@ -24,6 +24,7 @@ export interface Other {
   kind: Kind;
   /** Present for a request in another checkout of the repository. */
   worktree?: string;
+  takenBy?: string;
 }
 
 export interface Resume<Command = Action>
@@ -42,6 +43,8 @@ export interface Resume<Command = Action>
   returnsTo?: string;
   /** Who last worked on it, and when, if that was in another clone. */
   from?: { by: string; at: string };
+  /** The other clone that has its work definition, so that it cannot be resumed here. */
+  takenBy?: string;
   /** Says so if two clones both went on with it. */
   diverged?: string;
   /** How many accepted resumes in a row found no progress, from two up. */

@@ -1,5 +1,11 @@
 export type { Claim } from "./claims/claim.js";
-export { claimHolders, type Holder, noteStage, owesNews } from "./claims/held.js";
+export {
+  claimHolders,
+  completedElsewhere,
+  type Holder,
+  noteStage,
+  owesNews,
+} from "./claims/held.js";
 export { isUnderWay, type Stage, stages } from "./claims/stages.js";
 export { holdClaim, reserveIds } from "./claims/take.js";
 export { syncLink } from "./link.js";

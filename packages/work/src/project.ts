@@ -40,6 +40,8 @@ export async function resumeProject(
       tally: isFinished(group.summary) ? null : tally(group.summary),
     }));
     data.omittedWork = omitted || undefined;
+    if (request.requestId || request.others.length > 0)
+      Object.assign(data, (await import("./rivals.js")).withRivals(ctx, request));
   }
   const session = orAbsent(() => currentSession(ctx, data.sessionId ?? undefined));
   if (session && exists(root, dispatchFolder(session))) {

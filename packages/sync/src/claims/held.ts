@@ -52,19 +52,32 @@ export interface Holder extends Omit<Claim, "clone"> {
   isRival: boolean;
 }
 
-/** Who has each WD of a group that is under way, as of the last sync. It uses no network. */
-export function claimHolders(
-  { env, now }: Context,
-  { root, slug }: { root: string; slug: string },
-): Map<string, Holder> {
+interface GroupPlace {
+  root: string;
+  slug: string;
+}
+
+/** A group's claims as of the last sync, each with why it stands in this clone's way. It uses no network. */
+function seenClaims({ env, now }: Context, { root, slug }: GroupPlace) {
   const home = gitHome(root) && homeOf({ root, env });
-  if (!home || !exists(home.git, notePath(home, "seen"))) return new Map();
+  if (!home || !exists(home.git, notePath(home, "seen"))) return [];
   const me = { clone: cloneId(home) ?? "", now: now() };
+  const claims = Object.entries(readSeen(home).groups[slug]?.claims ?? {});
+  return claims.map(([id, claim]) => ({ id, claim, obstacle: obstacleOf(claim, me) }));
+}
+
+/** Who has each WD of a group that is under way. */
+export function claimHolders(ctx: Context, place: GroupPlace): Map<string, Holder> {
   const holders = new Map<string, Holder>();
-  for (const [id, claim] of Object.entries(readSeen(home).groups[slug]?.claims ?? {})) {
+  for (const { id, claim, obstacle } of seenClaims(ctx, place)) {
     const { clone: _, ...holder } = claim;
-    if (isUnderWay(claim.stage))
-      holders.set(id, { ...holder, isRival: obstacleOf(claim, me) === "held" });
+    if (isUnderWay(claim.stage)) holders.set(id, { ...holder, isRival: obstacle === "held" });
   }
   return holders;
+}
+
+/** Who has completed each WD of a group that was completed in another clone. */
+export function completedElsewhere(ctx: Context, place: GroupPlace): Map<string, string> {
+  const completed = seenClaims(ctx, place).filter(({ obstacle }) => obstacle === "further");
+  return new Map(completed.map(({ id, claim }) => [id, claim.owner]));
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Context } from "@peaks/runtime-fs";
 import { type Action, distinctActions, memoize, once } from "@peaks/text";
 import { type Features, findFeatures } from "../features.js";
@@ -24,6 +25,8 @@ export interface Watch {
   /** A WD that has passed, and whose code is not on the target. */
   waiting(id: string): Passed | undefined;
   allWaiting(): Passed[];
+  /** The files that a WD's landing changes, and that have uncommitted changes in the group's checkout. */
+  uncommitted(wd: Wd): string[];
   /** Whether a WD has passed apart from the group's checkout, and its code is on the target. */
   hasArrived(id: string): boolean;
   /**
@@ -90,7 +93,12 @@ export function watchLanding(
     return all.filter(({ place }) => place !== "here" || where === "worktree");
   };
   const hasArrived = (id: string): boolean => !!features.get(id)?.hasPassed && !waiting(id);
-  return { group, target, passed, waiting, allWaiting, hasArrived, awaitedBy };
+  const uncommitted = ({ id, path }: Wd): string[] => {
+    const code = passed(id)?.files.map((file) => file.path) ?? [];
+    const manifest = posix.join(posix.dirname(path), "manifest.md");
+    return [path, manifest, ...code].filter((each) => dirty().has(each));
+  };
+  return { group, target, passed, waiting, allWaiting, uncommitted, hasArrived, awaitedBy };
 }
 
 /** Whether nothing but a landing stands between a BLOCKED WD and its start. */

@@ -13,9 +13,10 @@ function listedWd(slug: string, wd: Wd) {
   return { id, title, status, featureSlug: feature, blocker };
 }
 
-type Listed = ReturnType<typeof listedWd>;
+/** `owner` is the other clone that has it. */
+type Listed = ReturnType<typeof listedWd> & { owner?: string };
 
-export interface GroupRoute extends Omit<Offer, "choices" | "recommend"> {
+export interface GroupRoute extends Omit<Offer, "choices" | "recommend" | "isIdle"> {
   /** `null` when all that is left is the orchestrator's. */
   rule: number | null;
   options: WorkOption[];
@@ -67,9 +68,10 @@ function summaryLines(summary: WdCounts): string[] {
   ];
 }
 
-function wdLine({ id, title, status, featureSlug, blocker }: Listed): string {
+function wdLine({ id, title, status, featureSlug, blocker, owner }: Listed): string {
+  const where = owner ? `with ${owner}` : featureSlug;
   const short = blocker ? clip(title, 20) : title;
-  return `${id} ${status}${featureSlug ? ` (${featureSlug})` : ""} ${short}${blocker ? `: ${blocker}` : ""}`;
+  return `${id} ${status}${where ? ` (${where})` : ""} ${short}${blocker ? `: ${blocker}` : ""}`;
 }
 
 function decomposeLines({ class: found, path, phase, at, wdCount }: Decomposition): string[] {

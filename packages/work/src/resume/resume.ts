@@ -1,4 +1,5 @@
 import { type Context, fileInfo, type Report } from "@peaks/runtime-fs";
+import { completedElsewhere } from "@peaks/sync";
 import { action, cut, nameSome } from "@peaks/text";
 import { requestsOf, stoppedWds, withKitFeatures } from "../feature-list.js";
 import type { Feature, Features } from "../features.js";
@@ -13,7 +14,8 @@ import { rivalsFor } from "../rivals.js";
 import { currentOptions, display, type GroupResume, type GroupRoute } from "./briefing.js";
 import { choice, menu, showStatus } from "./menu.js";
 import { judgeCheckpoint, judgeRun } from "./obstacles.js";
-import { rules, type Situation } from "./rules.js";
+import { type Offer, rules, type Situation } from "./rules.js";
+import { type Awaited, withAwaited } from "./teammates.js";
 
 export interface GroupList {
   /** Unfinished ones first. */
@@ -47,8 +49,7 @@ export interface ResumeOptions {
 const MAX_LISTED = 10;
 
 /** A WD that is in flight, or that another clone has, shows as under way whatever its file says, unless that is COMPLETE. */
-function asTaken(ctx: Context, group: Group, roster: Roster): Wd[] {
-  const rivalFor = rivalsFor(ctx, group);
+function asTaken(group: Group, roster: Roster, rivalFor: ReturnType<typeof rivalsFor>): Wd[] {
   return group.wds.map((wd) => {
     const stage =
       jobOf(roster, wd.id).slot?.set === "in-flight" ? "IMPLEMENTING" : rivalFor(wd.id)?.stage;
@@ -71,46 +72,62 @@ async function readProgress(ctx: Context, place: Place): Promise<Progress> {
   return { group, features, arrived, watch: watchLanding(ctx, group, features) };
 }
 
+function awaitedFromOthers(ctx: Context, { group, watch }: Progress): Awaited[] {
+  const completed = completedElsewhere(ctx, group);
+  return group.wds.flatMap((wd) => {
+    const completer = wd.status === "COMPLETE" ? undefined : completed.get(wd.id);
+    const owner = watch?.waiting(wd.id)?.request.state.closed?.by ?? completer;
+    return owner ? { wd, owner, inTheWay: watch?.uncommitted(wd) ?? [] } : [];
+  });
+}
+
 function situationOf(ctx: Context, progress: Progress, roster: Roster): Situation {
   const { group, features, watch } = progress;
-  const rivalFor = rivalsFor(ctx, group);
+  const [rivalFor, awaited] = [rivalsFor(ctx, group), awaitedFromOthers(ctx, progress)];
+  const isTheirs = (id: string): boolean =>
+    !!rivalFor(id) || awaited.some(({ wd }) => wd.id === id);
   const feature = ({ id }: Wd): Feature | undefined =>
-    rivalFor(id) ? undefined : features.get(id);
-  const landsFrom = ({ id }: Wd): string | undefined =>
-    watch?.waiting(id)?.request.state.closed?.by;
+    isTheirs(id) ? undefined : features.get(id);
   return {
     group: group.slug,
     wds: group.wds,
-    free: group.wds.filter(({ id }) => !jobOf(roster, id).slot && !rivalFor(id)),
+    free: group.wds.filter(({ id }) => !jobOf(roster, id).slot && !isTheirs(id)),
     stuck: stuckJobs(roster),
     stopped: stoppedWds(group.wds, features),
     feature,
     lastActivity: (wd) => feature(wd)?.lastActivity ?? fileInfo(group.root, wd.path)?.mtimeMs ?? 0,
     waitsForMerge: (wd) => watch?.awaitedBy(wd, "here")[0] !== undefined,
-    toLand: (wd) => watch?.waiting(wd.id) !== undefined && !landsFrom(wd),
-    landsFrom,
+    toLand: (wd) => watch?.waiting(wd.id) !== undefined && !isTheirs(wd.id),
+    awaited,
     rivalFor,
   };
 }
 
+/** What to offer when all that is left is with others. */
+function leftToOthers({ group, wds, rivalFor, awaited }: Situation): Offer {
+  const others = wds.flatMap(({ id }) => (rivalFor(id) ? `${rivalFor(id)?.owner} has ${id}` : []));
+  if (others.length + awaited.length > 0) {
+    const news = choice("sync", "See what has happened since", action("peaks sync"));
+    const reason = others.length > 0 ? `${nameSome(others)}.` : "";
+    return { reason, choices: [news, showStatus(group)], isIdle: true };
+  }
+  const show = choice("orchestrator", "Show the run", workCommand("orchestrator", "status", group));
+  return { reason: "The orchestrator has all that is left.", choices: [show, showStatus(group)] };
+}
+
 /** What to offer next: the first rule that matches. */
-function chooseRoute(situation: Situation, limit: number): GroupRoute {
-  for (const [rule, apply] of rules.entries()) {
-    const offer = apply(situation);
-    if (!offer) continue;
+function chooseRoute(situation: Situation, root: string, limit: number): GroupRoute {
+  const routeOf = (rule: number | null, found: Offer): GroupRoute => {
+    const offer = withAwaited(found, root, situation.awaited);
     const [others, markers] = [offer.others?.slice(0, limit), offer.markers?.slice(0, limit)];
     const options = menu(offer.choices, offer.recommend);
     return { rule, reason: offer.reason, options, others, markers };
+  };
+  for (const [rule, apply] of rules.entries()) {
+    const offer = apply(situation);
+    if (offer) return routeOf(rule, offer);
   }
-  const { group, wds, rivalFor } = situation;
-  const others = wds.flatMap(({ id }) => (rivalFor(id) ? `${rivalFor(id)?.owner} has ${id}` : []));
-  if (others.length > 0) {
-    const news = choice("sync", "See what has happened since", action("peaks sync"));
-    return { rule: null, reason: `${nameSome(others)}.`, options: menu([news, showStatus(group)]) };
-  }
-  const show = choice("orchestrator", "Show the run", workCommand("orchestrator", "status", group));
-  const options = menu([show, showStatus(group)]);
-  return { rule: null, reason: "The orchestrator has all that is left.", options };
+  return routeOf(null, leftToOthers(situation));
 }
 
 /** Where a group stands and what could be run next. It runs nothing, and writes only the cache. */
@@ -125,7 +142,9 @@ export async function resumeGroup(
   const checkpoint = await readDecomposeRecord(place);
   const roster = readJobs(place);
   const warnings = [...(roster.damage ? [roster.damage.message] : []), ...someWarnings(group)];
-  const data = display(group, asTaken(ctx, group, roster), limit);
+  const rivalFor = rivalsFor(ctx, group);
+  const data = display(group, asTaken(group, roster, rivalFor), limit);
+  for (const wd of data.active) wd.owner = rivalFor(wd.id)?.owner;
   if (checkpoint) {
     data.decompose = judgeCheckpoint(group, checkpoint, ctx.now());
     const unreadable = `${data.decompose.path} has no readable phase_a_complete_at, so it counts as recent.`;
@@ -135,7 +154,7 @@ export async function resumeGroup(
     if (arrived.length === 0) refreshCache(group, ctx.now());
     const situation = situationOf(ctx, progress, roster);
     if (!options.route) data.orchestrator = judgeRun(roster, situation);
-    data.route = chooseRoute(situation, limit);
+    data.route = chooseRoute(situation, group.root, limit);
   }
   const recommended = currentOptions(data).find((option) => option.recommended);
   return { data, warnings, nextActions: recommended ? [recommended.command] : [] };

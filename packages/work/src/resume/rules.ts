@@ -16,6 +16,7 @@ import {
   reopenFeature,
   showStatus,
 } from "./menu.js";
+import type { Awaited } from "./teammates.js";
 
 /** Everything that routing goes by. */
 export interface Situation {
@@ -33,8 +34,7 @@ export interface Situation {
   waitsForMerge(wd: Wd): boolean;
   /** Whether it has passed, and its code is not on the target. */
   toLand(wd: Wd): boolean;
-  /** The other clone in which it has passed, and from which it has yet to land. */
-  landsFrom(wd: Wd): string | undefined;
+  awaited: readonly Awaited[];
   /** The other clone that has a WD, by the last sync. */
   rivalFor(id: string): { owner: string } | undefined;
 }
@@ -45,6 +45,8 @@ export interface Offer {
   reason: string;
   choices: Choice[];
   recommend?: boolean;
+  /** No choice gets any work going. */
+  isIdle?: boolean;
   /** What else matched, and has no choice. */
   others?: string[];
   markers?: StuckDispatch[];
@@ -121,20 +123,17 @@ const noDefinitions: RouteRule = ({ group, wds }) => {
 };
 
 function underWay(situation: Situation, among: readonly Wd[], status: WdStatus): Offer | undefined {
-  const { group, feature, toLand, landsFrom } = situation;
+  const { group, feature, toLand } = situation;
   const wds = newestFirst(situation, having(among, status).filter(feature));
   if (wds.length === 0) return undefined;
-  const [passed, open] = [wds.filter(toLand), wds.filter((wd) => !toLand(wd) && !landsFrom(wd))];
-  const theirs = wds
-    .filter(landsFrom)
-    .map((wd) => ` ${wd.id} passed with ${landsFrom(wd)}, and lands from there.`);
+  const [passed, open] = [wds.filter(toLand), wds.filter((wd) => !toLand(wd))];
   const choices = [
     ...(passed.length > 0 ? [land(group)] : []),
     ...open.map((wd) => resumeFeature(group, wd, feature(wd))),
   ].slice(0, 3);
   const landing = passed.length > 0 ? ` ${nameSome(idsOf(passed))} passed, and can land.` : "";
   return {
-    reason: `${count(wds.length, "WD")} ${status}.${landing}${theirs.slice(0, 3).join("")}`,
+    reason: `${count(wds.length, "WD")} ${status}.${landing}`,
     choices: [...choices, showStatus(group)],
     others: idsOf(wds.slice(1)),
   };
@@ -222,6 +221,7 @@ const allBlocked: RouteRule = ({ group, free }) => {
     .map(({ blocker, wd }) => remedy(group, blocker, wd));
   return {
     reason: "Everything that is left is blocked.",
+    isIdle: true,
     choices: choices.length > 1 ? choices : [...choices, showStatus(group)],
     others: ranked.slice(MAX_BLOCKERS).map(({ blocker }) => describeBlocker(blocker)),
   };

@@ -1,0 +1,37 @@
+import { Action, action } from "@peaks/text";
+import type { Wd } from "../group.js";
+import type { Choice } from "./menu.js";
+import { choice, MAX_OPTIONS } from "./menu.js";
+import type { Offer } from "./rules.js";
+
+/** A WD that has passed in another clone, and whose code has not come here. */
+export interface Awaited {
+  wd: Wd;
+  owner: string;
+  /** This clone's uncommitted versions of its files, which would stop a pull. */
+  inTheWay: string[];
+}
+
+/** A stash loses nothing, should the user have edited those files since handing them over. */
+function pull(root: string, awaited: readonly Awaited[]): Choice {
+  const paths = [...new Set(awaited.flatMap(({ inTheWay }) => inTheWay))];
+  const flags = ["--include-untracked", "--message", "peaks: finished in another clone"];
+  const stash = action("git", "-C", root, "--literal-pathspecs", "stash", "push", ...flags);
+  const first = paths.length > 0 ? stash.with("--", ...paths) : undefined;
+  const label = `Once that is pushed, ${first ? "stash this clone's older copy and " : ""}pull`;
+  return choice("pull", label, new Action("git", ["-C", root, "pull"], first));
+}
+
+/** Adds what teammates have finished to an offer. They may not have pushed it, so other work comes first. */
+export function withAwaited(offer: Offer, root: string, awaited: readonly Awaited[]): Offer {
+  if (awaited.length === 0) return offer;
+  const theirs = awaited
+    .slice(0, 3)
+    .map(({ wd, owner }) => `${wd.id} passed with ${owner}, and comes from there.`);
+  const [own, fetching] = [offer.choices.slice(0, MAX_OPTIONS - 1), pull(root, awaited)];
+  return {
+    ...offer,
+    reason: [offer.reason, ...theirs].join(" ").trim(),
+    choices: offer.isIdle ? [fetching, ...own] : [...own, fetching],
+  };
+}
