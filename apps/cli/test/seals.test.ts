@@ -65,6 +65,15 @@ describe("a document covers the code as it stood when it was written", () => {
     expect((await agent.advance()).data.step.outcome).toBe("passed");
   });
 
+  test("the step asks again only for the reviews that a new test outdates", async () => {
+    const { project } = await agentAt("qa");
+    project.write({ "test/more.txt": "one more case\n" });
+    expect((await project.ok("next")).step).toMatchObject({
+      id: "review",
+      write: [{ evidence: "code-review" }],
+    });
+  });
+
   test("punctuation does not renew it", async () => {
     const agent = (await agentAt("qa")).code();
     agent.project.edit(agent.path("code-review"), "cart.js.", "cart.js!。");

@@ -156,12 +156,14 @@ export async function stepOf(
     ...(checks ? await checks.checkNotes(ctx, subject) : []),
     ...guides.flatMap((guide) => guide.notes ?? []),
   ];
-  const own = request.evidence
-    .filter(({ spec }) => spec.step === id)
-    .map(({ spec, path, required }) => ({ evidence: spec.id, path, required }));
   const isOutdated = gaps.some(
     ({ evidence, files }) => evidence.spec.step === id && files.length > 0,
   );
+  // Of reviews that have passed, only the outdated ones have to be written again.
+  const isRedone = isOutdated && id === "review" && request.state.reviewed;
+  const own = (isRedone ? gaps.map(({ evidence }) => evidence) : request.evidence)
+    .filter(({ spec }) => spec.step === id)
+    .map(({ spec, path, required }) => ({ evidence: spec.id, path, required }));
   // After a landing has given it back, the documents from before may still cover the code.
   const stillHolds =
     (id === "review" || id === "qa") &&
