@@ -31,6 +31,18 @@ function later(clone: Project): Project {
   });
 }
 
+/** Two clones that both have the plan of the first of two WDs. */
+async function plannedByAda() {
+  const {
+    clones: [ada, bob],
+  } = team(sharing({ "WD-01": "DRAFT", "WD-02": "DRAFT" }), "Ada", "Bob");
+  await planWd(ada, "WD-01");
+  ada.commit("planned");
+  ada.git("push", "--quiet");
+  bob.git("pull", "--quiet");
+  return { ada, bob };
+}
+
 /** The full race has 20 rounds: `ROUNDS=20 npm test -- team`. */
 const ROUNDS = Number(process.env.ROUNDS ?? 2);
 
@@ -62,13 +74,7 @@ test("of 16 clones, one wins each claim, and each gets an id of its own", {
 });
 
 test("a WD that one clone planned starts in another at implement, and is nobody else's until it has landed", async () => {
-  const {
-    clones: [ada, bob],
-  } = team(sharing({ "WD-01": "DRAFT", "WD-02": "DRAFT" }), "Ada", "Bob");
-  await planWd(ada, "WD-01");
-  ada.commit("planned");
-  ada.git("push", "--quiet");
-  bob.git("pull", "--quiet");
+  const { ada, bob } = await plannedByAda();
   const started = await bob.ok("work", "start", "g", "WD-01", "--worktree", ...auto);
   expect(started.step.id).toBe("implement");
   expect(
@@ -141,13 +147,7 @@ test.each([
   ["the main checkout", []],
   ["a worktree", ["--worktree"]],
 ])("who hands a WD over from %s is told who has it, and then how to pull it", async (_, flags) => {
-  const {
-    clones: [ada, bob],
-  } = team(sharing({ "WD-01": "DRAFT", "WD-02": "DRAFT" }), "Ada", "Bob");
-  await planWd(ada, "WD-01");
-  ada.commit("planned");
-  ada.git("push", "--quiet");
-  bob.git("pull", "--quiet");
+  const { ada, bob } = await plannedByAda();
   const { worktree = "." } = await ada.ok("work", "start", "g", "WD-01", ...flags);
   const desk = ada.at(worktree).write({ "src/half.js": "export const half = 1;\n" });
   await desk.ok("pause");
