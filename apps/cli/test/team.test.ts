@@ -31,13 +31,15 @@ function later(clone: Project): Project {
   });
 }
 
+const rates = "export const vat = 20;\n".repeat(8);
+
 /** Two clones that both have the plan of the first of two WDs. */
 async function plannedByAda() {
   const {
     clones: [ada, bob],
   } = team(sharing({ "WD-01": "DRAFT", "WD-02": "DRAFT" }), "Ada", "Bob");
   await planWd(ada, "WD-01");
-  ada.commit("planned");
+  ada.write({ "src/rates.js": rates }).commit("planned");
   ada.git("push", "--quiet");
   bob.git("pull", "--quiet");
   return { ada, bob };
@@ -150,6 +152,7 @@ test.each([
   const { ada, bob } = await plannedByAda();
   const { worktree = "." } = await ada.ok("work", "start", "g", "WD-01", ...flags);
   const desk = ada.at(worktree).write({ "src/half.js": "export const half = 1;\n" });
+  desk.git("mv", "src/cart.js", "src/basket.js");
   await desk.ok("pause");
   await desk.ok("sync", "--code");
   await bob.ok("sync");
@@ -162,16 +165,26 @@ test.each([
   });
   expect((await ada.ok("work", "resume", "g")).active).toMatchObject([{ owner: withBob }]);
 
-  await passWd(bob, "WD-01");
+  await ada.ok("start", "Explain", "--type", "docs");
+  expect((await ada.ok("resume")).requestId).toBe("explain");
+
+  bob.remove("src/half.js");
+  await passWd(bob, "WD-01", {
+    "src/WD-01.js": "1\n",
+    "src/rates.js": `// Bob\n${rates}`,
+  });
   await bob.ok("work", "land", "g");
   bob.git("push", "--quiet");
   await ada.ok("sync");
-  ada.write({ "notes.txt": "mine\n" });
+  ada.write({ "src/rates.js": `${rates}// Ada\n` });
   const { options } = (await ada.ok("work", "resume", "g")).route;
   expect(options).toMatchObject([{ id: "plan-next" }, { id: "plan-all" }, { id: "pull" }]);
   expect((await ada.shell(options[2].command)).status).toBe(0);
   expect(await statuses(ada)).toBe("COMPLETE READY");
-  expect(ada.git("status", "--short")).toBe("?? notes.txt");
+  expect([ada.read("src/rates.js"), ada.has("src/half.js")]).toEqual([
+    `// Bob\n${rates}// Ada\n`,
+    false,
+  ]);
 });
 
 test("with no remote in reach a claim and an id are refused, with a way to go on alone", async () => {

@@ -42,6 +42,10 @@ export async function resumeProject(
     data.omittedWork = omitted || undefined;
     if (request.requestId || request.others.length > 0)
       Object.assign(data, (await import("./rivals.js")).withRivals(ctx, request));
+    // What can be done here comes before what a teammate has taken over.
+    const own = data.others.find(({ takenBy, worktree }) => !takenBy && !worktree);
+    if (data.takenBy && own && !query?.rid && !query?.checkpoint)
+      return resumeProject(ctx, { ...query, rid: own.requestId });
   }
   const session = orAbsent(() => currentSession(ctx, data.sessionId ?? undefined));
   if (session && exists(root, dispatchFolder(session))) {

@@ -25,7 +25,7 @@ export interface Watch {
   /** A WD that has passed, and whose code is not on the target. */
   waiting(id: string): Passed | undefined;
   allWaiting(): Passed[];
-  /** The files that a WD's landing changes, and that have uncommitted changes in the group's checkout. */
+  /** What this clone's own work on a WD has left uncommitted in the group's checkout: its status, and its code. */
   uncommitted(wd: Wd): string[];
   /** Whether a WD has passed apart from the group's checkout, and its code is on the target. */
   hasArrived(id: string): boolean;
@@ -94,7 +94,10 @@ export function watchLanding(
   };
   const hasArrived = (id: string): boolean => !!features.get(id)?.hasPassed && !waiting(id);
   const uncommitted = ({ id, path }: Wd): string[] => {
-    const code = passed(id)?.files.map((file) => file.path) ?? [];
+    const { ledger = [], state } = passed(id)?.request ?? {};
+    const own = ledger.findLast((event) => event.type === "observed" && !event.by);
+    const files = own?.type === "observed" ? state?.changes.get(own.change) : [];
+    const code = files?.map((file) => file.path) ?? [];
     const manifest = posix.join(posix.dirname(path), "manifest.md");
     return [path, manifest, ...code].filter((each) => dirty().has(each));
   };

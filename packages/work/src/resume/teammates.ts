@@ -1,4 +1,4 @@
-import { Action, action } from "@peaks/text";
+import { Action } from "@peaks/text";
 import type { Wd } from "../group.js";
 import type { Choice } from "./menu.js";
 import { choice, MAX_OPTIONS } from "./menu.js";
@@ -8,18 +8,22 @@ import type { Offer } from "./rules.js";
 export interface Awaited {
   wd: Wd;
   owner: string;
-  /** This clone's uncommitted versions of its files, which would stop a pull. */
+  /** What this clone left uncommitted when it handed the WD over, which would stop a pull. */
   inTheWay: string[];
 }
 
 /** A stash loses nothing, should the user have edited those files since handing them over. */
 function pull(root: string, awaited: readonly Awaited[]): Choice {
   const paths = [...new Set(awaited.flatMap(({ inTheWay }) => inTheWay))];
-  const flags = ["--include-untracked", "--message", "peaks: finished in another clone"];
-  const stash = action("git", "-C", root, "--literal-pathspecs", "stash", "push", ...flags);
-  const first = paths.length > 0 ? stash.with("--", ...paths) : undefined;
-  const label = `Once that is pushed, ${first ? "stash this clone's older copy and " : ""}pull`;
-  return choice("pull", label, new Action("git", ["-C", root, "pull"], first));
+  const git = (first: Action | undefined, ...args: string[]) =>
+    new Action("git", ["-C", root, ...args], first);
+  // `git stash` refuses the path of a deletion that is staged.
+  const unstage = git(undefined, "--literal-pathspecs", "reset", "--quiet", "--", ...paths);
+  const stash = ["stash", "push", "--include-untracked", "--message", "peaks: handed over"];
+  const first =
+    paths.length > 0 ? git(unstage, "--literal-pathspecs", ...stash, "--", ...paths) : undefined;
+  const label = `Once that is pushed, ${first ? "stash what was handed over and " : ""}pull`;
+  return choice("pull", label, git(first, "pull", "--autostash"));
 }
 
 /** Adds what teammates have finished to an offer. They may not have pushed it, so other work comes first. */
