@@ -637,26 +637,32 @@ exit $failed
     expect(await proof(project)).toMatchObject({ verdict: "failing", lost: ["(types)"] });
   });
 
-  testWith("tap")("each assertion at the top of a tap file is a test", async () => {
-    const top = (...lines: string[]) => ({
-      "test/cart.js": `const t = require("tap");\nconst cart = require("../src/cart.js");\n${lines.join("\n")}\n`,
-    });
-    const sums = ["t.equal(cart.total(0, 0), 0);", "t.equal(cart.total(1, 2), 3);"] as const;
-    const tenthLine = 't.equal(cart.discount(1000, 10), 900, "tenth");';
-    const project = runnerProject({
-      "package.json": manifest({ test: "tap --disable-coverage" }),
-      "src/cart.js": cart,
-      ...top(...sums),
-    }).write({ "src/cart.js": withDiscount });
-    const after = (files: Files) => proof(project.write(files));
-    expect(await after(top("cart.discount(1, 1);", ...sums))).toEqual({ verdict: "unproven" });
-    expect(await after(top(...sums, tenthLine))).toEqual(proven);
-    const broken = withDiscount.replace("a + b", "a * b");
-    expect(await after({ "src/cart.js": broken, ...top(sums[0], tenthLine) })).toMatchObject({
-      verdict: "failing",
-      lost: ["should be equal (2)"],
-    });
-  });
+  testWith("tap")(
+    "an assertion at the top of a tap file proves, may be rewritten and cannot be dropped",
+    async () => {
+      const top = (...lines: string[]) => ({
+        "test/cart.js": `const t = require("tap");\nconst cart = require("../src/cart.js");\n${lines.join("\n")}\n`,
+      });
+      const sums = ["t.equal(cart.total(0, 0), 0);", "t.equal(cart.total(1, 2), 3);"] as const;
+      const tenthLine = 't.equal(cart.discount(1000, 10), 900, "tenth");';
+      const project = runnerProject({
+        "package.json": manifest({ test: "tap --disable-coverage" }),
+        "src/cart.js": cart,
+        ...top(...sums),
+      }).write({ "src/cart.js": withDiscount });
+      const after = (files: Files) => proof(project.write(files));
+      expect(await after(top("cart.discount(1, 1);", ...sums))).toEqual({ verdict: "unproven" });
+      const outside = ["(outside any test)"];
+      expect(await after(top(...sums, tenthLine))).toEqual({ verdict: "proven", proving: outside });
+      const broken = withDiscount.replace("a + b", "a * b");
+      expect(await after({ "src/cart.js": broken, ...top(sums[0], tenthLine) })).toMatchObject({
+        verdict: "failing",
+        lost: outside,
+      });
+      const product = 't.equal(cart.total(1, 2), 2, "multiplies");';
+      expect((await after(top(tenthLine, sums[0], product))).verdict).toBe("proven");
+    },
+  );
 
   testWith("mocha").each([
     ["at the root", (tests: string) => tests],
@@ -678,12 +684,32 @@ exit $failed
         ...suite(expecting(0)),
       }).write({ "src/cart.js": `${withDiscount}exports.open = 1;\n`, ...suite(tenthTest) });
       expect(await proof(project)).toMatchObject({ verdict: "failing", lost: hook });
+      const weakened = suite(tenthTest, "after(() => assert.ok(cart.open >= 0));\n");
+      expect(await proof(project.write(weakened))).toMatchObject({ lost: hook });
       expect(await proof(project.write(suite(tenthTest, expecting(1))))).toMatchObject({
         verdict: "proven",
         rewritten: hook,
       });
     },
   );
+
+  test("under node's runner too, but a hook that only cleans up may go", async () => {
+    const suite = (hook: string, ...more: string[]) => ({
+      "test/cart.test.js": testFile(
+        `test.describe("cart", () => {\n${[`test.after(() => ${hook});\n`, addsTest, ...more].join("")}});\n`,
+      ),
+    });
+    const dropping = (hook: string) =>
+      proof(
+        runnerProject({
+          "package.json": manifest({ test: "node --test" }),
+          "src/cart.js": `${cart}exports.close = () => 0;\n`,
+          ...suite(hook),
+        }).write({ "src/cart.js": withDiscount, ...suite("{}", tenthTest) }),
+      );
+    expect(await dropping("assert.equal(cart.close(), 0)")).toMatchObject({ lost: ["cart"] });
+    expect(await dropping("cart.close()")).toEqual(proven);
+  });
 
   testWith("vitest")(
     "a hook is not dropped unseen from a file that loads only with the change",

@@ -3,8 +3,9 @@ import { isIn, OUTSIDE_TESTS, WHOLE_FILE } from "@peaks/checks";
 import type { TestLists } from "@peaks/gates";
 import { byList, type Test } from "@peaks/gates";
 import { keyOf, nameSome, titleOf } from "@peaks/text";
-import { isSameTest } from "./source/asserts.js";
+import { assertsSomething, isSameTest } from "./source/asserts.js";
 import type { Sources } from "./source/sources.js";
+import { excerpt, linesBeyond } from "./source/test-body.js";
 import { Trial } from "./trial.js";
 
 // The comparison is a pure function of test results and of the tests' text.
@@ -69,7 +70,7 @@ export function objection(compared: Compared, test: Test): string | undefined {
   if ((weak || (!isFix && sources.isTitled(test))) && !sources.asserts(test))
     return weak ? "asserts nothing" : "asserts nothing, which is enough only for a bugfix";
   // Whatever throws at the top of a file keeps all of its later assertions from running.
-  if (weak && test.name.startsWith(OUTSIDE_TESTS) && !sources.addsAssertion(test.file))
+  if (weak && test.name === OUTSIDE_TESTS && !sources.addsAssertion(test.file))
     return "asserts nothing";
   const name = missingPackage.exec(newOnOld.of(test)?.message ?? "")?.[1];
   return name && !isOwnModule(name) ? `only lacks the package ${name} there` : undefined;
@@ -151,34 +152,45 @@ function judgeOldForms(compared: Compared, lists: TestLists): void {
     else if (!test) lose(now.of(old)?.status === "skipped" ? "skipped" : "gone");
     else if (!newOnOld.fails(test) || transplanted.passes(test) || !sources.asserts(test))
       lose("edited to pass either way");
+    else if (old.name === OUTSIDE_TESTS && sources.dropsTopAssertion(old.file))
+      lose("one of its assertions is gone");
     else {
       const oldName = keyOf(test) === keyOf(old) ? undefined : titleOf(old);
-      const [before, after] = [sources.body("old", old), sources.body("new", test)].map((text) =>
-        text?.slice(0, 1500),
-      );
+      const [before, after] = [sources.body("old", old), sources.body("new", test)].map(excerpt);
       lists.rewritten.push({ ...named(test), oldName, before, after });
     }
   }
 }
 
-/** The failures after the tests. Mocha names a hook by the test before it, and gives one at the root no file. */
-const failedHooks = (trial: Trial): TestResult[] =>
-  trial
-    .with("failed")
-    .filter(({ name }) => name === WHOLE_FILE || /"after (each|all)" hook/.test(name));
-
-/** Does the same for the old hooks, such as an `afterEach`, that fail on the change though all the tests of their file pass. */
+/**
+ * Does the same for the old hooks that assert something after the tests, and fail on the change. Runners
+ * report one as its file, its group or a test that the base lacks, and Mocha gives one at the root no file.
+ */
 function judgeOldHooks(compared: Compared, lists: TestLists): void {
   const { now, base, oldOnNew, newOnOld, sources } = compared;
   const known = [...brokenOldForms(compared), ...base.with("failed"), ...now.with("failed")];
   const explained = new Set(known.map(({ file }) => file));
-  for (const hook of failedHooks(oldOnNew)) {
+  for (const hook of oldOnNew.with("failed")) {
     const worked = base.with("passed").some(({ file }) => !hook.file || file === hook.file);
     if (!worked || explained.has(hook.file)) continue;
-    const failsWithout = failedHooks(newOnOld).some(({ file }) => file === hook.file);
-    // A file that does not load without the change fails there, with or without its hook.
-    if (failsWithout && !sources.dropsHook(hook.file)) lists.rewritten.push(named(hook));
-    else lists.lost.push({ ...named(hook), message: "edited to pass either way" });
+    const [old, fresh] = [
+      sources.checkingHooks("old", hook.file),
+      sources.checkingHooks("new", hook.file),
+    ];
+    const [before, after] = [old.join("\n"), fresh.join("\n")];
+    const editsAssertion = assertsSomething(
+      hook.file,
+      linesBeyond(before, after).join("\n"),
+      before,
+    );
+    const failsWithout = newOnOld
+      .with("failed")
+      .some((test) => test.file === hook.file && !now.passes(test));
+    const lose = (message: string): unknown => lists.lost.push({ ...named(hook), message });
+    if (fresh.length < old.length) lose("a hook's assertion is gone");
+    else if (editsAssertion && !failsWithout) lose("edited to pass either way");
+    else if (before !== after)
+      lists.rewritten.push({ ...named(hook), before: excerpt(before), after: excerpt(after) });
   }
 }
 

@@ -3,6 +3,7 @@ import type { Test, TestLists } from "@peaks/gates";
 import { keyOf } from "@peaks/text";
 import { isSameTest } from "./source/asserts.js";
 import type { Sources } from "./source/sources.js";
+import { excerpt } from "./source/test-body.js";
 
 /** A test that was broken when the same work was tried before. */
 export interface EarlierFailure extends Pick<Test, "file" | "name" | "check"> {
@@ -50,7 +51,7 @@ export function withHistory(
         file: successor.file,
         name: successor.name,
         before: body,
-        after: sources.body("new", successor)?.slice(0, 1500),
+        after: excerpt(sources.body("new", successor)),
       });
   }
   const flaky = new Set(added.flaky.map(keyOf));

@@ -15,6 +15,7 @@ import { hashText, keyOf, nameSome, redact, slugify } from "@peaks/text";
 import { type Comparison, compareChange, mergedLists } from "./compare-change.js";
 import { type EarlierFailure, withHistory } from "./history.js";
 import { readChange, readSources } from "./read-change.js";
+import { excerpt } from "./source/test-body.js";
 import type { Checked } from "./suites.js";
 
 export interface ProveOptions {
@@ -138,7 +139,7 @@ function listsOf({ tree, change, earlier = [] }: ProveOptions, comparison: Compa
   );
   const withText = (test: Test, at: number): Test => {
     const body = at < 20 ? sources.body("new", test) : undefined;
-    return { ...test, after: body && redact(body).slice(0, 1500) };
+    return { ...test, after: excerpt(body) };
   };
   return {
     ...withHistory(lists, relevant, comparison.results, sources),

@@ -3,18 +3,20 @@ import type { CheckJob, TestResult } from "@peaks/checks";
 import type { Test, TestLists } from "@peaks/gates";
 import { complaintsIn } from "./results.js";
 import type { Bench } from "./scratch/bench.js";
-import { isTypeTest, linesBeyond } from "./source/test-body.js";
+import { excerpt, isTypeTest, linesBeyond } from "./source/test-body.js";
 import { type Age, changesProgram, type Edited } from "./variants.js";
 
 const testOf = ({ path }: Edited): Test => ({ file: path, name: "(types)" });
 
-const excerpt = (lines: string[]): string => lines.join("\n").slice(0, 1500);
-
-/** Whether a file has gained some of the statements of one that was deleted. */
+/** Whether a file has gained some of the statements of one that was deleted, with at most one word changed. */
 function takesOver(file: Edited, deleted: Edited): boolean {
-  const own = new Set(linesBeyond(deleted.old).map((line) => line.trim()));
-  return linesBeyond(file.new, file.old).some(
-    (line) => own.has(line.trim()) && /^\s*(?!import\b)\w/.test(line),
+  const statements = (lines: string[]): string[][] =>
+    lines.filter((line) => /^\s*(?!import\b)\w/.test(line)).map((line) => line.trim().split(/\b/));
+  const own = statements(linesBeyond(deleted.old));
+  const isAlike = (one: string[], other: string[]): boolean =>
+    one.length === other.length && new Set(one.filter((word, at) => word !== other[at])).size <= 1;
+  return statements(linesBeyond(file.new, file.old)).some((one) =>
+    own.some((other) => isAlike(one, other)),
   );
 }
 
@@ -69,8 +71,8 @@ export class TypeTests {
     const lists: Pick<TestLists, "lost" | "rewritten"> = { lost: [], rewritten: [] };
     for (const file of broken) {
       const heir = heirs.find((each) => isHeir(each, file));
-      const before = excerpt(linesBeyond(file.old, heir?.new));
-      const after = excerpt(linesBeyond(heir?.new, heir?.old ?? file.old));
+      const before = excerpt(linesBeyond(file.old, heir?.new).join("\n"));
+      const after = excerpt(linesBeyond(heir?.new, heir?.old ?? file.old).join("\n"));
       const message = file.new ? "edited to pass either way" : "gone";
       if (heir) lists.rewritten.push({ ...testOf(heir), before, after });
       else lists.lost.push({ ...testOf(file), message });

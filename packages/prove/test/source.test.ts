@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { testsNamed } from "../src/names.js";
 import { functionsIn } from "../src/source/added.js";
 import { assertsSomething } from "../src/source/asserts.js";
+import { dropsTopAssertion } from "../src/source/outside.js";
 import { splitRust } from "../src/source/rust.js";
 import { bareCode, bodyOf } from "../src/source/test-body.js";
 
@@ -131,9 +132,25 @@ test.each([
   ["a.js", "", "", "t.strictSame(x, 1)", true],
   ["a.py", "def raises(self): pass", "import pytest", "with pytest.raises(E): f()", true],
   ["a.py", "def raises(e): pass", "from pytest import raises", "with raises(E): f()", true],
+  ["a.js", "", "const b = new Bag()", "b.has(x)", false],
+  ["a.js", "", "const t = new Trie()", "t.has(x)", false],
+  ["a.js", "", 'const t = require("tap")', "t.has(x, y)", true],
+  ["a.js", "", "const t = Date.now()", "run((t) => t.is(x, 1))", true],
+  ["a.py", "def verify(e): pass", "from blockchain import verify", "verify(x)", false],
   ["a.py", "def verify(e): pass", "from cart import verify", "verify(x)", false],
 ])("in %s, with %j added and %j, %s asserts: %s", (file, program, head, statement, expected) => {
   const body = file === "a.py" ? `def test_a():\n  ${statement}` : `it("a", () => ${statement})`;
   const added = new Set(functionsIn(file, program));
   expect(assertsSomething(file, body, `${head}\n${body}`, { added })).toBe(expected);
+});
+
+test.each([
+  ['t.equal(c.f(), 10, "is 10");', 't.equal(c.f(), 20, "is 20");', false],
+  ["t.equal(c.f(1), 2);", "t.equal(c.g(1), 2);", false],
+  ["t.equal(c.limit, 10);", "t.ok(c.g(0));\nt.equal(c.limit, 20);", false],
+  ["t.equal(c.f(1), 2);", "t.equal(c.g(), 9);", true],
+  ["t.equal(c.f(1), 2);\nt.equal(c.f(2), 4);", "t.equal(c.f(1), 3);", true],
+  ['t.test("a", (t) => t.equal(c.f(1), 2));', "", false],
+])("at the top of a file, from %j to %j drops an assertion: %s", (before, after, expected) => {
+  expect(dropsTopAssertion("a.js", before, after)).toBe(expected);
 });

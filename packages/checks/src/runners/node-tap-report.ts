@@ -27,18 +27,6 @@ function describe({ result: { name, diag } }: Point): string {
   return [name, diag?.diff, diag?.stack].filter((part) => typeof part === "string").join("\n");
 }
 
-/** The assertions at the top of a file, by their messages. Those with the same one are numbered. */
-function looseResults(assertions: readonly Point[], file: string): TestResult[] {
-  const counts = new Map<string, number>();
-  return assertions.map((point) => {
-    const { name: message, ok } = point.result;
-    const nth = (counts.get(message) ?? 0) + 1;
-    counts.set(message, nth);
-    const name = `${OUTSIDE_TESTS} > ${message}${nth > 1 ? ` (${nth})` : ""}`;
-    return ok ? { file, name, status: "passed" } : failure(file, name, describe(point));
-  });
-}
-
 /** The results of a subtest and of those in it. One that only groups others has none of its own. */
 function resultsOf(point: Point, file: string, titles: string[]): TestResult[] {
   const { result, inner = [] } = point;
@@ -50,9 +38,7 @@ function resultsOf(point: Point, file: string, titles: string[]): TestResult[] {
   const below = inner
     .filter(isTest)
     .flatMap((each) => resultsOf(each, file, [...titles, each.result.name]));
-  const points = inner.filter((each) => !isTest(each));
-  if (titles.length === 0) for (const each of looseResults(points, file)) below.push(each);
-  const assertions = titles.length > 0 ? points : [];
+  const assertions = inner.filter((each) => !isTest(each));
   const faults = assertions.filter((each) => !each.result.ok);
   if (faults.length > 0) return [...below, failure(file, name, faults.map(describe).join("\n"))];
   if (!result.ok && below.every(({ status }) => status !== "failed"))

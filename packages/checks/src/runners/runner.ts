@@ -16,7 +16,7 @@ export type TestResult = v.InferOutput<typeof TestResult>;
 /** The name of a result that speaks for a whole file, such as one that did not load. */
 export const WHOLE_FILE = "(the whole file)";
 
-/** The group of the assertions that a file makes at its top, each of which is a result. */
+/** The name of the one result for the assertions that a file makes at its top. */
 export const OUTSIDE_TESTS = "(outside any test)";
 
 /** One start of a program, somewhere under a check's command. */

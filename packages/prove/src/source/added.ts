@@ -20,7 +20,10 @@ export function functionsIn(file: string, text = ""): string[] {
 
 /** A word that could be taken for an assertion, unless it is a test framework's, as in `t.equal`. */
 const checkingWord =
-  /(?<!\b(?:s*t+\d?|b|self|[aA]ssert\w*|require|pytest|chai)\.|[\w$])(?:\w*(?:[aA]ssert|Equal)|check|must|validate|compare|test\w|expect|should|equal|ok|throws|rejects|verify|fail|raises|warns|(?:get|find)(?:All)?By)[\w$]*/g;
+  /(?<!\b(?:s*t+\d?|self|[aA]ssert\w*|require|pytest|chai)\.|[\w$])(?:\w*(?:[aA]ssert|Equal)|check|must|validate|compare|test\w|expect|should|equal|ok|throws|rejects|verify|fail|raises|warns|(?:get|find)(?:All)?By)[\w$]*/g;
+
+const frameworks =
+  /^((node:|power-|uvu\/|@std\/)?assert|chai|expect|@jest|vitest|(bun:|@playwright\/)test|pytest|unittest|hamcrest|assertpy|\w+\.testing)($|[./])/;
 
 /** Whether a test file has a name from its test framework: by an import, or as a global. */
 function isFrameworks(name: string, text: string): boolean {
@@ -30,7 +33,7 @@ function isFrameworks(name: string, text: string): boolean {
     new RegExp(`from ([\\w.]+) import .*${word}`).exec(text);
   const source = origin?.[1];
   if (!source) return /^(expect|assert|should|fail)$/.test(name);
-  return !source.startsWith(".") && /assert|chai|expect|jest|test$/.test(source);
+  return frameworks.test(source);
 }
 
 /** Gives a function that renames, in bare code of the test file with this `text`, the `added` functions that sound like assertions. */

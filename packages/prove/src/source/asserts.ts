@@ -3,7 +3,7 @@ import { bareCode, endOfBrackets } from "./test-body.js";
 
 /** The start of an assertion in any of the languages, up to its first argument. */
 const assertion =
-  /\b(\w*[aA]ssert\w*(\.\w+)*!?|expect\w*(\.soft|\.poll)?|should|(strict|deep|not)\w*Equal|equal|ok|throws|rejects|require\.[A-Z]\w+|raises|warns|verify\w*|fail|(s*t+\d?|b)\.(assert\.\w+|is|not|true|false|same|strict\w+|has\w*|type|match\w*|resolve\w+|emits|like|snapshot|\w*[eE]quals|not[A-Z]\w*|doesNot\w+|(ifE|e)rr\w*|truthy|falsy|regex|throwsAsync|(Error|Fatal|Fail)\w*))\s*[(<]|\bassert |\.should\b|\bthrow |\braise |panic/g;
+  /\b(\w*[aA]ssert\w*(\.\w+)*!?|expect\w*(\.soft|\.poll)?|should|(strict|deep|not)\w*Equal|equal|ok|throws|rejects|require\.[A-Z]\w+|raises|warns|verify\w*|fail|b\.(Error|Fatal|Fail)\w*|s*t+\d?\.(assert\.\w+|is|not|true|false|same|strict\w+|has\w*|type|match\w*|resolve\w+|emits|like|snapshot|\w*[eE]quals|not[A-Z]\w*|doesNot\w+|(ifE|e)rr\w*|truthy|falsy|regex|throwsAsync|(Error|Fatal|Fail)\w*))\s*[(<]|\bassert |\.should\b|\bthrow |\braise |panic/g;
 
 /** Whether some arguments are nothing but constants, as in `assert.equal(1, 1)`. */
 const isConstant = (text: string): boolean =>
@@ -38,6 +38,19 @@ function helperIn(code: string, name: string): string | undefined {
   return at < 0 ? undefined : code.slice(at).split(/\n(?=[^\s}\])])/, 1)[0];
 }
 
+/** Renames a `t` that is the file's own variable, as in `t = new Trie()`, unless this code is given it by the runner. */
+function withoutOwnVariables(code: string, whole: string): string {
+  const assigned = whole.matchAll(
+    /(?<![\w$.])(s*t+\d?) *=(?![=>]| *(require|await import|tap)\b)/g,
+  );
+  const own = new Set([...assigned].map(([, name]) => name));
+  const isGiven = (name: string): boolean =>
+    new RegExp(`[(,] *(async *)?${name} *=>|\\( *${name}\\b[^().]*\\) *(=>|\\{)`).test(code);
+  return code.replace(/(?<![\w$.])s*t+\d?(?=\.)/g, (name) =>
+    own.has(name) && !isGiven(name) ? "own" : name,
+  );
+}
+
 /** What else is known when a test is read. */
 export interface Surroundings {
   /** Gives the text of the test files that may define some functions. */
@@ -58,9 +71,10 @@ export function assertsSomething(
   { elsewhere = () => [], added = new Set() }: Surroundings = {},
 ): boolean {
   const rename = withoutAdded(added, whole);
-  const bare = (text: string): string =>
-    rename(bareCode(file, text.replace(/require\(["'](node:)?assert[/\w]*["']\)/g, "assert")));
-  const [code, rest] = [bare(body), bare(whole)];
+  const plain = (text: string): string =>
+    bareCode(file, text.replace(/require\(["'](node:)?assert[/\w]*["']\)/g, "assert"));
+  const bare = (text: string): string => rename(plain(text));
+  const [code, rest] = [rename(withoutOwnVariables(plain(body), plain(whole))), bare(whole)];
   if (/^(\w+\.)*(fails|failing)\b/.test(code)) return false;
   // Go checks what an example prints.
   if (hasAssertion(code) || /\/\/ (Unordered o|O)utput:/.test(body)) return true;

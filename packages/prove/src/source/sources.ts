@@ -5,7 +5,8 @@ import type { Age, Edited } from "../variants.js";
 import { functionsIn } from "./added.js";
 import { assertsSomething } from "./asserts.js";
 import { declaredIn, droppedTests } from "./declared.js";
-import { bareCode, bodyOf, linesBeyond } from "./test-body.js";
+import { afterHooksIn, dropsTopAssertion } from "./outside.js";
+import { bodyOf, linesBeyond } from "./test-body.js";
 
 /** What the tests' text says of them. */
 export interface Sources {
@@ -16,10 +17,11 @@ export interface Sources {
   /** Whether the change added or edited a test. */
   isTouched(test: Test): boolean;
   asserts(test: Test): boolean;
-  /** Whether the lines that the change adds to a file assert something. */
+  /** Whether the lines that the change adds to a file assert something, or are cases in a table. */
   addsAssertion(file: string): boolean;
-  /** Whether a file has fewer hooks to run after its tests than it had. */
-  dropsHook(file: string): boolean;
+  dropsTopAssertion(file: string): boolean;
+  /** The hooks that assert something after a file's tests. For a file that is gone or unknown, those of all changed files. */
+  checkingHooks(age: Age, file: string): string[];
   /** Whether a test's own text is known. A whole command's is, if the change has tests with titles. */
   isTitled(test: Test): boolean;
   /** The old tests that, by their text, are gone or check less. */
@@ -90,12 +92,16 @@ export function sourcesOf(
     addsAssertion(path) {
       const whole = textOf("new", path) ?? "";
       const lines = linesBeyond(whole, textOf("old", path)).join("\n");
-      return assertsSomething(path, lines, whole, surroundingsOf(path));
+      return /^\s*[[{]/m.test(lines) || assertsSomething(path, lines, whole, surroundingsOf(path));
     },
-    dropsHook(path) {
-      const hooksIn = (age: Age): number =>
-        bareCode(path, textOf(age, path) ?? "").split(/\b(?:after(?:Each|All)?|teardown)\(/).length;
-      return hooksIn("new") < hooksIn("old");
+    dropsTopAssertion: (path) => dropsTopAssertion(path, textOf("old", path), textOf("new", path)),
+    checkingHooks(age, file) {
+      const paths = changed.get(file)?.new ? [file] : testFiles.map(({ path }) => path);
+      return paths.flatMap((path) => {
+        const whole = textOf(age, path) ?? "";
+        const asserts = (hook: string) => assertsSomething(path, hook, whole, surroundingsOf(path));
+        return afterHooksIn(path, whole).filter(asserts);
+      });
     },
     asserts(test) {
       const paths = test.file

@@ -1,4 +1,5 @@
 import { escapeRegExp } from "@peaks/checks";
+import { redact } from "@peaks/text";
 
 // peaks parses no language. It finds a test's text by its name, and the end by brackets or indentation.
 
@@ -55,7 +56,7 @@ export function titlePattern(title: string): RegExp {
   return new RegExp(`^${parts.map(escapeRegExp).join(".*")}$`, "s");
 }
 
-type Span = [start: number, end: number];
+export type Span = [start: number, end: number];
 
 /** The call that holds a JavaScript test's title, from the start of `test.each([…])` if it has that. */
 function findCall(text: string, code: string, path: readonly string[]): Span | undefined {
@@ -145,3 +146,6 @@ export function linesBeyond(text: string | Buffer = "", other: string | Buffer =
   const known = new Set(linesOf(other));
   return linesOf(text).filter((line) => !known.has(line));
 }
+
+/** As much of a test's text as a report keeps. It is redacted first, as half a secret would not be recognised. */
+export const excerpt = (text?: string): string | undefined => text && redact(text).slice(0, 1500);
