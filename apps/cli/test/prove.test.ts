@@ -740,6 +740,31 @@ exit $failed
     },
   );
 
+  testWith("jest")(
+    "a failing test does not hide that a rewritten hook needs the change",
+    async () => {
+      const suite = (more: string) => ({
+        "cart.test.js": `const cart = require("./cart.js");\ntest("loads", () => expect(cart).toBeTruthy());\n${more}\n`,
+      });
+      const project = runnerProject({
+        "package.json": manifest({ test: "jest" }),
+        "cart.js": "exports.open = 0;\n",
+        ...suite("afterAll(() => expect(cart.open).toBe(0));"),
+      }).write({ "cart.js": "exports.open = 1;\nexports.vat = 20;\n" });
+      const expecting = (matcher: string) =>
+        proof(
+          project.write(
+            suite(
+              `test("vat", () => expect(cart.vat).toBe(20));\nafterAll(() => expect(cart.open).${matcher});`,
+            ),
+          ),
+        );
+      const hook = ["(the whole file)"];
+      expect(await expecting("toBe(1)")).toMatchObject({ verdict: "proven", rewritten: hook });
+      expect(await expecting("toBeDefined()")).toMatchObject({ verdict: "failing", lost: hook });
+    },
+  );
+
   test("an empty function is not proven by a call, though its name sounds like a check", async () => {
     const project = nodeShop().write({
       "src/cart.js": `${cart}exports.validate = () => {};\n`,

@@ -183,9 +183,10 @@ function judgeOldHooks(compared: Compared, lists: TestLists): void {
       linesBeyond(before, after).join("\n"),
       before,
     );
+    // Vitest gives no cause for a group's hook, which any failing test of its file would then hide.
     const failsWithout = newOnOld
       .with("failed")
-      .some((test) => test.file === hook.file && !now.passes(test));
+      .some((test) => test.file === hook.file && (!now.passes(test) || !hook.message));
     const lose = (message: string): unknown => lists.lost.push({ ...named(hook), message });
     if (fresh.length < old.length) lose("a hook's assertion is gone");
     else if (editsAssertion && !failsWithout) lose("edited to pass either way");

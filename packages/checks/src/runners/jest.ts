@@ -19,7 +19,8 @@ const File = v.object({
 });
 const Report = v.object({ testResults: v.array(File) });
 
-function resultsOf(tested: v.InferOutput<typeof File>): TestResult[] {
+/** `ownFault` finds, in a file's message, a failure outside its tests, such as a hook's. */
+function resultsOf(tested: v.InferOutput<typeof File>, ownFault: RegExp): TestResult[] {
   const { name: file, status, message, assertionResults } = tested;
   const results = assertionResults.map((data): TestResult => {
     const test = v.parse(Assertion, data);
@@ -28,11 +29,15 @@ function resultsOf(tested: v.InferOutput<typeof File>): TestResult[] {
     return { file, name, status: test.status === "passed" ? "passed" : "skipped" };
   });
   const isUnexplained = status === "failed" && results.every((test) => test.status !== "failed");
-  return isUnexplained ? [...results, failure(file, WHOLE_FILE, message)] : results;
+  const cause = isUnexplained ? message : ownFault.exec(message)?.[0];
+  return cause === undefined ? results : [...results, failure(file, WHOLE_FILE, cause)];
 }
 
-async function read(report: string): Promise<TestResult[]> {
-  return v.parse(Report, JSON.parse(readFileSync(report, "utf8"))).testResults.flatMap(resultsOf);
+function reading(ownFault: RegExp): Runner["read"] {
+  return async (report) => {
+    const { testResults } = v.parse(Report, JSON.parse(readFileSync(report, "utf8")));
+    return testResults.flatMap((file) => resultsOf(file, ownFault));
+  };
 }
 
 /** Both runners are narrowed alike, but for the flags that turn coverage off and that go before the files. */
@@ -63,7 +68,7 @@ export const jest: Runner = {
     )
       ? args
       : [`^(?!(${escapeRegExp(cwd)}/)?${escapeRegExp(folder)}/)`, ...args],
-  read,
+  read: reading(/Test suite failed to run.*/s),
   noTests: /^No tests found, exiting with code 1/m,
 };
 
@@ -84,6 +89,6 @@ export const vitest: Runner = {
   },
   narrow: narrowing(/^--coverage\S*$/, "--coverage.enabled=false"),
   avoid: (args, _, folder) => withFlags(args, `--exclude=${folder}/**`),
-  read,
+  read: reading(/.+/s),
   noTests: /^No test files found, exiting with code 1/m,
 };
