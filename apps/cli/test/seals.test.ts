@@ -74,6 +74,21 @@ describe("a document covers the code as it stood when it was written", () => {
     });
   });
 
+  test("a review that has passed and leaves tests out stands when the test it names is renamed", async () => {
+    const agent = await agentAt("review");
+    const { project } = agent;
+    project.write({ "test/more.txt": "one more case\n" });
+    tick();
+    agent.work();
+    project.write({
+      [agent.path("security-review")]: "more.txt tries the only input.\n\nverdict: pass\n",
+    });
+    expect((await agent.advance()).data.step.id).toBe("qa");
+    project.remove("test/more.txt");
+    project.write({ "test/other.txt": "one more case\n" });
+    expect(await agent.finish()).toBe("passed");
+  });
+
   test("punctuation does not renew it", async () => {
     const agent = (await agentAt("qa")).code();
     agent.project.edit(agent.path("code-review"), "cart.js.", "cart.js!。");

@@ -155,9 +155,13 @@ export function witness(request: RequestFacts, code: Code): NewEvent[] {
   return isSame ? events : [...events, { type: "observed", change, items }];
 }
 
-/** Whether the reviews have yet to pass their gate on the code as it is. */
-export function reviewedOtherCode(request: RequestFacts, code: Code): boolean {
-  const { state, evidence } = request;
+/** Whether the reviews among `evidence` have yet to pass their gate on the code that they cover, as it is. */
+export function reviewedOtherCode(
+  request: RequestFacts,
+  code: Code,
+  evidence: readonly Evidence[] = request.evidence,
+): boolean {
+  const { state } = request;
   const classes = evidence.flatMap(({ spec }) =>
     spec.step === "review" ? classesCovered(spec) : [],
   );

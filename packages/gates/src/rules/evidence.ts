@@ -93,7 +93,7 @@ function filesToName(evidence: Evidence, request: RequestFacts, code: Code): str
   if (evidence.spec.step !== "review") return [];
   const stands =
     hasReached(request.state, "rd", "qa-handoff") &&
-    (!reviewedOtherCode(request, code) || staleProblem(evidence, request, code));
+    (!reviewedOtherCode(request, code, [evidence]) || staleProblem(evidence, request, code));
   return stands ? [] : (code.changes ?? []).map(({ path }) => path);
 }
 
